@@ -1,0 +1,1 @@
+"""PiGraph stages people in Blender."""

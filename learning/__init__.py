@@ -1,0 +1,1 @@
+"""The library under the add-on. It never imports bpy or mathutils."""

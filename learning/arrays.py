@@ -1,0 +1,24 @@
+"""Array types. Shapes and units are given where each is used."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors (..., n) scaled to length one. A zero vector stays zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return scaled
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    """The dot product along the last axis."""
+    products: Floats = np.einsum("...i,...i->...", a, b)
+    return products

@@ -1,0 +1,39 @@
+"""What the user asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    """A verb and its object. Both are lower case; a noun has no separators (`coffeetable`)."""
+
+    verb: str
+    noun: str
+
+    def __str__(self) -> str:
+        return f"{self.verb}-{self.noun}"
+
+
+def spec_of(actions: Iterable[Action]) -> str:
+    """The name of a set of actions, the same in any order: `read-book+sit-couch`."""
+    return "+".join(sorted({str(action) for action in actions}))
+
+
+def plain_word(text: str) -> str:
+    """A verb or noun as the model spells it: `Coffee Table` and `coffee_table` are `coffeetable`."""
+    return "".join(letter for letter in text.casefold() if letter.isalnum())
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One person doing one set of actions. The same Beat in the same room gives the same result."""
+
+    id: str
+    actor: str
+    actions: tuple[Action, ...]
+    seed: int = 0
+    source: str = ""  # the words it was read from
+    locked: bool = False  # regenerating leaves it alone

@@ -1,0 +1,1 @@
+"""Skeletons, skin, motion, and the solver that poses them."""

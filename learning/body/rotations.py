@@ -1,0 +1,72 @@
+"""Rotations as matrices, as quaternions (w x y z), and as the three angles of a joint.
+
+A joint's angles are a swing about X and Y, after a roll about Z. They are the paper's latitude, longitude and roll,
+with the first two laid flat round the neutral direction, where a longitude would be undefined.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ..arrays import Floats, dot, unit
+from ..geometry.transforms import about_z, wrapped
+
+
+def cross_matrices(vectors: Floats) -> Floats:
+    """(..., 3, 3): the matrices that take a cross product with the vectors from the left."""
+    matrices = np.zeros((*vectors.shape, 3))
+    matrices[..., (2, 0, 1), (1, 2, 0)] = vectors
+    matrices[..., (1, 2, 0), (2, 0, 1)] = -vectors
+    return matrices
+
+
+def from_vectors(vectors: Floats) -> Floats:
+    """Matrices from rotation vectors (..., 3)."""
+    matrices: Floats = Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix()
+    return matrices.reshape(*vectors.shape, 3)
+
+
+def from_quaternions(quaternions: Floats) -> Floats:
+    """Matrices from quaternions (..., 4)."""
+    matrices: Floats = Rotation.from_quat(quaternions.reshape(-1, 4), scalar_first=True).as_matrix()
+    return matrices.reshape(*quaternions.shape[:-1], 3, 3)
+
+
+def to_quaternions(matrices: Floats) -> Floats:
+    """Quaternions with w >= 0 from matrices (..., 3, 3)."""
+    quaternions: Floats = Rotation.from_matrix(matrices.reshape(-1, 3, 3)).as_quat(True, scalar_first=True)
+    return quaternions.reshape(*matrices.shape[:-2], 4)
+
+
+def between(start: Floats, end: Floats) -> Floats:
+    """The shortest rotations (..., 3, 3) that turn directions (..., 3) onto others."""
+    start, end = np.broadcast_arrays(unit(start), unit(end))
+    axis, cosine = np.cross(start, end), dot(start, end)
+    sine = np.linalg.norm(axis, axis=-1)
+    any_normal = np.cross(start, np.eye(3)[np.abs(start).argmin(axis=-1)])
+    axis = np.where(sine[..., None] > 1e-9, axis, any_normal)
+    return from_vectors(unit(axis) * np.arctan2(sine, cosine)[..., None])
+
+
+def hanging_frame(along: Floats, forward: Floats) -> Floats:
+    """The rotations (..., 3, 3) that turn -Z onto `along`, and -Y as near to `forward` as that allows."""
+    z = -unit(along)
+    x = unit(np.cross(z, forward))
+    return np.stack([x, np.cross(z, x), z], axis=-1)
+
+
+def from_angles(angles: Floats) -> Floats:
+    """Matrices from joint angles (..., 3)."""
+    matrices: Floats = from_vectors(angles * (1, 1, 0)) @ about_z(angles[..., 2])
+    return matrices
+
+
+def to_angles(quaternions: Floats) -> Floats:
+    """Joint angles (..., 3) from quaternions (..., 4)."""
+    w, x, y, z = np.moveaxis(quaternions, -1, 0)
+    half_roll = np.arctan2(z, w)
+    cos, sin = np.cos(half_roll), np.sin(half_roll)
+    swing = unit(np.stack([x * cos - y * sin, x * sin + y * cos], axis=-1))
+    swing = swing * 2 * np.arctan2(np.hypot(x, y), np.hypot(w, z))[..., None]
+    return np.concatenate([swing, wrapped(2 * half_roll)[..., None]], axis=-1)

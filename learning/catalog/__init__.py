@@ -1,0 +1,1 @@
+"""Furniture: generators and retrieval."""

@@ -1,0 +1,1 @@
+"""Rooms, their rigid parts, and what is derived from them."""

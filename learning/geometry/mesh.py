@@ -1,0 +1,54 @@
+"""Triangle meshes, and how they look."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints, unit
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles in metres. Nothing may assume that they are closed or consistently wound."""
+
+    vertices: Floats  # (V, 3)
+    faces: Ints  # (F, 3); empty for a point cloud
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(2, 3): the least and the greatest corner."""
+        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+    @cached_property
+    def face_vectors(self) -> Floats:
+        """(F, 3): each face's normal times its area."""
+        a, b, c = self.vertices[self.faces].transpose(1, 0, 2)
+        return np.cross(b - a, c - a) / 2
+
+    @cached_property
+    def vertex_normals(self) -> Floats:
+        """(V, 3), weighted by area; zero for a vertex in no face."""
+        corners, count = self.faces.ravel(), len(self.vertices)
+        sums = [np.bincount(corners, np.repeat(axis, 3), count) for axis in self.face_vectors.T]
+        return unit(np.stack(sums, axis=1).astype(float))
+
+
+@dataclass(frozen=True)
+class Material:
+    name: str
+    colour: tuple[float, float, float]  # linear RGB
+    roughness: float = 0.6
+    metallic: float = 0.0
+    finish: str = "plain"  # or fabric, leather, wood, skin, hair: the fine grain that a renderer may add
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """How a mesh is shown. Faces are shaded smooth, except across edges that bend more than `crease`."""
+
+    materials: tuple[Material, ...]
+    face_materials: Ints  # (F,), into materials
+    crease: float = np.radians(40)

@@ -1,0 +1,26 @@
+"""Long work as a generator, so that the caller can show progress and stop between steps without threads."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from typing import NamedTuple, TypeAlias, TypeVar
+
+T = TypeVar("T")
+
+
+class Progress(NamedTuple):
+    share: float  # of the work that is done, 0 to 1
+    doing: str
+
+
+Steps: TypeAlias = Generator[Progress, None, T]
+
+
+def finish(steps: Steps[T]) -> T:
+    """Run all the steps and return their result."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result

@@ -1,0 +1,1 @@
+"""Synthetic demonstrations, and the model learned from them."""
