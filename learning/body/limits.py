@@ -28,7 +28,7 @@ _RANGES = {
     "hand": ((-20, 32), (-68, 65), (-40, 35)),
     "thumb": ((-10, 60), (-15, 45), (-10, 10)),
     "thumb_01": ((-25, 40), (-35, 40), (-30, 30)),
-    **{finger: ((0, 0), (0, 95), (0, 0)) for finger in joints.FINGERS[1:]},
+    **dict.fromkeys(joints.FINGERS[1:], ((0, 0), (0, 95), (0, 0))),
     **{f"{finger}_01": ((-20, 20), (-20, 90), (0, 0)) for finger in joints.FINGERS[1:]},
 }
 
