@@ -1,0 +1,111 @@
+"""A dressed body on Mixamo's bones: an artist's rig for tests and benchmarks."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..learning.arrays import Floats
+from ..learning.body import joints
+from ..learning.body.character import Character, Skin
+from ..learning.body.limits import both_sides
+from ..learning.body.rotations import from_angles
+from ..learning.body.skeleton import Skeleton
+from ..learning.geometry.mesh import Mesh
+from .bodies.dress import Body, dressed
+from .bodies.makehuman import MakeHuman
+from .bodies.wheel import find_wheel
+
+PREFIX = "mixamorig:"
+TO_Y_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])  # multiplies row vectors
+_TRUNK = {
+    "pelvis": "Hips",
+    "spine_01": "Spine",
+    "spine_02": "Spine1",
+    "spine_03": "Spine2",
+    "neck_01": "Neck",
+    "head": "Head",
+}
+_LIMBS = {
+    **{"thigh": "UpLeg", "calf": "Leg", "foot": "Foot", "ball": "ToeBase"},
+    **{"clavicle": "Shoulder", "upperarm": "Arm", "lowerarm": "ForeArm", "hand": "Hand"},
+    **{f"{finger}_0{number}": f"Hand{finger.title()}{number}" for finger in joints.FINGERS for number in (1, 2, 3)},
+}
+# The bone that plays each standard joint, without its prefix: the truth against which to test a bone matcher.
+MIXAMO_BONES = tuple(
+    _TRUNK.get(name) or ("Left" if name.endswith("_l") else "Right") + _LIMBS[name[:-2]] for name in joints.NAMES
+)
+
+
+@cache
+def mixamo_body(body: str = "man", t_pose: bool = False) -> Body:
+    """A built-in body's mesh with Mixamo's bones and weights, in metres with Z up."""
+    rigged = dressed(body, MakeHuman(find_wheel()), mixamo=True)
+    return _in_t_pose(rigged) if t_pose else rigged
+
+
+def build_mixamo_rig(body: str = "man", prefix: str = PREFIX, scale: float = 0.01, t_pose: bool = False) -> Any:
+    """Add the armature and its mesh to the open scene as an FBX import would, and return the armature object.
+
+    The data is Y up in units of `scale` metres, and the object's transform stands it upright at its real size.
+    """
+    rigged = mixamo_body(body, t_pose)
+    names = [prefix + bone.removeprefix(PREFIX) for bone in rigged.bones]
+    rig = _armature(rigged, names, TO_Y_UP / scale)
+    rig.rotation_euler, rig.scale = (np.pi / 2, 0, 0), (scale,) * 3
+    skin = _skin(rigged, names, TO_Y_UP / scale)
+    skin.parent = rig
+    skin.modifiers.new("Armature", "ARMATURE").object = rig
+    bpy.context.view_layer.update()
+    return rig
+
+
+def _in_t_pose(body: Body) -> Body:
+    order = np.array([body.bones.index(PREFIX + bone) for bone in MIXAMO_BONES])
+    back = np.argsort(order)
+    skeleton = Skeleton(body.heads[order], body.tails[order])
+    angles = both_sides({"upperarm": (0, -90, 0)})
+    heads, turns = skeleton.forward(skeleton.heads[0], from_angles(angles))
+    tails = heads + np.einsum("jab,jb->ja", turns, skeleton.bones)
+    mesh = Character("", skeleton, Skin(body.mesh, back[body.joints], body.weights)).surface(heads, turns)
+    lift = (0, 0, -mesh.bounds[0, 2])
+    return replace(
+        body, heads=heads[back] + lift, tails=tails[back] + lift, mesh=Mesh(mesh.vertices + lift, mesh.faces)
+    )
+
+
+def _armature(body: Body, names: list[str], to_data: Floats) -> Any:
+    rig = bpy.data.objects.new("Armature", bpy.data.armatures.new("Armature"))
+    bpy.context.scene.collection.objects.link(rig)
+    bpy.context.view_layer.objects.active = rig
+    bpy.ops.object.mode_set(mode="EDIT")
+    bones = {bone: rig.data.edit_bones.new(name) for bone, name in zip(body.bones, names, strict=True)}
+    for bone, parent, head, tail in zip(bones.values(), body.parents, body.heads, body.tails, strict=True):
+        bone.head, bone.tail = head @ to_data, tail @ to_data
+        bone.parent = bones[parent] if parent else None
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return rig
+
+
+def _skin(body: Body, names: list[str], to_data: Floats) -> Any:
+    mesh = bpy.data.meshes.new("Body")
+    mesh.from_pydata((body.mesh.vertices @ to_data).tolist(), [], body.mesh.faces.tolist())
+    for source in body.look.materials:
+        material = bpy.data.materials.new(source.name)
+        material.diffuse_color = (*source.colour, 1)
+        if material.node_tree:
+            material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = material.diffuse_color
+        mesh.materials.append(material)
+    mesh.polygons.foreach_set("material_index", body.look.face_materials.tolist())
+    mesh.shade_smooth()
+    mesh.set_sharp_from_angle(angle=body.look.crease)
+    skin = bpy.data.objects.new("Body", mesh)
+    bpy.context.scene.collection.objects.link(skin)
+    groups = [skin.vertex_groups.new(name=name) for name in names]
+    for vertex, slot in np.argwhere(body.weights > 0).tolist():
+        groups[body.joints[vertex, slot]].add([vertex], body.weights[vertex, slot], "REPLACE")
+    return skin
