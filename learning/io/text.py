@@ -1,0 +1,82 @@
+"""Text and JSON files, however they were saved."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import PiGraphError
+
+MAX_NESTING = 200  # brackets inside brackets; real files stay under 20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_JSON_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+def read_bytes(path: str | Path, limit: int = -1) -> bytes:
+    """A file's content, or its first `limit` bytes."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(limit)
+    except (OSError, ValueError) as error:
+        raise PiGraphError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+
+
+def read_text(path: str | Path, limit: int = -1) -> str:
+    """A text file, or its first `limit` bytes, with `\\n` ending its lines. It may be UTF-8, UTF-16 or Latin-1."""
+    data = read_bytes(path, limit)
+    try:
+        text = codecs.getincrementaldecoder(_encoding(data))().decode(data, final=len(data) != limit)
+    except UnicodeError:
+        text = _western(data.removeprefix(codecs.BOM_UTF8))
+    if "\0" in text:
+        raise PiGraphError(f"{path}: is not a text file, or is damaged.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return name
+    # UTF-16 without a mark shows in the zero half of each ASCII letter.
+    even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
+    return "utf-8" if even == odd else "utf-16-be" if even > odd else "utf-16-le"
+
+
+def _western(data: bytes) -> str:
+    """Windows' superset of Latin-1 holds the curly quotes and dashes, but leaves five bytes undefined."""
+    try:
+        return data.decode("cp1252")
+    except UnicodeError:
+        return data.decode("latin-1")
+
+
+def read_json(path: str | Path) -> Any:
+    """A JSON file's value. NaN and Infinity are accepted."""
+    text = read_text(path)
+    if not text or text.isspace():
+        raise PiGraphError(f"{path}: is empty.")
+    if _nesting(text) > MAX_NESTING:
+        raise PiGraphError(f"{path}: is nested more than {MAX_NESTING} deep.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise PiGraphError(f"{path}: is not valid JSON: {error}.") from error
+    except ValueError as error:
+        raise PiGraphError(f"{path}: holds a number that is too long.") from error
+
+
+def _nesting(text: str) -> int:
+    brackets = np.frombuffer(_JSON_STRING.sub(b"", text.encode()).translate(None, _NOT_BRACKETS), np.uint8)
+    steps = np.where(np.isin(brackets, list(b"[{")), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))
