@@ -1,0 +1,167 @@
+"""Finds and reads scans, with the labels that lie beside them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import PiGraphError
+from ..geometry.floor import find_floor
+from ..geometry.mesh import Mesh
+from ..geometry.room import FLOOR, Labels
+from ..geometry.scan import Scan, noun_of
+from .obj import read_obj
+from .ply import read_ply
+from .ply_header import read_header
+from .scan_labels import Annotation, label_files, read_annotation
+from .surfaces import Surface
+from .text import read_json
+
+FARTHEST = 1e9  # metres from the origin: a point beyond is a scanner's mark for "nothing here"
+NOTED_TILT = np.radians(2)  # a floor that slopes more is 5 cm out of level across a bed and its bedside
+
+
+def _read_glb(path: Path) -> Surface:
+    from .glb import read_glb  # trimesh takes a good part of a second to load
+
+    return read_glb(path)
+
+
+_READERS: dict[str, Callable[[Path], Surface]] = {".ply": read_ply, ".obj": read_obj, ".glb": _read_glb}
+SCAN_SUFFIXES = tuple(_READERS)
+
+
+def is_scan(path: Path | str) -> bool:
+    """Judged by the name alone."""
+    return Path(path).suffix.lower() in _READERS
+
+
+def read_scan(path: Path | str) -> Scan:
+    """A PLY, OBJ or GLB file, taken to be in metres. Z is up, except in a GLB, which is turned from Y up."""
+    path = Path(path)
+    surface = _read_surface(path)
+    scan = Scan(path.stem, Mesh(surface.vertices, surface.faces), colours=surface.colours, notes=surface.notes)
+    scan = _without_lost_points(path, _labelled(path, scan))
+    floor = find_floor(scan.mesh)
+    if floor and floor.tilt > NOTED_TILT:
+        return _noting(
+            scan, f"The floor of {path.name} slopes by {np.degrees(floor.tilt):.0f} degrees; it is taken as level."
+        )
+    return scan
+
+
+def describe_scan(path: Path | str) -> dict[str, Any]:
+    """Plain values for `inspect`. `faces` counts triangles."""
+    scan = read_scan(path)
+    names = scan.labels.names if scan.labels else ()
+    objects = {(noun_of(name), owner) for name, owner in zip(names, scan.piece_objects, strict=True)}
+    floor = find_floor(scan.mesh)
+    return {
+        "kind": "scan",
+        "vertices": len(scan.mesh.vertices),
+        "faces": len(scan.mesh.faces),
+        "size": np.ptp(scan.mesh.bounds, axis=0).round(3).tolist(),
+        "floor": round(floor.height, 3) + 0.0 if floor else None,
+        "colours": scan.colours is not None,
+        "labels": sorted(set(names)),
+        "objects": sum(noun != FLOOR for noun, _ in objects),
+        "notes": list(scan.notes),
+    }
+
+
+def find_scan(folder: Path | str, scan_id: str) -> Path | None:
+    """The scan of that id at any depth. Of several meshes of it, the one that its labels were made for."""
+    files = sorted(Path(folder).rglob("*"), key=lambda path: (len(path.parts), path))
+    scans = [path for path in files if is_scan(path) and path.is_file()]
+    stems = [scan_id, f"{scan_id}d"]
+    for index in (path for path in files if path.name.lower() == "scenes.json"):
+        stems = [*_indexed_stems(index, scan_id), *stems]
+    found = [path for stem in dict.fromkeys(stems) for path in scans if path.stem.casefold() == stem.casefold()]
+    # A ScanNet id has an underscore of its own, at which a recording's name is cut.
+    found = found or [path for path in scans if path.stem.casefold().startswith(f"{scan_id.casefold()}_")]
+    if len(found) > 1:
+        labelled = [path for path in found if _annotations(path)]
+        found = [path for path in labelled if _fits(path, _annotations(path))] or labelled or found
+    return found[0] if found else None
+
+
+def _indexed_stems(index: Path, scan_id: str) -> list[str]:
+    """Only the names in an index are used, so that it cannot lead out of the folder."""
+    content = read_json(index)
+    scenes = content.get("scenes") if isinstance(content, dict) else None
+    entries = [entry for entry in scenes if isinstance(entry, dict)] if isinstance(scenes, list) else []
+    return [
+        Path(entry[key].replace("\\", "/")).stem
+        for entry in entries
+        for key in ("mesh", "mesh-debug")
+        if str(entry.get("id")).casefold() == scan_id.casefold() and isinstance(entry.get(key), str)
+    ]
+
+
+def _read_surface(path: Path) -> Surface:
+    if not is_scan(path):
+        raise PiGraphError(f"{path}: is not a scan. Scans are {', '.join(SCAN_SUFFIXES)} files.")
+    surface = _READERS[path.suffix.lower()](path)
+    count = len(surface.vertices)
+    if not count:
+        raise PiGraphError(f"{path}: holds no points.")
+    if (wrong := (surface.faces < 0) | (surface.faces >= count)).any():
+        raise PiGraphError(f"{path}: a face uses vertex {surface.faces[wrong][0]:,}, but there are 0 to {count - 1:,}.")
+    return surface
+
+
+def _twin_stem(path: Path) -> str:
+    """A PiGraphs scan comes as ID.ply and a coarser IDd.ply, and labels under either name may be for the other."""
+    return path.stem[:-1] if path.stem[-1:] in ("d", "D") else f"{path.stem}d"
+
+
+def _annotations(path: Path) -> list[Annotation]:
+    stems = dict.fromkeys([path.stem, f"{path.stem}d", _twin_stem(path)])
+    return [read_annotation(file) for stem in stems for file in label_files(path.parent, stem)]
+
+
+def _fits(path: Path, annotations: list[Annotation]) -> bool:
+    count = read_header(path).vertex_count if path.suffix.lower() == ".ply" else len(_read_surface(path).vertices)
+    return any(annotation.vertex_count == count for annotation in annotations)
+
+
+def _labelled(path: Path, scan: Scan) -> Scan:
+    annotations, count = _annotations(path), len(scan.mesh.vertices)
+    if not annotations:
+        return scan
+    for annotation in annotations:
+        if annotation.vertex_count == count:
+            if annotation.labels is None:
+                return _noting(scan, f"{annotation.path.name} names no object, so the scan has no labels.")
+            return replace(scan, labels=annotation.labels, piece_objects=annotation.piece_objects)
+    first = annotations[0]
+    stems = {stem.casefold() for stem in (path.stem, f"{path.stem}d", _twin_stem(path))}
+    for other in sorted(path.parent.iterdir()):
+        if is_scan(other) and other.stem.casefold() in stems and _fits(other, [first]):
+            return _noting(scan, f"{path.name} has no labels: those in {first.path.name} are for {other.name}.")
+    raise PiGraphError(f"{first.path}: labels {first.vertex_count:,} vertices, but {path.name} has {count:,}.")
+
+
+def _without_lost_points(path: Path, scan: Scan) -> Scan:
+    """Depth cameras write NaN where they saw nothing. The other vertices keep their order."""
+    kept = (np.abs(scan.mesh.vertices) < FARTHEST).all(axis=1)
+    if kept.all():
+        return scan
+    if not kept.any():
+        raise PiGraphError(f"{path}: none of its points has a finite position.")
+    faces = scan.mesh.faces[kept[scan.mesh.faces].all(axis=1)]
+    scan = replace(
+        scan,
+        mesh=Mesh(scan.mesh.vertices[kept], (np.cumsum(kept) - 1)[faces]),
+        labels=scan.labels and Labels(scan.labels.names, scan.labels.vertex_pieces[kept]),
+        colours=None if scan.colours is None else scan.colours[kept],
+    )
+    return _noting(scan, f"{np.count_nonzero(~kept):,} points of {path.name} have no finite position and are left out.")
+
+
+def _noting(scan: Scan, note: str) -> Scan:
+    return replace(scan, notes=(*scan.notes, note))

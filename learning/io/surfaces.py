@@ -1,0 +1,47 @@
+"""What the readers of scan formats have in common."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import PiGraphError
+
+MOST_ELEMENTS = 50_000_000  # points, or faces, of one scan
+
+
+class Surface(NamedTuple):
+    """A file's geometry, not yet checked. Z is up, and vertices are in the file's order."""
+
+    vertices: Floats  # (V, 3)
+    faces: Ints  # (F, 3)
+    colours: Floats | None = None  # (V, 3), sRGB from 0 to 1
+    notes: tuple[str, ...] = ()
+
+
+def check_count(path: Path, count: int, things: str) -> None:
+    if count > MOST_ELEMENTS:
+        raise PiGraphError(f"{path}: has {count:,} {things}; the limit is {MOST_ELEMENTS:,}.")
+
+
+def ranks(lengths: Ints) -> Ints:
+    """0 to n - 1 for each length n, end to end."""
+    return np.asarray(np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths))
+
+
+def triangles(path: Path, corners: Ints, lengths: Ints) -> Ints:
+    """Polygons, given as their corners end to end and their lengths, cut into fans."""
+    fans = np.maximum(lengths - 2, 0)
+    check_count(path, int(fans.sum()), "triangles")
+    first = np.repeat(np.cumsum(lengths) - lengths, fans)
+    second = first + ranks(fans) + 1
+    return corners[np.stack([first, second, second + 1], axis=1)]
+
+
+def unit_colours(values: Floats) -> Floats:
+    """Colours stored as numbers up to 1, or up to 255, from 0 to 1."""
+    values = np.nan_to_num(values)
+    return np.asarray(np.clip(values / (255 if values.max(initial=0) > 2 else 1), 0, 1))
