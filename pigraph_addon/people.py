@@ -1,0 +1,87 @@
+"""A built-in Character as an armature and a mesh that it deforms."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+
+from ..learning.arrays import Floats
+from ..learning.body import joints
+from ..learning.body.character import Character, Skin
+from ..learning.body.skeleton import Skeleton
+from ..learning.geometry.mesh import Look, Material
+from ..learning.geometry.room import PERSON
+from . import tags
+from .meshes import build_mesh
+from .scene import new_object, object_mode, select_only
+
+SHORTEST_BONE = 1e-3  # metres: Blender deletes a bone of no length
+PLAIN = Material("Stand-in", (0.55, 0.55, 0.55))
+_BONE_COLOURS = {"_l": "THEME04", "_r": "THEME01"}  # blue on the left and red on the right, as riggers do
+
+
+def add_person(name: str, character: Character, collection: Collection) -> Object:
+    """Add the armature, at rest at the origin, with the body as its child."""
+    rig = new_object(name, bpy.data.armatures.new(name), collection)
+    rig[tags.CATEGORY] = PERSON
+    _add_bones(rig, character.skeleton)
+    mesh = character.skin.mesh
+    look = character.look or Look((PLAIN,), np.zeros(len(mesh.faces), int))
+    body = new_object(f"{rig.name} body", build_mesh(f"{rig.name} body", mesh, look), collection)
+    _add_weights(body, character.skin)
+    body.parent = rig
+    modifier: Any = body.modifiers.new("Armature", "ARMATURE")
+    modifier.object = rig
+    return rig
+
+
+def _add_bones(rig: Object, skeleton: Skeleton) -> None:
+    armature: Any = rig.data
+    armature.display_type = "STICK"
+    groups = [armature.collections.new(name) for name in ("Body", "Fingers")]
+    fingers, z_axes = joints.named(*joints.FINGERS), _z_axes(skeleton)
+    with object_mode():
+        select_only([rig], rig)
+        bpy.ops.object.mode_set(mode="EDIT")
+        try:
+            for joint, name in enumerate(joints.NAMES):
+                bone = armature.edit_bones.new(name)
+                bone.head, bone.tail = skeleton.heads[joint], skeleton.tails[joint]
+                if bone.length < SHORTEST_BONE:
+                    bone.tail.z += 2 * SHORTEST_BONE
+                bone.align_roll(z_axes[joint])
+                if joint:
+                    bone.parent = armature.edit_bones[joints.NAMES[joints.PARENTS[joint]]]
+                    bone.use_connect = (bone.parent.tail - bone.head).length < 1e-6
+                bone.color.palette = _BONE_COLOURS.get(name[-2:], "THEME09")
+                groups[int(fingers[joint])].assign(bone)
+        finally:
+            bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def _z_axes(skeleton: Skeleton) -> Floats:
+    """(J, 3): where each bone's Z points at rest, so that its X is the axis about which it mostly bends."""
+    axes = np.tile((0.0, -1.0, 0.0), (joints.COUNT, 1))
+    axes[joints.named("foot", "ball")] = (0, 0, 1)
+    for side, inwards in zip(joints.SIDES, (-1, 1), strict=True):
+        axes[joints.named("hand", *joints.FINGERS[1:], side=side)] = (inwards, 0, 0)
+    turned: Floats = np.einsum("jab,jb->ja", skeleton.bind, axes)
+    return turned
+
+
+def _add_weights(body: Object, skin: Skin) -> None:
+    adders = [body.vertex_groups.new(name=name).add for name in joints.NAMES]
+    vertices, slots = np.nonzero(skin.weights > 0)
+    owners, weights = skin.joints[vertices, slots], skin.weights[vertices, slots].astype(np.float32)
+    # Blender takes one weight a call, so vertices that share a joint and a weight go together.
+    order = np.lexsort((weights, owners))
+    owners, weights, members = owners[order], weights[order], vertices[order].tolist()
+    starts = np.flatnonzero(np.r_[True, (np.diff(owners) != 0) | (np.diff(weights) != 0)])
+    ends = [*starts[1:].tolist(), len(members)]
+    for start, end, owner, weight in zip(
+        starts.tolist(), ends, owners[starts].tolist(), weights[starts].tolist(), strict=True
+    ):
+        adders[owner](members[start:end], weight, "ADD")

@@ -1,0 +1,113 @@
+"""A Motion put on an armature, be it built in or an artist's."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from bpy.types import Object
+from scipy.spatial.transform import Rotation
+
+from ..learning.arrays import Floats, unit
+from ..learning.body.character import Character
+from ..learning.body.motion import Motion
+from ..learning.body.rotations import to_quaternions
+from ..learning.geometry.transforms import upright
+from .keys import is_animated, write_action
+from .scene import frame_rate, in_metres, scene
+
+
+@dataclass(frozen=True, eq=False)
+class Rig:
+    """An armature, and the Character that it is."""
+
+    armature: Object
+    character: Character
+    to_character: Floats  # (4, 4): from the armature's space to the Character's at rest
+
+
+def standing_place(motion: Motion, floor: float) -> Floats:
+    """(4, 4): on the floor under the pelvis of the first frame, turned to its heading."""
+    w, _, _, z = motion.rotations[0, 0]
+    return upright(np.array([*motion.root[0, :2], floor]), 2 * float(np.arctan2(z, w)))
+
+
+def rest_matrices(rig: Rig) -> Floats:
+    """(J, 4, 4): from each standard joint's bone to the Character at rest. The identity where the rig has none."""
+    bones = pose_bones(rig.armature)
+    names = rig.character.bones
+    return np.array([rig.to_character @ np.array(bones[n].bone.matrix_local) if n else np.eye(4) for n in names])
+
+
+def pose_bones(armature: Any) -> Any:
+    return armature.pose.bones
+
+
+def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
+    """Set a pose, or key a motion from a frame on. The armature object stays where it is.
+
+    A pose on an animated armature is keyed too, or the next change of frame would undo it.
+    """
+    armature, channels = rig.armature, {}
+    for name, bases in _bases(rig, motion).items():
+        bone = pose_bones(armature)[name]
+        for channel, rows in _channels(bases, bone.rotation_mode).items():
+            setattr(bone, channel, rows[0])
+            channels[bone.path_from_id(channel)] = rows
+    if len(motion) > 1 or is_animated(armature):
+        start = scene().frame_current if first_frame is None else first_frame
+        write_action(armature, armature.name, start + np.arange(len(motion)) * frame_rate() / motion.fps, channels)
+
+
+def _bases(rig: Rig, motion: Motion) -> dict[str, Floats]:
+    """Each bone's transforms (T, 4, 4) from its rest, for the standard joints' bones and all above them."""
+    bones, moves = pose_bones(rig.armature), _moves(rig, motion)
+    hips = bones[rig.character.bones[0]]
+    if hips.parent:
+        # The root goes along, since other bones hang from it, and hips that are connected to it cannot move alone.
+        moves[hips.parent_recursive[-1].name] = moves[hips.name] if hips.bone.use_connect else _root_move(rig, motion)
+    still = np.tile(np.eye(4), (len(motion), 1, 1))
+    bases = {}
+    for name, move in moves.items():
+        above = [parent.name for parent in bones[name].parent_recursive]
+        bases |= {parent: still for parent in above if parent not in moves}
+        carried = next((moves[parent] for parent in above if parent in moves), still)
+        rest = np.array(bones[name].bone.matrix_local, float)
+        bases[name] = np.linalg.inv(carried @ rest) @ move @ rest
+    return bases
+
+
+def _moves(rig: Rig, motion: Motion) -> dict[str, Floats]:
+    """By bone, the transforms (T, 4, 4) of the armature's space that take it from rest to its pose."""
+    skeleton = rig.character.skeleton
+    positions, turns = motion.joints(skeleton)
+    moves = np.tile(np.eye(4), (*positions.shape[:2], 1, 1))
+    moves[..., :3, :3] = turns @ skeleton.bind.swapaxes(1, 2)
+    moves[..., :3, 3] = positions - np.einsum("tjab,jb->tja", moves[..., :3, :3], skeleton.heads)
+    moves = np.linalg.inv(in_metres(rig.armature.matrix_world)) @ moves @ rig.to_character
+    return {name: moves[:, joint] for joint, name in enumerate(rig.character.bones) if name}
+
+
+def _root_move(rig: Rig, motion: Motion) -> Floats:
+    world = in_metres(rig.armature.matrix_world)
+    soles = (world @ np.linalg.inv(rig.to_character))[2, 3]
+    return np.tile(np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character, (len(motion), 1, 1))
+
+
+def _channels(bases: Floats, mode: str) -> dict[str, Floats]:
+    """Location, scale, and the rotation in the bone's own mode, with no jump between frames."""
+    turns = bases[:, :3, :3]
+    channels = {"location": bases[:, :3, 3].round(6), "scale": np.ones((len(bases), 3))}
+    if mode == "QUATERNION":
+        quaternions = to_quaternions(turns)
+        flips = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=1) < 0, -1, 1)
+        return channels | {"rotation_quaternion": quaternions * np.r_[1, np.cumprod(flips)][:, None]}
+    if mode == "AXIS_ANGLE":
+        vectors = Rotation.from_matrix(turns).as_rotvec()
+        return channels | {"rotation_axis_angle": np.c_[np.linalg.norm(vectors, axis=1), unit(vectors)]}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # in gimbal lock the angles are not unique, but still right
+        angles = Rotation.from_matrix(turns).as_euler(mode.lower())
+    return channels | {"rotation_euler": np.unwrap(angles[:, np.argsort(list(mode))], axis=0)}

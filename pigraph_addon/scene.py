@@ -1,0 +1,104 @@
+"""The open scene: its units, and changes to it that either finish or leave no trace."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, cast
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object, Scene, ViewLayer
+from mathutils import Matrix
+
+from ..learning.arrays import Floats
+
+_ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images", "lights", "cameras")
+
+
+def scene() -> Scene:
+    return cast(Scene, bpy.context.scene)
+
+
+def view_layer() -> ViewLayer:
+    return cast(ViewLayer, bpy.context.view_layer)
+
+
+def metres_per_unit() -> float:
+    units = scene().unit_settings
+    return 1.0 if units.system == "NONE" else float(units.scale_length)
+
+
+def frame_rate() -> float:
+    return scene().render.fps / scene().render.fps_base
+
+
+def in_metres(matrix: Any) -> Floats:
+    """A world matrix (4, 4) that gives metres in place of the scene's units."""
+    return np.diag([metres_per_unit()] * 3 + [1.0]) @ np.array(matrix, float)
+
+
+def in_units(transform: Floats) -> Matrix:
+    """The world matrix of an object whose data is in metres, from its transform (4, 4) in metres."""
+    return Matrix((np.diag([1 / metres_per_unit()] * 3 + [1.0]) @ transform).tolist())
+
+
+def values(items: Any, name: str, width: int = 1, kind: type = np.float32) -> Any:
+    """One property of every item of a Blender collection, as an array (n, width), or (n,) if the width is one."""
+    flat: Any = np.empty(len(items) * width, kind)
+    items.foreach_get(name, flat)
+    return flat if width == 1 else flat.reshape(-1, width)
+
+
+def new_collection(name: str) -> Collection:
+    collection = bpy.data.collections.new(name)
+    scene().collection.children.link(collection)
+    return collection
+
+
+def new_object(name: str, data: Any, collection: Collection) -> Object:
+    added = bpy.data.objects.new(name, data)
+    collection.objects.link(added)
+    return added
+
+
+def select_only(objects: list[Object], active: Object | None) -> None:
+    layer = view_layer()
+    layer.update()
+    for selected in list(layer.objects.selected):
+        selected.select_set(False)
+    for chosen in objects:
+        chosen.select_set(True)
+    layer.objects.active = active
+
+
+@contextmanager
+def object_mode() -> Iterator[None]:
+    """Work in Object Mode, where edits in hand are part of the data, then give back the mode and the selection."""
+    objects = view_layer().objects
+    active, selected = objects.active, list(objects.selected)
+    mode = active.mode if active else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        select_only(selected, active)
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """Remove whatever the block added to the file if it fails."""
+    before = {block.session_uid for block in _blocks()}
+    with object_mode():
+        try:
+            yield
+        except BaseException:
+            bpy.data.batch_remove([block for block in _blocks() if block.session_uid not in before])
+            raise
+
+
+def _blocks() -> list[bpy.types.ID]:
+    return [block for kind in _ADDED_KINDS for block in getattr(bpy.data, kind)]

@@ -1,0 +1,40 @@
+"""The custom properties and attributes that PiGraph keeps in a .blend. Saved files depend on these names."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from ..learning.errors import PiGraphError
+
+CATEGORY = "pigraph_category"  # on an object: the noun of it and its children
+BEAT = "pigraph_beat"  # on an armature: what it was staged to do
+TRACK = "pigraph_track"  # on an armature: what is known of the recording that it plays
+SCAN = "pigraph_scan"  # on an object: the name of the scan that it was imported from
+OVERLAY = "pigraph_overlay"  # on an object or image that shows what was learned, and is no part of the room
+LABELS = "pigraph_labels"  # on a mesh: the names of its labelled pieces
+PIECE = "pigraph_piece"  # a mesh attribute: each vertex's piece, counted from one; zero for none
+
+VERSION = 1  # of the records below
+
+
+def write_record(owner: Any, key: str, record: dict[str, Any]) -> None:
+    """Keep a record on a data-block, as JSON with a version."""
+    owner[key] = json.dumps({"version": VERSION, **record}, ensure_ascii=False)
+
+
+def read_record(owner: Any, key: str) -> dict[str, Any]:
+    """What `write_record` kept."""
+    try:
+        record: dict[str, Any] = json.loads(owner[key])
+        newer = record.pop("version") > VERSION
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise damaged(owner, key) from error
+    if newer:
+        raise PiGraphError(f"{owner.name!r}: its {key} was saved by a newer PiGraph. Update the add-on.")
+    return record
+
+
+def damaged(owner: Any, key: str) -> PiGraphError:
+    """The refusal of a record that cannot be understood."""
+    return PiGraphError(f"{owner.name!r}: its {key} property is damaged.")
