@@ -1,0 +1,35 @@
+"""Generated models, by category and style."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..errors import unknown
+from ..geometry.room import Part
+from .furniture import armchair, bed, chair, couch, stool, table
+from .pieces import Style, assemble
+
+_MAKERS: dict[str, dict[str, Style]] = {
+    "chair": chair.STYLES,
+    "armchair": armchair.STYLES,
+    "stool": stool.STYLES,
+    "couch": couch.STYLES,
+    "bed": bed.STYLES,
+    "table": table.STYLES,
+}
+STYLES: dict[str, tuple[str, ...]] = {category: tuple(styles) for category, styles in _MAKERS.items()}
+
+
+def generate(category: str, rng: np.random.Generator, style: str | None = None) -> Part:
+    """A new model with proportions and colours drawn from `rng`, as is its style if none is given.
+
+    It stands on z = 0, is centred in x and y, and faces -Y. Each labelled piece is a closed solid; pieces overlap.
+    """
+    if category not in STYLES:
+        raise unknown("category", category, STYLES)
+    styles = STYLES[category]
+    if style is None:
+        style = styles[rng.integers(len(styles))]
+    if style not in styles:
+        raise unknown(f"{category} style", style, styles)
+    return assemble(category, _MAKERS[category][style](rng))

@@ -1,0 +1,60 @@
+"""Labelled pieces, and how they become one Part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..geometry.mesh import Look, Material, Mesh
+from ..geometry.room import Labels, Part
+from .palette import shaded
+from .shapes import piping
+from .solid import Solid
+
+CREASE = np.radians(75)  # the facets of a five-sided cord meet at 72 degrees, and a sawn end at 90
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    label: str  # the part's own name, such as `seat`
+    solid: Solid
+    material: Material
+
+
+Style = Callable[[np.random.Generator], Iterable[Piece]]
+
+
+def pieces(label: str, material: Material, *solids: Solid) -> Iterator[Piece]:
+    """One piece for each solid."""
+    return (Piece(label, solid, material) for solid in solids)
+
+
+def piped(label: str, cloth: Material, *solids: Solid) -> Iterator[Piece]:
+    """Upholstered pieces, with a slightly darker cord sewn into their seams."""
+    yield from pieces(label, cloth, *solids)
+    yield from pieces("trim", shaded(cloth, "piping", 0.72), *(cord for solid in solids for cord in piping(solid)))
+
+
+def grounded(vertices: Floats) -> Floats:
+    """The vertices, moved to stand on z = 0 with their bounds centred in x and y."""
+    low, high = vertices.min(axis=0), vertices.max(axis=0)
+    moved: Floats = vertices - np.append((low + high)[:2] / 2, low[2])
+    return moved
+
+
+def assemble(category: str, made: Iterable[Piece]) -> Part:
+    """The pieces as one grounded, labelled and coloured Part."""
+    parts = list(made)
+    sizes = [len(piece.solid.vertices) for piece in parts]
+    starts = np.cumsum([0, *sizes[:-1]])
+    mesh = Mesh(
+        grounded(np.vstack([piece.solid.vertices for piece in parts])),
+        np.vstack([piece.solid.faces + start for piece, start in zip(parts, starts, strict=True)]),
+    )
+    labels = Labels(tuple(f"{category}:{piece.label}" for piece in parts), np.repeat(np.arange(len(parts)), sizes))
+    materials = tuple(dict.fromkeys(piece.material for piece in parts))
+    slots = np.repeat([materials.index(piece.material) for piece in parts], [len(piece.solid.faces) for piece in parts])
+    return Part(category.capitalize(), mesh, category, labels, Look(materials, slots, CREASE))

@@ -1,0 +1,88 @@
+"""A Material as a Blender material, with procedural grain and no image files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+
+from ..learning.geometry.mesh import Material
+
+CONTENT_PROPERTY = "pigraph_material"  # on each material made here: what it was made from
+GRAIN_ATTRIBUTE = "pigraph_grain"  # on a mesh: the coordinates of its grain in metres, which runs along Z
+
+
+@dataclass(frozen=True)
+class Grain:
+    """Noise in a surface's brightness. Set by eye, for a camera two to five metres away."""
+
+    across: float  # cycles a metre
+    along: float
+    contrast: float  # the share by which the brightness swings either way
+    sheen: float = 0.0
+    specular: float = 0.5
+
+
+GRAINS = {
+    "fabric": Grain(170, 170, 0.2, sheen=0.12, specular=0.15),
+    "leather": Grain(14, 14, 0.16),
+    "wood": Grain(55, 2.5, 0.3, specular=0.4),
+    "skin": Grain(45, 45, 0.035, specular=0.35),
+    "hair": Grain(260, 14, 0.45, specular=0.25),
+}
+
+
+def blender_material(material: Material) -> bpy.types.Material:
+    """The Blender material made earlier from equal content, or a new one. Nothing is looked up by name."""
+    numbers = (*material.colour, material.roughness, material.metallic)
+    content = " ".join([material.name, material.finish, *(f"{number:.4f}" for number in numbers)])
+    for existing in bpy.data.materials:
+        if existing.get(CONTENT_PROPERTY) == content and existing.library is None:
+            return existing
+    made = bpy.data.materials.new(material.name)
+    made[CONTENT_PROPERTY] = content
+    made.diffuse_color = (*material.colour, 1.0)
+    made.roughness, made.metallic = material.roughness, material.metallic
+    _shade(node_tree(made), material)
+    return made
+
+
+def node_tree(owner: bpy.types.Material | bpy.types.World) -> Any:
+    """The default nodes of a new material or world, which Blender 4 makes only on request."""
+    if owner.node_tree is None:
+        owner.use_nodes = True
+    return owner.node_tree
+
+
+def _shade(tree: Any, material: Material) -> None:
+    shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+    shader.inputs["Base Color"].default_value = (*material.colour, 1.0)
+    shader.inputs["Roughness"].default_value = material.roughness
+    shader.inputs["Metallic"].default_value = material.metallic
+    if grain := GRAINS.get(material.finish):
+        shader.inputs["Sheen Weight"].default_value = grain.sheen
+        shader.inputs["Sheen Tint"].default_value = (*(channel**0.4 for channel in material.colour), 1.0)
+        shader.inputs["Specular IOR Level"].default_value = grain.specular
+        tree.links.new(_grained_colour(tree, material, grain), shader.inputs["Base Color"])
+
+
+def _grained_colour(tree: Any, material: Material, grain: Grain) -> Any:
+    """The output of a chain of nodes: coordinates, stretch, noise, brightness, colour."""
+    kinds = ("Attribute", "Mapping", "TexNoise", "MapRange", "HueSaturation")
+    place, stretch, noise, swing, colour = nodes = [tree.nodes.new(f"ShaderNode{kind}") for kind in kinds]
+    for column, node in enumerate(nodes):
+        node.location = (200 * (column - len(nodes)) - 200, 300)
+    place.attribute_name = GRAIN_ATTRIBUTE
+    stretch.inputs["Scale"].default_value = (grain.across, grain.across, grain.along)
+    noise.inputs["Scale"].default_value = 1.0
+    noise.inputs["Roughness"].default_value = 0.65
+    # Nearly all of the noise lies between a quarter and three quarters.
+    for socket, value in zip(swing.inputs[1:5], (0.25, 0.75, 1 - grain.contrast, 1 + grain.contrast), strict=True):
+        socket.default_value = value
+    colour.inputs["Color"].default_value = (*material.colour, 1.0)
+    tree.links.new(place.outputs["Vector"], stretch.inputs["Vector"])
+    tree.links.new(stretch.outputs[0], noise.inputs["Vector"])
+    tree.links.new(noise.outputs[0], swing.inputs[0])
+    tree.links.new(swing.outputs[0], colour.inputs["Value"])
+    return colour.outputs[0]
