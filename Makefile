@@ -1,0 +1,44 @@
+# Each target sets up what it needs. BLENDER=4.5 or BLENDER=5.2 chooses the Blender; see docs/development.md.
+PYTHON ?= python3
+ifndef BLENDER
+BLENDER := $(shell $(PYTHON) tools/environment.py --choose)
+endif
+
+VENV := .venv-$(BLENDER)
+BIN := $(VENV)/bin
+BODIES := learning/body/bodies.npz
+
+.PHONY: demo test lint extension starter clean
+
+demo: $(BODIES)
+	$(BIN)/pigraph snapshot sit-couch --out out/demo.blend --render out/demo.png
+
+test: $(VENV)/with-test $(BODIES)
+	$(BIN)/python -m pytest $(TESTS)
+
+lint: $(VENV)/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p .typecheck && ln -sfn .. .typecheck/pigraph
+	$(BIN)/mypy
+	PYTHONPATH=.typecheck $(BIN)/lint-imports
+
+extension: $(VENV)/with-test $(BODIES)
+	$(BIN)/python -m pigraph.tools.build_extension $(PLATFORMS)
+
+starter: $(BODIES)
+	$(BIN)/python -m pigraph.tools.build_starter
+
+clean:
+	rm -rf .venv-* .cache .typecheck build dist wheels *.egg-info $(BODIES)
+
+$(BODIES): tools/build_body.py $(wildcard tools/bodies/*.*) | $(VENV)/with-pigraph
+	$(BIN)/python tools/build_body.py
+
+$(VENV)/with-pigraph: pyproject.toml constraints.txt
+	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable .
+	touch $@
+
+$(VENV)/with-test $(VENV)/with-dev: $(VENV)/with-%: $(VENV)/with-pigraph
+	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable ".[$*]"
+	touch $@
