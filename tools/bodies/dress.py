@@ -9,11 +9,19 @@ import numpy as np
 from ...learning.arrays import Floats, Ints
 from ...learning.body import joints
 from ...learning.errors import unknown
-from ...learning.geometry.mesh import Look, Material, Mesh
-from .cast import CAST
-from .figure import SOLE, figure_of
+from ...learning.geometry.mesh import Look, Mesh
+from .cast import CAST, Person
+from .drape import draped
+from .face import eyeballs, glasses, with_features
+from .figure import Figure, figure_of, skin_of
+from .garments import above_neckline, clothed
+from .hair import with_hair
 from .makehuman import MakeHuman
-from .surface import from_quads
+from .palette import material
+from .seams import joined, sewn
+from .surface import Surface
+
+CREASE = np.radians(58)  # hems and soles are sharp; fingers, ears and locks of hair are not
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +46,21 @@ def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
     figure = figure_of(CAST[name], source, standard)
     rig = source.rig("mixamo") if mixamo else standard
     weights = np.hstack([standard.weights, rig.weights]) if mixamo else standard.weights
-    s = from_quads(figure.vertices, source.quads["body"], weights, "skin")
-    bare = s.weights[:, :52][:, joints.named("head", "neck", "hand", *joints.FINGERS)].sum(1)
-    c = np.clip(1 - 2 * bare, 0, 1)
-    s = s.moved(s.smoothed(s.vertices, 12, c))
-    v = s.vertices + s.normals * c[:, None] * 0.008
-    v[:, 2] -= np.clip(1 - (v[:, 2] - SOLE) / 0.03, 0, 1) * SOLE
-    v[:, 2] = np.maximum(v[:, 2], 0)
-    s = s.moved(v).stained("top", 0.5 - bare)
-    s = s.stained("trousers", np.minimum(figure.at("pelvis")[2] + 0.03 - s.vertices[:, 2], 0.3 - abs(s.vertices[:, 0])))
-    surface = s.stained("shoe", 0.09 - s.vertices[:, 2])
-    palette = {"skin": (0.6, 0.38, 0.27), "top": (0.05, 0.2, 0.4), "trousers": (0.03, 0.04, 0.07), "shoe": (0.03, 0.02, 0.02)}
-    used, face_materials = np.unique(surface.paint, return_inverse=True)
-    look = Look(tuple(Material(f"{name} {part}", palette[part]) for part in used), face_materials)
+    surface = _assembled(CAST[name], figure, skin_of(figure, source, weights))
+    parts, face_materials = np.unique(surface.paint, return_inverse=True)
+    look = Look(tuple(material(name, CAST[name], str(part)) for part in parts), face_materials, CREASE)
     heads, tails = rig.place(figure.vertices) if mixamo else (figure.heads, figure.tails)
     carriers, shares = _strongest_four(surface.weights[:, -len(rig.names) :])
     return Body(rig.names, rig.parents, heads, tails, Mesh(surface.vertices, surface.faces), carriers, shares, look)
+
+
+def _assembled(person: Person, figure: Figure, body: Surface) -> Surface:
+    clothes, extras = clothed(body, draped(body, figure, person.outfit), figure, person.outfit)
+    skull = body.weights[body.vertices[:, 2].argmax()]
+    head = body.trimmed(lambda surface: above_neckline(surface) - (38 if person.outfit.neck == "roll" else 8))
+    extras += eyeballs(figure, skull) + (glasses(head, figure, skull) if person.face.glasses else [])
+    head = with_hair(with_features(head, figure, person.face), person.hair, skull)
+    return joined(sewn(clothes, head, "collar", figure.at("neck_01")), *extras)
 
 
 def _strongest_four(weights: Floats) -> tuple[Ints, Floats]:
