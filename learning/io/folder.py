@@ -1,0 +1,65 @@
+"""A folder of recordings: tracks, the action ranges beside them, and the scans that they were made in."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ..body.retarget.pose import sole_height
+from ..errors import PiGraphError
+from ..geometry.room import Room
+from ..geometry.scan import room_of
+from ..recording import Recording
+from .interactions import SUFFIX, ranges_path, read_ranges
+from .scans import find_scan, read_scan
+from .tracks import SUFFIXES, is_track, read_captures
+
+
+def find_recordings(folder: str | Path) -> list[Path]:
+    """The tracks that have an interactions file, at any depth, in order of their paths."""
+    folder = Path(folder)
+    if not folder.is_dir():
+        raise PiGraphError(f"{folder}: {'is not a folder' if folder.exists() else 'no such folder'}.")
+    found = []
+    for parent, children, names in os.walk(folder):
+        children[:] = [name for name in children if not name.startswith((".", "__MACOSX"))]
+        stems = {name.lower().removesuffix(SUFFIX) for name in names if name.lower().endswith(SUFFIX)}
+        paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+        for stem in stems:
+            found += _track_among([path for path in paths if path.stem.lower() == stem])
+    if not found:
+        raise PiGraphError(
+            f"{folder}: holds no recording. It should hold tracks (such as recordings/ROOM_1.csv, .json or .bvh), each"
+            f" with its action ranges beside it (ROOM_1{SUFFIX}), and their scans (scans/ROOM.ply)."
+        )
+    return sorted(found)
+
+
+def _track_among(paths: list[Path]) -> list[Path]:
+    """At most one of the files of a stem. A damaged track is kept, so that reading it says what is wrong."""
+    return ([path for path in paths if is_track(path)] or [p for p in paths if p.suffix.lower() in SUFFIXES])[:1]
+
+
+def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | None = None) -> Recording:
+    """One of `find_recordings(folder)`. Pass the same `rooms` each time, and each scan is read once."""
+    labels = ranges_path(path)
+    ranges = read_ranges(labels) if labels else ()
+    people = read_captures(path)
+    scan = scan_of(path, Path(folder))
+    if scan is None:
+        floor = min(sole_height(person.motion, person.character, person.present) for person in people)
+        return Recording(path.stem, people, Room(floor=floor), ranges)
+    rooms = {} if rooms is None else rooms
+    if scan not in rooms:
+        rooms[scan] = room_of(read_scan(scan))
+    return Recording(path.stem, people, rooms[scan], ranges)
+
+
+def scan_of(path: Path, folder: Path) -> Path | None:
+    """The scan named by a track's stem up to the first underscore: the nearest, from the track up to the folder."""
+    path, folder = path.absolute(), folder.absolute()
+    places = [parent for parent in path.parents if parent.is_relative_to(folder)]
+    if folder.name.lower() == "recordings":
+        places.append(folder.parent)
+    scan_id = path.stem.partition("_")[0]
+    return next((scan for place in places if (scan := find_scan(place, scan_id))), None)

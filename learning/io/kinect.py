@@ -1,0 +1,46 @@
+"""The Kinect v2 skeleton, and the headerless table that Microsoft's KinectReader writes of it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from ..body.track import Space
+from ..errors import PiGraphError
+from .table import find_table, number
+from .text import read_text
+from .track_file import Sightings, TrackFile, by_body, check_size
+
+FORMAT = "Kinect CSV"
+TICK = 1e-7  # seconds
+JOINTS = (
+    *("SpineBase", "SpineMid", "Neck", "Head"),
+    *(f"{joint}{side}" for side in ("Left", "Right") for joint in ("Shoulder", "Elbow", "Wrist", "Hand")),
+    *(f"{joint}{side}" for side in ("Left", "Right") for joint in ("Hip", "Knee", "Ankle", "Foot")),
+    *("SpineShoulder", "HandTipLeft", "ThumbLeft", "HandTipRight", "ThumbRight"),
+)
+TRACKED = 2  # the state of a joint that was seen; 1 is inferred and 0 lost
+COLUMNS = 1 + 4 * len(JOINTS)
+
+
+def is_row(cells: list[str]) -> bool:
+    if len(cells) < COLUMNS or any(cells[COLUMNS:]):
+        return False
+    try:
+        values = np.array([number(cell) for cell in cells[:COLUMNS]])
+    except ValueError:
+        return False
+    states = values[4::4]
+    return bool(np.isfinite(values[0]) and (np.isin(states, (0, 1, 2)) | np.isnan(states)).all())
+
+
+def read_kinect_csv(path: Path) -> TrackFile:
+    table = find_table(path, read_text(path), is_row, header=False)
+    if table is None:
+        raise PiGraphError(f"{path}: has no row of {COLUMNS} numbers: a time, then x, y, z and state for each joint.")
+    check_size(path, len(table.lines))
+    values = table.numbers(range(COLUMNS))
+    joints = values[:, 1:].reshape(len(values), -1, 4)
+    seen = Sightings(JOINTS, values[:, 0] * TICK, joints[..., :3], confidence=joints[..., 3] / TRACKED)
+    return by_body(path, FORMAT, seen, Space.SENSOR)

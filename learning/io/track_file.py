@@ -1,0 +1,87 @@
+"""What every track reader returns, and the checks that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body.track import MAX_FRAMES, MAX_JOINTS, Space, Track, frame_rate
+from ..errors import PiGraphError
+
+MAX_COORDINATE = 1e12  # in any unit; sensors write the largest float for a joint that they lost
+FPS_RANGE = (0.1, 10_000)  # outside it, the times are in another unit than the format's
+
+
+@dataclass(frozen=True, eq=False)
+class TrackFile:
+    """A file's tracks in its own units and axes, one a body."""
+
+    format: str
+    frames: int  # as in the file, with or without a body
+    fps: float
+    tracks: tuple[Track, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """One row for each body in each frame, in any order."""
+
+    names: tuple[str, ...]
+    times: Floats  # (S,) seconds
+    positions: Floats  # (S, N, 3)
+    bodies: Sequence[Hashable] | None = None  # (S,) ids; None if there is only one
+    confidence: Floats | None = None  # (S, N): 1 tracked, 0.5 inferred, 0 lost
+
+
+def check_size(path: Path, frames: float = 0, joints: int = 0) -> None:
+    """Refuse a track that is, or claims to be, past the limits."""
+    if frames > MAX_FRAMES:
+        raise PiGraphError(f"{path}: has more frames than the limit of {MAX_FRAMES:,}.")
+    if joints > MAX_JOINTS:
+        raise PiGraphError(f"{path}: has more joints than the limit of {MAX_JOINTS:,}.")
+
+
+def check_rate(path: Path, fps: float) -> None:
+    if not FPS_RANGE[0] <= fps <= FPS_RANGE[1]:
+        raise PiGraphError(f"{path}: its times give {fps:.3g} frames a second; check their unit.")
+
+
+def by_body(path: Path, kind: str, seen: Sightings, space: Space, frame_times: Floats | None = None) -> TrackFile:
+    """Sightings sorted into tracks. `frame_times` lists the frames where some of them show nobody."""
+    frame_times = np.unique(seen.times if frame_times is None else frame_times)
+    if not len(frame_times):
+        raise PiGraphError(f"{path}: has no frames.")
+    if not (np.abs(frame_times) < MAX_COORDINATE).all():
+        raise PiGraphError(f"{path}: a frame's time is missing or out of range.")
+    fps, duration = frame_rate(frame_times), float(frame_times[-1] - frame_times[0])
+    check_rate(path, fps)
+    if duration * fps > MAX_FRAMES:
+        raise PiGraphError(f"{path}: its times span {duration:.6g} s, which is more than {MAX_FRAMES:,} frames.")
+    positions = _without_lost(seen)
+    rows: dict[Hashable, list[int]] = {}
+    for row in np.flatnonzero(np.isfinite(positions).any(axis=(1, 2))).tolist():
+        rows.setdefault(None if seen.bodies is None else seen.bodies[row], []).append(row)
+    tracks = []
+    for own in rows.values():
+        times, first = np.unique(seen.times[own] - frame_times[0], return_index=True)
+        kept = np.array(own)[first]
+        confidence = None if seen.confidence is None else seen.confidence[kept]
+        tracks.append(Track(str(path), seen.names, times, positions[kept], fps, duration, space, confidence))
+    return TrackFile(kind, len(frame_times), fps, tuple(tracks))
+
+
+def _without_lost(seen: Sightings) -> Floats:
+    lost = ~(np.abs(seen.positions) < MAX_COORDINATE).all(axis=-1)
+    zero = (seen.positions == 0).all(axis=-1)
+    # A joint that is at the origin whenever anything is seen may be the origin, as the hips are for many trackers.
+    origin = zero.all(axis=0)
+    if origin.sum() == 1 and "hip" in (name := seen.names[origin.argmax()].lower()) + name.replace("pelvis", "hip"):
+        zero[:, origin] = (zero | lost).all(axis=1, keepdims=True)
+    lost |= zero
+    if seen.confidence is not None:
+        lost |= seen.confidence <= 0
+    return np.where(lost[..., None], np.nan, seen.positions)

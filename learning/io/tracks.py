@@ -1,0 +1,104 @@
+"""Skeleton tracks in any of the formats, told apart by their content."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ..body.retarget import capture
+from ..body.retarget.pose import shows_body
+from ..body.retarget.space import in_world
+from ..body.track import MAX_FRAMES, Track
+from ..errors import PiGraphError
+from ..recording import Capture
+from . import bvh, joint_csv, kinect, ntu
+from .json_tracks import read_json_tracks
+from .table import find_table
+from .text import read_text
+from .track_file import TrackFile
+
+Reader = Callable[[Path], TrackFile]
+
+SNIFF_BYTES = 1 << 18  # holds the header of the widest table allowed
+_BY_SUFFIX: dict[str, Reader] = {
+    ".bvh": bvh.read_bvh,
+    ".skeleton": ntu.read_ntu,
+    ".json": read_json_tracks,
+    ".csv": joint_csv.read_joint_csv,
+    ".tsv": joint_csv.read_joint_csv,
+}
+SUFFIXES = tuple(_BY_SUFFIX)
+_JSON_KEY = re.compile(
+    r'"(skeletons|jointPositions|colorTimestamps|depthTimestamps|joint_positions|timestamp_usec)"\s*:'
+)
+
+
+def is_track(path: str | Path) -> bool:
+    """Whether the start of a file looks like a track. It may still be refused when it is read."""
+    path = Path(path)
+    try:
+        return path.suffix.lower() in (".bvh", ".skeleton") or _sniffed(path) is not None
+    except PiGraphError:
+        return False
+
+
+def read_track_file(path: str | Path) -> TrackFile:
+    """A file's tracks in its own units and axes."""
+    path = Path(path)
+    reader = _sniffed(path) or _BY_SUFFIX.get(path.suffix.lower())  # the suffix's reader says best what is wrong
+    if reader is None:
+        raise PiGraphError(
+            f"{path}: is not a track: BVH, NTU, PiGraphs or Azure Kinect JSON, Kinect or named-joint CSV."
+        )
+    return reader(path)
+
+
+def read_tracks(path: str | Path) -> tuple[Track, ...]:
+    """One track a body, in order of appearance, in metres with Z up. They share time zero and their frame rate."""
+    file = read_track_file(path)
+    tracks = [track for track in file.tracks if shows_body(track)]
+    if not file.tracks:
+        raise PiGraphError(f"{path}: has no body in any of its {file.frames} frames.")
+    if not tracks:
+        names = ", ".join(file.tracks[0].names[:6])
+        raise PiGraphError(f"{path}: has no joint with a known name, such as left_hip or LeftUpLeg; it has {names}.")
+    return in_world(tracks)
+
+
+def read_captures(path: str | Path, body: str | None = None) -> tuple[Capture, ...]:
+    """Each person of a file on a stand-in of their size, all with the same frames."""
+    tracks = read_tracks(path)
+    if len(tracks) * tracks[0].duration * tracks[0].fps > MAX_FRAMES:
+        raise PiGraphError(f"{path}: its {len(tracks)} bodies together have more than {MAX_FRAMES:,} frames; split it.")
+    return tuple(capture(track, body) for track in tracks)
+
+
+def describe_track(path: str | Path) -> dict[str, Any]:
+    """What a file holds, as plain values."""
+    file = read_track_file(path)
+    first = file.tracks[0] if file.tracks else None
+    return {
+        "format": file.format,
+        "frames": file.frames,
+        "fps": round(file.fps, 3),
+        "bodies": len(file.tracks),
+        "seconds": round(float(first.duration) if first else (file.frames - 1) / file.fps, 3),
+        "joints": sum(not name.endswith(bvh.END_SITE) for name in first.names) if first else 0,
+    }
+
+
+def _sniffed(path: Path) -> Reader | None:
+    start = read_text(path, SNIFF_BYTES)
+    if not start.strip():
+        raise PiGraphError(f"{path}: is empty.")
+    if start.lstrip().startswith("{"):
+        return read_json_tracks if _JSON_KEY.search(start) else None
+    if bvh.START.search(start[:4096]):
+        return bvh.read_bvh
+    if ntu.START.match(start[:4096]):
+        return ntu.read_ntu
+    if find_table(path, start, kinect.is_row, header=False):
+        return kinect.read_kinect_csv
+    return joint_csv.read_joint_csv if find_table(path, start, joint_csv.is_header) else None
