@@ -17,13 +17,13 @@ from .tags import CATEGORY
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
 FILL = 0.84  # the share of the picture's width or height that the subjects take; the rest is margin and headroom
-LYING = 0.55  # people whose height is less than this share of their length are lying down
+LYING = 0.5  # people whose height is less than this share of their length are lying down
 SIGHTLINES = 40  # how many points of the people are tested for being hidden
 # Choices, each with its cost as a share of the people that may be hidden before it is worth making. Set by eye.
 LENSES = {55.0: 0.0, 35.0: 0.08, 24.0: 0.14, 16.0: 0.25}  # mm; the short ones fit inside a room
 UPRIGHT_SWINGS = {32: 0.0, -32: 0.03, 55: 0.1, -55: 0.12, 10: 0.12, 85: 0.25, -85: 0.25, 140: 0.5, -140: 0.5}  # degrees
 LYING_SWINGS = {50: 0.0, -50: 0.03, 80: 0.08, -80: 0.08, 15: 0.12, 125: 0.3, -125: 0.3}
-UPRIGHT_PITCHES = {14: 0.0, 28: 0.15}  # degrees, looking down
+UPRIGHT_PITCHES = {15: 0.0, 28: 0.15}  # degrees, looking down
 LYING_PITCHES = {27: 0.0, 42: 0.15, 15: 0.2}
 
 
@@ -35,6 +35,7 @@ class Subject:
     points: Floats  # (n, 3): all that must be in the picture
     stars: frozenset[bpy.types.Object]  # what must not be hidden: the people, if there are any
     star_points: Floats
+    lying: bool  # whether anyone is lying down
 
     @property
     def centre(self) -> Floats:
@@ -72,14 +73,15 @@ def read_subject(objects: Sequence[bpy.types.Object]) -> Subject:
     surfaces = {obj: np.vstack(parts) for obj, parts in found.items()}
     stars = [obj for obj in surfaces if obj.find_armature()] or list(surfaces)
     points, star_points = np.vstack(list(surfaces.values())), np.vstack([surfaces[obj] for obj in stars])
-    return Subject(frozenset(surfaces), points, frozenset(stars), star_points)
+    rigs = {obj.find_armature() for obj in stars} - {None}
+    sizes = [np.ptp(np.vstack([surfaces[obj] for obj in stars if obj.find_armature() == rig]), axis=0) for rig in rigs]
+    lying = any(size[2] < LYING * np.hypot(*size[:2]) for size in sizes)
+    return Subject(frozenset(surfaces), points, frozenset(stars), star_points, lying)
 
 
 def best_view(subject: Subject, facing: float, aspect: float) -> View:
     """A three-quarter view from the front, or the nearest to it from which the people can be seen."""
-    size = np.ptp(subject.star_points, axis=0)
-    lying = size[2] < LYING * size[:2].max() and size[2] < 1.0
-    swings, pitches = (LYING_SWINGS, LYING_PITCHES) if lying else (UPRIGHT_SWINGS, UPRIGHT_PITCHES)
+    swings, pitches = (LYING_SWINGS, LYING_PITCHES) if subject.lying else (UPRIGHT_SWINGS, UPRIGHT_PITCHES)
     choices = itertools.product(LENSES.items(), swings.items(), pitches.items())
     targets = _spread(subject.star_points, SIGHTLINES)
     scored: list[tuple[float, View]] = []

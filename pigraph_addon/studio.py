@@ -23,12 +23,12 @@ from .tags import CATEGORY
 
 STUDIO = "pigraph_studio"  # the custom property of each camera, lamp and world made here
 SIZE = (1280, 960)
-SAMPLES = 8  # a pixel; enough for the denoiser under lamps this large
+SAMPLES = 6  # a pixel; enough for the denoiser under lamps this large
 FLOOR_REACH = 150.0  # m from the middle: past the top of the picture
 FLOOR_MATERIAL = Material("Studio floor", (0.56, 0.54, 0.51), roughness=0.85)
-SKY = (0.40, 0.41, 0.43)  # linear RGB of the world
+SKY = (0.42, 0.43, 0.45)  # linear RGB of the world
 BRIGHT_WORLD = 0.25  # a plain world this bright lights a scene by itself; Blender's default is 0.05
-LAMP_DISTANCE = 3.5  # in radii of the subject, and at least this many metres
+LAMP_DISTANCE = 7.0  # in radii of the subject: far enough to light the floor behind it evenly
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 
 
@@ -45,8 +45,8 @@ class Lamp:
 
 
 LAMPS = (
-    Lamp("Key", 58, 44, 6.6, 0.55, (1.0, 0.95, 0.88)),
-    Lamp("Fill", -40, 22, 1.3, 0.8, (0.92, 0.96, 1.0)),
+    Lamp("Key", 62, 42, 8.0, 0.55, (1.0, 0.95, 0.88)),
+    Lamp("Fill", -40, 22, 1.8, 0.8, (0.92, 0.96, 1.0)),
     Lamp("Rim", -150, 52, 2.0, 0.5, (1.0, 1.0, 1.0)),
 )
 
@@ -83,7 +83,7 @@ def add_studio(
     if needs_light and scene.world is None:
         scene.world = _world()
     if needs_camera:
-        scene.camera = _new_camera(view)
+        scene.camera = _new_camera(subject, view)
         added.append(scene.camera)
     for obj in added:
         obj[STUDIO] = True
@@ -141,9 +141,10 @@ def _is_lit(scene: bpy.types.Scene) -> bool:
     )
 
 
-def _new_camera(view: View) -> bpy.types.Object:
+def _new_camera(subject: Subject, view: View) -> bpy.types.Object:
     data = bpy.data.cameras.new("Camera")
     data.lens, data.sensor_fit, data.sensor_height = view.lens, "VERTICAL", SENSOR_HEIGHT
+    data.clip_start, data.clip_end = subject.radius / 20, subject.radius * 1000
     camera = bpy.data.objects.new("Camera", data)
     camera.matrix_world = Matrix(view.transform.tolist())
     return camera
@@ -152,10 +153,10 @@ def _new_camera(view: View) -> bpy.types.Object:
 def _lamp(lamp: Lamp, subject: Subject, view: View) -> bpy.types.Object:
     """Indoors, a lamp comes in from its usual distance until it is on this side of the wall or ceiling."""
     rotation = looking(view.heading - np.sign(view.swing) * np.radians(lamp.swing), np.radians(lamp.pitch))
-    distance = LAMP_DISTANCE * max(subject.radius, 1.0)
+    distance = LAMP_DISTANCE * subject.radius
     share = clear_share(subject.centre, subject.centre + distance * rotation[:, 2], subject.objects)
     if share < 1:
-        distance *= max(0.75 * share, 0.25)
+        distance *= max(0.75 * share, 0.8 / LAMP_DISTANCE)
     data: Any = bpy.data.lights.new(lamp.name, "AREA")
     data.shape, data.size, data.energy, data.color = "DISK", lamp.size * distance, lamp.power * distance**2, lamp.colour
     obj = bpy.data.objects.new(lamp.name, data)
@@ -202,7 +203,7 @@ def _set_up_render(undo: ExitStack, scene: Any, samples: int, file_format: str) 
     if lamps and all(STUDIO in lamp for lamp in lamps):
         # Under our own light no one has chosen a view transform, and this one keeps the colours of cloth and skin.
         _override(undo, scene.view_settings, look="None")
-        _override(undo, scene.view_settings, view_transform="Khronos PBR Neutral")
+        _override(undo, scene.view_settings, view_transform="Standard")
 
 
 def _override(undo: ExitStack, owner: Any, **values: Any) -> None:

@@ -41,10 +41,24 @@ def rectangle(width: float, depth: float, reach: float, count: int = 3) -> Float
     return filleted(corners, reach, count, closed=True)
 
 
-def bezier(controls: Points, shares: Floats) -> Floats:
-    """Points at `shares` (n,) of the way along a smooth curve from the first control point to the last."""
-    points = np.asarray(controls, float)[:, None]
-    while len(points) > 1:
-        points = points[:-1] + shares[:, None] * (points[1:] - points[:-1])
-    curve: Floats = points[0]
-    return curve
+def length(path: Floats) -> float:
+    return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
+
+
+def follow(path: Floats, distance: Floats, left: Floats) -> tuple[Floats, Floats]:
+    """The two coordinates of points `distance` along a flat path (n, 2) and to the `left` of it.
+
+    The path goes straight on past its ends.
+    """
+    steps = np.diff(path, axis=0)
+    marks = np.append(0, np.cumsum(np.linalg.norm(steps, axis=1)))
+    middles, past = (marks[1:] + marks[:-1]) / 2, distance - np.clip(distance, 0, marks[-1])
+    da, db = unit(np.stack([np.interp(distance, middles, axis) for axis in unit(steps).T], axis=1)).T
+    a, b = (np.interp(distance, marks, axis) for axis in path.T)
+    return a + past * da - left * db, b + past * db + left * da
+
+
+def ease(value: Floats, start: float, end: float) -> Floats:
+    """Zero up to `start` and one from `end` on, with a smooth step between."""
+    share = np.clip((value - start) / (end - start), 0, 1)
+    return share**2 * (3 - 2 * share)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,13 +25,25 @@ def box(size: Point, radius: float = EASED_EDGE, cuts: tuple[int, int, int] = (1
 
 def gridded_box(stations: list[Floats], radius: float) -> Solid:
     """All that lies within `radius` of a box, whose sides are divided at the rising X, Y and Z `stations`."""
-    facets = 1 if radius < 0.012 else 2 if radius < 0.04 else 3
+    facets = 1 if radius < 0.012 else 2 if radius < 0.058 else 3
     rim = radius * np.tan(np.linspace(0, np.pi / 4, facets + 1)[1:])
     axes = [np.concatenate([s[0] - rim[::-1], s, s[-1] + rim]) for s in stations]
     cells, faces, seams = _lattice(*map(len, axes))
     points = np.stack([axis[cell] for axis, cell in zip(axes, cells, strict=True)], axis=1)
     core = np.clip(points, [s[0] for s in stations], [s[-1] for s in stations])
     return Solid(core + radius * unit(points - core), faces, seams)
+
+
+def sliced_box(stations: list[Floats], radius: float, joints: list[int]) -> list[Solid]:
+    """A gridded box cut across at these of its Y stations. Bent alike, the slices look like one shape."""
+    across, along, up = stations
+
+    def between(first: int, last: int) -> Solid:
+        low, high = along[first] if first else -np.inf, along[last] if last in joints else np.inf
+        whole = gridded_box([across, along[first : last + 1], up], radius)
+        return whole.warped(lambda x, y, z: (x, np.clip(y, low, high), z))
+
+    return [between(first, last) for first, last in pairwise([0, *joints, len(along) - 1])]
 
 
 def cushion(size: Point, radius: float = 0.025, crown: float = 0.02, cuts: tuple[int, int] = (8, 8)) -> Solid:
@@ -44,9 +57,14 @@ def cushion(size: Point, radius: float = 0.025, crown: float = 0.02, cuts: tuple
     stations = [span * (h - radius) for span, h in zip(spans, (width / 2, depth / 2, half), strict=True)]
 
     def stuff(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats, Floats]:
-        across, along = 1 - np.abs(2 * x / width) ** 3, 1 - np.abs(2 * y / depth) ** 3
-        slack = 0.3 * crown * (z / half) ** 2  # the seams are drawn in, so the sides bulge
-        return x * (1 - 2 * slack / width), y * (1 - 2 * slack / depth), z * (1 + crown / half * across * along)
+        u, v, w = 2 * x / width, 2 * y / depth, z / half
+        swell = (1 - np.abs(u) ** 2.8) * (1 - np.abs(v) ** 2.8)
+        # The seams and the corners are drawn in, so that the sides bulge.
+        return (
+            x - crown * u * (0.2 * w**2 + 0.3 * v**4),
+            y - crown * v * (0.2 * w**2 + 0.45 * u**4),
+            z + crown * w * swell,
+        )
 
     return gridded_box(stations, radius).warped(stuff)
 

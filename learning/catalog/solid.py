@@ -13,6 +13,7 @@ from ..geometry.transforms import about_z
 
 Point = Sequence[float] | Floats
 Points = Sequence[Point] | Floats
+Warp = Callable[[Floats, Floats, Floats], Sequence[Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +35,13 @@ class Solid(Mesh):
         """Stood on its edge: what was its top faces the front, and what was its Y is up."""
         return self.turned(x=np.pi / 2)
 
-    def warped(self, warp: Callable[[Floats, Floats, Floats], Sequence[Floats]]) -> Solid:
+    def warped(self, warp: Warp) -> Solid:
         """With each x, y and z put through a function, which must not mirror."""
         return replace(self, vertices=np.stack(warp(*self.vertices.T), axis=1))
+
+    def hollowed(self, width: float, depth: float) -> Solid:
+        """Curved across X: the middle sinks by `depth`, and what is half of `width` to either side stays."""
+        return self.warped(lambda x, y, z: (x, y, z - depth * (1 - (2 * x / width) ** 2)))
 
     def mirrored(self) -> Solid:
         """Its twin on the other side of x = 0."""
