@@ -9,12 +9,15 @@ from ..arrays import Bools, Floats, Ints, dot
 from .mesh import Mesh
 from .normals import components, facing_out, neighbourhoods, welded
 
-# The defaults of the PiGraphs authors' program.
-SCALE = 0.001  # the algorithm's k: larger gives larger segments
+# The algorithm's k: larger gives larger segments. The PiGraphs program's 0.001 suits people who group segments by hand,
+# but shatters floors and desk tops; at 0.05 a soft couch's seat starts to run into its back.
+SCALE = 0.02
+# The defaults of that program.
 LEAST_VERTICES = 15
 LEAST_DIAGONAL = 0.15  # metres
 
 CLOUD_LINKS = 7  # nearest points, itself included, that a point of a cloud is joined to: about as many as in a mesh
+STRAY = 3.0  # a point is not joined to one whose own links are this many times shorter
 
 
 def cut(mesh: Mesh) -> Ints:
@@ -62,7 +65,9 @@ def _cloud_graph(points: Floats) -> tuple[Ints, Floats]:
     """A cloud's normals have no sign, so convex and concave cost the same."""
     neighbours, normals, _ = neighbourhoods(points)
     links = neighbours[:, 1:CLOUD_LINKS]
-    a, b = np.repeat(np.arange(len(points)), links.shape[1]), links.ravel()
+    lengths = np.linalg.norm(points[links] - points[:, None], axis=-1)
+    a, column = np.nonzero(lengths <= STRAY * lengths.max(axis=1, initial=0)[links])
+    b = links[a, column]
     return np.stack([a, b], axis=1), 1 - np.abs(dot(normals[a], normals[b]))
 
 
@@ -86,8 +91,9 @@ def _small(points: Floats, segments: Ints) -> Bools:
 
 
 def _adopt_loose(mesh: Mesh, segments: Ints) -> Ints:
-    """A vertex in no face takes the segment of the nearest one that is in a face."""
+    """A vertex in no face takes the segment of a near one that is in a face. A stray stays alone."""
     used = np.bincount(mesh.faces.ravel(), minlength=len(mesh.vertices)) > 0
     if not used.all():
-        segments[~used] = segments[used][cKDTree(mesh.vertices[used]).query(mesh.vertices[~used])[1]]
+        distances, nearest = cKDTree(mesh.vertices[used]).query(mesh.vertices[~used])
+        segments[~used] = np.where(distances < LEAST_DIAGONAL, segments[used][nearest], segments[~used])
     return segments

@@ -15,9 +15,11 @@ LEVEL = np.radians(12)  # how far a patch of a scanned floor may lean from the f
 THICKNESS = 0.08  # metres: the patches of one level lie within a slab this thick
 LEAST_AREA = 1.0  # square metres: room for one person to stand and turn
 LEAST_SHARE = 0.15  # of the largest level's area. A ceiling is whole, while furniture hides much of a floor
-BELOW = 0.15  # metres under a level, from where on...
-MOST_BELOW = 0.03  # ...no more than this share of the scan may lie. Under a table top there are legs
+BELOW = 0.15  # metres under a level, from where on a surface counts against it: under a table top there are legs
+MOST_BELOW = 0.03  # as a share of the surface near the level
+NEAR = 1.5  # metres above or below a level. What is farther may be a spike drawn out to a stray point
 STRAY_SHARE = 0.002  # of a scan, the most that is taken for stray points
+STRAY_SPACING = 10  # a point of a cloud this many times farther from its neighbours than most is a stray
 MOST_POINTS = 60_000  # of a cloud, that are looked at
 
 
@@ -43,16 +45,19 @@ def find_floor(mesh: Mesh) -> Floor | None:
         return None
     heights = points @ up
     height = _lowest_level(heights[level], areas[level])
-    if height is None or areas[heights < height - BELOW].sum() > MOST_BELOW * areas.sum():
+    if height is None:
+        return None
+    near = np.abs(heights - height) < NEAR
+    if areas[near & (heights < height - BELOW)].sum() > MOST_BELOW * areas[near].sum():
         return None
     on = level & (np.abs(heights - height) <= THICKNESS)
     tilt = np.arccos(min(1.0, unit(areas[on] @ normals[on])[2]))
-    return Floor(quantile(points[on, 2], areas[on], 0.5), float(tilt))
+    return Floor(_median(points[on, 2], areas[on]), float(tilt))
 
 
 def bottom(mesh: Mesh) -> float:
     """The lowest height in a mesh, stray points aside."""
-    heights = mesh.vertices[mesh.faces.ravel(), 2] if len(mesh.faces) else mesh.vertices[:, 2]
+    heights = mesh.vertices[mesh.faces.ravel(), 2] if len(mesh.faces) else patches(mesh)[0][:, 2]
     return float(np.quantile(heights, STRAY_SHARE, method="lower"))
 
 
@@ -63,15 +68,14 @@ def patches(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
         return mesh.vertices[mesh.faces].mean(axis=1), unit(vectors), np.linalg.norm(vectors, axis=1)
     points = mesh.vertices[:: len(mesh.vertices) // MOST_POINTS + 1]
     _, normals, areas = neighbourhoods(points)
-    # A stray point is far from all others, and would stand for a vast area.
-    return points, normals, np.minimum(areas, np.quantile(areas, 0.9))
+    kept = areas <= STRAY_SPACING**2 * np.median(areas)
+    return points[kept], normals[kept], areas[kept]
 
 
-def quantile(values: Floats, weights: Floats, share: float) -> float:
-    """The least value with that share of the weight at or under it."""
+def _median(values: Floats, weights: Floats) -> float:
     order = np.argsort(values)
     totals = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(totals, share * totals[-1])]])
+    return float(values[order[np.searchsorted(totals, totals[-1] / 2)]])
 
 
 def _lowest_level(heights: Floats, areas: Floats) -> float | None:
@@ -85,4 +89,4 @@ def _lowest_level(heights: Floats, areas: Floats) -> float | None:
     if not len(large):
         return None
     start = large[0] + slabs[large[0] : ends[large[0]]].argmax()
-    return quantile(heights[start : ends[start]], areas[start : ends[start]], 0.5)
+    return _median(heights[start : ends[start]], areas[start : ends[start]])

@@ -78,7 +78,7 @@ def _sheets(mesh: Mesh) -> tuple[Ints, Bools]:
 
 
 def _inside_out(centres: Floats, vectors: Floats, sheets: Ints) -> Bools:
-    """For each sheet. An open one was scanned from above; a closed one is a thing, or a room if one could stand in it."""
+    """For each sheet. An open one was scanned from above; a closed one is a thing, or a room if large enough."""
     upward, level = np.bincount(sheets, vectors[:, 2]), np.bincount(sheets, np.abs(vectors[:, 2]))
     middles = np.stack([np.bincount(sheets, axis) for axis in centres.T], axis=1) / np.bincount(sheets)[:, None]
     volume = np.bincount(sheets, dot(centres - middles[sheets], vectors)) / 3

@@ -36,7 +36,7 @@ def read_glb(path: Path) -> Surface:
         raise PiGraphError(f"{path}: is a damaged GLB file ({cause}).") from error
 
 
-def _description(path: Path) -> Any:
+def _description(path: Path) -> dict[str, Any]:
     head = read_bytes(path, _HEAD.size)
     if len(head) < _HEAD.size or not head.startswith(b"glTF"):
         raise PiGraphError(f"{path}: is not a GLB file.")
@@ -45,10 +45,10 @@ def _description(path: Path) -> Any:
         raise PiGraphError(f"{path}: is glTF version {version}; only 2 is read.")
     if max(length, json_length) > (size := path.stat().st_size):
         raise PiGraphError(f"{path}: is cut short: it declares {max(length, json_length):,} bytes and holds {size:,}.")
-    return json.loads(read_bytes(path, _HEAD.size + json_length)[_HEAD.size :])
+    return dict(json.loads(read_bytes(path, _HEAD.size + json_length)[_HEAD.size :]))
 
 
-def _check(path: Path, description: Any) -> None:
+def _check(path: Path, description: dict[str, Any]) -> None:
     """The limits count a mesh once for each node that shows it."""
     if compressed := set(_COMPRESSIONS) & set(description.get("extensionsRequired", ())):
         raise PiGraphError(f"{path}: is compressed with {min(compressed)}. Export it without compression.")
@@ -80,9 +80,10 @@ def _joined(scene: trimesh.Scene) -> Surface:
     return Surface(np.concatenate(vertices), np.concatenate(faces), np.concatenate(known) if whole else None)
 
 
-def _colours(geometry: Any) -> Floats | None:
+def _colours(geometry: trimesh.Trimesh | trimesh.PointCloud) -> Floats | None:
     """glTF's vertex colours are linear."""
-    if geometry.visual.kind != "vertex" or len(geometry.visual.vertex_colors) != len(geometry.vertices):
+    visual: Any = geometry.visual
+    if visual.kind != "vertex" or len(visual.vertex_colors) != len(geometry.vertices):
         return None
-    linear = np.asarray(geometry.visual.vertex_colors)[:, :3] / 255
+    linear = np.asarray(visual.vertex_colors)[:, :3] / 255
     return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)

@@ -1,4 +1,4 @@
-"""OBJ scans. trimesh is not used: it splits and renumbers vertices by material and texture, and labels count on them."""
+"""OBJ scans. trimesh is not used: it renumbers vertices by material and texture, and labels count on their order."""
 
 from __future__ import annotations
 

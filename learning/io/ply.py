@@ -150,7 +150,7 @@ def _walk_row(
 def _stack(table: _Table, names: tuple[str, ...]) -> NDArray[Any] | None:
     if not all(name in table.columns and table.columns[name].lengths is None for name in names):
         return None
-    return np.stack([table.columns[name].values for name in names], axis=1)
+    return np.column_stack([table.columns[name].values for name in names])
 
 
 def _faces(path: Path, table: _Table | None) -> Ints:

@@ -61,7 +61,7 @@ def _aggregation(segs: Path) -> Path | None:
     return None
 
 
-def _groups(path: Path, content: Any) -> list[dict[str, Any]]:
+def _groups(path: Path, content: object) -> list[dict[str, Any]]:
     groups = (content.get("segGroups") or []) if isinstance(content, dict) else None
     if not isinstance(groups, list) or not all(isinstance(group, dict) for group in groups):
         raise PiGraphError(f"{path}: `segGroups` is not a list of groups.")
@@ -70,7 +70,7 @@ def _groups(path: Path, content: Any) -> list[dict[str, Any]]:
     return [group for group in groups if group.get("label")]
 
 
-def _whole_numbers(path: Path, holder: Any, key: str) -> Ints:
+def _whole_numbers(path: Path, holder: object, key: str) -> Ints:
     values = holder.get(key) if isinstance(holder, dict) else None
     if not isinstance(values, list):
         raise PiGraphError(f"{path}: has no list called `{key}`.")

@@ -38,7 +38,7 @@ def triangles(path: Path, corners: Ints, lengths: Ints) -> Ints:
     check_count(path, int(fans.sum()), "triangles")
     first = np.repeat(np.cumsum(lengths) - lengths, fans)
     second = first + ranks(fans) + 1
-    return corners[np.stack([first, second, second + 1], axis=1)]
+    return np.asarray(corners[np.stack([first, second, second + 1], axis=1)])
 
 
 def unit_colours(values: Floats) -> Floats:
