@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from ..body.retarget.pose import sole_height
+from ..body.retarget.measures import UP
+from ..body.retarget.pose import capture, sole_height
+from ..body.track import Space
 from ..errors import PiGraphError
 from ..geometry.room import Room
 from ..geometry.scan import room_of
-from ..recording import Recording
+from ..recording import Capture, Recording
 from .interactions import SUFFIX, ranges_path, read_ranges
 from .scans import find_scan, read_scan
-from .tracks import SUFFIXES, is_track, read_captures
+from .tracks import SUFFIXES, is_track, read_tracks
 
 
 def find_recordings(folder: str | Path) -> list[Path]:
@@ -44,15 +47,26 @@ def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | Non
     """One of `find_recordings(folder)`. Pass the same `rooms` each time, and each scan is read once."""
     labels = ranges_path(path)
     ranges = read_ranges(labels) if labels else ()
-    people = read_captures(path)
-    scan = scan_of(path, Path(folder))
+    tracks, scan = read_tracks(path), scan_of(path, Path(folder))
+    people = tuple(map(capture, tracks))
     if scan is None:
         floor = min(sole_height(person.motion, person.character, person.present) for person in people)
         return Recording(path.stem, people, Room(floor=floor), ranges)
+    placed = tracks[0].space is Space.SCAN
+    if not placed and tracks[0].rig is None:
+        raise PiGraphError(
+            f"{path}: is in a camera's coordinates, so its place in {scan.name} is unknown. Give the track in the"
+            " scan's coordinates, or as PiGraphs JSON with a `camera`, or remove the scan."
+        )
     rooms = {} if rooms is None else rooms
     if scan not in rooms:
         rooms[scan] = room_of(read_scan(scan))
-    return Recording(path.stem, people, rooms[scan], ranges)
+    room = rooms[scan]
+    return Recording(path.stem, people if placed else tuple(_raised(one, room.floor) for one in people), room, ranges)
+
+
+def _raised(person: Capture, floor: float) -> Capture:
+    return replace(person, motion=replace(person.motion, root=person.motion.root + UP * floor))
 
 
 def scan_of(path: Path, folder: Path) -> Path | None:

@@ -47,7 +47,7 @@ def _pigraphs(path: Path, content: dict[str, Any]) -> TrackFile:
         [str(skeleton.get("trackingId")) for skeleton in skeletons],
         _numbers(path, skeletons, "jointConfidences", (count,)) if rated else None,
     )
-    file = by_body(path, PIGRAPHS, seen, Space.SENSOR)
+    file = by_body(path, PIGRAPHS, seen, Space.UNKNOWN)
     camera = _camera(path, content)
     if camera is None:
         return file
@@ -56,7 +56,7 @@ def _pigraphs(path: Path, content: dict[str, Any]) -> TrackFile:
 
 
 def _camera(path: Path, content: dict[str, Any]) -> Floats | None:
-    """Sensor space to scan space. A recording that was never aligned has none, zeros or the identity."""
+    """Sensor space to scan space. None, zeros or the identity leave it to the body to show which space it is in."""
     if not content.get("camera"):
         return None
     camera = _numbers(path, [content], "camera", (4, 4))[0]

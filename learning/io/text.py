@@ -26,7 +26,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 def read_bytes(path: str | Path, limit: int = -1) -> bytes:
     """A file's content, or its first `limit` bytes."""
     try:
-        with open(path, "rb") as file:
+        with Path(path).open("rb") as file:
             return file.read(limit)
     except (OSError, ValueError) as error:
         raise PiGraphError(f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}.") from error
@@ -61,7 +61,7 @@ def _western(data: bytes) -> str:
         return data.decode("latin-1")
 
 
-def read_json(path: str | Path) -> Any:
+def read_json(path: str | Path) -> Any:  # noqa: ANN401 (JSON is open-ended)
     """A JSON file's value. NaN and Infinity are accepted."""
     text = read_text(path)
     if not text or text.isspace():

@@ -64,15 +64,14 @@ def read_tracks(path: str | Path) -> tuple[Track, ...]:
     if not tracks:
         names = ", ".join(file.tracks[0].names[:6])
         raise PiGraphError(f"{path}: has no joint with a known name, such as left_hip or LeftUpLeg; it has {names}.")
+    if len(tracks) * tracks[0].duration * file.fps > MAX_FRAMES:  # each is filled in to the file's whole length
+        raise PiGraphError(f"{path}: its {len(tracks)} bodies together have more than {MAX_FRAMES:,} frames; split it.")
     return in_world(tracks)
 
 
 def read_captures(path: str | Path, body: str | None = None) -> tuple[Capture, ...]:
     """Each person of a file on a stand-in of their size, all with the same frames."""
-    tracks = read_tracks(path)
-    if len(tracks) * tracks[0].duration * tracks[0].fps > MAX_FRAMES:
-        raise PiGraphError(f"{path}: its {len(tracks)} bodies together have more than {MAX_FRAMES:,} frames; split it.")
-    return tuple(capture(track, body) for track in tracks)
+    return tuple(capture(track, body) for track in read_tracks(path))
 
 
 def describe_track(path: str | Path) -> dict[str, Any]:

@@ -19,7 +19,7 @@ FLAT_DOUBT = np.radians(25)  # between skeletons, in the slope from ankle to toe
 
 def flat_foot(shin: Floats, side: str) -> Floats:
     """The local rotation of a foot that was not tracked: level under an upright shin, and at rest on a lying one."""
-    level = relative(shin, upright_frame(shin[..., 0] * 0 + UP, shin[..., 0]))
+    level = relative(shin, upright_frame(UP, shin[..., 0]))
     return limited(part_of(level, ramp(shin[:, 2, 2], FREE_SHIN, FLAT_SHIN)), f"foot_{side}")
 
 
@@ -41,8 +41,10 @@ def foot(frames: Frames, skeleton: Skeleton, shin: Floats, side: str) -> dict[st
     chosen = planted if known else frames.present
     offset = mean_offset(frames.turns[name][chosen], turn[chosen])
     turn = frames.turns[name] @ offset
-    bent = {ball: limited(relative(turn, frames.turns[ball] @ offset), ball)} if ball in frames.turns else {}
-    return {name: relative(shin, turn)} | bent
+    if ball not in frames.turns:
+        return {name: relative(shin, turn)}
+    flat = mean_offset(frames.turns[ball][planted], turn[planted]) if known else offset
+    return {name: relative(shin, turn), ball: limited(relative(turn, frames.turns[ball] @ flat), ball)}
 
 
 def _planted(frames: Frames, ankle: Floats, shin: Floats) -> Bools:

@@ -10,7 +10,7 @@ from scipy.ndimage import gaussian_filter1d, median_filter
 from ...arrays import Bools, Floats, Ints
 from .. import joints
 from ..track import Track
-from .measures import LEFT, LIMB_SHARES, UP, Points, across, first_of, trunk_line
+from .measures import LEFT, LIMB_SHARES, UP, Points, across, direction_or, trunk_line
 from .turns import upright_frame, within
 
 SELDOM = 0.1  # share of frames; a limb's joint that is tracked in fewer is only the sensor's guess
@@ -112,8 +112,8 @@ def _filled(points: Points, times: Floats) -> Points:
     core = [name for name in _CORE if name in points] or list(points)
     anchor = _bridged(points[min(core, key=holes.__getitem__)], times)
     filled = {name: anchor + _bridged(points[name] - anchor, times) for name in core}
-    up, left = first_of(trunk_line(filled), UP), first_of(across(filled, "thigh", "upperarm"), LEFT)
-    frame = upright_frame(anchor * 0 + up, anchor * 0 + left)
+    left = direction_or(across(filled, "thigh", "upperarm"), LEFT, len(times))
+    frame = upright_frame(direction_or(trunk_line(filled), UP, len(times)), left)
     for name in [name for name in points if name not in filled]:
         filled[name] = anchor + np.einsum("tab,tb->ta", frame, _bridged(within(frame, points[name] - anchor), times))
     return filled

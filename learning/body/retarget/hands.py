@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from ...arrays import Floats, unit
 from ...geometry.transforms import about_z
 from ..joints import FINGERS, INDEX
 from ..limits import HUMAN_LIMITS
-from ..rotations import between
+from ..rotations import between, from_angles
 from ..skeleton import Skeleton
-from .frames import Frames
+from .frames import QUIET, Frames
 from .measures import Points, first_of
-from .turns import angles_of, applied, limited, relative, upright_frame, within
+from .turns import angles_of, applied, limited, ramp, relative, upright_frame, within
 
 FOREARM_SHARE = 0.62  # of the hand's roll, as in the joints' limits
+MAX_ROLL = np.radians(120)  # of the hand against the elbow, either way
+HAND_SMOOTHING = 0.12  # seconds; a depth sensor's thumbs and fingertips jump about far more than its other joints
 THUMB_DOUBT = 0.01  # metres: a thumb that is nearer to the hand's axis says little of the hand's roll
 STILL = 0.01  # the spread of a finger's direction below which it was not captured
 MIN_FINGERS = 3  # skeletons with fewer have stand-ins for fingers, which move at random
@@ -30,12 +35,14 @@ def hand(frames: Frames, upper: Floats, lower: Floats, side: str) -> tuple[Float
         turn = _palm(frames.points, lower[..., 0], side)
     if turn is None:
         return None
-    local = relative(lower, turn)
-    angle = FOREARM_SHARE * angles_of(local)[:, 2]
-    if name in frames.turns:
-        return about_z(angle), relative(about_z(angle), local)
-    roll = about_z(np.clip(angle, *HUMAN_LIMITS[INDEX[f"lowerarm_{side}"], 2]))
-    return roll, limited(relative(roll, local), name)
+    angles = angles_of(relative(lower, turn))
+    # No forearm turns half-way round. Fading such a roll out also keeps it from flipping between its two limits.
+    angles[:, 2] *= ramp(np.abs(angles[:, 2]), np.pi, MAX_ROLL)
+    if frames.noise > QUIET:
+        angles = gaussian_filter1d(angles, min(HAND_SMOOTHING * frames.fps, 100), axis=0, mode="nearest")
+    roll = about_z(np.clip(FOREARM_SHARE * angles[:, 2], *HUMAN_LIMITS[INDEX[f"lowerarm_{side}"], 2]))
+    local = relative(roll, from_angles(angles))
+    return roll, local if name in frames.turns else limited(local, name)
 
 
 def _palm(points: Points, hinge: Floats, side: str) -> Floats | None:
@@ -93,7 +100,7 @@ def _flat(bones: dict[str, list[Floats]], palm: Floats) -> bool:
 def _finger_bones(frames: Frames, finger: str, side: str) -> list[Floats]:
     """The directions (T, 3) of as many of a finger's bones as have both ends."""
     names = [name for number in (1, 2, 3, 4) if (name := f"{finger}_0{number}_{side}") in frames.points]
-    bones = [unit(frames.points[end] - frames.points[start]) for start, end in zip(names, names[1:], strict=False)]
+    bones = [unit(frames.points[end] - frames.points[start]) for start, end in pairwise(names)]
     if 0 < len(names) < 4 and f"{names[-1]}.end" in frames.rest:
         last = names[-1]
         bones.append(applied(frames.turns[last], unit(frames.rest[f"{last}.end"] - frames.rest[last])))

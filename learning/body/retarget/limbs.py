@@ -21,10 +21,11 @@ class Limb(NamedTuple):
     sign: float  # of the hinge's turn about +X
     middle: tuple[float, float, float]  # degrees: a left limb's angles in the middle of its reach
     backwards: tuple[float, float]  # cosines from the expected hinge, over which a tracked one stops being believed
+    slack: float  # how many times the tracking noise its end may miss by; a noisy leg that must reach crouches
 
 
-LEG = Limb(("thigh", "calf", "foot"), 1.0, (-30, 0, 0), (0.35, -0.2))
-ARM = Limb(("upperarm", "lowerarm", "hand"), -1.0, (-30, -30, 0), (-0.6, -0.95))
+LEG = Limb(("thigh", "calf", "foot"), 1.0, (-30, 0, 0), (0.35, -0.2), 2.0)
+ARM = Limb(("upperarm", "lowerarm", "hand"), -1.0, (-30, -30, 0), (-0.6, -0.95), 0.5)
 
 STRAIGHT, BENT = np.radians(8), np.radians(28)  # between these a hinge's direction comes to show in the positions
 HINGE_MEMORY = 0.15  # seconds over which a straight limb keeps the direction that it had when bent
@@ -43,17 +44,31 @@ def limb(frames: Frames, skeleton: Skeleton, kind: Limb, side: str, start: Float
         return {
             names[0]: relative(parent, upright_frame(start - mid, _expected_hinge(kind, side, parent, mid - start)))
         }
+    # An animation's arm keeps its angles: its shoulder may be a hand's breadth from ours, and no room needs reaching.
+    copied = kind is ARM and names[0] in frames.turns and mid is not None
+    start = top if copied else start
     reach = np.linalg.norm(end - start, axis=1)
     hinge = _expected_hinge(kind, side, parent, (end if mid is None else mid) - top)
     if mid is None:
         bend = np.arccos(np.clip((reach**2 - lengths @ lengths) / (2 * lengths.prod()), -1, 1))
     else:
         hinge, bend = _tracked_hinge(frames, kind, names[0], unit(mid - top), unit(end - mid), hinge)
-        bend = _reaching(bend, reach, lengths, np.hypot(REACH_DOUBT, 2 * frames.noise))
+        doubt = np.hypot(REACH_DOUBT, kind.slack * frames.noise)
+        bend = bend if copied else _reaching(bend, reach, lengths, doubt)
     bend = np.clip(bend, 0, np.abs(HUMAN_LIMITS[INDEX[names[1]], 0]).max())
     lead = np.arctan2(lengths[1] * np.sin(bend), lengths[0] + lengths[1] * np.cos(bend))
     upper = upright_frame(start - end, hinge) @ about_x(-kind.sign * lead)
     return {names[0]: relative(parent, upper), names[1]: about_x(kind.sign * bend)}
+
+
+def out_of_reach(frames: Frames, skeleton: Skeleton, hips: dict[str, Floats]) -> Floats:
+    """(T, 3): how the body must move for one ankle to be reached, since tracked legs stretch and ours do not."""
+    moves = []
+    for side, hip in hips.items():
+        leg = frames.points.get(f"foot_{side}", hip) - hip
+        moves.append(unit(leg) * np.maximum(np.linalg.norm(leg, axis=1, keepdims=True) - skeleton.leg_length, 0))
+    left, right = moves
+    return np.where((dot(left, left) < dot(right, right))[:, None], left, right)
 
 
 def _expected_hinge(kind: Limb, side: str, parent: Floats, along: Floats) -> Floats:
@@ -75,11 +90,14 @@ def _tracked_hinge(
     evidence = unit(normal) * shown[:, None]
     if name in frames.turns:
         turns = frames.turns[name]
-        expected = applied(turns, unit(within(turns, evidence + 0.01 * expected).sum(axis=0)))
+        clearest = evidence * np.sin(np.minimum(bend, np.pi / 2))[:, None] ** 4
+        expected = applied(turns, unit(within(turns, clearest + 0.002 * expected).sum(axis=0)))
+        # A rig's limb may be a little crooked, so only a clear bend overrules the bone's own roll.
+        shown = shown * ramp(bend, BENT, 2 * BENT)
     else:
         nearby = gaussian_filter1d(evidence, min(HINGE_MEMORY * frames.fps, 100), axis=0, mode="nearest")
         expected = unit(nearby + 0.3 * expected)
-    hinge = unit(evidence + (1 - shown[:, None]) * expected)
+    hinge = unit(unit(normal) * shown[:, None] + (1 - shown[:, None]) * expected)
     return hinge, np.arctan2(np.maximum(dot(normal, hinge), 0), dot(upper, lower))
 
 

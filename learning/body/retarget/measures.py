@@ -22,6 +22,11 @@ STANDING_LEAN = np.cos(np.radians(20))  # neither the trunk nor a leg of someone
 ENOUGH_FRAMES = 3  # for a median to mean something
 
 
+def direction_or(direction: Floats | None, default: Floats, frames: int) -> Floats:
+    """(T, 3), also where the direction was not tracked."""
+    return np.broadcast_to(default if direction is None else direction, (frames, 3))
+
+
 def first_of(*options: Floats | None) -> Floats | None:
     return next((option for option in options if option is not None), None)
 

@@ -21,7 +21,7 @@ from ..track import Space, Track
 from .feet import flat_foot, foot
 from .frames import Frames, even_frames
 from .hands import fingers, hand
-from .limbs import ARM, LEG, limb
+from .limbs import ARM, LEG, limb, out_of_reach
 from .measures import Points, spans, stature, trunk_line
 from .space import USUAL_STATURE, floor_under, in_world
 from .trunk import SPINE, clavicle, neck, trunk
@@ -111,6 +111,7 @@ def _posed(frames: Frames, skeleton: Skeleton) -> tuple[Motion, Bools]:
     """The motion, and (J,) which joints it measures."""
     pose = _Pose(skeleton, trunk(frames, skeleton))
     pose.move_onto(frames.points)
+    pose.root += out_of_reach(frames, skeleton, {side: pose.world(f"thigh_{side}")[0] for side in SIDES})
     pose.local |= neck(frames, pose.turn("spine_03"))
     guessed = set(SPINE if trunk_line(frames.points) is None else ())
     for side in SIDES:

@@ -18,6 +18,7 @@ METRIC_UNITS = (1.0, 0.01, 0.001)
 OTHER_UNITS = (0.0254, 0.0254 / 0.45, 0.1)  # inches, the unit of CMU's skeletons, decimetres
 ANY_STATURE, ADULT_STATURE, USUAL_STATURE = (0.8, 2.4), (1.45, 2.05), 1.72  # metres
 NEAR_ZERO = (-0.15, 0.45)  # metres: the lowest joint over a floor at zero; ankles tracked from video hover
+ON_FLOOR, LYING_HIPS = (-0.05, 0.1), (0.05, 0.25)  # metres: the lowest joint and the hips of someone on the floor
 BED_TOP = 1.3  # metres: all of someone who lies on furniture is lower
 MAX_TILT = np.cos(np.radians(50))  # of a camera; a body that is further from its up axis is not upright
 ANKLE_SHARE, HIP_SHARE = 0.04, 0.52  # of stature, above the floor when standing
@@ -134,8 +135,19 @@ def _up_axis(points: Points, space: Space) -> Floats:
         scores[index] += 0.5 * on_zero[index] - min(high - low, 2.0)
     best = int(scores.argmax())
     customary = _AXES[1] if space is Space.STAGE else UP
-    lying = space is not Space.SENSOR and not on_zero[best] and _lies(points, customary)
-    return customary if lying else np.asarray(_AXES[best])
+    on_bed = space is not Space.SENSOR and not on_zero[best] and _lies(points, customary)
+    on_floor = space is Space.STAGE and _lies_on_floor(points, customary)
+    return customary if on_bed or on_floor else np.asarray(_AXES[best])
+
+
+def _lies_on_floor(points: Points, up: Floats) -> bool:
+    """Someone who stands at the origin is as flat along their depth, but reaches to both sides of zero."""
+    bottom, low = hips(points), np.percentile(_lowest(points, up), 50)
+    if bottom is None or not ON_FLOOR[0] < low < ON_FLOOR[1]:
+        return False
+    return bool(
+        LYING_HIPS[0] < np.median(_known(bottom) @ up) < LYING_HIPS[1] and -_lowest(points, -up).min() < BED_TOP
+    )
 
 
 def _lies(points: Points, up: Floats) -> bool:

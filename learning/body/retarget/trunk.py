@@ -9,11 +9,23 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats, dot, unit
-from ..joints import INDEX, SIDES
+from ..joints import INDEX, named
 from ..rotations import between
 from ..skeleton import Skeleton
 from .frames import Frames
-from .measures import ENOUGH_FRAMES, LEFT, UP, Points, across, first_of, middle, standing, trunk_line, usual
+from .measures import (
+    ENOUGH_FRAMES,
+    LEFT,
+    UP,
+    Points,
+    across,
+    direction_or,
+    first_of,
+    middle,
+    standing,
+    trunk_line,
+    usual,
+)
 from .turns import about_x, applied, in_standard_axes, limited, part_of, ramp, relative, upright_frame, within
 
 SPINE = ("spine_01", "spine_02", "spine_03")
@@ -27,16 +39,15 @@ _PAIRS = ("clavicle", "calf", "ear", "eye", "foot", "lowerarm", "hand")
 
 def trunk(frames: Frames, skeleton: Skeleton) -> dict[str, Floats]:
     """The pelvis's world rotation and the spine's local ones."""
-    points, zeros = frames.points, np.zeros((len(frames.present), 3))
-    hip_line = zeros + first_of(across(points, "thigh", "upperarm", *_PAIRS), LEFT)
-    shoulder_line = zeros + first_of(across(points, "upperarm"), hip_line)
+    points, count = frames.points, len(frames.present)
+    hip_line = direction_or(across(points, "thigh", "upperarm", *_PAIRS), LEFT, count)
+    shoulder_line = direction_or(across(points, "upperarm"), hip_line, count)
     own_line = _hips_to_shoulders(skeleton, np.eye(3))
     line = _true_line(frames, hip_line, own_line)
     lean = about_x(np.arctan2(own_line[1], own_line[2]))
     pelvis, chest = (_tilted(line, left) @ lean for left in (hip_line, shoulder_line))
     if "pelvis" in frames.turns and "spine_03" in frames.turns:
-        pelvis = in_standard_axes(frames.turns["pelvis"], pelvis)
-        chest = in_standard_axes(frames.turns["spine_03"], chest)
+        pelvis, chest = _rigged(frames, "pelvis", pelvis), _rigged(frames, "spine_03", chest)
     else:
         pelvis = pelvis @ about_x(-_lumbar_bend(points, pelvis))
     bend = part_of(relative(pelvis, chest), 1 / len(SPINE))
@@ -45,10 +56,19 @@ def trunk(frames: Frames, skeleton: Skeleton) -> dict[str, Floats]:
     return {"pelvis": pelvis} | dict.fromkeys(SPINE, bend)
 
 
+def _rigged(frames: Frames, name: str, estimate: Floats) -> Floats:
+    """A trunk bone's own rotations, less the tilt that it has when the person stands: a rig's spine is curved."""
+    turns, stands = in_standard_axes(frames.turns[name], estimate), standing(frames.points) & frames.present
+    if stands.sum() < ENOUGH_FRAMES:
+        return turns
+    _, back, up = usual(within(turns, estimate[..., 2]), stands)
+    return turns @ about_x(np.arctan2(-back, up))
+
+
 def _hips_to_shoulders(skeleton: Skeleton, bend: Floats) -> Floats:
     """In the pelvis's axes, when each joint of the spine turns by `bend`."""
     offsets = {name: skeleton.offsets[joint] for name, joint in INDEX.items()}
-    line = sum(offsets[f"{name}_{side}"] for name in ("clavicle", "upperarm") for side in SIDES) / 2
+    line = skeleton.offsets[named("clavicle", "upperarm")].sum(axis=0) / 2
     for name in reversed(SPINE):
         line = offsets[name] + applied(bend, line)
     return np.asarray(line - (offsets["thigh_l"] + offsets["thigh_r"]) / 2)
@@ -56,7 +76,7 @@ def _hips_to_shoulders(skeleton: Skeleton, bend: Floats) -> Floats:
 
 def _true_line(frames: Frames, left: Floats, own_line: Floats) -> Floats:
     """The direction from hips to shoulders, less the lean that the source's skeleton has even when standing."""
-    line, level = trunk_line(frames.points), upright_frame(left * 0 + UP, left)
+    line, level = trunk_line(frames.points), upright_frame(UP, left)
     if line is None:
         return applied(level, own_line)
     stands = standing(frames.points) & frames.present
@@ -118,7 +138,7 @@ def _nodded(frames: Frames, chest: Floats) -> Floats | None:
     if top is None or base is None:
         return None
     line = unit(top - base)
-    level = upright_frame(line * 0 + UP, chest[..., 0])
+    level = upright_frame(UP, chest[..., 0])
     stands = standing(points) & frames.present
     neutral = usual(within(level if stands.sum() >= ENOUGH_FRAMES else chest, line), stands, frames.present)
     nodded: Floats = between(applied(chest, neutral * (0, 1, 1)), line) @ chest

@@ -14,8 +14,8 @@ ALIGNED = np.cos(np.radians(35))  # a bone's axis that is this near to the body'
 
 
 def upright_frame(up: Floats, left: Floats) -> Floats:
-    """The rotations that turn +Z onto `up`, and +X as near to `left` as that allows. Zero vectors give some rotation."""
-    z = unit(up + np.array([0, 0, 1e-9]))
+    """The rotations that turn +Z onto `up`, and +X as near to `left` as that allows. Zero vectors are safe."""
+    z = unit(np.broadcast_arrays(up, left)[0] + np.array([0, 0, 1e-9]))
     y = unit(np.cross(z, left + np.array([1e-7, 3e-8, 2e-8])))
     return np.stack([np.cross(y, z), y, z], axis=-1)
 
