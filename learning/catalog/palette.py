@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..geometry.mesh import Material
 
 
@@ -20,12 +21,17 @@ class Swatches:
     metallic: float = 0.0
 
     def named(self, name: str) -> Material:
-        encoded = np.array(list(self.colours[name].to_bytes(3, "big"))) / 255
-        red, green, blue = np.where(encoded < 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4).tolist()
-        return Material(f"{name} {self.kind}", (red, green, blue), self.roughness, self.metallic, self.finish)
+        colour = linear(np.array(list(self.colours[name].to_bytes(3, "big"))) / 255)
+        return Material(f"{name} {self.kind}", colour, self.roughness, self.metallic, self.finish)
 
     def draw(self, rng: np.random.Generator) -> Material:
         return self.named(list(self.colours)[rng.integers(len(self.colours))])
+
+
+def linear(srgb: Floats) -> tuple[float, float, float]:
+    """An sRGB colour from 0 to 1, as linear light."""
+    red, green, blue = np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4).tolist()
+    return red, green, blue
 
 
 def shaded(material: Material, use: str, brightness: float) -> Material:
@@ -36,12 +42,12 @@ def shaded(material: Material, use: str, brightness: float) -> Material:
 
 _NEUTRALS = {"Oatmeal": 0xC4B69E, "Stone": 0xA39C91, "Flax": 0xB5A07F}
 _DYES = {
-    "Sage": 0x84957A,
+    "Sage": 0x8A9582,
     "Teal": 0x3C6A6D,
-    "Denim": 0x56708F,
-    "Terracotta": 0xAE6446,
+    "Denim": 0x5B6F86,
+    "Terracotta": 0xA5674F,
     "Ochre": 0xBF9345,
-    "Moss": 0x626E46,
+    "Moss": 0x666D50,
     "Rosewood": 0x9F6D68,
 }
 CLOTH = Swatches("cloth", _NEUTRALS | _DYES, 0.9, "fabric")

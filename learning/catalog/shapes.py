@@ -72,12 +72,13 @@ def cushion(size: Point, radius: float = 0.025, crown: float = 0.02, cuts: tuple
 def pillow(size: Point) -> Solid:
     """Two cloths sewn edge to edge and stuffed, lying flat: full in the middle, with pointed corners."""
     width, depth, thickness = size
-    hem, span = 0.006, np.sin(np.linspace(-1.45, 1.45, 13)) / np.sin(1.45)
+    hem, span = 0.008, np.sin(np.linspace(-1.45, 1.45, 13)) / np.sin(1.45)
 
     def stuff(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats, Floats]:
         u, v = np.minimum(np.abs(x) / (width / 2 - hem), 1), np.minimum(np.abs(y) / (depth / 2 - hem), 1)
-        fill = np.sqrt((1 - u**2.6) * (1 - v**2.6))
-        return x * (0.95 + 0.05 * v**2), y * (0.93 + 0.07 * u**2), z * (1 + (thickness / 2 / hem - 1) * fill)
+        fill = ((1 - u**3) * (1 - v**2.6)) ** 0.42
+        sag = 0.3 * thickness * (1 - fill) * (0.4 + 0.6 * u * v)  # of the hem, most at the corners
+        return x * (0.96 + 0.04 * v**2), y * (0.95 + 0.05 * u**2), z * (1 + (thickness / 2 / hem - 1) * fill) - sag
 
     return gridded_box([span * (width / 2 - hem), span * (depth / 2 - hem), np.zeros(1)], hem).warped(stuff)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,13 +41,15 @@ def bedding(rng: np.random.Generator, mattress: Mattress, hang: float) -> Iterat
     corner = SHOULDER - length / 2
     along = np.concatenate([corner - _overhang(hang)[::-1], np.linspace(corner, fold - 0.03, 15)])
     yield Piece("mattress", _draped(mattress, along, hang, 0.0, phases), cover)
+    red, green, blue = (0.45 * dyed + 0.55 * plain for dyed, plain in zip(cover.colour, linen.colour, strict=True))
+    lining = replace(cover, name=f"{cover.name} lining", colour=(red, green, blue))
     turned_down = np.linspace(fold - rng.uniform(0.24, 0.32), fold, 4)
-    yield Piece("mattress", _draped(mattress, turned_down, hang - 0.01, 0.012, phases), linen)
+    yield Piece("mattress", _draped(mattress, turned_down, hang - 0.01, 0.015, phases), lining)
     count = 1 if width < 1.2 else 2
     size = (min(0.72, width / count - 0.05), 0.46, rng.uniform(*PILLOW))
     for x in (np.arange(count) - (count - 1) / 2) * (width / 2 - 0.02):
         lying = pillow(size).turned(z=rng.uniform(-0.04, 0.04))
-        yield Piece("pillow", lying.at(x, length / 2 - 0.255, top + size[2] / 2 - 0.008), linen)
+        yield Piece("pillow", lying.at(x, length / 2 - 0.255, top + size[2] / 2 - 0.006), linen)
 
 
 def _overhang(hang: float) -> Floats:
@@ -69,7 +71,7 @@ def _draped(mattress: Mattress, along: Floats, hang: float, lift: float, phases:
         past = (out_x**4 + out_y**4) ** 0.25  # less than `reach` at the corners, which would trail on the floor
         angle, fall = np.minimum(past / SHOULDER, np.pi / 2), np.maximum(past - SHOULDER * np.pi / 2, 0)
         rumple = np.sin(7 * x + 5 * y + phases[0] + 1.5 * np.sin(4 * y + phases[1])) * np.sin(9 * y - 3 * x + phases[2])
-        radius = SHOULDER + DUVET / 2 - 0.008 + lift + z + 0.005 * rumple
+        radius = SHOULDER + DUVET / 2 - 0.008 + lift + z + 0.007 * rumple
         flare = fall * (0.1 + 0.08 * np.sin(15 * (y + np.abs(x)) + phases[3]))
         out = (radius * np.sin(angle) + flare) / reach
         return flat_x + out * out_x, flat_y + out * out_y, mattress.top - SHOULDER + radius * np.cos(angle) - fall

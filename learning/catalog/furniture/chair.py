@@ -58,20 +58,17 @@ def shell(rng: np.random.Generator) -> Iterator[Piece]:
     span = length(profile)
 
     def mould(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats, Floats]:
-        share, edge = y / span, (2 * x / seat.width) ** 2
-        waist = 1 - 0.16 * ease(share, 0.25, 0.6) - 0.04 * ease(share, 0.7, 1)
-        end = 2 * share - 1  # the corners are rounded by drawing each edge in as it nears the other
-        along = y - 0.05 * edge**2 * end**7
-        curl = 0.042 * edge**1.4 * ease(share, -0.1, 0.35)
-        ahead, up = follow(profile, along, z + curl)
-        return x * waist * (1 - 0.17 * end**12), ahead, up
+        share, across = y / span, 2 * x / seat.width
+        waist = 1 - 0.14 * ease(share, 0.3, 0.6) - 0.06 * ease(share, 0.6, 1)
+        # Each end is mapped from a square to a disc, which rounds its corners.
+        end = np.maximum(np.abs(y - span / 2) - (span / 2 - 0.17), 0) / 0.17
+        along = y - np.sign(share - 0.5) * 0.17 * end * (1 - np.sqrt(1 - 0.36 * across**2))
+        across = across * np.sqrt(1 - 0.36 * end**2)
+        ahead, up = follow(profile, along, z + 0.042 * np.abs(across) ** 2.8 * ease(share, -0.1, 0.35))
+        return across * waist * seat.width / 2, ahead, up
 
-    stations = [
-        np.linspace(-0.5, 0.5, 15) * seat.width,
-        span * (0.5 - 0.5 * np.cos(np.linspace(0.2, np.pi - 0.2, 41))),
-        np.zeros(1),
-    ]
-    below, behind = sliced_box(stations, half, [21])
+    stations = [np.linspace(-0.5, 0.5, 15) * seat.width, np.linspace(0, span, 45), np.zeros(1)]
+    below, behind = sliced_box(stations, half, [24])
     yield from (Piece("seat", below.warped(mould), paint), Piece("back", behind.warped(mould), paint))
     middle, under, wire = seat.depth / 2 + 0.02, seat.height - 0.03, METAL.named("Black")
     legs = leg((0.115, 0.105, under), (0.215, 0.225, 0), (0.032, 0.02)).four()
