@@ -8,6 +8,7 @@ import importlib.util
 import json
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,12 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[1]
 OUTPUT = ROOT / "learning" / "body" / "bodies.npz"
 
-if __package__ != "pigraph.tools" or "pigraph" not in sys.modules:
-    # Run as a script, or loaded by setuptools from its path: the checkout is the package, whatever its folder is called.
+if "pigraph" not in sys.modules:
+    # Run as a script, or loaded by setuptools from its path. The checkout is the package, whatever its folder is
+    # called, and its own __init__ is skipped because a build has none of the runtime's dependencies.
     _spec = importlib.machinery.ModuleSpec("pigraph", None, is_package=True)
     _spec.submodule_search_locations = [str(ROOT)]
-    sys.modules.setdefault("pigraph", importlib.util.module_from_spec(_spec))
+    sys.modules["pigraph"] = importlib.util.module_from_spec(_spec)
 
 from pigraph.learning.errors import PiGraphError  # noqa: E402
 from pigraph.tools.bodies.cast import CAST  # noqa: E402
@@ -29,10 +31,10 @@ from pigraph.tools.bodies.makehuman import MakeHuman  # noqa: E402
 from pigraph.tools.bodies.wheel import find_wheel  # noqa: E402
 
 
-def build(output: Path = OUTPUT) -> None:
-    """Write every body to one file. A reader sees the old file or the new, never half of one."""
+def build(output: Path = OUTPUT, names: Iterable[str] = tuple(CAST)) -> None:
+    """Write the bodies to one file. A reader sees the old file or the new, never half of one."""
     source = MakeHuman(find_wheel())
-    arrays = {f"{name}.{key}": array for name in CAST for key, array in _arrays(dressed(name, source)).items()}
+    arrays = {f"{name}.{key}": array for name in names for key, array in _arrays(dressed(name, source)).items()}
     partial = output.with_name(f".{output.name}.{os.getpid()}")
     try:
         with partial.open("wb") as file:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import cast
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..learning.arrays import Floats
 from ..learning.body import joints
@@ -16,6 +17,7 @@ from ..learning.body.limits import both_sides
 from ..learning.body.rotations import from_angles
 from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.mesh import Mesh
+from ..pigraph_addon.meshes import build_mesh
 from .bodies.dress import Body, dressed
 from .bodies.makehuman import MakeHuman
 from .bodies.wheel import find_wheel
@@ -48,7 +50,9 @@ def mixamo_body(body: str = "man", t_pose: bool = False) -> Body:
     return _in_t_pose(rigged) if t_pose else rigged
 
 
-def build_mixamo_rig(body: str = "man", prefix: str = PREFIX, scale: float = 0.01, t_pose: bool = False) -> Any:
+def build_mixamo_rig(
+    body: str = "man", prefix: str = PREFIX, scale: float = 0.01, t_pose: bool = False
+) -> bpy.types.Object:
     """Add the armature and its mesh to the open scene as an FBX import would, and return the armature object.
 
     The data is Y up in units of `scale` metres, and the object's transform stands it upright at its real size.
@@ -59,8 +63,8 @@ def build_mixamo_rig(body: str = "man", prefix: str = PREFIX, scale: float = 0.0
     rig.rotation_euler, rig.scale = (np.pi / 2, 0, 0), (scale,) * 3
     skin = _skin(rigged, names, TO_Y_UP / scale)
     skin.parent = rig
-    skin.modifiers.new("Armature", "ARMATURE").object = rig
-    bpy.context.view_layer.update()
+    cast(bpy.types.ArmatureModifier, skin.modifiers.new("Armature", "ARMATURE")).object = rig
+    _view_layer().update()
     return rig
 
 
@@ -78,12 +82,13 @@ def _in_t_pose(body: Body) -> Body:
     )
 
 
-def _armature(body: Body, names: list[str], to_data: Floats) -> Any:
-    rig = bpy.data.objects.new("Armature", bpy.data.armatures.new("Armature"))
-    bpy.context.scene.collection.objects.link(rig)
-    bpy.context.view_layer.objects.active = rig
+def _armature(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
+    armature = bpy.data.armatures.new("Armature")
+    rig = bpy.data.objects.new("Armature", armature)
+    _view_layer().layer_collection.collection.objects.link(rig)
+    _view_layer().objects.active = rig
     bpy.ops.object.mode_set(mode="EDIT")
-    bones = {bone: rig.data.edit_bones.new(name) for bone, name in zip(body.bones, names, strict=True)}
+    bones = {bone: armature.edit_bones.new(name) for bone, name in zip(body.bones, names, strict=True)}
     for bone, parent, head, tail in zip(bones.values(), body.parents, body.heads, body.tails, strict=True):
         bone.head, bone.tail = head @ to_data, tail @ to_data
         bone.parent = bones[parent] if parent else None
@@ -91,21 +96,16 @@ def _armature(body: Body, names: list[str], to_data: Floats) -> Any:
     return rig
 
 
-def _skin(body: Body, names: list[str], to_data: Floats) -> Any:
-    mesh = bpy.data.meshes.new("Body")
-    mesh.from_pydata((body.mesh.vertices @ to_data).tolist(), [], body.mesh.faces.tolist())
-    for source in body.look.materials:
-        material = bpy.data.materials.new(source.name)
-        material.diffuse_color = (*source.colour, 1)
-        if material.node_tree:
-            material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = material.diffuse_color
-        mesh.materials.append(material)
-    mesh.polygons.foreach_set("material_index", body.look.face_materials.tolist())
-    mesh.shade_smooth()
-    mesh.set_sharp_from_angle(angle=body.look.crease)
+def _skin(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
+    mesh = build_mesh("Body", body.mesh, body.look)
+    mesh.transform(Matrix(to_data.T.tolist()).to_4x4())
     skin = bpy.data.objects.new("Body", mesh)
-    bpy.context.scene.collection.objects.link(skin)
+    _view_layer().layer_collection.collection.objects.link(skin)
     groups = [skin.vertex_groups.new(name=name) for name in names]
     for vertex, slot in np.argwhere(body.weights > 0).tolist():
         groups[body.joints[vertex, slot]].add([vertex], body.weights[vertex, slot], "REPLACE")
     return skin
+
+
+def _view_layer() -> bpy.types.ViewLayer:
+    return cast(bpy.types.ViewLayer, bpy.context.view_layer)

@@ -42,8 +42,8 @@ class Outfit:
     neck: str  # crew or roll, or a collar: shirt or round
     front: str = "plain"  # or stripes, cardigan
     sleeve: float = 1.8  # where its cuff starts: 1 at the elbow, 2 at the wrist
-    hem: float = 0.075  # metres on a man from the hip joints up to the waistband
-    hang: float = 0.9  # from 0, following the waist, to 1, straight from chest to hips
+    hem: float = 0.045  # metres on a man from the hip joints up to the hem
+    hang: float = 0.7  # from 0, following the waist, to 1, straight from chest to hips
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ _SOFT = _AT_EASE | {"eyes/*-eye-scale-incr": 0.7, "nose/nose-scale-horiz-decr": 
 CAST = {
     "man": Person(
         Build("male", "young", (0.1, 0.1, 0.8), 1.75, 0.0),
-        Face(_AT_EASE | {"chin/chin-prominent-incr": 0.25, "head/head-fat-decr": 0.3}, brow=7),
+        Face(_AT_EASE | {"chin/chin-prominent-incr": 0.25, "head/head-fat-decr": 0.3}, brow=6.4),
         hairstyles.SIDE_PART,
         Outfit("shirt"),
         {
@@ -86,7 +86,7 @@ CAST = {
         Build("female", "young", (0.45, 0.1, 0.45), 1.63, -0.1),
         Face(_SOFT, brow=4.6, lashes=0.004),
         hairstyles.PONYTAIL,
-        Outfit("roll", sleeve=1.72, hem=0.09, hang=0.6),
+        Outfit("roll", sleeve=1.72, hem=0.06, hang=0.35),
         {
             "skin": "a87251",
             "lips": "964d45",
@@ -105,7 +105,7 @@ CAST = {
         Outfit("crew", "stripes", sleeve=0.55, hang=1.0),
         {
             "skin": "86563a",
-            "hair": "1e1714",
+            "hair": "241b16",
             "iris": "38200f",
             "top": "b93f34",
             "shirt": "ece6da",
@@ -120,7 +120,7 @@ CAST = {
         hairstyles.BOB,
         Outfit("round", hang=1.0),
         {
-            "skin": "e2b294",
+            "skin": "d9a685",
             "hair": "63371f",
             "iris": "553519",
             "top": "3a9088",
@@ -156,7 +156,7 @@ CAST = {
         hairstyles.BUN,
         Outfit("round", "cardigan"),
         {
-            "skin": "dcae96",
+            "skin": "d4a58c",
             "hair": "c9c6c4",
             "iris": "5a7078",
             "top": "874563",

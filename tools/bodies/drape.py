@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 import numpy as np
 
-from ...learning.arrays import Floats, unit
+from ...learning.arrays import Bools, Floats, unit
 from ...learning.body import joints
 from .cast import Outfit
 from .figure import Figure
 from .surface import Surface, ramp
+from .weighting import reweighted
 
 ANGLES = np.linspace(-np.pi, np.pi, 48, endpoint=False)
 COMPASS = np.stack([np.cos(ANGLES), np.sin(ANGLES)])
@@ -18,9 +17,10 @@ LEVELS = 40  # cross-sections of a trunk or a leg
 ARM = ("upperarm", "lowerarm", "hand", *joints.FINGERS)
 
 # Metres on a man; they scale with height.
-EASE = 0.005  # between skin and cloth
+EASE = 0.004  # between skin and cloth
 ANKLE_RADIUS = 0.056  # of a trouser leg
-FOLD_DEPTH = 0.003
+FOLD_DEPTH = 0.0042
+SHOULDER_RADIUS = 0.047  # from the joint to the cloth, when the arm hangs
 
 
 def draped(body: Surface, figure: Figure, outfit: Outfit) -> Surface:
@@ -28,13 +28,14 @@ def draped(body: Surface, figure: Figure, outfit: Outfit) -> Surface:
     covered = ramp(body.carried_by("head", "hand", "foot", "ball", *joints.FINGERS), 0.9, 0.4)
     free = covered * ramp(body.carried_by("neck", "head"), 0.5, 0.0)
     cloth = _without_detail(body, free)
-    shoulders = sum(_near(cloth, figure.at(f"upperarm_{side}") + (0, 0, 0.03), 0.085 * figure.size) for side in "lr")
-    cloth = cloth.moved(cloth.vertices + cloth.normals * ((EASE - 0.011 * shoulders) * figure.size)[:, None])
+    cloth = cloth.moved(cloth.vertices + cloth.normals * EASE * figure.size)
     cloth = _trunk(cloth, figure, outfit, free)
     for side in joints.SIDES:
         cloth = _sleeve(_trouser_leg(cloth, figure, side), figure, side)
-    cloth = _folded(_ironed(cloth, 6, free), figure)
-    return replace(cloth, weights=cloth.smoothed(cloth.weights, 4, free))
+    cloth = reweighted(_crotch(cloth, figure), figure, free)
+    for side in joints.SIDES:
+        cloth = _shoulder(cloth, figure, side, free)
+    return _folded(_ironed(cloth, 6, free), figure)
 
 
 def _without_detail(body: Surface, free: Floats) -> Surface:
@@ -63,8 +64,8 @@ def _trunk(cloth: Surface, figure: Figure, outfit: Outfit, free: Floats) -> Surf
     # Cloth hangs most freely down the front and back; at the sides the arms need the room.
     hang = outfit.hang * (0.65 + 0.35 * COMPASS[1] ** 2)
     reach += hang * (_taut(reach) - reach)
-    x, y, z = cloth.vertices.T
-    between_legs = ramp(z, hip - 0.1 * figure.size, hip - 0.01 * figure.size)
+    x, _, z = cloth.vertices.T
+    between_legs = ramp(z, hip - 0.1 * figure.size, hip + 0.02 * figure.size)
     below_yoke = ramp(
         z + 0.6 * np.maximum(np.abs(x) - 0.09 * figure.size, 0), shoulder + 0.02, shoulder - 0.07 * figure.size
     )
@@ -77,24 +78,26 @@ def _trunk(cloth: Surface, figure: Figure, outfit: Outfit, free: Floats) -> Surf
 
 
 def _trouser_leg(cloth: Surface, figure: Figure, side: str) -> Surface:
-    ankle, knee, hip = bones = np.array([figure.at(f"{bone}_{side}") for bone in ("foot", "calf", "thigh")])
-    levels = np.linspace(ankle[2] + 0.05 * figure.size, hip[2] - 0.14 * figure.size, LEVELS)
+    ankle, _, hip = bones = np.array([figure.at(f"{bone}_{side}") for bone in ("foot", "calf", "thigh")])
+    levels = np.linspace(ankle[2] + 0.05 * figure.size, hip[2] - 0.16 * figure.size, LEVELS)
     centres = np.stack([np.interp(levels, bones[:, 2], bones[:, axis]) for axis in (0, 1)], axis=1)
     leg = (cloth.vertices[:, 0] * hip[0] > 0) & (cloth.carried_by(*ARM) < 0.5)
     reach = _sections(cloth, leg, levels, centres)
     reach[0] = ANKLE_RADIUS * figure.size * np.hypot(0.88 * COMPASS[0], 1.06 * COMPASS[1]) - 0.002 * COMPASS[1]
-    strength = leg * ramp(cloth.vertices[:, 2], hip[2] - 0.1 * figure.size, hip[2] - 0.22 * figure.size)
+    # The inner side fills out right up to the fork; the outer side eases into the hip.
+    inner = ramp(np.abs(cloth.vertices[:, 0]), abs(hip[0]), 0.4 * abs(hip[0]))
+    strength = leg * ramp((hip[2] - cloth.vertices[:, 2]) / figure.size + 0.07 * inner, 0.12, 0.24)
     # The shin's cloth goes on straight down past the ankle, where the instep would otherwise flare it.
     return _wrapped(cloth, strength, levels, centres, _taut(reach))
 
 
 def _sleeve(cloth: Surface, figure: Figure, side: str) -> Surface:
     shoulder, elbow, wrist = (figure.at(f"{bone}_{side}") for bone in ARM[:3])
-    along = figure.along_arm(cloth.vertices, side)
+    along = figure.along_arm(cloth.vertices)
     core = np.stack([np.interp(along, (0, 1, 2), axis) for axis in zip(shoulder, elbow, wrist, strict=True)], axis=1)
     outwards = cloth.vertices - core
     radius = np.linalg.norm(outwards, axis=1)
-    wanted = figure.size * np.interp(along, (0.5, 1, 1.4, 1.8, 2), (0.047, 0.046, 0.043, 0.036, 0.031))
+    wanted = figure.size * np.interp(along, (0.5, 1, 1.4, 1.8, 2), (0.044, 0.043, 0.041, 0.035, 0.031))
     strength = (cloth.carried_by(*ARM, side=side) > 0.5) * ramp(along, 0.3, 0.75) * (along < 2)
     growth = np.maximum(0.8 * (wanted - radius), 0.3 * (wanted - radius))
     return cloth.moved(cloth.vertices + unit(outwards) * (strength * growth)[:, None])
@@ -102,7 +105,7 @@ def _sleeve(cloth: Surface, figure: Figure, side: str) -> Surface:
 
 def _folded(cloth: Surface, figure: Figure) -> Surface:
     """Soft slanting folds where cloth gathers: above the ankles, at the knees, elbows and cuffs, and at the waist."""
-    x, y, z = cloth.vertices.T / figure.size
+    x, _, z = cloth.vertices.T / figure.size
     nx, ny, _ = cloth.normals.T
     arm = cloth.carried_by(*ARM) > 0.5
     knee, hip = (figure.at(joint)[2] / figure.size for joint in ("calf_l", "thigh_l"))
@@ -115,16 +118,36 @@ def _folded(cloth: Surface, figure: Figure) -> Surface:
         * np.sin(60 * z - 38 * np.abs(x - 0.02))
         * ramp(np.abs(x), 0.02, 0.1)
     )
-    along = np.where(x > 0, *(figure.along_arm(cloth.vertices, side) for side in joints.SIDES))
+    along = figure.along_arm(cloth.vertices)
     depth += arm * 0.6 * ramp(along, 0.6, 1.0) * np.sin(19 * along + 2.5 * nx * np.sign(x) + 2 * ny)
     return cloth.moved(cloth.vertices + cloth.normals * (FOLD_DEPTH * figure.size * depth)[:, None])
 
 
-def _near(cloth: Surface, point: Floats, radius: float) -> Floats:
-    return np.asarray(np.exp(-(((cloth.vertices - point) / radius) ** 2).sum(axis=1)))
+def _crotch(cloth: Surface, figure: Figure) -> Surface:
+    """Trouser legs part lower than legs do, in a plain V."""
+    x, _, z = cloth.vertices.T
+    fork = z[np.abs(x) < 1e-4].min()
+    near = np.exp(-((x / (0.06 * figure.size)) ** 2) - ((z - fork) / (0.08 * figure.size)) ** 2)
+    lowered = cloth.vertices - np.outer(near, (0, 0, 0.012 * figure.size))
+    return cloth.moved(cloth.smoothed(lowered, 14, near))
 
 
-def _sections(cloth: Surface, among: Floats, levels: Floats, centres: Floats) -> Floats:
+def _shoulder(cloth: Surface, figure: Figure, side: str, free: Floats) -> Surface:
+    """Slimmed with the arm hanging, since skinning makes a ball of a shoulder that was modelled raised."""
+    joint = figure.at(f"upperarm_{side}")
+    x, _, z = figure.at(f"lowerarm_{side}") - joint
+    cos, sin = unit(np.array([-z, x]))
+    lowered = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+    skinning = np.eye(3) + cloth.carried_by(*ARM, side=side)[:, None, None] * (lowered - np.eye(3))
+    posed = np.einsum("vab,vb->va", skinning, cloth.vertices - joint) / figure.size
+    outside = np.maximum(posed * (np.sign(x), 0, 1), 0)
+    excess = np.maximum(np.linalg.norm(outside, axis=1) - SHOULDER_RADIUS, 0)
+    reach = ramp(posed[:, 0] * np.sign(x), -0.11, 0.0) * ramp(posed[:, 2], -0.22, -0.08) * free
+    change = -0.8 * (excess * reach)[:, None] * unit(outside) * (np.sign(x), 0, 1) * figure.size
+    return cloth.moved(cloth.vertices + cloth.smoothed(np.linalg.solve(skinning, change[..., None])[..., 0], 5))
+
+
+def _sections(cloth: Surface, among: Bools, levels: Floats, centres: Floats) -> Floats:
     """(levels, angles): how far each level's cross-section reaches in each direction, which is its convex hull."""
     start, end = cloth.vertices[cloth.edges[among[cloth.edges].all(axis=1)].T]
     reach = []

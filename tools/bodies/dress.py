@@ -20,7 +20,9 @@ from .makehuman import MakeHuman
 from .palette import material
 from .seams import joined, sewn
 from .surface import Surface
+from .thinning import thinned
 
+VERTICES = 15_500  # a body is skinned many times in each solve
 CREASE = np.radians(58)  # hems and soles are sharp; fingers, ears and locks of hair are not
 
 
@@ -57,10 +59,10 @@ def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
 def _assembled(person: Person, figure: Figure, body: Surface) -> Surface:
     clothes, extras = clothed(body, draped(body, figure, person.outfit), figure, person.outfit)
     skull = body.weights[body.vertices[:, 2].argmax()]
-    head = body.trimmed(lambda surface: above_neckline(surface) - (38 if person.outfit.neck == "roll" else 8))
+    head = body.trimmed(lambda surface: above_neckline(surface, person.outfit) - 8)
     extras += eyeballs(figure, skull) + (glasses(head, figure, skull) if person.face.glasses else [])
     head = with_hair(with_features(head, figure, person.face), person.hair, skull)
-    return joined(sewn(clothes, head, "collar", figure.at("neck_01")), *extras)
+    return thinned(joined(sewn(clothes, head, "collar", figure.at("neck_01")), *extras), VERTICES)
 
 
 def _strongest_four(weights: Floats) -> tuple[Ints, Floats]:

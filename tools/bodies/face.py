@@ -7,19 +7,18 @@ import numpy as np
 from ...learning.arrays import Floats
 from .cast import Face
 from .figure import Figure
-from .seams import capped, opening, rings_along, solid
+from .seams import LEFT, UP, capped, opening, rings_along, solid
 from .surface import Field, Surface
 
-UP = np.array([0.0, 0.0, 1.0])
 BACK_OF_MOUTH = np.array([0.0, 66.0, -60.0])
 
 # Rings of an eyeball, in degrees from where it looks, and what lies behind each.
-EYE = ((5, "pupil"), (10, "iris"), (21, "pupil"), (23.5, "eye"), (36, "eye"), (55, "eye"), (80, "eye"), (125, "eye"))
+EYE = ((5, "pupil"), (10.5, "iris"), (22.5, "pupil"), (25, "eye"), (36, "eye"), (55, "eye"), (80, "eye"), (125, "eye"))
 
 # Outlines of the left half: distances from the middle, and heights there.
 UPPER_LIP = ((0, 5, 12, 19, 25.5), (-60.2, -59.0, -60.8, -64.0, -67.3))
 LOWER_LIP = ((0, 8, 15, 21, 25.5), (-77.6, -77.2, -75.0, -71.3, -67.3))
-BROW = ((10, 14, 26, 40, 48, 56), (14.5, 15.5, 18.0, 19.5, 17.5, 12.5))
+BROW = ((10, 14, 26, 40, 48, 56), (16.0, 17.0, 19.0, 19.0, 16.5, 12.0))
 BROW_WIDTH = (0.5, 1.0, 1.0, 0.85, 0.6, 0.1)
 MOUSTACHE_TOP = ((0, 8, 18, 29), (-49.5, -49, -53, -64))
 MOUSTACHE_BOTTOM = ((0, 8, 18, 29), (-60, -61, -63.5, -66))
@@ -52,12 +51,15 @@ def glasses(head: Surface, figure: Figure, weights: Floats) -> list[Surface]:
     rim = np.c_[
         x + 0.002 + 0.0235 * np.cos(angles), y + 0.004 * (1 + np.cos(angles)), z - 0.002 + 0.018 * np.sin(angles)
     ]
-    arm = np.array([rim[1], (temple[0] + 0.002, y + 0.013, rim[1, 2]), temple + (0.004, 0, 0), ear + (0.002, 0, 0)])
+    arm = np.array([rim[1], (temple[0] + 0.002, y + 0.013, rim[1, 2]), temple + 0.004 * LEFT, ear + 0.002 * LEFT])
     arch = np.array([rim[9], (0, y - 0.001, z + 0.006), rim[9] * (-1, 1, 1)])
     wires = [
         (path * (sign, 1, 1), across) for path, across in ((rim, np.array([0, 1.0, 0])), (arm, UP)) for sign in (1, -1)
     ]
-    return [solid(rings_along(path, 0.0012, 5, across), weights, "glasses") for path, across in [*wires, (arch, UP)]]
+    return [
+        solid(rings_along(np.asarray(path), 0.0012, 5, across), weights, "glasses")
+        for path, across in [*wires, (arch, UP)]
+    ]
 
 
 def _at(head: Surface, point: tuple[float, float, float]) -> Floats:

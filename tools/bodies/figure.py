@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...learning.arrays import Floats, unit
+from ...learning.arrays import Floats, Ints, unit
 from ...learning.body import joints
 from ...learning.body.joints import INDEX
 from .cast import Person
@@ -31,9 +31,10 @@ class Figure:
         position: Floats = self.heads[INDEX[joint]]
         return position
 
-    def along_arm(self, points: Floats, side: str) -> Floats:
-        """(N,): 0 level with the shoulder, 1 with the elbow and 2 with the wrist."""
-        shoulder, elbow, wrist = (self.at(f"{bone}_{side}") for bone in ("upperarm", "lowerarm", "hand"))
+    def along_arm(self, points: Floats) -> Floats:
+        """(N,): 0 level with the shoulder, 1 with the elbow and 2 with the wrist, on either arm."""
+        points = np.c_[np.abs(points[:, 0]), points[:, 1:]]
+        shoulder, elbow, wrist = (self.at(f"{bone}_l") for bone in ("upperarm", "lowerarm", "hand"))
         upper, lower = ((points - elbow) @ bone / (bone @ bone) for bone in (elbow - shoulder, wrist - elbow))
         return np.asarray(1 + upper + ramp(upper + lower, -0.3, 0.3) * (lower - upper))
 
@@ -61,7 +62,7 @@ def skin_of(figure: Figure, source: MakeHuman, weights: Floats) -> Surface:
     return Surface(figure.vertices, faces, weights, chart, np.full(len(faces), "skin")).only(np.ones(len(faces), bool))
 
 
-def _joints(vertices: Floats, body: Floats, rig: Rig) -> tuple[Floats, Floats]:
+def _joints(vertices: Floats, body: Ints, rig: Rig) -> tuple[Floats, Floats]:
     """Heads and tails, with each chain's last bone carried on to the surface."""
     heads, tails = rig.place(vertices)
     for joint in np.setdiff1d(np.arange(joints.COUNT), joints.PARENTS):

@@ -20,11 +20,12 @@ Profile = Sequence[tuple[float, float]]  # rings beyond an opening: how far on a
 
 CUFF: Profile = ((0.004, -0.001), (0.007, -0.004), (0.034, -0.006), (0.036, -0.008))
 SLEEVE_HEM: Profile = ((0.002, 0.001), (0.016, 0.001), (0.018, -0.001))
-WAISTBAND: Profile = ((0.004, 0.0), (0.008, -0.003), (0.042, -0.001), (0.045, -0.004))
-CREW_NECK: Profile = ((0.001, 0.0), (0.004, 0.001), (0.014, -0.007), (0.013, -0.011))
-ROLL_NECK: Profile = ((0.002, -0.002), (0.005, 0.0), (0.022, -0.007), (0.046, -0.011), (0.048, -0.015))
+WAISTBAND: Profile = ((0.002, 0.0), (0.004, -0.002))
+NECKBAND: Profile = ((0.001, 0.0), (0.004, 0.001), (0.011, -0.003), (0.011, -0.006))
 TURN_UP: Profile = ((0.002, 0.0015), (0.024, 0.002), (0.026, -0.001), (0.018, -0.006))
-TOP_THICKNESS = 0.005  # metres by which the top stands off the trousers
+TOP_THICKNESS = 0.007  # metres by which the top stands off the trousers
+ROLL = 0.02  # metres: the height of a roll neck below its band
+RIB = 0.04  # metres on a man: the height of a waistband
 
 
 def clothed(body: Surface, cloth: Surface, figure: Figure, outfit: Outfit) -> tuple[Surface, list[Surface]]:
@@ -33,7 +34,16 @@ def clothed(body: Surface, cloth: Surface, figure: Figure, outfit: Outfit) -> tu
     top = _top(cloth, figure, outfit, waist)
     extras = trimmings(top, figure, outfit)
     top = with_front(top, figure, outfit)
-    top = _edged(top, figure.at("neck_01"), ROLL_NECK if outfit.neck == "roll" else CREW_NECK, "collar", figure, 40)
+    top = _edged(top, figure.at("neck_01"), NECKBAND, "collar", figure, 40)
+    if outfit.neck == "roll":
+        top = _rolled(top, figure)
+    if outfit.front != "stripes":
+        top = top.raised(
+            "rib",
+            -0.0025,
+            lambda s: waist[2] + RIB * figure.size - s.vertices[:, 2],
+            lambda s: 0.5 - s.carried_by(*ARM),
+        )
     top = _edged(top, waist, WAISTBAND, "rib", figure, 56)
     long = outfit.sleeve > 1
     for side in joints.SIDES:
@@ -41,32 +51,40 @@ def clothed(body: Surface, cloth: Surface, figure: Figure, outfit: Outfit) -> tu
         top = _edged(top, wrist, CUFF if long else SLEEVE_HEM, "rib", figure, 20)
         arm = _bare_arm(body, figure, side, outfit.sleeve + (0.12 if long else 0.04))
         top = sewn(top, arm, "rib", wrist)
-    trousers = _trousers(cloth, figure, waist[2] - 0.042 * figure.size, body)
+    trousers = _trousers(cloth, figure, waist[2] - 0.002, body)
     return sewn(top, trousers, "rib", waist), extras
 
 
-def above_neckline(surface: Surface) -> Floats:
-    """Chart millimetres above the seam of a collar, which dips at the front."""
+def above_neckline(surface: Surface, outfit: Outfit) -> Floats:
+    """Chart millimetres above the seam of the collar, which dips at the front."""
     x, y, z = surface.chart.T
-    return np.asarray(z + 146 - 0.42 * (y - 115) - 0.6 * np.maximum(np.abs(x) - 62, 0))
+    height = {"roll": -117, "shirt": -134}.get(outfit.neck, -142)
+    return np.asarray(z - height - 0.42 * (y - 115) - 0.6 * np.maximum(np.abs(x) - 62, 0))
 
 
 def _top(cloth: Surface, figure: Figure, outfit: Outfit, waist: Floats) -> Surface:
     def within_sleeves(surface: Surface) -> Floats:
-        along = np.where(surface.vertices[:, 0] > 0, *(figure.along_arm(surface.vertices, side) for side in "lr"))
-        return np.where(surface.carried_by(*ARM) > 0.5, outfit.sleeve - along, 1.0)
+        return np.where(surface.carried_by(*ARM) > 0.5, outfit.sleeve - figure.along_arm(surface.vertices), 1.0)
 
     low = np.clip(1 - (cloth.vertices[:, 2] - waist[2]) / (0.2 * figure.size), 0, 1) * (cloth.carried_by(*ARM) < 0.5)
     cloth = cloth.moved(cloth.vertices + cloth.normals * (TOP_THICKNESS * low)[:, None])
     top = cloth.trimmed(
-        within_sleeves, lambda s: -above_neckline(s), lambda s: s.vertices[:, 2] - waist[2] + (s.carried_by(*ARM) > 0.5)
+        within_sleeves,
+        lambda s: -above_neckline(s, outfit),
+        lambda s: s.vertices[:, 2] - waist[2] + (s.carried_by(*ARM) > 0.5),
     )
     return top.painted("top")
 
 
+def _rolled(top: Surface, figure: Figure) -> Surface:
+    ring, _ = evened(top, opening(top, figure.at("neck_01")), 40)
+    middle, down = ring.mean(axis=0), axis_of(ring)
+    return top.raised("rib", 0.003, lambda s: ROLL - (s.vertices - middle) @ down)
+
+
 def _bare_arm(body: Surface, figure: Figure, side: str, start: float) -> Surface:
     arm = body.only((body.carried_by(*ARM, side=side)[body.faces] > 0.5).all(axis=1))
-    return arm.trimmed(lambda surface: figure.along_arm(surface.vertices, side) - start)
+    return arm.trimmed(lambda surface: figure.along_arm(surface.vertices) - start)
 
 
 def _trousers(cloth: Surface, figure: Figure, waist: float, body: Surface) -> Surface:
@@ -75,7 +93,7 @@ def _trousers(cloth: Surface, figure: Figure, waist: float, body: Surface) -> Su
     # The hem rides up over the instep.
     legs = legs.trimmed(
         lambda s: waist - s.vertices[:, 2],
-        lambda s: s.vertices[:, 2] - ankle[2] - 0.026 * figure.size + 0.14 * (s.vertices[:, 1] - ankle[1]),
+        lambda s: s.vertices[:, 2] - ankle[2] - 0.014 * figure.size + 0.17 * (s.vertices[:, 1] - ankle[1]),
     )
     for side in joints.SIDES:
         legs = shod(_edged(legs, figure.at(f"foot_{side}"), TURN_UP, "trousers", figure, 24), body, figure, side)

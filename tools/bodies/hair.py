@@ -6,9 +6,9 @@ import itertools
 
 import numpy as np
 
-from ...learning.arrays import Floats, unit
-from .hairstyles import Hairstyle
-from .seams import evened, extended, joined, opening, rings_along, solid, tube
+from ...learning.arrays import Bools, Floats, unit
+from .hairstyles import Hairline, Hairstyle
+from .seams import LEFT, evened, extended, joined, opening, rings_along, solid, tube
 from .surface import Field, Surface, ramp
 
 STRANDS = 132
@@ -16,7 +16,6 @@ STEPS = np.array([0, 0.012, 0.04, 0.09, 0.16, 0.25, 0.35, 0.46, 0.58, 0.7, 0.82,
 CURLED = 90, np.r_[0, 0.015, np.linspace(0.05, 0.97, 18)]  # curls need a mesh that is as fine both ways
 SKULL_CENTRE = np.array([0.0, 65.0, 25.0])  # on the chart
 MM_PER_DEGREE = 1.35  # round the head
-ACROSS = np.array([1.0, 0.0, 0.0])
 
 
 def with_hair(head: Surface, style: Hairstyle, weights: Floats) -> Surface:
@@ -46,12 +45,12 @@ def with_hair(head: Surface, style: Hairstyle, weights: Floats) -> Surface:
     return joined(head, *_knot(shell[-1].mean(axis=0), unit(np.array(style.pole)), style.knot, weights))
 
 
-def _ears(head: Surface) -> Floats:
+def _ears(head: Surface) -> Bools:
     x, y, z = head.chart.T
     return np.asarray((np.abs(x) > 55) & (np.hypot((y - 74) / 20, (z + 19) / 29) < 1))
 
 
-def _below(hairline: tuple[tuple[float, float], ...]) -> Field:
+def _below(hairline: Hairline) -> Field:
     """Chart millimetres below a hairline."""
     bearings, heights = np.array(hairline, float).T
     dense = np.linspace(0, 180, 361)
@@ -102,7 +101,7 @@ def _strands(roots: Floats, style: Hairstyle, steps: Floats) -> Floats:
         [np.interp(steps, along / along[-1], axis) for axis in arc.T]
         for along, arc in zip(gone.T, arcs.swapaxes(0, 1), strict=True)
     ]
-    sweep = style.sweep * np.sin(np.pi * share**0.7) * ramp(roots[:, 1:2], 0.1, -0.7) * ACROSS
+    sweep = style.sweep * np.sin(np.pi * share**0.7) * ramp(roots[:, 1:2], 0.1, -0.7) * LEFT
     return unit(np.array(even).transpose(2, 0, 1) + sweep)
 
 
@@ -113,7 +112,7 @@ def _thickness(directions: Floats, style: Hairstyle) -> Floats:
     if style.parting is not None:
         strand = np.where(y[0] < 0, np.abs(x[0] - style.parting), np.inf).argmin()
         away = np.linalg.norm(directions - directions[:, strand, None], axis=-1)
-        thickness *= 1 - 0.75 * np.exp(-away / 0.06) * ramp(STEPS, 0.95, 0.5)[:, None]
+        thickness *= 1 - 0.55 * np.exp(-away / 0.06) * ramp(STEPS, 0.95, 0.5)[:, None]
     return np.asarray(thickness)
 
 
@@ -129,12 +128,12 @@ def _locks(steps: Floats, style: Hairstyle) -> tuple[Floats, Floats]:
 
 
 def _curls(directions: Floats, style: Hairstyle) -> tuple[Floats, Floats]:
-    turns = np.arange(420) + 0.5
+    turns = np.arange(300) + 0.5
     z = 1 - 2 * turns / len(turns)
     centres = np.c_[np.sqrt(1 - z**2) * np.cos(2.4 * turns), np.sqrt(1 - z**2) * np.sin(2.4 * turns), z]
     centres = unit(centres + np.random.RandomState(2).normal(0, 0.025, centres.shape))
     away = np.arccos(np.minimum((directions @ centres.T).max(axis=-1), 1))
-    return style.curls * (1 - np.minimum(away / 0.11, 1) ** 2), np.zeros(away[1:].shape, bool)
+    return style.curls * (1 - np.minimum(away / 0.13, 1) ** 2), np.zeros(away[1:].shape, bool)
 
 
 def _fall(shell: Floats, scalp: Floats, centre: Floats, relief: Floats, style: Hairstyle) -> Floats:
@@ -162,7 +161,7 @@ def _knot(place: Floats, outwards: Floats, kind: str | None, weights: Floats) ->
             - np.outer(0.11 * share**1.5, (0, -0.05, 1))
         )
         radii = np.interp(share, (0, 0.1, 0.2, 0.45, 0.75, 1), (0.018, 0.012, 0.015, 0.022, 0.016, 0.003))
-    rings = rings_along(path, radii, 24, ACROSS)
+    rings = rings_along(path, radii, 24, LEFT)
     ridges = 1 + 0.07 * np.sin(np.arange(24) * np.pi / 2 + 5 * share[:, None])
     paint = np.tile(np.where(np.arange(24) % 4 == 0, "hair shade", "hair"), (len(share) - 1, 1))
     return [solid(path[:, None] + (rings - path[:, None]) * ridges[..., None], weights, paint.tolist())]

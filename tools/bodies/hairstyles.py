@@ -50,10 +50,10 @@ RECEDING = Hairstyle(
 CURLY_CROP = Hairstyle(
     ((0, 60), (38, 58), (47, 48), (54, 32), *_SIDEBURN),
     (0.0, 0.5, 0.85),
-    top=0.015,
-    side=0.004,
+    top=0.012,
+    side=0.002,
     edge=0.022,
-    curls=0.004,
+    curls=0.006,
 )
 PONYTAIL = Hairstyle(
     ((0, 62), (14, 64), (32, 54), (50, 32), (66, 12), (80, 2), (84, 8), *_BEHIND_EAR),

@@ -47,4 +47,4 @@ def _colour(person: Person, part: str) -> Floats:
         srgb = np.array(list(bytes.fromhex(code))) / 255
         return np.where(srgb < 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
     source, factor = _DERIVED[part]
-    return _colour(person, source) * np.array(factor)
+    return np.asarray(_colour(person, source) * factor)

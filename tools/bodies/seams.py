@@ -11,6 +11,9 @@ from ...learning.arrays import Floats, Ints, unit
 from ...learning.geometry.mesh import Mesh
 from .surface import Surface
 
+LEFT = np.array([1.0, 0.0, 0.0])
+UP = np.array([0.0, 0.0, 1.0])
+
 
 def opening(surface: Surface, near: Floats) -> Ints:
     """The vertices round the hole whose middle is nearest to a point, in the order in which the faces wind."""
@@ -119,7 +122,8 @@ def _zipped(surface: Surface, one: Ints, other: Ints, material: str) -> Surface:
         [(shares + np.append(shares[1:], 1)) / 2 for shares in (_shares(points[one]), _shares(points[other]))]
     )
     on_one = np.argsort(arrivals, kind="stable") < len(one)
-    i, j = np.cumsum(on_one) - on_one, np.cumsum(~on_one) - ~on_one
+    i: Ints = np.cumsum(on_one) - on_one
+    j = np.arange(len(i)) - i
     ahead = np.where(on_one, one.take(i + 1, mode="wrap"), other.take(j + 1, mode="wrap"))
     return _with_faces(surface, np.c_[ahead, one.take(i, mode="wrap"), other.take(j, mode="wrap")], material)
 

@@ -44,7 +44,7 @@ def shod(trousers: Surface, body: Surface, figure: Figure, side: str) -> Surface
     length = (tip - heel) @ forward
     frame = length * np.array([np.cross(forward, (0, 0, 1)), forward, (0, 0, 1)])
     rings = heel + _outlines() @ frame
-    rings[0, :, 2] = ankle[2] + 0.016 * figure.size
+    rings[0, :, 2] = ankle[2] + 0.012 * figure.size
     weights = _weights(foot, rings * (1, 1, 0) + (0, 0, 0.02), 0.022 * figure.size)
     weights[0] = _weights(foot, rings[0], 0.022 * figure.size)
     shoe = tube(rings, weights, [row[4] for row in LAST[:-1]])

@@ -34,7 +34,7 @@ class Surface:
     @cached_property
     def edges(self) -> Ints:
         """(3F, 2), directed as the faces are wound."""
-        return np.stack([self.faces, np.roll(self.faces, -1, axis=1)], axis=2).reshape(-1, 2)
+        return self.faces[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
 
     def carried_by(self, *prefixes: str, side: str = "") -> Floats:
         """(V,): how much of each vertex these standard joints carry."""

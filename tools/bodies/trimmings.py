@@ -8,11 +8,10 @@ from ...learning.arrays import Floats, unit
 from .cast import Outfit
 from .drape import ARM
 from .figure import Figure
-from .seams import evened, opening, rings_along, solid
+from .seams import UP, evened, opening, rings_along, solid
 from .surface import Field, Surface, ramp
 
 FORWARD = np.array([0.0, -1.0, 0.0])
-UP = np.array([0.0, 0.0, 1.0])
 
 # Metres on a man.
 V_DEPTH = 0.17  # from the shoulders down to where a cardigan closes
@@ -65,7 +64,7 @@ def _cardigan(top: Surface, figure: Figure) -> Surface:
 
 def _buttons(top: Surface, figure: Figure) -> list[Surface]:
     heights = np.linspace(
-        figure.at("upperarm_l")[2] - (V_DEPTH + 0.035) * figure.size, top.vertices[:, 2].min() + 0.03, 4
+        figure.at("upperarm_l")[2] - (V_DEPTH + 0.035) * figure.size, top.vertices[:, 2].min() + 0.065, 4
     )
     places, corners = top.hit(np.outer(heights, UP), np.tile(FORWARD, (len(heights), 1)))
     radii = BUTTON_RADIUS * figure.size * np.array([1, 1, 0.7])
@@ -81,7 +80,7 @@ def _buttons(top: Surface, figure: Figure) -> list[Surface]:
 
 def _collar(top: Surface, figure: Figure, rounded: bool) -> Surface:
     """A strip that stands round the neck and falls onto the shoulders, parted at the throat."""
-    ring, weights = (values[1:] for values in evened(top, opening(top, figure.at("neck_01")), 48, 3))
+    ring, weights = (values[1:] for values in evened(top, opening(top, figure.at("neck_01")), 48, 6))
     centre = ring.mean(axis=0)
     outwards = unit((ring - centre) * (1, 1, 0))
     from_throat = np.minimum(np.arange(len(ring)), np.arange(len(ring))[::-1])[:, None] / 24
@@ -89,14 +88,14 @@ def _collar(top: Surface, figure: Figure, rounded: bool) -> Surface:
     width = (
         0.034 * (0.45 + 0.55 * np.sqrt(np.minimum(from_throat * 8, 1))) + 0.008 * front
         if rounded
-        else 0.014 + 0.028 * front
+        else 0.008 + 0.026 * front
     )
-    spread = np.sign(outwards[:, :1]) * front**2 * (0.004 if rounded else 0.024) * (1, 0, 0)
+    spread = np.sign(outwards[:, :1]) * front**2 * (0.004 if rounded else 0.02) * (1, 0, 0)
     aim = ring + figure.size * (width * unit(outwards * (1 - 0.6 * front) - UP * (0.6 + front)) + spread)
     inside = centre - 0.12 * figure.size * UP
     edge, corners = top.hit(inside, unit(aim - inside))
     lift = 0.005 * figure.size * top.normals[corners]
-    stand = (0.016 if rounded else 0.03 - 0.014 * front**2) * figure.size
+    stand = (0.016 if rounded else 0.024 - 0.012 * front**2) * figure.size
     fold = ring + stand * UP - 0.006 * figure.size * outwards
     section = [
         ring - 0.01 * outwards,
