@@ -22,3 +22,9 @@ def dot(a: Floats, b: Floats) -> Floats:
     """The dot product along the last axis."""
     products: Floats = np.einsum("...i,...i->...", a, b)
     return products
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """The cross product along the last axis; on small arrays several times quicker than numpy's."""
+    products: Floats = a[..., (1, 2, 0)] * b[..., (2, 0, 1)] - a[..., (2, 0, 1)] * b[..., (1, 2, 0)]
+    return products

@@ -1,0 +1,78 @@
+"""Goals that keep the body out of things, and out of itself."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...arrays import Floats, unit
+from ...geometry.scenery import Scenery
+from ...geometry.surfels import Surface
+from ..pose import Posed
+from ..probes import LARGEST, Balls, Probes
+from .goal import Terms
+
+SKIN_REACH = 0.12  # m; half a trunk, the deepest that a limb can be inside a body
+
+
+def depths(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floats]:
+    """How much deeper than a cushion allows each ball (..., P) lies in the room, and the way out (..., P, 3)."""
+    touch = scenery.touch(balls.centres.reshape(-1, 3), float(probes.radii.max(initial=0)))
+    shape = balls.centres.shape[:-1]
+    depth = balls.radii - touch.distance.reshape(shape) - touch.give.reshape(shape) * probes.loads
+    return np.maximum(depth, 0), touch.normal.reshape(*shape, 3)
+
+
+def _pushed_out(posed: Posed, probes: Probes, depth: Floats, normal: Floats) -> Terms:
+    inside = np.flatnonzero(depth > 0)
+    return Terms(-depth[inside], posed.rows_of_balls(probes.where(inside), normal[inside]))
+
+
+@dataclass(frozen=True, eq=False)
+class KeepOutOfRoom:
+    probes: Probes
+    scenery: Scenery
+    weight: float = 300.0  # per metre
+
+    def terms(self, posed: Posed) -> Terms:
+        depth, normal = depths(self.scenery, self.probes, posed.balls(self.probes))
+        return _pushed_out(posed, self.probes, depth, normal).times(self.weight)
+
+
+@dataclass(frozen=True, eq=False)
+class KeepOutOfSkin:
+    """Keep a moving limb out of the rest of the body, which stays still."""
+
+    probes: Probes
+    skin: Surface
+    give: float = 0.012  # m, times each probe's load: sleeves press together, fingers hardly
+    weight: float = 250.0  # per metre
+
+    def depths(self, balls: Balls) -> tuple[Floats, Floats]:
+        distance, normal = self.skin.nearest(balls.centres.reshape(-1, 3), max(SKIN_REACH, LARGEST))
+        depth = balls.radii - distance.reshape(balls.radii.shape) - self.give * self.probes.loads
+        return np.maximum(depth, 0), normal.reshape(balls.centres.shape)
+
+    def terms(self, posed: Posed) -> Terms:
+        return _pushed_out(posed, self.probes, *self.depths(posed.balls(self.probes))).times(self.weight)
+
+
+@dataclass(frozen=True, eq=False)
+class KeepApart:
+    """Keep two moving parts of the body out of each other."""
+
+    one: Probes
+    other: Probes
+    give: float = 0.008  # m
+    weight: float = 150.0  # per metre
+
+    def terms(self, posed: Posed) -> Terms:
+        one, other = posed.balls(self.one), posed.balls(self.other)
+        gaps = cdist(one.centres, other.centres) - one.radii[:, None] - other.radii + self.give
+        inside = np.flatnonzero(gaps.min(axis=1) < 0)
+        partner = gaps[inside].argmin(axis=1)
+        away = unit(one.centres[inside] - other.centres[partner])
+        rows = posed.rows_of_balls(self.one.where(inside), away) + posed.rows_of_balls(self.other.where(partner), -away)
+        return Terms(gaps[inside, partner], rows).times(self.weight)

@@ -1,0 +1,127 @@
+"""One pose as the solver sees it, and the derivatives of anything that the body carries."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, cross, dot
+from ..geometry.mesh import Mesh
+from ..geometry.transforms import about_z
+from . import joints
+from .character import Character
+from .motion import Motion
+from .probes import Balls, Probes
+from .rotations import cross_matrices, from_angles, to_quaternions
+
+
+@dataclass(frozen=True, eq=False)
+class Pose:
+    root: Floats  # (3,): the pelvis joint in the world
+    heading: float  # the turn of the whole body about the vertical; the solver leaves it alone
+    angles: Floats  # (J, 3); the pelvis's are relative to the heading
+
+    def rotations(self) -> Floats:
+        """(J, 3, 3), local."""
+        rotations = from_angles(self.angles)
+        rotations[0] = about_z(self.heading) @ rotations[0]
+        return rotations
+
+    def motion(self) -> Motion:
+        return Motion(self.root[None], to_quaternions(self.rotations())[None])
+
+
+@dataclass(frozen=True, eq=False)
+class Freedom:
+    """The unknowns of a solve: the root's position, if it is free, then the free angles."""
+
+    root: bool
+    angles: Bools  # (J, 3)
+
+    @cached_property
+    def shifts(self) -> int:
+        return 3 * self.root
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The joint of each free angle."""
+        return np.nonzero(self.angles)[0]
+
+    @cached_property
+    def moves(self) -> Floats:
+        """(J, D): one where an unknown moves a joint's bone."""
+        return np.hstack([np.ones((joints.COUNT, self.shifts)), joints.MOVED_BY[:, self.owners]])
+
+    def stepped(self, pose: Pose, step: Floats) -> Pose:
+        angles = pose.angles.copy()
+        angles[self.angles] += step[self.shifts :]
+        return replace(pose, root=pose.root + step[:3] if self.root else pose.root, angles=angles)
+
+
+FROZEN = Freedom(False, np.zeros((joints.COUNT, 3), bool))
+
+
+class Posed:
+    """A Character in a Pose. Each `rows_` method gives rows (N, D) of a Jacobian with respect to the unknowns."""
+
+    def __init__(self, character: Character, pose: Pose, freedom: Freedom = FROZEN) -> None:
+        self.character, self.pose, self.freedom = character, pose, freedom
+        self.positions, self.turns = character.skeleton.forward(pose.root, pose.rotations())
+
+    def balls(self, probes: Probes) -> Balls:
+        return probes.placed(self.positions, self.turns)
+
+    def point(self, joint: int, offset: Floats) -> Floats:
+        """A point given in a joint's frame, in the world."""
+        point: Floats = self.positions[joint] + self.turns[joint] @ offset
+        return point
+
+    def skin(self) -> Mesh:
+        return self.character.surface(self.positions, self.turns)
+
+    def rows_of_points(self, carriers: Ints, points: Floats, directions: Floats) -> Floats:
+        """Of direction . point, for world points (N, 3) that are fixed to joints (N,)."""
+        return self._rows(carriers, cross(points, directions), directions)
+
+    def rows_of_vectors(self, carriers: Ints, vectors: Floats, directions: Floats) -> Floats:
+        """Of direction . vector, for world vectors (N, 3) that turn with joints (N,)."""
+        return self._rows(carriers, cross(vectors, directions), np.zeros_like(directions))
+
+    def rows_of_balls(self, probes: Probes, directions: Floats) -> Floats:
+        """Of direction . centre - radius: how a ball's gap grows, if `directions` (N, 3) lead away from a surface."""
+        centres, normals = probes.carried(self.positions, self.turns)
+        blended = np.einsum("pk,pki->pi", probes.weights, normals)
+        growth = blended * (probes.radii / np.sqrt(dot(blended, blended)))[:, None]
+        forces = probes.weights[..., None] * directions[:, None]
+        torques = cross(centres, forces) - probes.weights[..., None] * cross(normals, growth[:, None])
+        rows: Floats = self._rows(probes.joints, torques, forces).sum(axis=1)
+        return rows
+
+    def rows_of_angles(self, scales: Floats) -> Floats:
+        """Of each free angle times its scale."""
+        return np.hstack([np.zeros((len(scales), self.freedom.shifts)), np.diag(scales)])
+
+    def _rows(self, carriers: Ints, torques: Floats, forces: Floats) -> Floats:
+        rows: Floats = np.concatenate([torques, forces], axis=-1) @ self._twists * self.freedom.moves[carriers]
+        return rows
+
+    @cached_property
+    def _twists(self) -> Floats:
+        """(6, D): the spin, and the velocity at the world's origin, that each unknown gives to what it moves."""
+        above = self.turns[joints.PARENTS]
+        above[0] = about_z(self.pose.heading)
+        axes = above @ _swing_rates(self.pose.angles)
+        axes[..., 2] = self.turns[..., 2]
+        spins = axes.swapaxes(1, 2)[self.freedom.angles]
+        turning = np.hstack([spins, cross(self.positions[self.freedom.owners], spins)])
+        return np.vstack([np.eye(6)[3 : 3 + self.freedom.shifts], turning]).T
+
+
+def _swing_rates(angles: Floats) -> Floats:
+    """(J, 3, 3): the left Jacobian of SO(3) at each swing."""
+    swing = cross_matrices(angles * (1, 1, 0))
+    size = np.maximum(np.hypot(angles[:, 0], angles[:, 1]), 1e-4)[:, None, None]
+    rates: Floats = np.eye(3) + (1 - np.cos(size)) / size**2 * swing + (size - np.sin(size)) / size**3 * swing @ swing
+    return rates

@@ -1,0 +1,131 @@
+"""Balls just under the skin. They stand for the body in every contact and collision.
+
+Points on the skin would let slats and thin seats pass between them. Each ball touches the skin at one vertex, is as
+large as fits there, and is carried by that vertex's weights, so it follows the surface that Blender shows.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, dot
+from . import joints, regions
+from .character import Character
+
+SMALLEST, LARGEST = 0.006, 0.06  # m, radius
+CREASE = 0.004  # m by which a seam or a fold may cut into a ball without shrinking it
+SEAT_SHARE = 0.25  # of the thigh, from the hip: the part that is sat on counts as hips
+HEEL_SHARE = 0.35  # of the way from the ankle to the ball of the foot
+LOADS = np.array([region.load for region in regions.REGIONS.values()])
+
+
+class Balls(NamedTuple):
+    """Probes in the world. Leading axes are those of the pose."""
+
+    centres: Floats  # (..., P, 3)
+    radii: Floats  # (..., P); they shrink with the skin at a bent joint
+    outwards: Floats  # (..., P, 3): the skin's normal
+
+
+@dataclass(frozen=True, eq=False)
+class Probes:
+    joints: Ints  # (P, 4)
+    weights: Floats  # (P, 4)
+    offsets: Floats  # (P, 4, 3): the centre in each joint's frame
+    normals: Floats  # (P, 4, 3): the skin's normal in each joint's frame
+    radii: Floats  # (P,)
+    regions: Ints  # (P,)
+    along: Floats  # (P,): how far along its strongest bone each lies, 0 to 1
+
+    def __len__(self) -> int:
+        return len(self.radii)
+
+    @cached_property
+    def loads(self) -> Floats:
+        """(P,): how far each sinks into a cushion, as a share of how far the hips do."""
+        return LOADS[self.regions]
+
+    def where(self, keep: Bools | Ints | slice) -> Probes:
+        return Probes(*(getattr(self, column.name)[keep] for column in fields(self)))
+
+    def of(self, *kinds: str, side: str = "") -> Probes:
+        return self.where(regions.named(*kinds, side=side)[self.regions])
+
+    def carried(self, positions: Floats, turns: Floats) -> tuple[Floats, Floats]:
+        """Where each of its four joints would put each centre and normal: (..., P, 4, 3) twice."""
+        rotations = turns[..., self.joints, :, :]
+        centres = positions[..., self.joints, :] + dot(rotations, self.offsets[:, :, None])
+        return centres, dot(rotations, self.normals[:, :, None])
+
+    def placed(self, positions: Floats, turns: Floats) -> Balls:
+        """For joint positions (..., J, 3) and world rotations (..., J, 3, 3)."""
+        centres, normals = (np.einsum("pk,...pki->...pi", self.weights, v) for v in self.carried(positions, turns))
+        length = np.sqrt(dot(normals, normals))
+        return Balls(centres, self.radii * length, normals / length[..., None])
+
+
+@lru_cache(maxsize=32)
+def skin_regions(character: Character) -> Ints:
+    """(V,): the region of each vertex of the skin."""
+    bones = character.skin.joints[:, 0]
+    region, along = regions.OF_JOINT[bones], _along(character)
+    region[joints.named("thigh")[bones] & (along < SEAT_SHARE)] = regions.INDEX["hips"]
+    for side in joints.SIDES:
+        ankle, ball = character.skeleton.heads[joints.named("foot", "ball", side=side)]
+        sole = (ball - ankle) * (1, 1, 0)
+        ahead = (character.skin.mesh.vertices - ankle) @ sole > HEEL_SHARE * (sole @ sole)
+        region[(region == regions.INDEX[f"heel_{side}"]) & ahead] = regions.INDEX[f"toes_{side}"]
+    return region
+
+
+@lru_cache(maxsize=32)
+def probes_of(character: Character) -> Probes:
+    """About 480 probes, evenly spread within each region."""
+    skin, skeleton, region = character.skin, character.skeleton, skin_regions(character)
+    vertices, normals = skin.mesh.vertices, skin.mesh.vertex_normals
+    members = [np.flatnonzero((region == number) & normals.any(axis=1)) for number in range(len(regions.NAMES))]
+    quotas = [each.probes for each in regions.REGIONS.values()]
+    spread = [own[_farthest(vertices[own], quota)] for own, quota in zip(members, quotas, strict=True) if len(own)]
+    chosen = np.concatenate(spread)
+    radii = np.concatenate([_largest_balls(vertices, vertices[own], normals[own]) for own in spread])
+    carriers = skin.joints[chosen]
+    centres = vertices[chosen] - radii[:, None] * normals[chosen]
+    return Probes(
+        carriers,
+        skin.weights[chosen].astype(float),
+        np.einsum("pkba,pkb->pka", skeleton.bind[carriers], centres[:, None] - skeleton.heads[carriers]),
+        np.einsum("pkba,pb->pka", skeleton.bind[carriers], normals[chosen]),
+        radii,
+        region[chosen],
+        _along(character)[chosen],
+    )
+
+
+def _along(character: Character) -> Floats:
+    bones = character.skin.joints[:, 0]
+    heads, spans = character.skeleton.heads[bones], (character.skeleton.tails - character.skeleton.heads)[bones]
+    return np.clip(dot(character.skin.mesh.vertices - heads, spans) / (dot(spans, spans) + 1e-12), 0, 1)
+
+
+def _farthest(points: Floats, count: int) -> list[int]:
+    """Farthest-point sampling, from the lowest point: it finds heels, toes and fingertips first."""
+    chosen, gaps = [int(points[:, 2].argmin())], np.full(len(points), np.inf)
+    while len(chosen) < min(count, len(points)):
+        offsets = points - points[chosen[-1]]
+        gaps = np.minimum(gaps, dot(offsets, offsets))
+        chosen.append(int(gaps.argmax()))
+    return chosen
+
+
+def _largest_balls(skin: Floats, points: Floats, normals: Floats) -> Floats:
+    """The radius of the largest ball under each point that holds no vertex of the skin."""
+    near = skin[((skin > points.min(axis=0) - 2 * LARGEST) & (skin < points.max(axis=0) + 2 * LARGEST)).all(axis=1)]
+    depth = dot(points, normals)[:, None] - normals @ near.T - CREASE
+    squared = dot(points, points)[:, None] + dot(near, near) - 2 * points @ near.T - CREASE**2
+    limits = np.where(depth > 0, squared / (2 * np.maximum(depth, 1e-9)), LARGEST)
+    radii: Floats = np.clip(limits.min(axis=1) - CREASE / 2, SMALLEST, LARGEST)
+    return radii

@@ -1,0 +1,49 @@
+"""Rays cast into a Room."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .cache import by_content
+from .room import Part
+from .scenery import Scenery
+from .transforms import to_local
+
+
+class Hits(NamedTuple):
+    distance: Floats  # (N,); infinite where nothing is hit within reach
+    thing: Ints  # into the room's things; -1 for the endless floor
+    face: Ints
+
+
+def cast(scenery: Scenery, origins: Floats, directions: Floats, reach: float) -> Hits:
+    """The first hit of each ray (N, 3). Directions have length one."""
+    drop = np.where(directions[:, 2] < 0, -directions[:, 2], np.nan)
+    to_floor = np.nan_to_num((origins[:, 2] - scenery.room.floor) / drop, nan=np.inf, posinf=np.inf)
+    hits = Hits(np.where(to_floor > 0, to_floor, np.inf), np.full(len(origins), -1), np.full(len(origins), -1))
+    ends = origins + reach * directions
+    least, most = np.minimum(origins, ends), np.maximum(origins, ends)
+    for number, (low, high) in scenery.standing.items():
+        thing = scenery.room.things[number]
+        near = np.flatnonzero(((least < high) & (most > low)).all(axis=1))
+        if not len(near) or not len(thing.part.mesh.faces):
+            continue
+        starts, along = to_local(thing.transform, origins[near]), directions[near] @ thing.transform[:3, :3]
+        found = _tracer(thing.part).run(starts.astype(np.float32), along.astype(np.float32), output=1)
+        closer = (found["primID"] >= 0) & (found["tfar"] < hits.distance[near])
+        near = near[closer]
+        hits.distance[near], hits.thing[near], hits.face[near] = found["tfar"][closer], number, found["primID"][closer]
+    hits.distance[hits.distance > reach] = np.inf
+    return hits
+
+
+@by_content(maxsize=64)
+def _tracer(part: Part) -> Any:  # noqa: ANN401 (embreex has no types)
+    from embreex import mesh_construction, rtcore_scene
+
+    scene = rtcore_scene.EmbreeScene()
+    mesh_construction.TriangleMesh(scene, part.mesh.vertices.astype(np.float32), part.mesh.faces.astype(np.int32))
+    return scene

@@ -1,0 +1,121 @@
+"""A Room as one Surface in the world."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .field import field_of
+from .room import FLOOR, Placed, Room
+from .surfels import Nearest, Surface
+from .transforms import to_local, to_world
+
+UP = np.array([0.0, 0.0, 1.0])
+FIRM = 0.008  # m that hips sink into a hard seat, as flesh and clothes give
+GIVE = {"couch": 0.024, "armchair": 0.024, "bed": 0.026, "pillow": 0.026, FLOOR: 0.004}  # m, where it differs
+FLAT = 0.005  # m; a part that rises less above the floor is the floor
+
+
+class Touch(NamedTuple):
+    """What lies nearest to each of N points."""
+
+    distance: Floats
+    normal: Floats
+    thing: Ints  # into the room's things; -1 for the endless floor
+    source: Ints  # the face of that thing, or the vertex if it has no faces
+    give: Floats  # how far hips would sink into it
+
+
+def give_of(thing: Placed | None) -> float:
+    """How far hips sink into a thing, or into the floor."""
+    return GIVE.get((thing.part.category or "") if thing else FLOOR, FIRM)
+
+
+def world_bounds(thing: Placed) -> Floats:
+    """(2, 3): the least and the greatest corner of an upright box round the thing."""
+    corners = to_world(thing.transform, np.stack(np.meshgrid(*thing.part.mesh.bounds.T), axis=-1).reshape(-1, 3))
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+
+@dataclass(frozen=True)
+class Plane:
+    """A level Surface."""
+
+    height: float
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        return Nearest(points[:, 2] - self.height, np.tile(UP, (len(points), 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Moved:
+    """A Surface given in a frame of its own."""
+
+    surface: Surface
+    transform: Floats
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        distance, normal = self.surface.nearest(to_local(self.transform, points), reach)
+        return Nearest(distance, normal @ self.transform[:3, :3].T)
+
+
+@dataclass(frozen=True, eq=False)
+class Union:
+    """The nearest of several Surfaces."""
+
+    surfaces: Sequence[Surface]
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        distances, normals = zip(*(surface.nearest(points, reach) for surface in self.surfaces), strict=True)
+        best = np.argmin(distances, axis=0), np.arange(len(points))
+        return Nearest(np.array(distances)[best], np.array(normals)[best])
+
+
+def facing(thing: Placed, direction: Floats) -> Surface:
+    """The side of a thing that faces a direction of the world."""
+    return Moved(field_of(thing.part).facing(direction @ thing.transform[:3, :3]), thing.transform)
+
+
+@dataclass(frozen=True, eq=False)
+class Scenery:
+    """A Surface. A part's field is only built once a point comes near it."""
+
+    room: Room
+
+    @cached_property
+    def standing(self) -> dict[int, Floats]:
+        """The world bounds of the things that rise above the floor, by their index."""
+        bounds = {n: world_bounds(thing) for n, thing in enumerate(self.room.things) if len(thing.part.mesh.vertices)}
+        return {n: box for n, box in bounds.items() if box[1, 2] > self.room.floor + FLAT}
+
+    def touch(self, points: Floats, reach: float) -> Touch:
+        count = len(points)
+        floor = Plane(self.room.floor).nearest(points, reach)
+        best = Touch(*floor, np.full(count, -1), np.full(count, -1), np.full(count, give_of(None)))
+        for number, (low, high) in self.standing.items():
+            near = np.flatnonzero(((points > low - reach) & (points < high + reach)).all(axis=1))
+            if not len(near):
+                continue
+            thing = self.room.things[number]
+            field = field_of(thing.part)
+            (distance, normal), index = field.locate(to_local(thing.transform, points[near]), reach)
+            closer = distance < best.distance[near]
+            near = near[closer]
+            best.distance[near], best.normal[near] = distance[closer], normal[closer] @ thing.transform[:3, :3].T
+            best.thing[near], best.source[near] = number, field.surfels.sources[index[closer]]
+            best.give[near] = give_of(thing)
+        return best
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        return Nearest(*self.touch(points, reach)[:2])
+
+    def ground(self) -> Surface:
+        """What feet may stand on: the endless floor, and the upper side of a scanned or uneven one."""
+        floors = [self.room.things[n] for n in self.standing if self.room.things[n].part.category in (FLOOR, "rug")]
+        plane = Plane(self.room.floor)
+        return Union([plane, *(facing(thing, UP) for thing in floors)]) if floors else plane

@@ -1,0 +1,74 @@
+"""What was learned, how it is learned, and its file."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .beat import spec_of
+from .errors import PiGraphError
+from .io.archive import read_archive, write_archive
+from .io.values import flatten, rebuild
+from .pigraphs.aggregate import aggregate, engaged
+from .pigraphs.observation import Observation, observe
+from .pigraphs.pigraph import PiGraph
+from .pigraphs.supports import Priors, count_supports, priors_of
+from .progress import Progress, Steps
+from .recording import Recording
+
+READING = 0.9  # the share of the work that is done once every recording has been observed
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    pigraphs: dict[str, PiGraph]  # by spec
+    supports: Priors
+    notes: tuple[str, ...] = ()  # sentences for the user: what was learned, and what was left out
+
+
+def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
+    """Recordings are taken one at a time and not kept. `count` is how many there are, for the progress."""
+    seen: dict[str, list[Observation]] = defaultdict(list)
+    supports: Counter[tuple[str, str]] = Counter()
+    rooms, notes = set(), []
+    for number, recording in enumerate(recordings):
+        if (room := tuple((t.part.key, t.transform.tobytes()) for t in recording.room.things)) not in rooms:
+            rooms.add(room)
+            supports += count_supports(recording.room)
+        for done, span in enumerate(recording.ranges):
+            yield Progress(READING * (number + done / len(recording.ranges)) / max(count, 1), recording.name)
+            people = [found for person in recording.people if (found := observe(person, recording.room, span))]
+            if people:  # a range does not say whose it is: it is taken to be theirs who has most to do with its objects
+                seen[spec_of(span.actions)].append(max(people, key=lambda each: (round(each.borne, 1), len(each))))
+            else:
+                notes.append(f"{recording.name}: no one is tracked from {span.start:g} to {span.end:g} s; left out.")
+    if not seen:
+        raise PiGraphError(f"Nothing to learn from: {notes[0] if notes else 'no recording has an action range.'}")
+    pigraphs = {}
+    for done, (spec, observations) in enumerate(sorted(seen.items())):
+        yield Progress(READING + (1 - READING) * done / len(seen), spec)
+        pigraphs[spec] = aggregate(engaged(observations))
+        notes.append(_summary(pigraphs[spec], len(observations)))
+    return Model(pigraphs, priors_of(supports), tuple(notes))
+
+
+def _summary(pigraph: PiGraph, ranges: int) -> str:
+    text = f"{pigraph.spec}: {len(pigraph.postures)} posture(s) from {pigraph.frames} settled frames"
+    text += f" in {pigraph.ranges} of {ranges} range(s)."
+    if missing := [action.noun for action in pigraph.actions if action.noun not in pigraph.nouns]:
+        text += f" No {' or '.join(missing)} was touched or looked at."
+    return text
+
+
+def save_model(model: Model, path: Path | str) -> None:
+    write_archive(path, *flatten(model))
+
+
+def load_model(path: Path | str) -> Model:
+    document, arrays = read_archive(path)
+    try:
+        return rebuild(Model, document, arrays)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise PiGraphError(f"{path}: is damaged: its contents are not those of a model ({error!r}).") from error

@@ -1,0 +1,217 @@
+"""Lays each arm where the posture has it, on the furniture or on the body, and lets the fingers down.
+
+The rest of the body is still by now, so an arm meets its true skin rather than its probes.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, dot, unit
+from ..body import joints, regions
+from ..body.goals.aim import Face
+from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin
+from ..body.goals.contact import Reach, Rest
+from ..body.goals.goal import Goal
+from ..body.goals.posture import ObeyLimits, StayNear
+from ..body.limits import RELAXED
+from ..body.pose import Pose, Posed
+from ..body.probes import probes_of, skin_regions
+from ..body.skeleton import DOWN
+from ..body.solver import freedom_of, solve
+from ..geometry.scenery import UP, Union
+from ..geometry.surfels import Shell, Surface, Surfels
+from ..geometry.transforms import about_z
+from .fit_body import Fit
+from .posture import Contact, Posture
+from .rests import flat_side, patch, wanted
+from .setting import Setting
+
+SKIN_SPACING = 0.016  # m between the vertices of a dressed body, about
+WITHIN_REACH = 0.17  # m from where the posture has an arm to the furniture that it would rest on
+TOUCHING = 0.012  # m
+PRESS = {"hand": 150.0, "forearm": 70.0}  # per metre of gap
+KEEP_PLACE = 22.0  # per metre along the surface
+PALM = 7.0  # per radian that a palm is off the surface
+GOOD_ENOUGH = 22.0  # a cost below which no other rest is tried
+SECOND_CHOICE = 6.0  # the cost of resting elsewhere than the posture does
+HANGING = np.cos(np.radians(40))  # a forearm this near to vertical needs no rest
+LAP = np.array([0.02, -0.12, -0.26])  # leg lengths, in the left thigh's frame: where a free hand goes
+FINGER_REACH, FINGER_PRESS = 0.045, 70.0  # m within which a fingertip comes down, and its weight per metre
+
+
+class Mark(NamedTuple):
+    """Where a contact of an arm is to be made."""
+
+    contact: Contact
+    surface: Surface
+    point: Floats  # on the surface
+    normal: Floats
+    give: float
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    side: str
+    posture: Posture
+    setting: Setting
+    skin: Surfels  # of everything that stays still
+    owners: Ints  # the region of each of those surfels
+
+    def joints(self, *prefixes: str) -> Bools:
+        return joints.named(*prefixes, side=self.side)
+
+    def collisions(self, posed: Posed, *kinds: str) -> list[Goal]:
+        probes = probes_of(posed.character).of(*kinds, side=self.side)
+        clear_of_armpit = (probes.regions != regions.INDEX[f"upperarm_{self.side}"]) | (probes.along > 0.6)
+        skin = KeepOutOfSkin(probes.where(clear_of_armpit), Shell(self.skin))
+        return [ObeyLimits(), KeepOutOfRoom(probes, self.setting.scenery), skin]
+
+
+def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
+    contacts = wanted(posture, setting, "forearm", "hand")
+    on_the_other = {c.region[-1] for c in contacts if c.own and c.bears and regions.kind(c.target) in regions.ARM}
+    still = ~regions.named(*regions.ARM)
+    for side in sorted(joints.SIDES, key=lambda side: side in on_the_other):
+        skin, owners = fit.posed.skin(), skin_regions(fit.posed.character)
+        surfels = Surfels(skin.vertices, skin.vertex_normals, np.arange(len(owners)), SKIN_SPACING)
+        arm = Arm(side, posture, setting, surfels.where(still[owners]), owners[still[owners]])
+        own = [contact for contact in contacts if contact.region.endswith(side)]
+        posed, cost, made = _fit_arm(arm, fit.posed, own)
+        lost = tuple(contact for contact in own if contact not in made)
+        fit = Fit(_lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost)
+        still = still | regions.named(*regions.ARM, side=side)
+    return fit
+
+
+def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact]) -> tuple[Posed, float, tuple[Contact, ...]]:
+    """The best of the posture's own rests and, where those fail, the lap or no rest at all."""
+    marks = [mark for contact in contacts if (mark := _mark(arm, posed, contact))]
+    hand = [mark for mark in marks if regions.kind(mark.contact.region) == "hand"]
+    if arm.posture.noisy:  # which of several near things a noisy arm lay on cannot be told; the hand decides
+        marks = hand[:1]
+    hangs = posed.turns[joints.INDEX[f"lowerarm_{arm.side}"]] @ DOWN @ DOWN > HANGING and arm.posture.standing
+    adrift = not hand and not hangs and (arm.posture.noisy or (bool(contacts) and not marks))
+    lap = _lap(arm, posed)
+    choices = [] if adrift and lap else [(marks, 0.0)]
+    choices += [(hand[:1], SECOND_CHOICE / 2)] * (0 < len(hand) < len(marks)) + [([lap], SECOND_CHOICE)] * bool(lap)
+    best = None
+    for choice, penalty in [*choices, *[([], 2 * SECOND_CHOICE)] * (bool(marks) and not lap)]:
+        solved, cost, made = _solve_arm(arm, posed, [mark for mark in choice if mark])
+        if best is None or cost + penalty < best[1]:
+            best = solved, cost + penalty, made
+        if best[1] < GOOD_ENOUGH:
+            break
+    assert best is not None
+    return best
+
+
+def _lap(arm: Arm, posed: Posed) -> Mark | None:
+    """The top of the thigh, if that is level enough to rest a hand on."""
+    thigh = f"thigh_{arm.side}"
+    if (posed.turns[joints.INDEX[thigh]] @ (0, -1, 0))[2] < 0.7:
+        return None
+    point, unknown = LAP * (1 if arm.side == "l" else -1, 1, 1), np.full((2, 3), np.nan)
+    palm = regions.flat_side(f"hand_{arm.side}")
+    assert palm is not None
+    return _mark(arm, posed, Contact(f"hand_{arm.side}", thigh, True, UP, palm, point, unknown, np.zeros(2)))
+
+
+def _middle(posed: Posed, region: str) -> tuple[int, Floats]:
+    """A region's joint, and the middle of its bone in that joint's frame."""
+    joint = regions.REGIONS[region].joint
+    return joint, posed.character.skeleton.bones[joint] / 2
+
+
+def _mark(arm: Arm, posed: Posed, contact: Contact) -> Mark | None:
+    if contact.own:
+        return _mark_on_body(arm, posed, contact)
+    surface, middle = arm.setting.surface(contact, posed.pose.heading), posed.point(*_middle(posed, contact.region))
+    distance, away = surface.nearest(middle[None], WITHIN_REACH)
+    if distance[0] > WITHIN_REACH:
+        return None
+    normal = about_z(posed.pose.heading) @ contact.normal
+    normal = UP if contact.bears and normal[2] > 0.8 else normal
+    return Mark(contact, surface, middle - distance[0] * away[0], normal, arm.setting.give(contact))
+
+
+def _mark_on_body(arm: Arm, posed: Posed, contact: Contact) -> Mark | None:
+    """The skin nearest to the learned point that faces the learned way: this body may be stouter or slimmer."""
+    wish = posed.point(regions.REGIONS[contact.target].joint, contact.point * posed.character.skeleton.leg_length)
+    direction = UP if contact.bears and arm.posture.noisy else about_z(posed.pose.heading) @ contact.normal
+    kin = regions.named(*regions.TRUNK[:3]) & (contact.target in regions.TRUNK[:3])
+    kin[regions.INDEX[contact.target]] = True
+    skin = arm.skin.where(kin[arm.owners] & (arm.skin.normals @ direction > 0.7))
+    if not len(skin):
+        return None
+    point = skin.points[np.linalg.norm(skin.points - wish, axis=1).argmin()]
+    around = np.linalg.norm(skin.points - point, axis=1) < 0.05
+    near = np.linalg.norm(arm.skin.points - point, axis=1) < 0.2
+    surface = arm.skin.where(near & (arm.skin.normals @ direction > 0.2))
+    return Mark(contact, surface, point, unit(skin.normals[around].mean(axis=0) + direction / 4), 0.012)
+
+
+def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float, tuple[Contact, ...]]:
+    character, freedom = (
+        posed.character,
+        freedom_of(posed.character, arm.joints("clavicle", "upperarm", "lowerarm", "hand")),
+    )
+    angles = np.where(freedom.angles & ~arm.joints("clavicle")[:, None], arm.posture.angles, posed.pose.angles)
+    spreads = arm.posture.spreads
+    aims: list[Goal] = []
+    rests = []
+    for mark in marks:
+        region, side = mark.contact.region, flat_side(mark.contact, arm.posture)
+        joint, middle = _middle(posed, region)
+        if side is not None:
+            angles = _palm_turned(arm, posed, angles, side, -mark.normal)
+            aims.append(Face(joint, side, -mark.normal, PALM))
+        along = np.eye(3) - np.outer(mark.normal, mark.normal)
+        hand = regions.kind(region) == "hand"
+        aims.append(Reach(joint, middle, mark.point, along * KEEP_PLACE * (1 if hand else 0.5)))
+        every = probes_of(character).of(regions.kind(region), side=arm.side)
+        probes = every if side is None else patch(posed, region, mark.normal, side)
+        rests.append(Rest(probes, mark.surface, PRESS[regions.kind(region)], mark.give))
+    prior, pose = StayNear(angles, spreads), posed.pose
+    if marks:  # hover over each mark first, unhindered: an arm that starts inside a surface may leave by the wrong side
+        hover = [
+            Reach(*_middle(posed, m.contact.region), m.point + 0.05 * m.normal, 50 * m.normal[None]) for m in marks
+        ]
+        pose = solve(character, replace(pose, angles=angles), [prior, ObeyLimits(), *aims, *hover], freedom, 8)[0].pose
+    goals = [prior, *aims, *rests, *arm.collisions(posed, *regions.ARM)]
+    solved, cost = solve(character, pose, goals, freedom, steps=16)
+    made = tuple(mark.contact for mark, rest in zip(marks, rests, strict=True) if rest.closest(solved)[0] < TOUCHING)
+    return solved, cost, made
+
+
+def _palm_turned(arm: Arm, posed: Posed, angles: Floats, palm: Floats, direction: Floats) -> Floats:
+    """The angles with the forearm rolled to turn the palm this way, as the roll costs a real arm nothing."""
+    forearm, hand = (joints.INDEX[f"{bone}_{arm.side}"] for bone in ("lowerarm", "hand"))
+    turns = Posed(posed.character, replace(posed.pose, angles=angles)).turns
+    now, goal = turns[hand] @ palm @ turns[forearm], direction @ turns[forearm]
+    roll = np.arctan2(now[0] * goal[1] - now[1] * goal[0], now[:2] @ goal[:2]) + angles[[forearm, hand], 2].sum()
+    turned, limits = angles.copy(), posed.character.limits[[forearm, hand], 2]
+    turned[[forearm, hand], 2] = np.clip(roll * np.array([0.62, 0.38]), limits[:, 0], limits[:, 1])
+    return turned
+
+
+def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
+    """Fingers drape over what the hand lies on, and bend out of whatever is in their way."""
+    character, fingers = posed.character, arm.joints(*joints.FINGERS)
+    freedom = freedom_of(character, fingers | arm.joints("hand"))
+    angles = np.where((fingers & ~arm.posture.measured)[:, None], RELAXED, posed.pose.angles)
+    goals = [StayNear(angles, arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None])]
+    tips = []
+    if any(
+        flat_side(contact, arm.posture) is not None or regions.kind(contact.region) == "forearm" for contact in made
+    ):
+        probes, beneath = probes_of(character), Union([Shell(arm.skin), arm.setting.scenery])
+        for tip in np.flatnonzero(arm.joints(*(f"{finger}_03" for finger in joints.FINGERS))):
+            if len(own := probes.where(probes.joints[:, 0] == tip)):
+                gap, _, normal = (rest := Rest(own, beneath, FINGER_PRESS)).closest(posed)
+                tips += [rest] * bool(gap < FINGER_REACH and dot(normal, UP) > 0.2)
+    pose = Pose(posed.pose.root, posed.pose.heading, angles)
+    return solve(character, pose, [*goals, *tips, *arm.collisions(posed, "hand")], freedom, steps=6)[0]

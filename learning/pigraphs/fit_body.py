@@ -1,0 +1,146 @@
+"""Makes the contacts of the trunk and legs exact.
+
+Every contact but the support is first tried gently. One that the body then nearly makes is made exact. One that it
+does not is given up, so that a child's feet hang and nobody lies back like a plank to reach a far backrest.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import unit
+from ..body import joints, regions
+from ..body.character import Character
+from ..body.goals.aim import HEAD, Face, LookAt
+from ..body.goals.balance import KeepBalance
+from ..body.goals.collision import KeepApart, KeepOutOfRoom
+from ..body.goals.contact import Reach, Rest
+from ..body.goals.goal import Goal
+from ..body.goals.posture import ObeyLimits, StayNear
+from ..body.pose import Pose, Posed
+from ..body.probes import probes_of
+from ..body.skeleton import DOWN, FORWARD
+from ..body.solver import freedom_of, solve
+from ..geometry.room import FLOOR
+from ..geometry.scenery import UP
+from ..geometry.transforms import about_z
+from .posture import Contact, Posture, at_spots
+from .rests import flat_side, rest_on_object, wanted
+from .setting import Setting
+
+GENTLE = 28.0  # per metre
+FIRM = {"hips": 200, "waist": 70, "chest": 90, "head": 90, "thigh": 30, "calf": 50, "heel": 130, "toes": 170}
+NEARLY = {"heel": 0.015, "thigh": 0.02, "calf": 0.025}  # m of gap after the gentle pull, where it differs from:
+NEAR_ENOUGH = 0.035
+STAY = 22.0  # per metre that the pelvis slides from the place that was found
+SOLE = 9.0  # per radian that a planted sole is off flat
+HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
+UNLEANING = np.radians(4)  # the most that the pelvis reclines when there is nothing to lean on
+
+JOINTS = ~joints.named("lowerarm", "hand", *joints.FINGERS)
+UPPER_BODY = regions.MASSES * ~joints.named("pelvis", "thigh", "calf", "foot")
+
+
+class Fit(NamedTuple):
+    posed: Posed
+    cost: float
+    made: tuple[Contact, ...]
+    lost: tuple[Contact, ...]
+
+
+def fit_body(character: Character, start: Pose, posture: Posture, setting: Setting) -> Fit:
+    contacts = [c for c in wanted(posture, setting, *regions.TRUNK, *regions.LEG) if not c.own]
+    contacts += _feet_to_the_floor(posture, contacts)
+    supports = [contact for contact in contacts if contact in posture.supports]
+    freedom, posed = freedom_of(character, JOINTS, root=True), Posed(character, start)
+    standing_goals = _standing_goals(character, start, posture, setting)
+    rests = {contact: rest_on_object(posed, contact, posture, setting, GENTLE) for contact in contacts}
+
+    def firm(made: list[Contact]) -> list[Goal]:
+        return [replace(rests[contact], weight=FIRM[regions.kind(contact.region)]) for contact in made]
+
+    gentle = [rests[contact] for contact in contacts if contact not in supports]
+    goals = [*standing_goals, StayNear(posture.angles, posture.spreads), *firm(supports), *gentle]
+    posed = solve(character, start, goals, freedom, steps=10)[0]
+    made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed)]
+    lost = [contact for contact in contacts if contact not in made]
+    goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
+    posed, cost = solve(character, posed.pose, [*goals, _relaxed(posture, made, lost)], freedom, steps=18)
+    return Fit(posed, cost, tuple(made), tuple(contact for contact in lost if contact in posture.contacts))
+
+
+def _nearly(rest: Rest, contact: Contact, posed: Posed) -> bool:
+    return rest.closest(posed)[0] < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
+
+
+def _feet_to_the_floor(posture: Posture, contacts: list[Contact]) -> list[Contact]:
+    """Video loses the floor by a hand's breadth or more, so in a noisy posture every free foot tries for it."""
+    free = [name for name in regions.NAMES if regions.kind(name) in ("heel", "toes")] if posture.noisy else []
+    unknown = np.full((2, 3), np.nan)
+    return [
+        Contact(name, FLOOR, False, UP, DOWN, np.zeros(3), unknown, np.zeros(2))
+        for name in free
+        if all(contact.region != name for contact in contacts)
+    ]
+
+
+def _standing_goals(character: Character, start: Pose, posture: Posture, setting: Setting) -> list[Goal]:
+    """The goals that hold whichever contacts are made."""
+    probes = probes_of(character)
+    shoulders = regions.named("upperarm")[probes.regions] & (probes.along < 0.6)
+    body = probes.where(regions.named(*regions.TRUNK, *regions.LEG)[probes.regions] | shoulders)
+    lower = probes.where(~regions.named("thigh")[probes.regions] | (probes.along > 0.5))
+    return [
+        ObeyLimits(),
+        KeepOutOfRoom(body, setting.scenery),
+        KeepApart(*(lower.of(*regions.LEG, side=side) for side in joints.SIDES)),
+        Reach(0, np.zeros(3), start.root, STAY * np.eye(3)[:2]),
+        _gaze(start, posture, setting),
+    ]
+
+
+def _gaze(start: Pose, posture: Posture, setting: Setting) -> Goal:
+    if (watched := setting.things.get(setting.watched or "")) is not None:
+        return LookAt(at_spots(watched, np.full(3, 0.5)))
+    gaze = posture.gaze
+    if (posture.noisy or not posture.measured[HEAD]) and abs(gaze[2]) < 0.9:  # a guess at the eyes: keep them level
+        gaze = unit(gaze * (1, 1, 0.1))
+    return Face(HEAD, FORWARD, about_z(start.heading) @ gaze, 12.0)
+
+
+def _soles(made: list[Contact], posture: Posture) -> list[Goal]:
+    names = {contact.region for contact in made}
+    flat = [c for c in made if flat_side(c, posture) is not None and f"toes_{c.region[-1]}" in names and c.bears]
+    return [Face(regions.REGIONS[contact.region].joint, DOWN, DOWN, SOLE) for contact in flat]
+
+
+def _leans(made: list[Contact]) -> bool:
+    return any(contact.region in regions.TRUNK[1:] for contact in made)
+
+
+def _balance(character: Character, made: list[Contact], posture: Posture, setting: Setting) -> list[Goal]:
+    """The whole body over its feet, or a trunk over the hips and thighs, unless it leans or is propped on something."""
+    arms = wanted(posture, setting, *regions.ARM)
+    if not made or _leans(made) or (not posture.noisy and any(not contact.own for contact in arms)):
+        return []
+    probes = probes_of(character)
+    if all(regions.kind(contact.region) in ("heel", "toes") for contact in made):
+        soles = np.isin(probes.regions, [regions.INDEX[contact.region] for contact in made])
+        return [KeepBalance(probes.where(soles), margin=0.05)]
+    return [KeepBalance(probes.of("hips", "thigh", "calf"), UPPER_BODY, margin=0.08)]
+
+
+def _relaxed(posture: Posture, made: list[Contact], lost: list[Contact]) -> StayNear:
+    """The posture, less what it owed to the contacts that were lost."""
+    angles = posture.angles.copy()
+    for side in joints.SIDES:
+        foot = {f"heel_{side}", f"toes_{side}"}
+        if any(c.region in foot and c in posture.contacts for c in lost) and all(c.region not in foot for c in made):
+            angles[joints.INDEX[f"foot_{side}"], 0] = max(angles[joints.INDEX[f"foot_{side}"], 0], HANGING_FOOT)
+            angles[joints.INDEX[f"ball_{side}"]] = 0
+    if _leans(lost) and not _leans(made) and -np.pi / 3 < angles[0, 0] < -UNLEANING:
+        angles[joints.named("pelvis", "thigh"), 0] += (-UNLEANING - angles[0, 0]) * np.array([0.7, -0.7, -0.7])
+    return StayNear(angles, posture.spreads)

@@ -1,0 +1,149 @@
+"""Sorts the settled frames of an action into postures, and fits each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+
+from ..arrays import Floats, Ints, unit
+from ..body import joints, regions
+from ..body.limits import MIRROR
+from ..body.skeleton import FORWARD
+from . import von_mises
+from .observation import Observation
+from .posture import NOISY, Bearing, Contact, Posture
+from .touches import Touch
+
+BOUT = 12  # frames that are sorted together, so that jitter does not split a posture
+MOST_BOUTS = 1500  # of one action; clustering takes their square in memory
+MOST_POSTURES = 24
+APART = 0.2  # leg lengths by which a head, knee, foot, elbow or hand must differ to make another posture
+APART_PER_NOISE = 6.0  # and further, for each metre of tracking noise
+USUAL, USUAL_IF_NOISY = 0.5, 0.3  # the share of a posture's frames that must have a contact
+LEVER = 0.13  # m; tracking noise over this is the angle below which left and right are not told apart
+
+
+class Bout(NamedTuple):
+    observation: Observation
+    frames: Ints
+
+    @property
+    def frame_weight(self) -> float:
+        """Every range counts the same, however long."""
+        return 1 / len(self.observation)
+
+
+def postures_of(observations: Sequence[Observation]) -> tuple[Posture, ...]:
+    size = max(BOUT, sum(map(len, observations)) // MOST_BOUTS)
+    bouts = [
+        Bout(each, frames)
+        for each in observations
+        for frames in np.array_split(np.arange(len(each)), max(len(each) // size, 1))
+    ]
+    groups = _groups(bouts)
+    members = [[bout for bout, group in zip(bouts, groups, strict=True) if group == n] for n in np.unique(groups)]
+    postures = sorted((_fit(own, len(observations)) for own in members), key=lambda posture: -posture.weight)
+    return tuple(postures[:MOST_POSTURES])
+
+
+def _groups(bouts: Sequence[Bout]) -> Ints:
+    if len(bouts) == 1:
+        return np.zeros(1, int)
+    nouns = sorted({action.noun for action in bouts[0].observation.actions})
+    apart = APART + APART_PER_NOISE * float(np.median([bout.observation.noise for bout in bouts]))
+    tree = linkage([_signature(bout, nouns, apart) for bout in bouts], "complete", "chebyshev")
+    groups: Ints = fcluster(tree, apart, "distance")
+    return groups
+
+
+def _signature(bout: Bout, nouns: Sequence[str], apart: float) -> Floats:
+    """Where the landmarks are, which way the body lies and faces the objects, and what its arms lie on."""
+    seen = bout.observation
+    headings = [seen.objects[noun][bout.frames, 3] if noun in seen.objects else np.zeros(1) for noun in nouns]
+    turns = [1.5 * apart * wave(heading).mean() for heading in headings for wave in (np.cos, np.sin)]
+    arms = np.zeros((len(regions.NAMES), 2))
+    if seen.noise <= NOISY:
+        for touch in seen.touches:
+            if touch.frame == bout.frames[len(bout.frames) // 2] and regions.kind(touch.region) == "hand":
+                arms[regions.INDEX[touch.region], int(touch.own)] = 1.01 * apart
+    return np.concatenate([seen.landmarks[bout.frames].mean(axis=0).ravel(), turns, arms.ravel()])
+
+
+def _fit(bouts: Sequence[Bout], ranges: int) -> Posture:
+    weights = np.concatenate([np.full(len(bout.frames), bout.frame_weight) for bout in bouts])
+
+    def rows(name: str) -> Floats:
+        return np.concatenate([getattr(bout.observation, name)[bout.frames] for bout in bouts]).astype(float)
+
+    noise = float(np.mean([bout.observation.noise for bout in bouts]))
+    angles, concentrations = von_mises.fit(rows("angles"), weights)
+    return Posture(
+        float(weights.sum() / ranges),
+        _evened(angles, noise),
+        concentrations,
+        np.mean([bout.observation.measured for bout in bouts], axis=0) >= 0.5,
+        _gaussian(rows("lengths"), weights),
+        unit(np.average(rows("gazes"), axis=0, weights=weights) + 1e-6 * FORWARD),
+        _contacts(bouts, float(weights.sum()), noise),
+        _bearings(bouts),
+        bool(np.average(rows("standing"), weights=weights) > 0.5),
+        noise,
+    )
+
+
+def _gaussian(values: Floats, weights: Floats) -> Floats:
+    """(2, ...): mean and standard deviation along the first axis."""
+    mean = np.average(values, axis=0, weights=weights)
+    return np.stack([mean, np.sqrt(np.average((values - mean) ** 2, axis=0, weights=weights))])
+
+
+def _evened(angles: Floats, noise: float) -> Floats:
+    """Shrinks a lean, a twist or a difference between the sides that is no larger than the noise would make."""
+    uneven = (angles - angles[joints.MIRRORED] * MIRROR) / 2
+    doubt = (noise / LEVER) ** 2
+    evened: Floats = angles - uneven * doubt / (uneven**2 + doubt + 1e-12)
+    return evened
+
+
+def _contacts(bouts: Sequence[Bout], total: float, noise: float) -> tuple[Contact, ...]:
+    """For each region, the commonest contact beneath it and the commonest beside it, if they are usual."""
+    groups: dict[tuple[str, bool, str, bool], list[tuple[Touch, float]]] = defaultdict(list)
+    for bout in bouts:
+        for touch in bout.observation.touches:
+            if touch.target and bout.frames[0] <= touch.frame <= bout.frames[-1]:
+                groups[touch.region, touch.bears, touch.target, touch.own].append((touch, bout.frame_weight))
+    shares = {key: sum(weight for _, weight in rows) / total for key, rows in groups.items()}
+    contacts = {}
+    for key in sorted(groups, key=lambda key: shares[key]):
+        # A hand between the belly and the chest is on one or the other by chance, and always on the body.
+        share = sum(shares[k] for k in groups if k[0] == key[0] and k[3]) if key[3] else shares[key]
+        if share >= (USUAL_IF_NOISY if noise > NOISY else USUAL):
+            contacts[key[:2]] = _contact(groups[key], min(share, 1.0))
+    return tuple(contacts[key] for key in sorted(contacts))
+
+
+def _contact(rows: Sequence[tuple[Touch, float]], frequency: float) -> Contact:
+    touches, weights = [touch for touch, _ in rows], np.array([weight for _, weight in rows])
+
+    def gaussian(name: str) -> Floats:
+        return _gaussian(np.array([getattr(touch, name) for touch in touches]), weights)
+
+    first = touches[0]
+    directions = unit(gaussian("normal")[0]), unit(gaussian("side")[0])
+    places = gaussian("point")[0], gaussian("spot"), gaussian("height")
+    return Contact(first.region, first.target, first.own, *directions, *places, frequency)
+
+
+def _bearings(bouts: Sequence[Bout]) -> tuple[Bearing, ...]:
+    bearings = []
+    for noun in sorted({noun for bout in bouts for noun in bout.observation.objects}):
+        seen = [bout for bout in bouts if noun in bout.observation.objects]
+        rows = np.concatenate([bout.observation.objects[noun][bout.frames] for bout in seen])
+        weights = np.concatenate([np.full(len(bout.frames), bout.frame_weight) for bout in seen])
+        heading, concentration = von_mises.fit(rows[:, 3], weights)
+        bearings.append(Bearing(noun, _gaussian(rows[:, :3], weights)[0], float(heading), float(concentration)))
+    return tuple(bearings)

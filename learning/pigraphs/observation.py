@@ -1,0 +1,114 @@
+"""From a recording to what each of its action ranges shows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from ..beat import Action
+from ..body import joints
+from ..geometry.room import FLOOR, Room
+from ..geometry.scenery import Scenery
+from ..geometry.transforms import wrapped
+from ..recording import ActionRange, Capture
+from .activation import Activations, borne_share, contacts
+from .frames import Frames
+from .igraph import IGraphs, extract, on_floor
+from .posture import bone_lengths, length_shares
+from .settled import arrived, frames_at, still_frames
+from .stand_in import with_stand_in
+from .touches import Touch, touches_of_room, touches_of_self
+
+LANDMARKS = joints.named("head", "calf", "foot", "lowerarm", "hand")  # postures are told apart by where these are
+
+
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """The F settled frames of one range."""
+
+    actions: tuple[Action, ...]
+    graphs: IGraphs
+    touches: tuple[Touch, ...]
+    angles: Floats  # (F, J, 3)
+    landmarks: Floats  # (F, L, 3), in leg lengths in the body's frame
+    gazes: Floats  # (F, 3), in the body's frame
+    standing: Bools  # (F,)
+    lengths: Floats  # (F, J): bone lengths as shares
+    objects: dict[str, Floats]  # by noun, (F, 4): the object's origin in the body's frame, and the heading to it
+    measured: Bools  # (J,)
+    noise: float
+    borne: float  # the share of the body that the action's objects bear
+
+    def __len__(self) -> int:
+        return len(self.angles)
+
+
+def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | None:
+    """None if the person is not seen in the range."""
+    numbers = still_frames(capture, span)
+    if not len(numbers):
+        return None
+    frames = frames_at(capture, numbers)
+    scenery = Scenery(with_stand_in(room, frames, span.actions))
+    found = contacts(frames, scenery)
+    nouns = _nouns(scenery.room, found, span.actions)
+    named = {action.noun for action in span.actions}
+    things = [number for number, noun in nouns.items() if noun in named]
+    borne = borne_share(found.where(np.isin(on_floor(scenery.room, found), things)), len(frames))
+    keep = arrived(borne)
+    frames, every = frames.where(keep), np.arange(keep.sum())
+    graphs = extract(frames, scenery, nouns)
+    landmarks = [frames.seen(every, frames.positions[:, joint]) for joint in np.flatnonzero(LANDMARKS)]
+    return Observation(
+        span.actions,
+        graphs,
+        (*touches_of_room(frames, graphs, scenery.room), *touches_of_self(frames)),
+        frames.angles.astype(np.float32),
+        np.stack(landmarks, axis=1) / capture.character.skeleton.leg_length,
+        frames.turned_in(every, frames.gazes),
+        frames.standing,
+        _lengths(capture, numbers[keep]),
+        _objects(frames, graphs.links, scenery.room, nouns),
+        capture.measured,
+        capture.noise,
+        float(borne[keep].mean()),
+    )
+
+
+def _nouns(room: Room, found: Activations, actions: tuple[Action, ...]) -> dict[int, str]:
+    """What each thing is called. A noun that nothing near has goes to the nameless or other thing touched most.
+
+    So an unlabelled scan can be learned from, and so can a `chair` that the scan's labels call an armchair.
+    """
+    nouns = {-1: FLOOR} | {number: thing.part.category or "" for number, thing in enumerate(room.things)}
+    named = [action.noun for action in actions]
+    things = on_floor(room, found)
+    touched = {thing: borne_share(found.where(things == thing), 1).sum() for thing in np.unique(things).tolist()}
+    spare = [thing for thing in sorted(touched, key=lambda t: -touched[t]) if thing >= 0 and nouns[thing] not in named]
+    for noun in named:
+        if not spare or any(nouns[thing] == noun for thing in (-1, *touched)):
+            continue
+        # Beside other actions a missing noun may be a prop that the scan lacks, so no labelled thing is renamed then.
+        if touched[spare[0]] > 0 and (len(named) == 1 or not nouns[spare[0]]):
+            nouns[spare.pop(0)] = noun
+    return nouns
+
+
+def _objects(frames: Frames, links: Activations, room: Room, nouns: dict[int, str]) -> dict[str, Floats]:
+    """Of each kind of object that has a frame of its own, the one that is linked most."""
+    things, every = on_floor(room, links), np.arange(len(frames))
+    objects = {}
+    for number in np.argsort(np.bincount(things[things >= 0]), kind="stable").tolist():
+        thing = room.things[number]
+        if thing.part.category and number in things:
+            origin = frames.seen(every, np.tile(thing.transform[:3, 3], (len(frames), 1)))
+            objects[nouns[number]] = np.column_stack([origin, wrapped(frames.headings - thing.heading)])
+    return objects
+
+
+def _lengths(capture: Capture, numbers: Ints) -> Floats:
+    rigid = np.tile(bone_lengths(capture.character.skeleton), (len(numbers), 1))
+    tracked = rigid if capture.bone_lengths is None else capture.bone_lengths[numbers]
+    return length_shares(np.where(np.isfinite(tracked), tracked, rigid)).astype(np.float32)

@@ -1,0 +1,162 @@
+"""One way of doing an action. A PiGraph holds a mixture of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..body import joints, regions
+from ..body.limits import MIRROR, both_sides
+from ..body.skeleton import Skeleton
+from ..geometry.room import Placed
+from ..geometry.transforms import to_local, to_world
+from .activation import BEARING
+
+NOISY = 0.008  # m of tracking noise, past which contacts and wrists are guesses
+FLIP = np.array([-1.0, 1.0, 1.0])
+LIMB_BONES = joints.named("calf", "foot", "lowerarm", "hand")  # by the joint that ends each: thigh, calf, arm, forearm
+
+# Degrees by which each angle gives way to suit a body and a piece of furniture, on top of its observed spread.
+COMPLIANCE = np.abs(
+    both_sides(
+        {
+            "": (14, 14, 8),
+            "pelvis": (8, 2.5, 2.5),
+            "spine": (4, 2, 2),
+            "neck": (7, 4, 5),
+            "head": (7, 4, 6),
+            "thigh": (15, 6, 6),
+            "calf": (18, 1, 3),
+            "foot": (14, 7, 6),
+            "ball": (25, 1, 1),
+            "clavicle": (1, 4, 4),
+            "upperarm": (18, 10, 18),
+            "lowerarm": (25, 1, 22),
+            "hand": (8, 16, 10),
+        }
+    )
+)
+TAKE_SPREAD = 0.4  # of the compliance: the most that a sampled angle varies, since angles are sampled independently
+
+
+@dataclass(frozen=True, eq=False)
+class Contact:
+    """A region of the body against an object, the floor, or another region."""
+
+    region: str
+    target: str  # a noun, or a region if `own`
+    own: bool
+    normal: Floats  # (3,): the surface's, in the body's frame
+    side: Floats  # (3,): the direction to the surface, in the frame of the region's joint
+    point: Floats  # (3,), in leg lengths: where, in the body's frame; if `own`, in the frame of the target's joint
+    spot: Floats  # (2, 3): mean and deviation of where, as shares of the object's box; NaN if that is not known
+    height: Floats  # (2,): mean and deviation of the height above the floor
+    frequency: float = 1.0
+
+    @property
+    def bears(self) -> bool:
+        return bool(self.normal[2] > BEARING)
+
+    def mirrored(self) -> Contact:
+        spot = self.spot.copy()
+        spot[0, 0] = 1 - spot[0, 0]
+        target = joints.other_side(self.target) if self.own else self.target
+        flipped = {"normal": self.normal * FLIP, "side": self.side * FLIP, "point": self.point * FLIP}
+        return replace(self, region=joints.other_side(self.region), target=target, spot=spot, **flipped)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, eq=False)
+class Bearing:
+    """Where an object stands relative to the person."""
+
+    noun: str
+    origin: Floats  # (3,), metres, in the body's frame
+    heading: float  # the person's, less the object's
+    concentration: float  # of the heading
+
+
+@dataclass(frozen=True, eq=False)
+class Posture:
+    weight: float  # its share of the mixture
+    angles: Floats  # (J, 3): von Mises means
+    concentrations: Floats  # (J, 3)
+    measured: Bools  # (J,)
+    lengths: Floats  # (2, J): mean and deviation of each bone's share of the limbs' total length
+    gaze: Floats  # (3,), in the body's frame
+    contacts: tuple[Contact, ...]
+    bearings: tuple[Bearing, ...]
+    standing: bool
+    noise: float = 0.0
+
+    @property
+    def noisy(self) -> bool:
+        return self.noise > NOISY
+
+    @property
+    def spreads(self) -> Floats:
+        """(J, 3), radians: how freely the solver may change each angle."""
+        spreads: Floats = np.hypot(COMPLIANCE, np.minimum(self.concentrations**-0.5, COMPLIANCE))
+        return spreads
+
+    @property
+    def supports(self) -> tuple[Contact, ...]:
+        """The contacts that carry the person: the feet if standing, else the hips, else whatever is borne (7.1)."""
+        borne = [contact for contact in self.contacts if contact.bears and not contact.own]
+        feet, hips = ("heel", "toes"), ("hips",)
+        for kinds in (feet, hips) if self.standing else (hips, feet):
+            if found := [contact for contact in borne if regions.kind(contact.region) in kinds]:
+                return tuple(contact for contact in found if contact.target == found[0].target)
+        return tuple(borne[:1])
+
+    def bearing(self, noun: str) -> Bearing | None:
+        return next((bearing for bearing in self.bearings if bearing.noun == noun), None)
+
+    def mirrored(self) -> Posture:
+        return replace(
+            self,
+            angles=self.angles[joints.MIRRORED] * MIRROR,
+            concentrations=self.concentrations[joints.MIRRORED],
+            measured=self.measured[joints.MIRRORED],
+            lengths=self.lengths[:, joints.MIRRORED],
+            gaze=self.gaze * FLIP,
+            contacts=tuple(contact.mirrored() for contact in self.contacts),
+            bearings=tuple(replace(each, origin=each.origin * FLIP, heading=-each.heading) for each in self.bearings),
+        )
+
+    def sampled(self, rng: np.random.Generator) -> Posture:
+        """This posture about a pose drawn from its distributions (7.3)."""
+        concentrations = np.maximum(self.concentrations, (TAKE_SPREAD * COMPLIANCE) ** -2.0)
+        return replace(self, angles=rng.vonmises(self.angles, concentrations))
+
+    def renamed(self, old: str, new: str) -> Posture:
+        """The same posture on another kind of object."""
+        contacts = (replace(c, target=new) if c.target == old and not c.own else c for c in self.contacts)
+        bearings = (replace(b, noun=new) if b.noun == old else b for b in self.bearings)
+        return replace(self, contacts=tuple(contacts), bearings=tuple(bearings))
+
+
+def length_shares(lengths: Floats) -> Floats:
+    """Bone lengths (..., J) over the total of the limbs', which nearly every track has."""
+    shares: Floats = lengths / lengths[..., LIMB_BONES].sum(axis=-1, keepdims=True)
+    return shares
+
+
+def bone_lengths(skeleton: Skeleton) -> Floats:
+    """(J,): each joint from its parent."""
+    lengths: Floats = np.linalg.norm(skeleton.offsets, axis=1)
+    return lengths
+
+
+def spots_of(thing: Placed, points: Floats) -> Floats:
+    """World points as shares of a thing's box, which carry over to a thing of another size."""
+    low, high = thing.part.mesh.bounds
+    spots: Floats = (to_local(thing.transform, points) - low) / np.maximum(high - low, 1e-6)
+    return spots
+
+
+def at_spots(thing: Placed, spots: Floats) -> Floats:
+    """The inverse of `spots_of`."""
+    low, high = thing.part.mesh.bounds
+    return to_world(thing.transform, low + spots * (high - low))

@@ -1,0 +1,61 @@
+"""A posture's contacts as goals of the solver."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, dot
+from ..body import regions
+from ..body.goals.contact import Rest
+from ..body.pose import Posed
+from ..body.probes import Probes, probes_of
+from ..geometry.room import FLOOR
+from .posture import Contact, Posture
+from .setting import Setting, direction_of
+
+FLAT = np.cos(np.radians(40))  # a sole or palm that was seen this near to flat is laid flat
+LEANING = ("waist", "chest", "head", "forearm", "hand")  # the rest of the body only brushes what is beside it
+LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length, never on an end
+END_ON = 0.75  # the cosine between a bone and the direction to a surface
+LOW = 0.2  # m; in a noisy track a foot on something lower than this is on the floor
+
+
+def wanted(posture: Posture, setting: Setting, *kinds: str) -> list[Contact]:
+    """The contacts of these kinds of region that the person seeks here."""
+    offered = (c for c in posture.contacts if regions.kind(c.region) in kinds and (c.own or setting.offers(c)))
+    return [contact for contact in offered if contact in posture.supports or _deliberate(contact, posture)]
+
+
+def _deliberate(contact: Contact, posture: Posture) -> bool:
+    """As against a contact that merely happened, or that only noise made: a calf beside the seat, a foot by a leg."""
+    kind = regions.kind(contact.region)
+    if kind in ("heel", "toes"):
+        return contact.bears and not (posture.noisy and contact.target != FLOOR and contact.height[0] < LOW)
+    if kind in LONG and abs(contact.side[2]) > END_ON:
+        return False
+    return contact.bears or kind in (regions.TRUNK[1:] if posture.noisy else LEANING)
+
+
+def flat_side(contact: Contact, posture: Posture) -> Floats | None:
+    """The sole's or the palm's direction if the contact is made with it. A track that cannot tell is taken to."""
+    side = regions.flat_side(contact.region)
+    seen = posture.measured[regions.REGIONS[contact.region].joint] and not posture.noisy
+    return side if side is not None and (not seen or side @ contact.side > FLAT) else None
+
+
+def patch(posed: Posed, region: str, normal: Floats, side: Floats | None = None) -> Probes:
+    """The probes of a region that are turned towards a surface; or, given a `side`, those of the sole or palm."""
+    probes = probes_of(posed.character)
+    probes = probes.where(probes.regions == regions.INDEX[region])
+    if side is None:
+        turned = dot(posed.balls(probes).outwards, -normal)
+    else:
+        fingers = regions.kind(region) == "hand" and probes.joints[:, 0] != regions.REGIONS[region].joint
+        turned = np.where(fingers, -1, dot(probes.normals[:, 0], side))
+    return probes.where(turned >= min(0.15, turned.max()))
+
+
+def rest_on_object(posed: Posed, contact: Contact, posture: Posture, setting: Setting, weight: float) -> Rest:
+    heading = posed.pose.heading
+    probes = patch(posed, contact.region, direction_of(contact, heading), flat_side(contact, posture))
+    return Rest(probes, setting.surface(contact, heading), weight, setting.give(contact))

@@ -1,0 +1,46 @@
+"""A room in which each noun of an action has been given its object."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..arrays import Floats
+from ..geometry.room import FLOOR, Placed, Room
+from ..geometry.scenery import UP, Scenery, facing, give_of
+from ..geometry.surfels import Surface
+from ..geometry.transforms import about_z
+from .posture import Contact
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    room: Room
+    things: dict[str, Placed] = field(default_factory=dict)  # by noun; the floor needs none
+    added: tuple[Placed, ...] = ()  # those that the room did not have
+    watched: str | None = None  # the noun that the person looks at
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return Scenery(self.room)
+
+    def adding(self, noun: str, thing: Placed) -> Setting:
+        return Setting(self.room.having(thing), self.things | {noun: thing}, (*self.added, thing), self.watched)
+
+    def offers(self, contact: Contact) -> bool:
+        """Whether there is something here to make this contact with."""
+        return not contact.own and (contact.target in self.things or (contact.target == FLOOR and contact.bears))
+
+    def surface(self, contact: Contact, heading: float) -> Surface:
+        """The side of its object that a contact is made with, for a person with this heading."""
+        if contact.target == FLOOR:
+            return self.scenery.ground()
+        return facing(self.things[contact.target], direction_of(contact, heading))
+
+    def give(self, contact: Contact) -> float:
+        return give_of(self.things.get(contact.target))
+
+
+def direction_of(contact: Contact, heading: float) -> Floats:
+    """The way that a contact's surface faces in the world."""
+    return UP if contact.bears else about_z(heading) @ contact.normal

@@ -1,0 +1,154 @@
+"""From Beats to a Take of one frame."""
+
+from __future__ import annotations
+
+import itertools
+import zlib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .beat import Beat, spec_of
+from .body.character import Character
+from .catalog.library import Catalog
+from .errors import PiGraphError, unknown
+from .geometry.room import PERSON, Part, Placed, Room
+from .model import Model
+from .pigraphs.links import involved
+from .pigraphs.lookup import refusal, retargeted
+from .pigraphs.pigraph import PiGraph
+from .pigraphs.setting import Setting
+from .pigraphs.snapshot import Request, Snapshot, generate
+from .pigraphs.supports import Priors
+from .starter import starter_model
+from .take import Performance, Take
+
+KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable")}  # what else in a room may serve as a noun
+MOST_TRIED = 4  # choices among a room's objects
+HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
+
+
+def stage(cast: Sequence[tuple[Beat, Character]], room: Room, model: Model | None, catalog: Catalog) -> Take:
+    """Each person in turn, among the furniture and the people so far. What the model lacks comes from the starter."""
+    knowledge = [_knowledge(beat, model) for beat, _ in cast]  # so that a bad word is refused before any work
+    performances, report = [], []
+    for (beat, character), (pigraph, supports, source) in zip(cast, knowledge, strict=True):
+        snapshot = _snapshot(beat, character, pigraph, supports, room, catalog)
+        performances.append(_performance(beat, character, snapshot))
+        report += [*source, *_account(beat, snapshot, room)]
+        room = snapshot.setting.room.having(Placed(Part(beat.actor, snapshot.fit.posed.skin(), PERSON)))
+    return Take(tuple(performances), tuple(report))
+
+
+def _knowledge(beat: Beat, model: Model | None) -> tuple[PiGraph, Priors, list[str]]:
+    """The PiGraph, the support priors, and what to tell the user about where they came from."""
+    spec = spec_of(beat.actions)
+    if model is not None and spec in model.pigraphs:
+        return model.pigraphs[spec], model.supports, []
+    starter = starter_model()
+    if spec in starter.pigraphs:
+        return (
+            starter.pigraphs[spec],
+            starter.supports,
+            [f"The model lacks {spec}; the starter's is used."] * bool(model),
+        )
+    for name, source in (("model", model), ("starter", starter)):
+        if source is not None and (pigraph := retargeted(beat.actions, source.pigraphs)):
+            return (
+                pigraph,
+                source.supports,
+                [f"{spec} was never observed; it is adapted from the {name}'s other objects."],
+            )
+    raise refusal(beat.actions, starter.pigraphs | (model.pigraphs if model else {}))
+
+
+def _snapshot(
+    beat: Beat, character: Character, pigraph: PiGraph, supports: Priors, room: Room, catalog: Catalog
+) -> Snapshot:
+    """With the room's own objects if the person fits them; with new ones if those are all taken."""
+    named, implied, watched = involved(pigraph, supports)
+    nouns = [*(noun for noun in implied if noun in catalog.categories), *named]
+    there = {noun: _serving(noun, room, _rng(beat, noun)) for noun in nouns}
+    for noun in named:
+        if not there[noun] and noun not in catalog.categories:
+            raise unknown(
+                "object", noun, {*catalog.categories, *(t.part.category for t in room.things if t.part.category)}
+            )
+    tried = []
+    for things in _choices(there, room):
+        missing = {
+            noun: catalog.retrieve(noun, _rng(beat, noun))
+            for noun in nouns
+            if noun not in things and noun in catalog.categories
+        }
+        if all(noun in things or noun in missing for noun in named):
+            request = Request(character, pigraph, Setting(room, things, watched=watched), missing, supports)
+            if (snapshot := generate(request, _rng(beat, "pose"))) is not None:
+                if snapshot.sound:
+                    return snapshot
+                tried.append(snapshot)
+    best = min(tried, key=lambda snapshot: snapshot.cost, default=None)
+    if best is None or max(best.penetration, best.gap) > HOPELESS:
+        cause = "it has no upper side" if best is None else _fault(best)
+        raise PiGraphError(f"No place fits {spec_of(beat.actions)} for the {character.name}: at best {cause}.")
+    return best
+
+
+def _rng(beat: Beat, purpose: str) -> np.random.Generator:
+    """Furniture and pose draw separately, so that one does not change with the other."""
+    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode())])
+
+
+def _serving(noun: str, room: Room, rng: np.random.Generator) -> list[Placed]:
+    things = [room.things[number] for number in rng.permutation(len(room.things))]
+    return [thing for kind in (noun, *KIN.get(noun, ())) for thing in things if thing.part.category == kind]
+
+
+def _choices(there: dict[str, list[Placed]], room: Room) -> Iterator[dict[str, Placed]]:
+    """Ways to give the nouns the room's objects: those that stand together and that nobody is on first."""
+    people = [
+        thing.part.mesh.bounds.mean(axis=0) + thing.transform[:3, 3]
+        for thing in room.things
+        if thing.part.category == PERSON
+    ]
+    present = {noun: things for noun, things in there.items() if things}
+
+    def awkwardness(things: tuple[Placed, ...]) -> float:
+        places = np.array([thing.transform[:2, 3] for thing in things]).reshape(-1, 2)
+        taken = sum((np.linalg.norm(places - person[:2], axis=1) < 0.5).sum() for person in people)
+        return float(10 * taken + np.linalg.norm(places - places[:1], axis=1).sum())
+
+    for things in sorted(itertools.islice(itertools.product(*present.values()), 1000), key=awkwardness)[:MOST_TRIED]:
+        yield dict(zip(present, things, strict=True))
+    if present and people:
+        yield {}
+
+
+def _fault(snapshot: Snapshot) -> str:
+    if snapshot.penetration >= snapshot.gap:
+        return f"the body is {snapshot.penetration * 100:.0f} cm inside something"
+    return f"the body is {min(snapshot.gap, 1) * 100:.0f} cm off its support"
+
+
+def _performance(beat: Beat, character: Character, snapshot: Snapshot) -> Performance:
+    motion = snapshot.fit.posed.pose.motion()
+    motion.contacts.update({contact.region: np.ones(1, bool) for contact in snapshot.fit.made})
+    fit = {
+        "total": snapshot.scores.total,
+        "strain": snapshot.fit.cost,
+        "penetration": snapshot.penetration,
+        "gap": snapshot.gap,
+    }
+    used = tuple(thing.part.name for thing in snapshot.setting.things.values())
+    return Performance(beat, character, motion, snapshot.setting.added, used, snapshot.scores._asdict() | fit)
+
+
+def _account(beat: Beat, snapshot: Snapshot, room: Room) -> list[str]:
+    setting = snapshot.setting
+    objects = [f"{'added' if t in setting.added else 'used'} {t.part.name}" for t in setting.things.values()]
+    lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
+    kinds = {thing.part.category for thing in room.things}
+    lines += [f"No {t.part.category} in the room had a place free." for t in setting.added if t.part.category in kinds]
+    if not snapshot.sound:
+        lines.append(f"Doubtful: {_fault(snapshot)}.")
+    return lines
