@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import bpy
 import numpy as np
@@ -13,6 +14,7 @@ from ..learning.arrays import Floats, unit
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import FLOOR
 from ..learning.geometry.transforms import about_z, to_world
+from .scene import scene, values
 from .tags import CATEGORY
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
@@ -59,14 +61,14 @@ def read_subject(objects: Sequence[bpy.types.Object]) -> Subject:
     """The evaluated surfaces of the objects, of their children and of the meshes that they deform. No floor."""
     wanted = {*objects, *(child for obj in objects for child in obj.children_recursive)}
     found: dict[bpy.types.Object, list[Floats]] = {}
-    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+    depsgraph: Any = bpy.context.evaluated_depsgraph_get()
+    for instance in depsgraph.object_instances:
         host = (instance.parent if instance.is_instance else instance.object).original
         data = instance.object.data
         shown = isinstance(data, bpy.types.Mesh) and len(data.vertices) and not host.hide_render
         if shown and (host in wanted or host.find_armature() in wanted) and host.get(CATEGORY) != FLOOR:
-            local = np.empty((len(data.vertices), 3), np.float32)
-            data.vertices.foreach_get("co", local.ravel())
-            found.setdefault(host, []).append(to_world(np.array(instance.matrix_world, float), local))
+            points = to_world(np.array(instance.matrix_world, float), values(data.vertices, "co", 3))
+            found.setdefault(host, []).append(points)
     if not found:
         names = ", ".join(repr(obj.name) for obj in objects) or "The picture"
         raise PiGraphError(f"{names}: has no visible surface to aim a camera at.")
@@ -104,10 +106,11 @@ def looking(heading: float, pitch: float) -> Floats:
 
 def clear_share(start: Floats, end: Floats, ignored: Collection[bpy.types.Object]) -> float:
     """How much of the way from start to end is free of anything that would show in a render."""
-    scene, depsgraph = bpy.context.scene, bpy.context.evaluated_depsgraph_get()
+    depsgraph = bpy.context.evaluated_depsgraph_get()
     length, ray, gone = float(np.linalg.norm(end - start)), unit(end - start), 0.0
     while gone < length:
-        hit, place, _, _, obj, _ = scene.ray_cast(depsgraph, start + gone * ray, ray, distance=length - gone)
+        origin = start + gone * ray
+        hit, place, _, _, obj, _ = scene().ray_cast(depsgraph, origin.tolist(), ray.tolist(), distance=length - gone)
         if not hit:
             break
         gone = max(gone, float(np.linalg.norm(np.array(place) - start)))

@@ -7,9 +7,10 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Action, Object
 
 from ..learning.arrays import Floats
+from . import tags
 
 LINEAR = 1  # Blender's number for that interpolation
 
@@ -17,6 +18,7 @@ LINEAR = 1  # Blender's number for that interpolation
 def write_action(owner: Object, name: str, frames: Floats, channels: Mapping[str, Floats]) -> None:
     """Give an object a new action. `channels` holds values (T, n) by data path; one that never changes gets one key."""
     action: Any = bpy.data.actions.new(name)
+    action[tags.KEYED] = len(frames)
     slot = action.slots.new("OBJECT", owner.name)
     bag = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
     for path, columns in channels.items():
@@ -32,6 +34,20 @@ def write_action(owner: Object, name: str, frames: Floats, channels: Mapping[str
             curve.update()
     animation: Any = owner.animation_data_create()
     animation.action, animation.action_slot = action, slot
+
+
+def action_of(owner: Object) -> Action | None:
+    return owner.animation_data.action if owner.animation_data else None
+
+
+def retire(action: Action) -> str | None:
+    """Delete a replaced action that is only an earlier take. Keep any other from being lost on saving, and say so."""
+    first, last = action.curve_frame_range
+    if action.get(tags.KEYED) == 1 and last == first and not action.users:
+        bpy.data.actions.remove(action)
+        return None
+    action.use_fake_user = True
+    return f"The pose has an action of its own. The action {action.name!r} is kept in the file."
 
 
 def curves_of(owner: Object) -> list[Any]:

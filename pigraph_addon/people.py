@@ -12,30 +12,33 @@ from ..learning.arrays import Floats
 from ..learning.body import joints
 from ..learning.body.character import Character, Skin
 from ..learning.body.skeleton import Skeleton
-from ..learning.geometry.mesh import Look, Material
 from ..learning.geometry.room import PERSON
 from . import tags
 from .meshes import build_mesh
 from .scene import new_object, object_mode, select_only
 
 SHORTEST_BONE = 1e-3  # metres: Blender deletes a bone of no length
-PLAIN = Material("Stand-in", (0.55, 0.55, 0.55))
 _BONE_COLOURS = {"_l": "THEME04", "_r": "THEME01"}  # blue on the left and red on the right, as riggers do
 
 
 def add_person(name: str, character: Character, collection: Collection) -> Object:
     """Add the armature, at rest at the origin, with the body as its child."""
-    rig = new_object(name, bpy.data.armatures.new(name), collection)
+    armature = bpy.data.armatures.new(name)
+    armature[tags.BODY] = character.name
+    rig = new_object(name, armature, collection)
     rig[tags.CATEGORY] = PERSON
     _add_bones(rig, character.skeleton)
-    mesh = character.skin.mesh
-    look = character.look or Look((PLAIN,), np.zeros(len(mesh.faces), int))
-    body = new_object(f"{rig.name} body", build_mesh(f"{rig.name} body", mesh, look), collection)
+    mesh = build_mesh(f"{rig.name} body", character.skin.mesh, character.look)
+    body = new_object(mesh.name, mesh, collection)
     _add_weights(body, character.skin)
     body.parent = rig
     modifier: Any = body.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
     return rig
+
+
+def is_built_in(armature: Any) -> bool:
+    return tags.BODY in armature.data
 
 
 def _add_bones(rig: Object, skeleton: Skeleton) -> None:

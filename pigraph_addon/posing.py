@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Object
 from scipy.spatial.transform import Rotation
@@ -13,10 +16,15 @@ from scipy.spatial.transform import Rotation
 from ..learning.arrays import Floats, unit
 from ..learning.body.character import Character
 from ..learning.body.motion import Motion
-from ..learning.body.rotations import to_quaternions
+from ..learning.body.rotations import from_quaternions, to_quaternions
+from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import upright
 from .keys import is_animated, write_action
-from .scene import frame_rate, in_metres, scene
+from .scene import frame_rate, in_metres, scene, values
+from .shapes import world_matrix
+
+MOST_MISS = 0.02  # metres between a posed bone and its joint: as deep as a body may sink into a seat
+_CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,45 @@ def pose_bones(armature: Any) -> Any:
     return armature.pose.bones
 
 
+def bone_matrices(rig: Rig) -> Floats:
+    """(J, 4, 4): each standard joint's bone in the world as Blender now has it, in metres; the hips' if it has none."""
+    evaluated = rig.armature.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    bones, names = pose_bones(evaluated), rig.character.bones
+    matrices = values(bones, "matrix", 16).reshape(-1, 4, 4).swapaxes(1, 2)
+    posed: Floats = in_metres(world_matrix(rig.armature)) @ matrices[[bones.find(name or names[0]) for name in names]]
+    return posed
+
+
+@contextmanager
+def restored_on_failure(armature: Any) -> Iterator[None]:
+    """Put an armature's place, pose and action back if the block fails."""
+    animation, bones = armature.animation_data, pose_bones(armature)
+    action, slot = (animation.action, animation.action_slot) if animation else (None, None)
+    saved = [(owner, name, getattr(owner, name)[:]) for owner in (armature, *bones) for name in _CHANNELS]
+    try:
+        yield
+    except BaseException:
+        if animation:
+            animation.action = action
+            if slot:
+                animation.action_slot = slot
+        for owner, name, value in saved:
+            setattr(owner, name, value)
+        raise
+
+
+def check_obeyed(rig: Rig, motion: Motion) -> None:
+    """Refuse a rig whose bones did not go to the first frame of a motion."""
+    wanted = rig.character.skeleton.forward(motion.root[0], from_quaternions(motion.rotations[0]))[0]
+    misses = np.linalg.norm(bone_matrices(rig)[:, :3, 3] - wanted, axis=1) * [bool(n) for n in rig.character.bones]
+    if misses.max() > MOST_MISS:
+        joint = int(np.argmax(misses > MOST_MISS))
+        raise PiGraphError(
+            f"{rig.armature.name!r} does not follow the pose: bone {rig.character.bones[joint]!r} ends up "
+            f"{100 * misses[joint]:.0f} cm away. Mute its constraints and drivers, and turn off Rest Position."
+        )
+
+
 def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
     """Set a pose, or key a motion from a frame on. The armature object stays where it is.
 
@@ -58,7 +105,9 @@ def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
             channels[bone.path_from_id(channel)] = rows
     if len(motion) > 1 or is_animated(armature):
         start = scene().frame_current if first_frame is None else first_frame
-        write_action(armature, armature.name, start + np.arange(len(motion)) * frame_rate() / motion.fps, channels)
+        write_action(
+            armature, f"{armature.name} (PiGraph)", start + np.arange(len(motion)) * frame_rate() / motion.fps, channels
+        )
 
 
 def _bases(rig: Rig, motion: Motion) -> dict[str, Floats]:
@@ -86,12 +135,12 @@ def _moves(rig: Rig, motion: Motion) -> dict[str, Floats]:
     moves = np.tile(np.eye(4), (*positions.shape[:2], 1, 1))
     moves[..., :3, :3] = turns @ skeleton.bind.swapaxes(1, 2)
     moves[..., :3, 3] = positions - np.einsum("tjab,jb->tja", moves[..., :3, :3], skeleton.heads)
-    moves = np.linalg.inv(in_metres(rig.armature.matrix_world)) @ moves @ rig.to_character
+    moves = np.linalg.inv(in_metres(world_matrix(rig.armature))) @ moves @ rig.to_character
     return {name: moves[:, joint] for joint, name in enumerate(rig.character.bones) if name}
 
 
 def _root_move(rig: Rig, motion: Motion) -> Floats:
-    world = in_metres(rig.armature.matrix_world)
+    world = in_metres(world_matrix(rig.armature))
     soles = (world @ np.linalg.inv(rig.to_character))[2, 3]
     return np.tile(np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character, (len(motion), 1, 1))
 

@@ -13,7 +13,7 @@ from mathutils import Matrix
 
 from ..learning.arrays import Floats
 
-_ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images", "lights", "cameras")
+_ADDED_KINDS = ("objects", "meshes", "curves", "armatures", "actions", "materials", "collections", "images")
 
 
 def scene() -> Scene:

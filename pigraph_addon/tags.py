@@ -8,8 +8,11 @@ from typing import Any
 from ..learning.errors import PiGraphError
 
 CATEGORY = "pigraph_category"  # on an object: the noun of it and its children
+BODY = "pigraph_body"  # on armature data that PiGraph built: the name of the body
 BEAT = "pigraph_beat"  # on an armature: what it was staged to do
 TRACK = "pigraph_track"  # on an armature: what is known of the recording that it plays
+BONE_LENGTHS = "pigraph_bone_lengths"  # beside it: those lengths as they were tracked in each frame
+KEYED = "pigraph_frames"  # on an action that PiGraph wrote: how many frames it keyed
 SCAN = "pigraph_scan"  # on an object: the name of the scan that it was imported from
 OVERLAY = "pigraph_overlay"  # on an object or image that shows what was learned, and is no part of the room
 LABELS = "pigraph_labels"  # on a mesh: the names of its labelled pieces

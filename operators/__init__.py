@@ -1,0 +1,42 @@
+"""Operators: properties, one call into pigraph_addon, a report. What is heavy is imported when one runs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
+from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
+from .settings import PiGraphSettings
+from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show
+from .stage import PIGRAPH_OT_another_take, PIGRAPH_OT_lock, PIGRAPH_OT_stage
+
+CLASSES: tuple[Any, ...] = (
+    PiGraphSettings,
+    PIGRAPH_OT_stage,
+    PIGRAPH_OT_another_take,
+    PIGRAPH_OT_lock,
+    PIGRAPH_OT_import_track,
+    PIGRAPH_OT_import_scan,
+    PIGRAPH_FH_track,
+    PIGRAPH_FH_scan,
+    PIGRAPH_OT_add_range,
+    PIGRAPH_OT_learn,
+    PIGRAPH_OT_show,
+    PIGRAPH_OT_save_histograms,
+    PIGRAPH_OT_clear_overlays,
+)
+_SCENE: Any = bpy.types.Scene
+
+
+def register() -> None:
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
+    _SCENE.pigraph = bpy.props.PointerProperty(type=PiGraphSettings)
+
+
+def unregister() -> None:
+    del _SCENE.pigraph
+    for cls in reversed(CLASSES):
+        bpy.utils.unregister_class(cls)

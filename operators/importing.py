@@ -1,0 +1,93 @@
+# mypy: disable-error-code="valid-type"
+"""Import Track and Import Scan, from the file browser or dropped on the viewport."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, StringProperty
+
+from ..learning.errors import PiGraphError
+from .base import PiGraphOperator
+
+# Written out, since the readers load scipy.
+TRACK_SUFFIXES = (".bvh", ".csv", ".json", ".skeleton", ".tsv")
+SCAN_SUFFIXES = (".glb", ".obj", ".ply")
+_UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
+
+
+class _Import(PiGraphOperator):
+    filepath: StringProperty(subtype="FILE_PATH", options=_UNSEEN)
+    directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN)
+    files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSEEN)
+
+    def importer(self) -> Callable[[Path], Any]:
+        raise NotImplementedError
+
+    def invoke(self, context: Any, event: Any) -> set[Any]:
+        if self.filepath or self.files:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> list[str]:
+        """Of several files, those that can be read are imported, and the others named."""
+        paths = [Path(bpy.path.abspath(self.directory), file.name) for file in self.files if file.name]
+        report, refusals = [], []
+        for path in sorted(paths) or [Path(bpy.path.abspath(self.filepath))]:
+            try:
+                report += self.importer()(path).report
+            except PiGraphError as error:
+                refusals.append(str(error))
+        if not report:
+            raise PiGraphError(" ".join(refusals))
+        for refusal in refusals:
+            self.report({"WARNING"}, refusal)
+        return [*refusals, *report]
+
+
+class PIGRAPH_OT_import_track(_Import):
+    """Add a skeleton recording as an animated character, with its action ranges as timeline markers"""
+
+    bl_idname = "pigraph.import_track"
+    bl_label = "Import Track"
+
+    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in TRACK_SUFFIXES), options={"HIDDEN"})
+
+    def importer(self) -> Callable[[Path], Any]:
+        from ..pigraph_addon.tracks import import_track
+
+        return import_track
+
+
+class PIGRAPH_OT_import_scan(_Import):
+    """Add a scanned room, with its labels as colours"""
+
+    bl_idname = "pigraph.import_scan"
+    bl_label = "Import Scan"
+
+    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in SCAN_SUFFIXES), options={"HIDDEN"})
+
+    def importer(self) -> Callable[[Path], Any]:
+        from ..pigraph_addon.scans import import_scan
+
+        return import_scan
+
+
+class _Drop(bpy.types.FileHandler):
+    @classmethod
+    def poll_drop(cls, context: Any) -> bool:
+        return bool(context.area and context.area.type == "VIEW_3D")
+
+
+class PIGRAPH_FH_track(_Drop):
+    bl_label = "PiGraph Track"
+    bl_import_operator = PIGRAPH_OT_import_track.bl_idname
+    bl_file_extensions = ";".join(TRACK_SUFFIXES)
+
+
+class PIGRAPH_FH_scan(_Drop):
+    bl_label = "PiGraph Scan"
+    bl_import_operator = PIGRAPH_OT_import_scan.bl_idname
+    bl_file_extensions = ";".join(SCAN_SUFFIXES)

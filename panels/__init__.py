@@ -1,0 +1,19 @@
+"""The PiGraph tab of the 3D viewport's sidebar. It draws, and does nothing else."""
+
+from __future__ import annotations
+
+import bpy
+
+from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage
+
+CLASSES = (PIGRAPH_PT_stage, PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report)
+
+
+def register() -> None:
+    for cls in CLASSES:
+        bpy.utils.register_class(cls)
+
+
+def unregister() -> None:
+    for cls in reversed(CLASSES):
+        bpy.utils.unregister_class(cls)

@@ -1,0 +1,104 @@
+"""An armature's animation as a Motion."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..learning.arrays import Floats
+from ..learning.body.joints import PARENTS
+from ..learning.body.motion import Motion
+from ..learning.body.rotations import from_quaternions, to_quaternions
+from ..learning.progress import Progress, Steps
+from .keys import LINEAR, curves_of
+from .posing import Rig, bone_matrices, pose_bones, rest_matrices
+from .scene import in_metres, scene, values
+from .shapes import world_matrix
+
+PLAYED_AT_ONCE = 20  # frames between two reports of progress, when the scene has to be played
+READ_AT_ONCE = 2000  # and when the keys can be read directly
+
+
+def read_motion(rig: Rig, frames: Floats, fps: float) -> Steps[Motion]:
+    """How the rig moves at these scene frames, which may be fractional. The scene stays at its own frame."""
+    curves = _plain_curves(rig.armature)
+    step = PLAYED_AT_ONCE if curves is None else READ_AT_ONCE
+    roots, rotations = [], []
+    for start in range(0, len(frames), step):
+        yield Progress(start / len(frames), rig.armature.name)
+        some = frames[start : start + step]
+        matrices = _played(rig, some) if curves is None else _keyed(rig, curves, some)
+        roots.append(matrices[:, 0, :3, 3])
+        rotations.append(_local_rotations(rig, matrices))
+    return Motion(np.concatenate(roots), np.concatenate(rotations), fps)
+
+
+def _local_rotations(rig: Rig, matrices: Floats) -> Floats:
+    """(T, J, 4) from the bones' world matrices (T, J, 4, 4). A joint with no bone goes with its parent."""
+    moves = matrices[..., :3, :3] @ np.linalg.inv(rest_matrices(rig)[:, :3, :3])
+    turns = moves / np.maximum(np.linalg.norm(moves, axis=-2, keepdims=True), 1e-12) @ rig.character.skeleton.bind
+    for joint, name in enumerate(rig.character.bones):
+        if name is None:
+            turns[:, joint] = turns[:, PARENTS[joint]]
+    turns[:, 1:] = turns[:, PARENTS[1:]].swapaxes(-1, -2) @ turns[:, 1:]
+    return to_quaternions(turns)
+
+
+def _played(rig: Rig, frames: Floats) -> Floats:
+    """Blender works out constraints, drivers and strips, at the cost of evaluating the whole scene."""
+    current, matrices = (scene().frame_current, scene().frame_subframe), []
+    try:
+        for frame in frames.tolist():
+            scene().frame_set(math.floor(frame), subframe=frame % 1)
+            matrices.append(bone_matrices(rig))
+    finally:
+        scene().frame_set(current[0], subframe=current[1])
+    return np.array(matrices)
+
+
+def _plain_curves(armature: Any) -> dict[tuple[str, int], Floats] | None:
+    """Each curve's keys (n, 2), if straight lines between keys of bones are all that moves the armature."""
+    animation, curves = armature.animation_data, curves_of(armature)
+    if not curves or animation.drivers or animation.nla_tracks or armature.parent or armature.constraints:
+        return None
+    if any(bone.constraints or bone.rotation_mode != "QUATERNION" for bone in pose_bones(armature)):
+        return None
+    if not all(bone.use_inherit_rotation and bone.use_local_location for bone in armature.data.bones):
+        return None
+    keys = {}
+    for curve in curves:
+        straight = (values(curve.keyframe_points, "interpolation", kind=np.int32) == LINEAR).all()
+        if curve.modifiers or curve.mute or not straight or not curve.data_path.startswith("pose.bones"):
+            return None
+        if len(curve.keyframe_points):
+            keys[curve.data_path, curve.array_index] = values(curve.keyframe_points, "co", 2)
+    return keys
+
+
+def _keyed(rig: Rig, curves: dict[tuple[str, int], Floats], frames: Floats) -> Floats:
+    world = in_metres(world_matrix(rig.armature))
+    moves: dict[str, Floats] = {}
+    posed = {}
+    for bone in sorted(pose_bones(rig.armature), key=lambda bone: len(bone.parent_recursive)):
+        rest = np.array(bone.bone.matrix_local, float)
+        posed[bone.name] = (moves[bone.parent.name] if bone.parent else world) @ rest @ _basis(bone, curves, frames)
+        moves[bone.name] = posed[bone.name] @ np.linalg.inv(rest)
+    names = rig.character.bones
+    return np.stack([posed[name or names[0]] for name in names], axis=1)
+
+
+def _basis(bone: Any, curves: dict[tuple[str, int], Floats], frames: Floats) -> Floats:
+    def channel(name: str) -> Floats:
+        rows, path = np.tile(np.array(getattr(bone, name), float), (len(frames), 1)), bone.path_from_id(name)
+        for index in range(rows.shape[1]):
+            if (keys := curves.get((path, index))) is not None:
+                near = keys[max(np.searchsorted(keys[:, 0], frames[0]) - 1, 0) :]
+                rows[:, index] = np.interp(frames, *near[: np.searchsorted(near[:, 0], frames[-1]) + 1].T)
+        return rows
+
+    basis = np.tile(np.eye(4), (len(frames), 1, 1))
+    basis[:, :3, :3] = from_quaternions(channel("rotation_quaternion")) * channel("scale")[:, None]
+    basis[:, :3, 3] = 0 if bone.bone.use_connect else channel("location")
+    return basis

@@ -1,0 +1,157 @@
+"""The `pigraph` command. Each subcommand loads only what it needs, and some never load Blender."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from ..learning.errors import PiGraphError
+from ..learning.progress import Steps, T
+from .outputs import checked_output
+
+REFUSED, INTERRUPTED = 2, 130  # exit codes
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise PiGraphError(f"{message}. See `{self.prog} --help`.")
+
+
+def main() -> int:
+    """Run the process's command line, and return its exit code."""
+    _keep_streams_to_python()
+    return run(sys.argv[1:])
+
+
+def run(words: Sequence[str]) -> int:
+    try:
+        arguments = _parser().parse_args(words)
+        lines = arguments.command(arguments)
+    except PiGraphError as error:
+        print("pigraph:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    for line in lines:
+        print(line)
+    return 0
+
+
+def _keep_streams_to_python() -> None:
+    """Blender's C code talks on both streams, up to the very end of the process. Only Python's words get through."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        stream.flush()
+        setattr(sys, name, os.fdopen(os.dup(stream.fileno()), "w", 1, stream.encoding, "backslashreplace"))
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="pigraph", description="Stages people in Blender, and learns how from recordings.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, command: object, about: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        added.set_defaults(command=command)
+        return added
+
+    snapshot = add("snapshot", _snapshot, "pose people on furniture, and save the scene or a picture")
+    snapshot.add_argument("text", help="a spec such as sit-couch, with ' | ' between people")
+    snapshot.add_argument("--out", type=Path, metavar="X.blend")
+    snapshot.add_argument("--render", type=Path, metavar="X.png")
+    snapshot.add_argument("--seed", type=int, default=0)
+    snapshot.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
+    snapshot.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+    snapshot.add_argument("--library", type=Path, metavar="FOLDER", help="furniture to choose from")
+    snapshot.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
+    snapshot.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
+    learn = add("learn", _learn, "learn a model from the recordings in a folder")
+    learn.add_argument("folder", type=Path)
+    learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
+    bring = add("import", _import, "put tracks and scans into a .blend")
+    bring.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    bring.add_argument("--out", type=Path, metavar="X.blend", required=True)
+    show = add("show", _show, "show what a model holds about one set of actions")
+    show.add_argument("spec")
+    show.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+    show.add_argument("--histograms", type=Path, metavar="X.png")
+    show.add_argument("--out", type=Path, metavar="X.blend")
+    inspect = add("inspect", _inspect, "describe a track, a scan or a model")
+    inspect.add_argument("file", type=Path)
+    inspect.add_argument("--json", action="store_true")
+    add("parse", _parse, "print what a text is understood to say, a line a person").add_argument("text")
+    return parser
+
+
+def _parse(arguments: argparse.Namespace) -> Iterable[str]:
+    from ..learning.language.spec import parse
+
+    return ["+".join(person.actions) for person in parse(arguments.text)]
+
+
+def _inspect(arguments: argparse.Namespace) -> Iterable[str]:
+    from .inspection import inspect
+
+    facts = inspect(arguments.file)
+    if arguments.json:
+        return [json.dumps(facts)]
+    return [f"{k}: {', '.join(map(str, v)) if isinstance(v, list) else v}" for k, v in facts.items() if v != []]
+
+
+def _learn(arguments: argparse.Namespace) -> Iterable[str]:
+    from .models import learning
+
+    learned = _with_progress(learning(arguments.folder, arguments.out))
+    return [*learned.report, f"Wrote {arguments.out}"]
+
+
+def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
+    out, render = _outputs(arguments, out=".blend", render=".png")
+    from .commands import snapshot_files
+
+    options = {name: getattr(arguments, name) for name in ("text", "seed", "model", "library", "body", "rig")}
+    return snapshot_files(arguments.scene, options, out, render)
+
+
+def _import(arguments: argparse.Namespace) -> Iterable[str]:
+    out = checked_output(arguments.out, ".blend")
+    from .commands import import_files
+
+    return import_files(arguments.files, out)
+
+
+def _show(arguments: argparse.Namespace) -> Iterable[str]:
+    out, histograms = _outputs(arguments, out=".blend", histograms=".png")
+    from .commands import show_files
+
+    return show_files(arguments.spec, arguments.model, out, histograms)
+
+
+def _outputs(arguments: argparse.Namespace, **suffixes: str) -> list[Path | None]:
+    """Files of which at least one must be asked for."""
+    paths = [getattr(arguments, flag) for flag in suffixes]
+    if not any(paths):
+        raise PiGraphError(f"Give {' or '.join(f'--{flag} X{suffix}' for flag, suffix in suffixes.items())}.")
+    return [path and checked_output(path, suffix) for path, suffix in zip(paths, suffixes.values(), strict=True)]
+
+
+def _with_progress(steps: Steps[T]) -> T:
+    """On a terminal, one line that rewrites itself and is gone at the end."""
+    terminal = sys.stderr.isatty()
+    try:
+        while True:
+            share, doing = next(steps)
+            if terminal:
+                print(f"\r{share:4.0%} {doing[:60]:60}", end="", file=sys.stderr, flush=True)
+    except StopIteration as end:
+        result: T = end.value
+        return result
+    finally:
+        if terminal:
+            print(f"\r{'':65}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,122 @@
+"""The subcommands that need Blender: each opens a scene, calls the public function, and saves."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..learning.body.joints import INDEX
+from ..learning.errors import PiGraphError
+from ..learning.io.scans import SCAN_SUFFIXES, is_scan
+from .beats import read_beat
+from .outputs import Drafts, drafts
+from .posing import pose_bones
+from .rigs import joint_bones
+from .scans import import_scan
+from .scene import new_collection, scene, view_layer
+from .studio import add_studio, render_still
+
+# Formats that only Blender reads, and .glb when it is opened for its armature.
+_IMPORTERS = {
+    ".fbx": "import_scene.fbx",
+    ".glb": "import_scene.gltf",
+    ".gltf": "import_scene.gltf",
+    ".stl": "wm.stl_import",
+}
+
+
+def snapshot_files(source: Path | None, options: dict[str, Any], out: Path | None, render: Path | None) -> list[str]:
+    from .snapshots import snapshot
+
+    notes = open_scene(source, rigged=options["rig"] is not None)
+    staged = snapshot(**options)
+    view_layer().update()
+    names = {name for person in staged.people for name in read_beat(person).uses}
+    subjects, facing = [*staged.people, *(o for o in scene().objects if o.name in names)], _heading(staged.people[0])
+    studio = new_collection("PiGraph studio")
+    if not add_studio(studio, subjects, facing):
+        bpy.data.collections.remove(studio)
+    with drafts() as pending:
+        if out:
+            _save(pending, out)
+        if render:
+            with _blamed_on(render):
+                render_still(pending.of(render), subjects, facing)
+    return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def import_files(paths: list[Path], out: Path) -> list[str]:
+    from .tracks import import_track
+
+    open_scene(None)
+    report = [line for path in paths for line in (import_scan if is_scan(path) else import_track)(path).report]
+    with drafts() as pending:
+        _save(pending, out)
+    return [*report, f"Wrote {out}"]
+
+
+def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path | None) -> list[str]:
+    from .overlays import show
+
+    open_scene(None)
+    with drafts() as pending:
+        shown = show(spec, model, histograms and pending.of(histograms))
+        if out:
+            _save(pending, out)
+    return [*shown.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def open_scene(path: Path | None, rigged: bool = False) -> tuple[str, ...]:
+    """Start from an empty scene, a .blend with its scripts off, or a mesh or scan. Returns notes for the user."""
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    if path is None:
+        return ()
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise PiGraphError(f"{path}: {'is not a file' if path.exists() else 'no such file'}.")
+    if is_scan(path) and not (rigged and suffix in _IMPORTERS):
+        return import_scan(path).report
+    if suffix != ".blend" and suffix not in _IMPORTERS:
+        known = ", ".join(sorted({".blend", *SCAN_SUFFIXES, *_IMPORTERS}))
+        raise PiGraphError(f"{path}: is not a scene. Scenes are {known} files.")
+    with _blamed_on(path):
+        if suffix == ".blend":
+            bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
+        else:
+            group, name = _IMPORTERS[suffix].split(".")
+            getattr(getattr(bpy.ops, group), name)(filepath=str(path.absolute()))
+    return ()
+
+
+def _save(pending: Drafts, path: Path) -> None:
+    draft = pending.of(path)
+    with _blamed_on(path):
+        if bpy.data.filepath and draft.parent != path.parent:
+            bpy.ops.file.make_paths_absolute()  # they would be made relative to the draft
+        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, compress=True)
+
+
+@contextlib.contextmanager
+def _blamed_on(path: Path) -> Iterator[None]:
+    """Blender's operators print through Python, and fail with a RuntimeError whose last line is the cause."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            yield
+    except RuntimeError as error:
+        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
+        raise PiGraphError(f"{path}: {lines[-1].removeprefix('Error: ') if lines else 'Blender failed.'}") from error
+
+
+def _heading(armature: Object) -> float:
+    """The way that someone's hips face, sitting, standing or lying."""
+    names = joint_bones(armature)
+    left, right = (pose_bones(armature)[names[INDEX[joint]]].head for joint in ("thigh_l", "thigh_r"))
+    across = armature.matrix_world.to_3x3() @ (left - right)
+    return float(np.arctan2(across.y, across.x))

@@ -1,0 +1,37 @@
+"""What the public functions return. `report` is always a few sentences for the user."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bpy.types import Object
+
+
+@dataclass(frozen=True)
+class Imported:
+    objects: tuple[Object, ...]  # a scan's mesh, or an armature for each body of a track
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Learned:
+    path: Path
+    actions: tuple[str, ...]  # the specs that the model knows
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Staged:
+    people: tuple[Object, ...]  # armatures, in the order of the text
+    objects: tuple[Object, ...]  # the furniture that was added
+    scores: tuple[dict[str, float], ...]  # for each person, how well the take fits
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Shown:
+    objects: tuple[Object, ...]
+    report: tuple[str, ...]

@@ -1,0 +1,188 @@
+"""The open scene as a Room."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Object
+
+from ..learning.arrays import Floats
+from ..learning.geometry.floor import floor_height
+from ..learning.geometry.frames import own_frame
+from ..learning.geometry.mesh import Mesh
+from ..learning.geometry.room import FLOOR, PERSON, Labels, Part, Placed, Room
+from ..learning.geometry.scan import noun_of, room_of
+from ..learning.geometry.scenery import FLAT, world_bounds
+from ..learning.geometry.transforms import to_local, upright
+from . import tags
+from .floors import assumed_floor, find_floor
+from .nouns import FURNITURE, noun_in
+from .rigs import is_person
+from .scans import scan_of
+from .scene import in_metres, metres_per_unit
+from .shapes import Shape, joined, lineage, shown_shapes, world_matrix
+from .skins import armature_of
+
+STEEP = 0.7  # a local -Y that points further up or down than this sine is no front, as on a model imported Y up
+LARGEST_PIECE = 3.0  # metres: an unlabelled scan that is longer is a room, whatever its name
+DECIMALS = 5  # of a mesh's matrix in its part's frame; rounded, it stays the same when the whole thing is moved
+
+
+@dataclass(frozen=True, eq=False)
+class Set:
+    """A Room, and what it was read from."""
+
+    room: Room
+    has_floor: bool  # or its height is only assumed
+    owners: dict[str, Object]  # by the name of a part
+    scans: tuple[Object, ...]
+
+
+class _Owner(NamedTuple):
+    """The object that stands for a whole thing."""
+
+    source: Object
+    category: str | None
+    matrix: tuple[float, ...]  # its world matrix in metres, which tells its instances apart
+
+
+def read_set(
+    nouns: Collection[str] = (),
+    keep: Callable[[Object, str | None], bool] = lambda owner, category: True,
+    scans: Collection[Object] | None = None,
+) -> Set:
+    """Everything that is shown, but for overlays and the people of imported tracks.
+
+    `nouns` are looked for in names, beside the usual ones. `keep` is asked about each thing's object and category.
+    `scans`, hidden or not, take the place of the imported scans that are shown.
+    """
+    shapes = shown_shapes(lambda host: not _is_aid(host))
+    if scans is None:
+        scans = list(dict.fromkeys(shape.host for shape in shapes if _is_scan(shape.host)))
+    groups: dict[_Owner, list[Shape]] = {}
+    for shape in shapes:
+        if not _is_scan(shape.host):
+            groups.setdefault(_owner(shape, nouns), []).append(shape)
+    things, owners = [], dict[str, Object]()
+    for owner, members in groups.items():
+        # Loose points and edges are guides, and are in nobody's way.
+        if keep(owner.source, owner.category) and (solid := [shape for shape in members if len(shape.mesh.faces)]):
+            things.append(_thing(_claim(owner.source.name, owner.source, owners), owner, solid))
+    scanned = [_scanned(source, owners) for source in scans]
+    floor, has_floor = _floor(things, scanned)
+    standing = [thing for thing in things if world_bounds(thing)[1, 2] > floor + FLAT]
+    room = Room((*(thing for room in scanned for thing in room.things), *standing), floor)
+    return Set(room, has_floor, owners, tuple(scans))
+
+
+def _is_scan(host: Any) -> bool:
+    """A single piece of furniture that came in as a scan is an object like any other."""
+    if tags.SCAN not in host or host.type != "MESH" or tags.CATEGORY in host:
+        return False
+    small = max(host.dimensions) * metres_per_unit() < LARGEST_PIECE
+    return tags.LABELS in host.data or not (small and noun_in(host.name) in FURNITURE)
+
+
+def _is_aid(host: Object) -> bool:
+    return tags.OVERLAY in host or any(tags.TRACK in above for above in (*lineage(host), armature_of(host) or host))
+
+
+def _claim(name: str, source: Object, owners: dict[str, Object]) -> str:
+    """A name for a part that no other has. Instances, and objects of different libraries, may share theirs."""
+    free, number = name, 1
+    while free in owners:
+        number += 1
+        free = f"{name} ({number})"
+    owners[free] = source
+    return free
+
+
+def _owner(shape: Shape, nouns: Collection[str]) -> _Owner:
+    inside = list(lineage(shape.source)) if shape.source != shape.host else []
+    source, category = _identify([*inside, *lineage(shape.host)], nouns)
+    matrix = in_metres(world_matrix(source))
+    if source in inside:
+        matrix = shape.matrix @ np.linalg.pinv(world_matrix(shape.source)) @ world_matrix(source)
+    return _Owner(source, category, tuple(matrix.round(DECIMALS).ravel().tolist()))
+
+
+def _identify(line: list[Object], nouns: Collection[str]) -> tuple[Object, str | None]:
+    """Which of an object and those above it is the whole thing, and what that is."""
+    if tags.CATEGORY not in line[0] and (armature := armature_of(line[0])) and is_person(armature):
+        return armature, PERSON
+    for source in line:
+        if category := _plain(source.get(tags.CATEGORY), nouns):
+            return source, category
+    named = [(source, noun) for source in line if (noun := noun_in(source.name, nouns))]
+    # An empty called `Ground Floor` is a storey, and its children are not the floor.
+    named = [(source, noun) for source, noun in named if noun != FLOOR or source == line[0]]
+    if not named:
+        return line[0], None
+    # A `Sofa Seat` under a `Sofa` is the same thing, and a `Book` under a `Table` is not.
+    return [pair for pair in named if pair[1] == named[0][1]][-1]
+
+
+def _plain(category: Any, nouns: Collection[str]) -> str | None:
+    if not isinstance(category, str):
+        return None
+    return category if category in nouns else noun_of(category) or None
+
+
+def _thing(name: str, owner: _Owner, shapes: list[Shape]) -> Placed:
+    """One part, in an upright frame under the middle of its footprint."""
+    matrix = np.reshape(owner.matrix, (4, 4))
+    front = -matrix[:3, 1] / max(float(np.linalg.norm(matrix[:3, 1])), 1e-12)
+    has_front = abs(front[2]) < STEEP
+    heading = np.arctan2(front[0], -front[1]) if has_front else np.arctan2(matrix[1, 0], matrix[0, 0])
+    frame = upright(matrix[:3, 3], float(heading))
+    mesh = joined([shape.moved(_relative(frame, shape.matrix)) for shape in shapes])
+    low, high = mesh.bounds
+    if owner.category in (None, FLOOR, PERSON) or (has_front and tags.CATEGORY in owner.source):
+        inner = upright(np.array([*(low + high)[:2] / 2, low[2]]), 0.0)
+    else:
+        inner = own_frame(mesh, float(low[2]))
+    part = Part(name, Mesh(to_local(inner, mesh.vertices), mesh.faces), owner.category, _labels(owner, shapes))
+    return Placed(part, frame @ inner)
+
+
+def _relative(frame: Floats, matrix: Floats) -> Floats:
+    relative = np.linalg.inv(frame) @ matrix
+    size = max(float(np.abs(relative[:3, :3]).max()), 1e-12)
+    relative[:3, :3] = (relative[:3, :3] / size).round(DECIMALS) * float(f"{size:.{DECIMALS}g}")
+    relative[:3, 3] = relative[:3, 3].round(DECIMALS - 1)
+    return relative + 0.0  # a negative zero would change the part's key
+
+
+def _labels(owner: _Owner, shapes: list[Shape]) -> Labels | None:
+    """The shapes' labels, under the thing's present category: the artist may have made a chair a throne."""
+    names: list[str] = []
+    pieces = []
+    for shape in shapes:
+        own = shape.labels or Labels((), np.full(len(shape.mesh.vertices), -1))
+        pieces.append(np.where(own.vertex_pieces < 0, -1, own.vertex_pieces + len(names)))
+        names += [(owner.category or noun) + "".join(rest) for noun, *rest in (n.partition(":") for n in own.names)]
+    return Labels(tuple(names), np.concatenate(pieces)) if names else None
+
+
+def _scanned(source: Object, owners: dict[str, Object]) -> Room:
+    room = room_of(scan_of(source))
+    names = [_claim(f"{source.name}/{thing.part.name}", source, owners) for thing in room.things]
+    things = (replace(t, part=replace(t.part, name=name)) for t, name in zip(room.things, names, strict=True))
+    return Room(tuple(things), room.floor)
+
+
+def _floor(things: list[Placed], scanned: list[Room]) -> tuple[float, bool]:
+    """The floor's height, and whether there is one to see."""
+    if levels := [room.floor for room in scanned if _has_floor(room)]:
+        return min(levels), True
+    if (found := find_floor(things)) is not None:
+        return found, True
+    return min(room.floor for room in scanned) if scanned else assumed_floor(things), False
+
+
+def _has_floor(scanned: Room) -> bool:
+    parts = [thing.part for thing in scanned.things]
+    return any(p.category == FLOOR or (p.category is None and floor_height(p.mesh) is not None) for p in parts)

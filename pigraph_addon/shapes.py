@@ -1,0 +1,93 @@
+"""The geometry that the scene shows, after modifiers and instancing, in metres."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object
+
+from ..learning.arrays import Floats
+from ..learning.geometry.mesh import Mesh
+from ..learning.geometry.room import Labels
+from ..learning.geometry.transforms import to_world
+from .labels import read_labels
+from .scene import in_metres, scene, values
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """One mesh, or one instance of it."""
+
+    source: Object
+    host: Object  # the object in the scene that shows it: the source itself, or what instances it
+    mesh: Mesh  # in the source's own space
+    matrix: Floats  # (4, 4): from there to the world in metres; it may scale, shear or mirror
+    labels: Labels | None
+    piece_objects: tuple[int, ...]
+
+    def moved(self, matrix: Floats) -> Mesh:
+        """The mesh under a matrix (4, 4), still wound the same way out."""
+        mirrored = np.linalg.det(matrix) < 0
+        return Mesh(to_world(matrix, self.mesh.vertices), self.mesh.faces[:, ::-1] if mirrored else self.mesh.faces)
+
+
+def shown_shapes(wanted: Callable[[Object], bool]) -> list[Shape]:
+    """What is seen both in the viewport and in renders, of the wanted hosts, in the order of their names."""
+    rendered = set(_rendered(scene().collection))
+    shapes, read = [], {}
+    for entry in bpy.context.evaluated_depsgraph_get().object_instances:
+        instance: Any = entry
+        source = instance.object.original
+        host = instance.parent.original if instance.is_instance else source
+        if instance.object.type != "MESH" or not instance.show_self or source.hide_render:
+            continue
+        if host in rendered and host.visible_get() and wanted(host):
+            data = instance.object.data
+            if (key := data.as_pointer()) not in read:
+                read[key] = (triangles(data), *read_labels(source.data or source, data))
+            mesh, labels, piece_objects = read[key]
+            shapes.append(Shape(source, host, mesh, in_metres(instance.matrix_world), labels, piece_objects))
+    return sorted((s for s in shapes if len(s.mesh.vertices)), key=lambda s: (s.host.name_full, s.source.name_full))
+
+
+def shape_of(source: Any) -> Shape:
+    """One mesh object, be it hidden or not."""
+    data = source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    return Shape(source, source, triangles(data), in_metres(world_matrix(source)), *read_labels(source.data, data))
+
+
+def triangles(data: bpy.types.Mesh) -> Mesh:
+    faces = values(data.loop_triangles, "vertices", 3, np.int32)
+    return Mesh(values(data.vertices, "co", 3).astype(float), faces.astype(int))
+
+
+def joined(meshes: list[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+    faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(faces))
+
+
+def world_matrix(source: Object) -> Floats:
+    """Blender does not keep `matrix_world` up to date for an object that is switched off."""
+    if source.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
+        return np.array(source.matrix_world, float)
+    own = np.array(source.matrix_basis, float)
+    return world_matrix(source.parent) @ np.array(source.matrix_parent_inverse, float) @ own if source.parent else own
+
+
+def lineage(source: Object | None) -> Iterator[Object]:
+    """An object, its parent, and so on up."""
+    while source is not None:
+        yield source
+        source = source.parent
+
+
+def _rendered(collection: Collection) -> Iterator[Object]:
+    if not collection.hide_render:
+        yield from (member for member in collection.objects if not member.hide_render)
+        for child in collection.children:
+            yield from _rendered(child)

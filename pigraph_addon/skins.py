@@ -1,0 +1,85 @@
+"""The meshes that an armature moves, as the Skin of a Character."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ..learning.arrays import Floats
+from ..learning.body import joints
+from ..learning.body.character import Skin
+from ..learning.geometry.mesh import Mesh
+from . import tags
+from .scene import scene, view_layer
+from .shapes import joined, shape_of, world_matrix
+
+
+def armature_of(source: Any) -> Object | None:
+    """The armature that deforms an object, or carries it."""
+    for modifier in source.modifiers:
+        if modifier.type == "ARMATURE" and modifier.object:
+            deformer: Object = modifier.object
+            return deformer
+    return source.parent if source.parent and source.parent.type == "ARMATURE" else None
+
+
+def read_skin(armature: Any, bones: tuple[str | None, ...]) -> Skin | None:
+    """The shown meshes at rest, in the armature's space; the hidden ones if none is shown. None if it moves none."""
+    worn = [o for o in scene().objects if o.type == "MESH" and tags.CATEGORY not in o and armature_of(o) == armature]
+    worn = [source for source in worn if source.visible_get() and not source.hide_render] or worn
+    joint_of = _nearest_joints(armature, bones)
+    meshes, shares = [], []
+    with _at_rest(armature):
+        to_armature = np.linalg.inv(world_matrix(armature))
+        for source in sorted(worn, key=lambda source: source.name_full):
+            mesh, weights = shape_of(source).moved(to_armature @ world_matrix(source)), _weights(source, joint_of)
+            carried = weights.any(axis=1)
+            faces = (np.cumsum(carried) - 1)[mesh.faces[carried[mesh.faces].all(axis=1)]]
+            meshes.append(Mesh(mesh.vertices[carried], faces))
+            shares.append(weights[carried])
+    if not any(len(mesh.faces) for mesh in meshes):
+        return None
+    weights = np.concatenate(shares)
+    strongest = np.argsort(-weights, axis=1, kind="stable")[:, :4]
+    kept = np.take_along_axis(weights, strongest, axis=1).astype(float)
+    return Skin(joined(meshes), strongest, kept / kept.sum(axis=1, keepdims=True))
+
+
+def _nearest_joints(armature: Any, bones: tuple[str | None, ...]) -> dict[str, int]:
+    """For each bone, the standard joint that is or carries it. The pelvis stands for what is above it."""
+    own = {name: joint for joint, name in enumerate(bones) if name}
+    return {
+        bone.name: next((own[above.name] for above in (bone, *bone.parent_recursive) if above.name in own), 0)
+        for bone in armature.data.bones
+    }
+
+
+def _weights(source: Any, joint_of: dict[str, int]) -> Floats:
+    """(V, J), not normalised."""
+    data = source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    weights = np.zeros((len(data.vertices), joints.COUNT), np.float32)
+    if source.parent_type == "BONE" and source.parent_bone in joint_of:
+        weights[:, joint_of[source.parent_bone]] = 1
+        return weights
+    of_group = {group.index: joint_of[group.name] for group in source.vertex_groups if group.name in joint_of}
+    rows = [(v.index, of_group[g.group], g.weight) for v in data.vertices for g in v.groups if g.group in of_group]
+    table = np.array(rows).reshape(-1, 3)
+    np.add.at(weights, (table[:, 0].astype(int), table[:, 1].astype(int)), table[:, 2])
+    return weights
+
+
+@contextmanager
+def _at_rest(armature: Any) -> Iterator[None]:
+    position = armature.data.pose_position
+    armature.data.pose_position = "REST"
+    try:
+        view_layer().update()
+        yield
+    finally:
+        armature.data.pose_position = position
+        view_layer().update()
