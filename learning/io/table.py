@@ -39,7 +39,8 @@ class Table:
 
     def numbers(self, columns: Sequence[int]) -> Floats:
         """(rows, columns). An empty cell is NaN; one that is no number is refused."""
-        if self.lines and len({line.count(self.delimiter) for line in self.lines}) == 1:
+        widths = {line.count(self.delimiter) + 1 for line in self.lines}
+        if len(widths) == 1 and (not self.header or widths == {len(self.header)}):
             plain = self.lines if self.delimiter == "," else [line.replace(",", ".") for line in self.lines]
             try:
                 return np.loadtxt(plain, delimiter=self.delimiter, usecols=columns, ndmin=2, comments=None)

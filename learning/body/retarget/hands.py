@@ -86,7 +86,8 @@ def fingers(frames: Frames, skeleton: Skeleton, palm: Floats, side: str) -> dict
         parent = palm
         for number, bone in enumerate(chain, 1):
             name = f"{finger}_0{number}_{side}"
-            turns[name] = limited(between(skeleton.bones[INDEX[name]], within(parent, bone)), name)
+            turn = between(skeleton.bones[INDEX[name]], within(parent, bone))
+            turns[name] = turn if frames.turns else limited(turn, name)
             parent = parent @ turns[name]
     return turns
 

@@ -17,6 +17,7 @@ LEFT = np.array([1.0, 0.0, 0.0])
 LIMB_SHARES = {("thigh", "calf"): 0.24, ("calf", "foot"): 0.24, ("upperarm", "lowerarm"): 0.165}
 LIMB_SHARES |= {("lowerarm", "hand"): 0.15}
 TRUNK_SHARE = 0.29
+HEIGHT_SHARES = {"upperarm_l": 0.3, "upperarm_r": 0.3, "neck_01": 0.33, "head": 0.4, "nose": 0.4}  # from the hips
 SHOULDERS_SHARE = 0.21
 STANDING_LEAN = np.cos(np.radians(20))  # neither the trunk nor a leg of someone who stands or walks leans further
 ENOUGH_FRAMES = 3  # for a median to mean something
@@ -78,8 +79,10 @@ def stature(points: Points) -> float | None:
     """A person's rough height in the track's units. None if no bone has both ends."""
     if lengths := spans(points):
         return sum(lengths.values()) / sum(LIMB_SHARES.get((a[:-2], b[:-2]), TRUNK_SHARE) for a, b in lengths)
-    if (line := trunk_line(points)) is not None:
-        return typical_length(line) / TRUNK_SHARE or None
+    bottom = hips(points)
+    for name, share in HEIGHT_SHARES.items():
+        if bottom is not None and name in points:
+            return typical_length(points[name] - bottom) / share or None
     if "upperarm_l" in points and "upperarm_r" in points:
         return typical_length(points["upperarm_l"] - points["upperarm_r"]) / SHOULDERS_SHARE or None
     return None
