@@ -44,19 +44,21 @@ def blender_material(material: Material) -> bpy.types.Material:
     made[CONTENT_PROPERTY] = content
     made.diffuse_color = (*material.colour, 1.0)
     made.roughness, made.metallic = material.roughness, material.metallic
-    _shade(node_tree(made), material)
+    _shade(made, material)
     return made
 
 
-def node_tree(owner: bpy.types.Material | bpy.types.World) -> Any:
+def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
     """The default nodes of a new material or world, which Blender 4 makes only on request."""
     if owner.node_tree is None:
         owner.use_nodes = True
+    assert owner.node_tree is not None
     return owner.node_tree
 
 
-def _shade(tree: Any, material: Material) -> None:
-    shader = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
+def _shade(made: bpy.types.Material, material: Material) -> None:
+    tree = node_tree(made)
+    shader: Any = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Base Color"].default_value = (*material.colour, 1.0)
     shader.inputs["Roughness"].default_value = material.roughness
     shader.inputs["Metallic"].default_value = material.metallic
@@ -67,10 +69,11 @@ def _shade(tree: Any, material: Material) -> None:
         tree.links.new(_grained_colour(tree, material, grain), shader.inputs["Base Color"])
 
 
-def _grained_colour(tree: Any, material: Material, grain: Grain) -> Any:
+def _grained_colour(tree: bpy.types.NodeTree, material: Material, grain: Grain) -> bpy.types.NodeSocket:
     """The output of a chain of nodes: coordinates, stretch, noise, brightness, colour."""
     kinds = ("Attribute", "Mapping", "TexNoise", "MapRange", "HueSaturation")
-    place, stretch, noise, swing, colour = nodes = [tree.nodes.new(f"ShaderNode{kind}") for kind in kinds]
+    nodes: list[Any] = [tree.nodes.new(f"ShaderNode{kind}") for kind in kinds]
+    place, stretch, noise, swing, colour = nodes
     for column, node in enumerate(nodes):
         node.location = (200 * (column - len(nodes)) - 200, 300)
     place.attribute_name = GRAIN_ATTRIBUTE
@@ -85,4 +88,5 @@ def _grained_colour(tree: Any, material: Material, grain: Grain) -> Any:
     tree.links.new(stretch.outputs[0], noise.inputs["Vector"])
     tree.links.new(noise.outputs[0], swing.inputs[0])
     tree.links.new(swing.outputs[0], colour.inputs["Value"])
-    return colour.outputs[0]
+    output: bpy.types.NodeSocket = colour.outputs[0]
+    return output

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 from scipy.sparse import coo_matrix
@@ -15,20 +17,25 @@ BARE_CREASE = np.radians(30)  # for a mesh with no Look; the default of Blender'
 
 
 def build_mesh(name: str, mesh: Mesh, look: Look | None) -> bpy.types.Mesh:
-    """New mesh data with the vertices and faces in their given order. A mesh with no faces gives a point cloud."""
+    """New mesh data with the vertices and faces in their given order. A mesh with no faces gives a point cloud.
+
+    Faces that use a vertex twice are left out: they have no area, and Blender's tools take them for damage.
+    """
     data = bpy.data.meshes.new(name)
     data.vertices.add(len(mesh.vertices))
     data.vertices.foreach_set("co", np.asarray(mesh.vertices, np.float32).ravel())
-    if len(mesh.faces):
-        data.loops.add(mesh.faces.size)
-        data.loops.foreach_set("vertex_index", np.asarray(mesh.faces, np.int32).ravel())
-        data.polygons.add(len(mesh.faces))
-        data.polygons.foreach_set("loop_start", np.arange(0, mesh.faces.size, 3, dtype=np.int32))
+    faces = np.asarray(mesh.faces, np.int32).reshape(-1, 3)
+    sound = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    if count := int(sound.sum()):
+        data.loops.add(3 * count)
+        data.loops.foreach_set("vertex_index", faces[sound].ravel())
+        data.polygons.add(count)
+        data.polygons.foreach_set("loop_start", 3 * np.arange(count, dtype=np.int32))
         data.update(calc_edges=True)
         data.shade_smooth()
         data.set_sharp_from_angle(angle=look.crease if look else BARE_CREASE)
         if look:
-            _dress(data, mesh, look)
+            _dress(data, mesh, replace(look, face_materials=look.face_materials[sound]))
     data.update()
     return data
 

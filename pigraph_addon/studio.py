@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -19,6 +18,9 @@ from ..learning.geometry.room import FLOOR
 from .framing import SENSOR_HEIGHT, Subject, View, best_view, clear_share, looking, read_subject
 from .materials import node_tree
 from .meshes import build_mesh
+from .outputs import checked_output, drafts
+from .scene import new_object
+from .scene import scene as open_scene
 from .tags import CATEGORY
 
 STUDIO = "pigraph_studio"  # the custom property of each camera, lamp and world made here
@@ -55,10 +57,9 @@ def add_floor(collection: bpy.types.Collection, height: float) -> bpy.types.Obje
     """A neutral, level floor that reaches out of sight."""
     corners = FLOOR_REACH * np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
     mesh = Mesh(corners, np.array([(0, 1, 2), (0, 2, 3)]))
-    floor = bpy.data.objects.new("Floor", build_mesh("Floor", mesh, Look((FLOOR_MATERIAL,), np.zeros(2, int))))
+    floor = new_object("Floor", build_mesh("Floor", mesh, Look((FLOOR_MATERIAL,), np.zeros(2, int))), collection)
     floor.location.z = height
     floor[CATEGORY] = FLOOR
-    collection.objects.link(floor)
     return floor
 
 
@@ -73,7 +74,7 @@ def add_studio(
     `facing` is the people's heading about Z; zero is -Y. The subjects fit a picture as wide as `aspect`, or as the
     scene's own if that is narrower. Returns the objects added.
     """
-    scene = bpy.context.scene
+    scene = open_scene()
     needs_camera, needs_light = _camera(scene) is None, not _is_lit(scene)
     if not (needs_camera or needs_light):
         return []
@@ -102,24 +103,20 @@ def render_still(
 
     A camera or light that the scene lacks is there for this picture only: call `add_studio` first to keep it.
     """
-    if path.suffix.lower() not in FORMATS:
-        raise PiGraphError(f"{path}: is not the name of a picture. End it with one of {', '.join(FORMATS)}.")
+    path = checked_output(path, *FORMATS)
     if min(size) < 4 or samples < 1:
         raise PiGraphError(f"{path}: a picture needs at least 4 x 4 pixels and one sample.")
-    scene = bpy.context.scene
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with ExitStack() as undo:
-            draft = Path(undo.enter_context(tempfile.TemporaryDirectory(dir=path.parent)), f"still{path.suffix}")
-            _override(undo, scene.render, resolution_x=size[0], resolution_y=size[1], resolution_percentage=100)
-            _borrow_studio(undo, scene, subjects, facing, size[0] / size[1])
-            _set_up_render(undo, scene, samples, FORMATS[path.suffix.lower()])
+    scene = open_scene()
+    with drafts() as pending, ExitStack() as undo:
+        _override(undo, scene.render, resolution_x=size[0], resolution_y=size[1], resolution_percentage=100)
+        _borrow_studio(undo, scene, subjects, facing, size[0] / size[1])
+        _set_up_render(undo, samples, FORMATS[path.suffix.lower()])
+        try:
             bpy.ops.render.render()
-            next(image for image in bpy.data.images if image.type == "RENDER_RESULT").save_render(str(draft.resolve()))
-            draft.replace(path)
-    except (OSError, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or " ".join(str(error).split())
-        raise PiGraphError(f"{path}: cannot be rendered: {cause}.") from error
+            result = next(image for image in bpy.data.images if image.type == "RENDER_RESULT")
+            result.save_render(str(pending.of(path)))
+        except RuntimeError as error:
+            raise PiGraphError(f"{path}: cannot be rendered: {' '.join(str(error).split())}") from error
 
 
 def _camera(scene: bpy.types.Scene) -> bpy.types.Object | None:
@@ -160,7 +157,7 @@ def _lamp(lamp: Lamp, subject: Subject, view: View) -> bpy.types.Object:
     data: Any = bpy.data.lights.new(lamp.name, "AREA")
     data.shape, data.size, data.energy, data.color = "DISK", lamp.size * distance, lamp.power * distance**2, lamp.colour
     obj = bpy.data.objects.new(lamp.name, data)
-    obj.location = subject.centre + distance * rotation[:, 2]
+    obj.location = (subject.centre + distance * rotation[:, 2]).tolist()
     obj.rotation_euler = Matrix(rotation.tolist()).to_euler()
     obj.visible_camera = False
     return obj
@@ -169,7 +166,7 @@ def _lamp(lamp: Lamp, subject: Subject, view: View) -> bpy.types.Object:
 def _world() -> bpy.types.World:
     world = bpy.data.worlds.new("Studio")
     world[STUDIO], world.color = True, SKY
-    background = next(node for node in node_tree(world).nodes if node.type == "BACKGROUND")
+    background: Any = next(node for node in node_tree(world).nodes if node.type == "BACKGROUND")
     background.inputs["Color"].default_value = (*SKY, 1.0)
     return world
 
@@ -186,7 +183,8 @@ def _borrow_studio(
     undo.callback(bpy.data.batch_remove, borrowed)
 
 
-def _set_up_render(undo: ExitStack, scene: Any, samples: int, file_format: str) -> None:
+def _set_up_render(undo: ExitStack, samples: int, file_format: str) -> None:
+    scene: Any = open_scene()
     _override(undo, scene.render, engine="CYCLES", use_border=False, use_sequencer=False)
     _override(undo, scene.cycles, device="CPU", samples=samples, use_adaptive_sampling=False, time_limit=0)
     _override(undo, scene.cycles, use_denoising=True, denoiser="OPENIMAGEDENOISE")
@@ -206,7 +204,7 @@ def _set_up_render(undo: ExitStack, scene: Any, samples: int, file_format: str) 
         _override(undo, scene.view_settings, view_transform="Standard")
 
 
-def _override(undo: ExitStack, owner: Any, **values: Any) -> None:
+def _override(undo: ExitStack, owner: object, **values: object) -> None:
     """Set properties until `undo` closes."""
     for name, value in values.items():
         undo.callback(setattr, owner, name, getattr(owner, name))

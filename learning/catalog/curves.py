@@ -11,7 +11,7 @@ from .solid import Point, Points
 def arc(radius: float, start: float, end: float, count: int, centre: Point = (0.0, 0.0)) -> Floats:
     """(count, 2) points of a circle, from one angle to another in degrees, both included."""
     angles = np.radians(np.linspace(start, end, count))
-    return np.asarray(centre) + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    return np.column_stack([centre[0] + radius * np.cos(angles), centre[1] + radius * np.sin(angles)])
 
 
 def circle(radius: float, count: int) -> Floats:
@@ -60,5 +60,5 @@ def follow(path: Floats, distance: Floats, left: Floats) -> tuple[Floats, Floats
 
 def ease(value: Floats, start: float, end: float) -> Floats:
     """Zero up to `start` and one from `end` on, with a smooth step between."""
-    share = np.clip((value - start) / (end - start), 0, 1)
-    return share**2 * (3 - 2 * share)
+    share: Floats = np.clip((value - start) / (end - start), 0, 1)
+    return np.asarray(share**2 * (3 - 2 * share))

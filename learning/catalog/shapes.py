@@ -103,7 +103,8 @@ def lathe(profile: Points, sides: int = 32) -> Solid:
 def extrusion(outline: Floats, height: float, bevel: float = EASED_EDGE) -> Solid:
     """An anticlockwise outline (N, 2) raised along Z, with rounded rims.
 
-    All of the outline must be in sight of the origin, from which its ends are filled.
+    All of the outline must be in sight of the origin, from which its ends are filled, and no corner of it may be
+    tighter than the bevel.
     """
     edges = unit(np.roll(outline, -1, 0) - outline)
     inwards = unit(edges + np.roll(edges, 1, 0))[:, ::-1] * (-1, 1)
@@ -162,7 +163,7 @@ def _rings(points: Floats, tangents: Floats, section: Floats, scale: float | Poi
 def _triangles(grid: Ints) -> Ints:
     """Two triangles for each square of a grid of vertex numbers."""
     a, b, c, d = grid[:-1, :-1], grid[1:, :-1], grid[1:, 1:], grid[:-1, 1:]
-    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    return np.reshape(np.stack([a, b, c, a, c, d], axis=-1), (-1, 3))
 
 
 @lru_cache(maxsize=256)

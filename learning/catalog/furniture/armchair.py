@@ -38,7 +38,7 @@ def wingback(rng: np.random.Generator) -> Iterator[Piece]:
     # Seen from the side: forwards from the back's face, and up from a point that all of the wing can be seen from.
     rise = back - 0.2
     corners = [(-0.2, 0.1 - rise), (0.07, 0.1 - rise), (0.06, 0.27 - rise), (0.2, 0.17), (-0.2, 0.19)]
-    wing = extrusion(filleted(corners, [0.02, 0.02, 0.08, 0.13, 0.04], 6, closed=True), 0.075, 0.022).turned(
+    wing = extrusion(filleted(corners, [0.05, 0.05, 0.08, 0.13, 0.07], 6, closed=True), 0.075, 0.022).turned(
         y=-np.pi / 2
     )
     wing = wing.warped(lambda x, y, z: (x + 0.14 * z, y, z)).at(seat.width / 2 + 0.045)

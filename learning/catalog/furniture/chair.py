@@ -62,8 +62,8 @@ def shell(rng: np.random.Generator) -> Iterator[Piece]:
         waist = 1 - 0.14 * ease(share, 0.3, 0.6) - 0.06 * ease(share, 0.6, 1)
         # Each end is mapped from a square to a disc, which rounds its corners.
         end = np.maximum(np.abs(y - span / 2) - (span / 2 - 0.17), 0) / 0.17
-        along = y - np.sign(share - 0.5) * 0.17 * end * (1 - np.sqrt(1 - 0.36 * across**2))
-        across = across * np.sqrt(1 - 0.36 * end**2)
+        along = y - np.sign(share - 0.5) * 0.17 * end * (1 - np.sqrt(1 - 0.44 * across**2))
+        across = across * np.sqrt(1 - 0.44 * end**2)
         ahead, up = follow(profile, along, z + 0.042 * np.abs(across) ** 2.8 * ease(share, -0.1, 0.35))
         return across * waist * seat.width / 2, ahead, up
 

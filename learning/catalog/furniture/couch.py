@@ -16,7 +16,7 @@ from .seating import lounge_seat
 def rolled_arm(rng: np.random.Generator) -> Iterator[Piece]:
     """Three places between scrolled arms, on turned feet."""
     seat, cloth = lounge_seat(rng, (1.74, 1.92)), CLOTH.draw(rng)
-    clearance, back, roll = rng.uniform(0.1, 0.13), rng.uniform(0.42, 0.47), rng.uniform(0.095, 0.11)
+    clearance, back, roll = rng.uniform(0.1, 0.13), rng.uniform(0.43, 0.48), rng.uniform(0.095, 0.11)
     yield from upholstery.seat_cushions(seat, cloth, 3)
     yield from upholstery.back_cushions(seat, cloth, 3, back)
     yield from upholstery.frame(seat, cloth, clearance, back - 0.1)
@@ -27,7 +27,7 @@ def rolled_arm(rng: np.random.Generator) -> Iterator[Piece]:
 def mid_century(rng: np.random.Generator) -> Iterator[Piece]:
     """A buttoned back and slim, flared arms, on a wooden plinth with splayed legs."""
     seat, wood = lounge_seat(rng, (1.72, 1.9)), WOOD.draw(rng)
-    cover, clearance, back = (LEATHER if rng.random() < 0.3 else DYED).draw(rng), 0.2, rng.uniform(0.4, 0.44)
+    cover, clearance, back = (LEATHER if rng.random() < 0.3 else DYED).draw(rng), 0.2, rng.uniform(0.41, 0.45)
     yield from upholstery.seat_cushions(seat, cover, 2)
     yield from upholstery.buttoned_back(seat, cover, 2, back, columns=3)
     yield from upholstery.frame(seat, cover, clearance, back - 0.06)
@@ -42,7 +42,7 @@ def mid_century(rng: np.random.Generator) -> Iterator[Piece]:
 def boxy(rng: np.random.Generator) -> Iterator[Piece]:
     """Two wide places between broad, square arms, low on metal feet."""
     seat, cloth = lounge_seat(rng, (1.7, 1.95)), CLOTH.draw(rng)
-    clearance, back, arm = rng.uniform(0.06, 0.09), rng.uniform(0.39, 0.43), rng.uniform(0.19, 0.24)
+    clearance, back, arm = rng.uniform(0.06, 0.09), rng.uniform(0.43, 0.46), rng.uniform(0.19, 0.24)
     yield from upholstery.seat_cushions(seat, cloth, 2)
     yield from upholstery.back_cushions(seat, cloth, 2, back)
     yield from upholstery.frame(seat, cloth, clearance, back - 0.13)
@@ -69,7 +69,7 @@ def loveseat(rng: np.random.Generator) -> Iterator[Piece]:
 
 def open_arm(rng: np.random.Generator) -> Iterator[Piece]:
     """Loose cushions in a bare wooden frame."""
-    seat, cloth, back = lounge_seat(rng, (1.74, 1.88)), CLOTH.draw(rng), rng.uniform(0.41, 0.45)
+    seat, cloth, back = lounge_seat(rng, (1.74, 1.88)), CLOTH.draw(rng), rng.uniform(0.43, 0.47)
     yield from upholstery.seat_cushions(seat, cloth, 3)
     yield from upholstery.back_cushions(seat, cloth, 3, back)
     yield from upholstery.open_frame(seat, WOOD.draw(rng), back - 0.1)

@@ -10,11 +10,11 @@ from ..solid import Solid
 
 # Ranges in metres and degrees, as is usual for adults' furniture.
 UPRIGHT_HEIGHT = (0.43, 0.465)
-UPRIGHT_DEPTH = (0.405, 0.44)
-UPRIGHT_RAKE = (9.0, 13.0)
+UPRIGHT_DEPTH = (0.408, 0.424)
+UPRIGHT_RAKE = (10.0, 14.0)
 LOUNGE_HEIGHT = (0.41, 0.445)
-LOUNGE_DEPTH = (0.49, 0.54)
-LOUNGE_RAKE = (13.0, 17.0)
+LOUNGE_DEPTH = (0.495, 0.535)
+LOUNGE_RAKE = (11.5, 14.5)
 ARM_RISE = (0.18, 0.22)
 
 

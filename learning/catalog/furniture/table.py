@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..curves import circle, filleted, rectangle
-from ..palette import METAL, PAINT, WOOD
+from ..palette import PAINT, WOOD
 from ..pieces import Piece, Style, pieces
 from ..shapes import box, extrusion, lathe, leg
 

@@ -36,7 +36,7 @@ def seat_cushions(seat: Seat, cloth: Material, count: int) -> Iterator[Piece]:
 def back_cushions(seat: Seat, cloth: Material, count: int, height: float) -> Iterator[Piece]:
     """`count` plump, loose cushions that reach `height` up the back."""
     one = cushion((seat.width / count + 0.026, height + 0.06, BACK_CUSHION), 0.045, 0.058, (6, 6))
-    one = seat.on_back(one, height / 2 - 0.03, BACK_CUSHION / 2 - 0.025)
+    one = seat.on_back(one, height / 2 - 0.03, BACK_CUSHION / 2 - 0.008)
     return piped("back", cloth, *(one.at(x) for x in _places(seat, count)))
 
 
@@ -52,7 +52,7 @@ def buttoned_back(seat: Seat, cloth: Material, count: int, height: float, column
     button = lathe([(0.013, -0.004), (0.014, 0.004), (0.009, 0.008)], 8)
     for x in _places(seat, count):
         solids = [flat, *(button.at(*point) for point in flat.vertices[sewn])]
-        pad, *buttons = (seat.on_back(solid, height / 2 - 0.03, thickness / 2 - 0.012).at(x) for solid in solids)
+        pad, *buttons = (seat.on_back(solid, height / 2 - 0.03, thickness / 2 - 0.006).at(x) for solid in solids)
         yield from piped("back", cloth, pad)
         yield from pieces("trim", shaded(cloth, "button", 0.6), *buttons)
 
@@ -127,7 +127,7 @@ def open_frame(seat: Seat, wood: Material, back_height: float) -> Iterator[Piece
     slat = box((0.04, back_height - low, 0.018)).at(y=(back_height + low) / 2)
     boards = [slat.at(offset) for offset in np.linspace(0.04 - x, x - 0.04, count)]
     boards.append(box((2 * x, 0.055, 0.028), 0.01).at(y=back_height))
-    yield from pieces("frame", wood, *(seat.on_back(board, 0, BACK_CUSHION - 0.06) for board in boards))
+    yield from pieces("frame", wood, *(seat.on_back(board, 0, BACK_CUSHION - 0.048) for board in boards))
 
 
 def feet(seat: Seat, material: Material, foot: Solid, x: float, inset: float = 0.075) -> Iterator[Piece]:
