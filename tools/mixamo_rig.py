@@ -18,6 +18,7 @@ from ..learning.body.rotations import from_angles
 from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.mesh import Mesh
 from ..pigraph_addon.meshes import build_mesh
+from ..pigraph_addon.scene import view_layer
 from .bodies.dress import Body, dressed
 from .bodies.makehuman import MakeHuman
 from .bodies.wheel import find_wheel
@@ -64,7 +65,7 @@ def build_mixamo_rig(
     skin = _skin(rigged, names, TO_Y_UP / scale)
     skin.parent = rig
     cast(bpy.types.ArmatureModifier, skin.modifiers.new("Armature", "ARMATURE")).object = rig
-    _view_layer().update()
+    view_layer().update()
     return rig
 
 
@@ -85,8 +86,8 @@ def _in_t_pose(body: Body) -> Body:
 def _armature(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
     armature = bpy.data.armatures.new("Armature")
     rig = bpy.data.objects.new("Armature", armature)
-    _view_layer().layer_collection.collection.objects.link(rig)
-    _view_layer().objects.active = rig
+    view_layer().layer_collection.collection.objects.link(rig)
+    view_layer().objects.active = rig
     bpy.ops.object.mode_set(mode="EDIT")
     bones = {bone: armature.edit_bones.new(name) for bone, name in zip(body.bones, names, strict=True)}
     for bone, parent, head, tail in zip(bones.values(), body.parents, body.heads, body.tails, strict=True):
@@ -100,12 +101,8 @@ def _skin(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
     mesh = build_mesh("Body", body.mesh, body.look)
     mesh.transform(Matrix(to_data.T.tolist()).to_4x4())
     skin = bpy.data.objects.new("Body", mesh)
-    _view_layer().layer_collection.collection.objects.link(skin)
+    view_layer().layer_collection.collection.objects.link(skin)
     groups = [skin.vertex_groups.new(name=name) for name in names]
     for vertex, slot in np.argwhere(body.weights > 0).tolist():
         groups[body.joints[vertex, slot]].add([vertex], body.weights[vertex, slot], "REPLACE")
     return skin
-
-
-def _view_layer() -> bpy.types.ViewLayer:
-    return cast(bpy.types.ViewLayer, bpy.context.view_layer)

@@ -72,7 +72,11 @@ def _trunk(cloth: Surface, figure: Figure, outfit: Outfit, free: Floats) -> Surf
     strength = trunk * between_legs * below_yoke
     for _ in range(4):  # relaxing between the passes undoes the folds that overhangs leave
         cloth = _wrapped(
-            cloth.moved(cloth.smoothed(cloth.vertices, 3, np.sqrt(strength) * free)), strength, levels, centres, reach
+            cloth.moved(cloth.smoothed(cloth.vertices, 3, strength * between_legs * free)),
+            strength,
+            levels,
+            centres,
+            reach,
         )
     return cloth
 
@@ -99,7 +103,7 @@ def _sleeve(cloth: Surface, figure: Figure, side: str) -> Surface:
     radius = np.linalg.norm(outwards, axis=1)
     wanted = figure.size * np.interp(along, (0.5, 1, 1.4, 1.8, 2), (0.044, 0.043, 0.041, 0.035, 0.031))
     strength = (cloth.carried_by(*ARM, side=side) > 0.5) * ramp(along, 0.3, 0.75) * (along < 2)
-    growth = np.maximum(0.8 * (wanted - radius), 0.3 * (wanted - radius))
+    growth = np.maximum(0.8 * (wanted - radius), 0.003 * ramp(along, 1.4, 1.8))
     return cloth.moved(cloth.vertices + unit(outwards) * (strength * growth)[:, None])
 
 
@@ -124,12 +128,14 @@ def _folded(cloth: Surface, figure: Figure) -> Surface:
 
 
 def _crotch(cloth: Surface, figure: Figure) -> Surface:
-    """Trouser legs part lower than legs do, in a plain V."""
-    x, _, z = cloth.vertices.T
+    """Trouser legs part lower than legs do, and the front runs flat into them from the waist."""
+    x, y, z = (cloth.vertices - figure.at("thigh_l") * (0, 1, 1)).T / figure.size
     fork = z[np.abs(x) < 1e-4].min()
-    near = np.exp(-((x / (0.06 * figure.size)) ** 2) - ((z - fork) / (0.08 * figure.size)) ** 2)
-    lowered = cloth.vertices - np.outer(near, (0, 0, 0.012 * figure.size))
-    return cloth.moved(cloth.smoothed(lowered, 14, near))
+    near = np.exp(-((x / 0.06) ** 2) - ((z - fork) / 0.1) ** 2)
+    front = ramp(y, 0.0, -0.06) * ramp(z, 0.06, -0.04) * ramp(z, fork - 0.12, fork) * ramp(np.abs(x), 0.17, 0.08)
+    shift = np.outer(near, (0, 0, -0.022)) + np.outer(front * ramp(np.abs(x), 0.09, 0.0), (0, 0.014, 0))
+    cloth = cloth.moved(cloth.smoothed(cloth.vertices + figure.size * shift, 20, near))
+    return _ironed(cloth, 80, front)
 
 
 def _shoulder(cloth: Surface, figure: Figure, side: str, free: Floats) -> Surface:
@@ -143,7 +149,7 @@ def _shoulder(cloth: Surface, figure: Figure, side: str, free: Floats) -> Surfac
     outside = np.maximum(posed * (np.sign(x), 0, 1), 0)
     excess = np.maximum(np.linalg.norm(outside, axis=1) - SHOULDER_RADIUS, 0)
     reach = ramp(posed[:, 0] * np.sign(x), -0.11, 0.0) * ramp(posed[:, 2], -0.22, -0.08) * free
-    change = -0.8 * (excess * reach)[:, None] * unit(outside) * (np.sign(x), 0, 1) * figure.size
+    change = -0.68 * (excess * reach)[:, None] * unit(outside) * (np.sign(x), 0, 1) * figure.size
     return cloth.moved(cloth.vertices + cloth.smoothed(np.linalg.solve(skinning, change[..., None])[..., 0], 5))
 
 

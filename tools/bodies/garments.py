@@ -18,7 +18,7 @@ from .trimmings import trimmings, with_front
 
 Profile = Sequence[tuple[float, float]]  # rings beyond an opening: how far on and how far outwards, in metres on a man
 
-CUFF: Profile = ((0.004, -0.001), (0.007, -0.004), (0.034, -0.006), (0.036, -0.008))
+CUFF: Profile = ((0.004, -0.001), (0.007, -0.0035), (0.032, -0.0045), (0.034, -0.007))
 SLEEVE_HEM: Profile = ((0.002, 0.001), (0.016, 0.001), (0.018, -0.001))
 WAISTBAND: Profile = ((0.002, 0.0), (0.004, -0.002))
 NECKBAND: Profile = ((0.001, 0.0), (0.004, 0.001), (0.011, -0.003), (0.011, -0.006))
@@ -49,7 +49,7 @@ def clothed(body: Surface, cloth: Surface, figure: Figure, outfit: Outfit) -> tu
     for side in joints.SIDES:
         wrist = figure.at(f"hand_{side}")
         top = _edged(top, wrist, CUFF if long else SLEEVE_HEM, "rib", figure, 20)
-        arm = _bare_arm(body, figure, side, outfit.sleeve + (0.12 if long else 0.04))
+        arm = _bare_arm(body, figure, side, outfit.sleeve + (0.14 if long else 0.07))
         top = sewn(top, arm, "rib", wrist)
     trousers = _trousers(cloth, figure, waist[2] - 0.002, body)
     return sewn(top, trousers, "rib", waist), extras

@@ -26,7 +26,7 @@ _DERIVED: dict[str, tuple[str, tuple[float, ...]]] = {  # another colour, times 
 _SURFACES = {  # roughness and finish; the rest is fabric
     "skin": (0.55, "skin"),
     "lips": (0.42, "skin"),
-    **dict.fromkeys(("hair", "hair shade"), (0.55, "hair")),
+    **dict.fromkeys(("hair", "hair shade"), (0.62, "hair")),
     **dict.fromkeys(("brow", "lashes", "sole"), (0.8, "plain")),
     **dict.fromkeys(("eye", "iris", "pupil"), (0.15, "plain")),
     **dict.fromkeys(("button", "glasses"), (0.35, "plain")),

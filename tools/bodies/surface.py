@@ -116,8 +116,8 @@ class Surface:
             )
         return values
 
-    def hit(self, origins: Floats, directions: Floats) -> tuple[Floats, Ints]:
-        """Where rays (N, 3) from inside first leave the surface, and a corner of the face there."""
+    def hit(self, origins: Floats, directions: Floats) -> tuple[Floats, Floats, Floats]:
+        """Where rays (N, 3) from inside first leave the surface, and the normals and weights there."""
         a, b, c = self.vertices[self.faces].transpose(1, 0, 2)
         normals, offsets, rays = np.cross(b - a, c - a), a - origins[..., None, :], directions[:, None]
         facing = np.maximum(directions @ normals.T, 1e-18)
@@ -125,7 +125,12 @@ class Surface:
         u, v = -dot(across, c - a) / facing, dot(across, b - a) / facing
         reach = dot(offsets, normals) / facing
         reach = np.where((np.minimum(u, v) > -1e-9) & (u + v < 1 + 1e-9) & (reach > 0), reach, np.inf)
-        return origins + directions * reach.min(axis=1, keepdims=True), self.faces[reach.argmin(axis=1), 0]
+        first = np.arange(len(reach)), reach.argmin(axis=1)
+        shares, corners = np.c_[1 - u[first] - v[first], u[first], v[first]][..., None], self.faces[first[1]]
+        places, normals, weights = (
+            (shares * values[corners]).sum(axis=1) for values in (self.vertices, self.normals, self.weights)
+        )
+        return places, normals, weights
 
     @cached_property
     def _neighbours(self) -> Ints:

@@ -66,15 +66,15 @@ def _buttons(top: Surface, figure: Figure) -> list[Surface]:
     heights = np.linspace(
         figure.at("upperarm_l")[2] - (V_DEPTH + 0.035) * figure.size, top.vertices[:, 2].min() + 0.065, 4
     )
-    places, corners = top.hit(np.outer(heights, UP), np.tile(FORWARD, (len(heights), 1)))
+    places, normals, weights = top.hit(np.outer(heights, UP), np.tile(FORWARD, (len(heights), 1)))
     radii = BUTTON_RADIUS * figure.size * np.array([1, 1, 0.7])
     return [
         solid(
-            rings_along(place + np.outer((-0.001, 0.002, 0.003), top.normals[corner]), radii, 10, UP),
-            top.weights[corner],
+            rings_along(place + np.outer((-0.001, 0.002, 0.003), normal), radii, 10, UP),
+            carriers,
             "button",
         )
-        for place, corner in zip(places, corners, strict=True)
+        for place, normal, carriers in zip(places, normals, weights, strict=True)
     ]
 
 
@@ -93,8 +93,8 @@ def _collar(top: Surface, figure: Figure, rounded: bool) -> Surface:
     spread = np.sign(outwards[:, :1]) * front**2 * (0.004 if rounded else 0.02) * (1, 0, 0)
     aim = ring + figure.size * (width * unit(outwards * (1 - 0.6 * front) - UP * (0.6 + front)) + spread)
     inside = centre - 0.12 * figure.size * UP
-    edge, corners = top.hit(inside, unit(aim - inside))
-    lift = 0.005 * figure.size * top.normals[corners]
+    edge, normals, lower = top.hit(inside, unit(aim - inside))
+    lift = 0.005 * figure.size * normals
     stand = (0.016 if rounded else 0.024 - 0.012 * front**2) * figure.size
     fold = ring + stand * UP - 0.006 * figure.size * outwards
     section = [
@@ -105,5 +105,5 @@ def _collar(top: Surface, figure: Figure, rounded: bool) -> Surface:
         edge + lift,
         edge - lift / 2,
     ]
-    carriers = [weights] * 3 + [(weights + top.weights[corners]) / 2] + [top.weights[corners]] * 2
+    carriers = [weights] * 3 + [(weights + lower) / 2] + [lower] * 2
     return solid(np.stack(section, axis=1), np.stack(carriers, axis=1), "shirt")

@@ -21,7 +21,7 @@ def reweighted(cloth: Surface, figure: Figure, free: Floats) -> Surface:
     behind = ramp(y, -0.07, 0.07)
     crease = -0.025 - 0.05 * behind + 0.035 * (ramp(np.abs(x), 0.0, 0.13) - 0.5)
     legs = ramp((z - crease) / (0.085 + 0.035 * behind), 1, -1)
-    left = ramp(x / (0.012 + 0.05 * ramp(z, -0.2, -0.1)), -1, 1)
+    left = ramp(x / (0.012 + 0.05 * ramp(z, -0.2, -0.12)), -1, 1)
     left = np.where(z < -0.2, x > 0, left)
     drawn = weights[:, : joints.COUNT] * ~joints.named("thigh", "calf")
     drawn[:, INDEX["pelvis"]] += 1 - drawn.sum(axis=1)
