@@ -9,7 +9,7 @@ from pigraph.learning.body.limits import both_sides
 from pigraph.learning.body.rotations import from_angles
 from pigraph.learning.errors import PiGraphError
 
-HEIGHTS = {"man": 1.78, "woman": 1.66, "boy": 1.38, "girl": 1.32, "old_man": 1.72, "old_woman": 1.60}
+HEIGHTS = {"man": 1.79, "woman": 1.66, "boy": 1.39, "girl": 1.32, "old_man": 1.73, "old_woman": 1.60}
 
 
 @pytest.fixture(params=BODIES)
