@@ -25,8 +25,8 @@ class Grain:
 
 
 GRAINS = {
-    "fabric": Grain(170, 170, 0.2, sheen=0.12, specular=0.15),
-    "leather": Grain(14, 14, 0.16),
+    "fabric": Grain(210, 210, 0.15, sheen=0.12, specular=0.15),
+    "leather": Grain(14, 14, 0.12),
     "wood": Grain(55, 2.5, 0.3, specular=0.4),
     "skin": Grain(45, 45, 0.035, specular=0.35),
     "hair": Grain(260, 14, 0.45, specular=0.25),

@@ -28,7 +28,7 @@ SIZE = (1280, 960)
 SAMPLES = 6  # a pixel; enough for the denoiser under lamps this large
 FLOOR_REACH = 150.0  # m from the middle: past the top of the picture
 FLOOR_MATERIAL = Material("Studio floor", (0.56, 0.54, 0.51), roughness=0.85)
-SKY = (0.42, 0.43, 0.45)  # linear RGB of the world
+SKY = (0.56, 0.57, 0.59)  # linear RGB of the world
 BRIGHT_WORLD = 0.25  # a plain world this bright lights a scene by itself; Blender's default is 0.05
 LAMP_DISTANCE = 7.0  # in radii of the subject: far enough to light the floor behind it evenly
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
@@ -47,9 +47,9 @@ class Lamp:
 
 
 LAMPS = (
-    Lamp("Key", 62, 42, 8.0, 0.55, (1.0, 0.95, 0.88)),
-    Lamp("Fill", -40, 22, 1.8, 0.8, (0.92, 0.96, 1.0)),
-    Lamp("Rim", -150, 52, 2.0, 0.5, (1.0, 1.0, 1.0)),
+    Lamp("Key", 62, 42, 7.2, 0.55, (1.0, 0.95, 0.88)),
+    Lamp("Fill", -40, 22, 1.2, 0.8, (0.92, 0.96, 1.0)),
+    Lamp("Rim", -150, 52, 1.8, 0.5, (1.0, 1.0, 1.0)),
 )
 
 

@@ -20,8 +20,7 @@ def club(rng: np.random.Generator) -> Iterator[Piece]:
     """Leather, with scrolled arms."""
     seat, hide = lounge_seat(rng, (0.56, 0.62)), LEATHER.draw(rng)
     clearance, back = rng.uniform(0.08, 0.11), rng.uniform(0.44, 0.5)
-    yield from upholstery.seat_cushions(seat, hide, 1)
-    yield from upholstery.back_cushions(seat, hide, 1, back)
+    yield from upholstery.loose_cushions(seat, hide, 1, back)
     yield from upholstery.frame(seat, hide, clearance, back - 0.07)
     yield from upholstery.rolled_arms(seat, hide, clearance, rng.uniform(0.085, 0.1))
     yield from upholstery.feet(seat, WOOD.draw(rng), upholstery.block_foot(clearance), seat.width / 2 + 0.06)
@@ -49,8 +48,7 @@ def wingback(rng: np.random.Generator) -> Iterator[Piece]:
 def open_arm(rng: np.random.Generator) -> Iterator[Piece]:
     """Loose cushions in a bare wooden frame."""
     seat, cloth, back = lounge_seat(rng, (0.56, 0.62)), CLOTH.draw(rng), rng.uniform(0.44, 0.5)
-    yield from upholstery.seat_cushions(seat, cloth, 1)
-    yield from upholstery.back_cushions(seat, cloth, 1, back)
+    yield from upholstery.loose_cushions(seat, cloth, 1, back)
     yield from upholstery.open_frame(seat, WOOD.draw(rng), back - 0.1)
 
 

@@ -17,8 +17,7 @@ def rolled_arm(rng: np.random.Generator) -> Iterator[Piece]:
     """Three places between scrolled arms, on turned feet."""
     seat, cloth = lounge_seat(rng, (1.74, 1.92)), CLOTH.draw(rng)
     clearance, back, roll = rng.uniform(0.1, 0.13), rng.uniform(0.43, 0.48), rng.uniform(0.095, 0.11)
-    yield from upholstery.seat_cushions(seat, cloth, 3)
-    yield from upholstery.back_cushions(seat, cloth, 3, back)
+    yield from upholstery.loose_cushions(seat, cloth, 3, back)
     yield from upholstery.frame(seat, cloth, clearance, back - 0.1)
     yield from upholstery.rolled_arms(seat, cloth, clearance, roll)
     yield from upholstery.feet(seat, WOOD.draw(rng), upholstery.turned_foot(clearance), seat.width / 2 + 0.065)
@@ -43,8 +42,7 @@ def boxy(rng: np.random.Generator) -> Iterator[Piece]:
     """Two wide places between broad, square arms, low on metal feet."""
     seat, cloth = lounge_seat(rng, (1.7, 1.95)), CLOTH.draw(rng)
     clearance, back, arm = rng.uniform(0.06, 0.09), rng.uniform(0.43, 0.46), rng.uniform(0.19, 0.24)
-    yield from upholstery.seat_cushions(seat, cloth, 2)
-    yield from upholstery.back_cushions(seat, cloth, 2, back)
+    yield from upholstery.loose_cushions(seat, cloth, 2, back)
     yield from upholstery.frame(seat, cloth, clearance, back - 0.13)
     yield from piped("arm", cloth, *upholstery.slab_arm(seat, clearance, arm, 0.035).pair())
     foot = leg((0, 0, clearance + 0.01), (0, 0, 0), (0.045, 0.045), square=True)
@@ -70,8 +68,7 @@ def loveseat(rng: np.random.Generator) -> Iterator[Piece]:
 def open_arm(rng: np.random.Generator) -> Iterator[Piece]:
     """Loose cushions in a bare wooden frame."""
     seat, cloth, back = lounge_seat(rng, (1.74, 1.88)), CLOTH.draw(rng), rng.uniform(0.43, 0.47)
-    yield from upholstery.seat_cushions(seat, cloth, 3)
-    yield from upholstery.back_cushions(seat, cloth, 3, back)
+    yield from upholstery.loose_cushions(seat, cloth, 3, back)
     yield from upholstery.open_frame(seat, WOOD.draw(rng), back - 0.1)
 
 

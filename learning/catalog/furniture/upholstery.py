@@ -33,11 +33,12 @@ def seat_cushions(seat: Seat, cloth: Material, count: int) -> Iterator[Piece]:
     return piped("seat", cloth, *(one.at(x, depth / 2, seat.height - SEAT_CUSHION / 2) for x in _places(seat, count)))
 
 
-def back_cushions(seat: Seat, cloth: Material, count: int, height: float) -> Iterator[Piece]:
-    """`count` plump, loose cushions that reach `height` up the back."""
+def loose_cushions(seat: Seat, cloth: Material, count: int, height: float) -> Iterator[Piece]:
+    """`count` seat cushions, each with a plump one behind it that reaches `height` up the back."""
+    yield from seat_cushions(seat, cloth, count)
     one = cushion((seat.width / count + 0.026, height + 0.06, BACK_CUSHION), 0.045, 0.058, (6, 6))
     one = seat.on_back(one, height / 2 - 0.03, BACK_CUSHION / 2 - 0.008)
-    return piped("back", cloth, *(one.at(x) for x in _places(seat, count)))
+    yield from piped("back", cloth, *(one.at(x) for x in _places(seat, count)))
 
 
 def buttoned_back(seat: Seat, cloth: Material, count: int, height: float, columns: int) -> Iterator[Piece]:
