@@ -14,6 +14,7 @@ from .text import read_text
 SUFFIX = ".interactions.txt"
 _TIME = r"(\d+(?:[.,]\d*)?(?:[eE][-+]?\d+)?|\.\d+)"
 _RANGE = re.compile(rf"{_TIME}\s*[-\u2010-\u2015\u2212]\s*{_TIME}\s*[,;\t]\s*([^,;\t]*)")
+_ACTIONS_FIRST = re.compile(r"^([^,;\t:#]+:[^,;\t]+)[,;\t]\s*([\d.,]+\s*-\s*[\d.,]+)$")
 _LIKE_RANGE = re.compile(r"[-\d.][^,;\t]*[,;\t].*:")
 
 
@@ -54,7 +55,7 @@ def read_ranges(path: str | Path) -> tuple[ActionRange, ...]:
 
 
 def _range(line: str) -> ActionRange | None:
-    found = _RANGE.match(line)
+    found = _RANGE.match(_ACTIONS_FIRST.sub(r"\2,\1", line))
     if found is None:
         if _LIKE_RANGE.match(line):
             raise PiGraphError(f"{line[:60]!r} should read like 3.5-12,sit:couch, in seconds.")

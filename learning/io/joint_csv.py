@@ -18,7 +18,7 @@ _COORDINATE = re.compile(r"(.+?)[_. :-]([xyz])\s*(?:[(\[]\w+[)\]])?", re.IGNOREC
 _TIME = re.compile(r"(?:t|time|timestamp|seconds)[_ ]*[(\[]?(s|sec|seconds|ms|us|usec|)[)\]]?", re.IGNORECASE)
 _BODY = re.compile(r"(body|person|tracking|track)([_ ]?id)?", re.IGNORECASE)
 _SECONDS = {"ms": 1e-3, "us": 1e-6, "usec": 1e-6}
-SLOWEST = 0.5  # frames a second; a column that gives fewer, or whole numbers only, does not hold seconds
+SLOWEST = 0.5  # frames a second; a column that gives fewer does not hold seconds
 
 
 def is_header(names: list[str]) -> bool:
@@ -43,8 +43,6 @@ def read_joint_csv(path: Path) -> TrackFile:
     file = by_body(path, FORMAT, seen, Space.UNKNOWN)
     if file.fps < SLOWEST:
         raise PiGraphError(f"{path}: its rows are {1 / file.fps:.4g} apart in time; give the time in seconds.")
-    if seen.bodies is None and len(values) >= 2 * file.frames:
-        raise PiGraphError(f"{path}: its rows share their times; if they are of several people, add a `body` column.")
     return file
 
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import numpy as np
-
 from ..body.track import Space
 from ..errors import PiGraphError
-from .table import find_table, number
+from .table import find_table
 from .text import read_text
 from .track_file import Sightings, TrackFile, by_body, check_size
 
@@ -25,14 +23,9 @@ COLUMNS = 1 + 4 * len(JOINTS)
 
 
 def is_row(cells: list[str]) -> bool:
-    if len(cells) < COLUMNS or any(cells[COLUMNS:]):
-        return False
-    try:
-        values = np.array([number(cell) for cell in cells[:COLUMNS]])
-    except ValueError:
-        return False
-    states = values[4::4]
-    return bool(np.isfinite(values[0]) and (np.isin(states, (0, 1, 2)) | np.isnan(states)).all())
+    """Most of the states must be right, not all: a damaged first row is to be refused, not skipped as a title."""
+    states = sum(cell.partition(".")[0].partition(",")[0] in ("0", "1", "2") for cell in cells[4:COLUMNS:4])
+    return len(cells) >= COLUMNS and not any(cells[COLUMNS:]) and states > len(JOINTS) / 2
 
 
 def read_kinect_csv(path: Path) -> TrackFile:

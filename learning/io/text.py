@@ -50,7 +50,7 @@ def _encoding(data: bytes) -> str:
             return name
     # UTF-16 without a mark shows in the zero half of each ASCII letter.
     even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-    return "utf-8" if even == odd else "utf-16-be" if even > odd else "utf-16-le"
+    return "utf-8" if abs(even - odd) <= len(data[:200]) / 8 else "utf-16-be" if even > odd else "utf-16-le"
 
 
 def _western(data: bytes) -> str:

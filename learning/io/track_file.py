@@ -9,10 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats
+from ..body.bone_words import read_name
 from ..body.track import MAX_FRAMES, MAX_JOINTS, Space, Track, frame_rate
 from ..errors import PiGraphError
 
 MAX_COORDINATE = 1e12  # in any unit; sensors write the largest float for a joint that they lost
+REPEATED_SHARE = 0.1  # of rows; a clock may stall now and then, but more than this is several people under one id
 FPS_RANGE = (0.1, 10_000)  # outside it, the times are in another unit than the format's
 
 
@@ -67,8 +69,15 @@ def by_body(path: Path, kind: str, seen: Sightings, space: Space, frame_times: F
         rows.setdefault(None if seen.bodies is None else seen.bodies[row], []).append(row)
     tracks = []
     for own in rows.values():
-        times, first = np.unique(seen.times[own] - frame_times[0], return_index=True)
+        times, first, frame = np.unique(seen.times[own] - frame_times[0], return_index=True, return_inverse=True)
         kept = np.array(own)[first]
+        if len(kept) < len(own):
+            differs = (np.abs(positions[own] - positions[kept[frame]]) > 0).any(axis=(1, 2))
+            if differs.mean() > REPEATED_SHARE:
+                raise PiGraphError(
+                    f"{path}: has different poses for one time, first at {times[frame[differs.argmax()]]:.6g} s. Give"
+                    " the times more digits, or each person an id of their own (in a table, a `body` column)."
+                )
         confidence = None if seen.confidence is None else seen.confidence[kept]
         tracks.append(Track(str(path), seen.names, times, positions[kept], fps, duration, space, confidence))
     return TrackFile(kind, len(frame_times), fps, tuple(tracks))
@@ -77,9 +86,9 @@ def by_body(path: Path, kind: str, seen: Sightings, space: Space, frame_times: F
 def _without_lost(seen: Sightings) -> Floats:
     lost = ~(np.abs(seen.positions) < MAX_COORDINATE).all(axis=-1)
     zero = (seen.positions == 0).all(axis=-1)
-    # A joint that is at the origin whenever anything is seen may be the origin, as the hips are for many trackers.
+    # Many trackers give every joint relative to the pelvis, which is then at zero without being lost.
     origin = zero.all(axis=0)
-    if origin.sum() == 1 and "hip" in (name := seen.names[origin.argmax()].lower()) + name.replace("pelvis", "hip"):
+    if origin.sum() == 1 and (word := read_name(seen.names[origin.argmax()])) and word.kind == "pelvis":
         zero[:, origin] = (zero | lost).all(axis=1, keepdims=True)
     lost |= zero
     if seen.confidence is not None:

@@ -98,6 +98,6 @@ def _sniffed(path: Path) -> Reader | None:
         return bvh.read_bvh
     if ntu.START.match(start[:4096]):
         return ntu.read_ntu
-    if find_table(path, start, kinect.is_row, header=False):
-        return kinect.read_kinect_csv
-    return joint_csv.read_joint_csv if find_table(path, start, joint_csv.is_header) else None
+    if find_table(path, start, joint_csv.is_header):
+        return joint_csv.read_joint_csv
+    return kinect.read_kinect_csv if find_table(path, start, kinect.is_row, header=False) else None

@@ -9,7 +9,8 @@ RIGS = {
     "mixamo": (
         "Armature Hips Spine Spine1 Spine2 Neck Head HeadTop_End", "Hips", "Spine2", ("Left", "Right"),
         "{}UpLeg {}Leg {}Foot {}ToeBase {}Toe_End", "{}Shoulder {}Arm {}ForeArm {}Hand",
-        "Hips Spine Spine1 Spine2 Neck Head LeftUpLeg LeftLeg LeftFoot LeftToeBase LeftShoulder LeftArm LeftForeArm LeftHand",
+        "Hips Spine Spine1 Spine2 Neck Head LeftUpLeg LeftLeg LeftFoot LeftToeBase"
+        " LeftShoulder LeftArm LeftForeArm LeftHand",
     ),
     "biovision": (
         "Hips Chest lowerneck Neck Head", "Hips", "Chest", ("Left", "Right"),
@@ -29,17 +30,20 @@ RIGS = {
     "unreal": (
         "root pelvis spine_01 spine_02 spine_03 spine_04 spine_05 neck_01 neck_02 head", "pelvis", "spine_05", "lr",
         "thigh_{} calf_{} foot_{} ball_{}", "clavicle_{} upperarm_{} lowerarm_{} hand_{} ik_hand_{}",
-        "pelvis spine_01 spine_03 spine_05 neck_01 head thigh_l calf_l foot_l ball_l clavicle_l upperarm_l lowerarm_l hand_l",
+        "pelvis spine_01 spine_03 spine_05 neck_01 head thigh_l calf_l foot_l ball_l"
+        " clavicle_l upperarm_l lowerarm_l hand_l",
     ),
     "rigify": (
         "spine spine.001 spine.002 spine.003 spine.004 spine.005 spine.006", "spine", "spine.003", "LR",
         "thigh.{} shin.{} foot.{} toe.{}", "shoulder.{} upper_arm.{} forearm.{} hand.{}",
-        "spine spine.001 spine.002 spine.003 spine.004 spine.006 thigh.L shin.L foot.L toe.L shoulder.L upper_arm.L forearm.L hand.L",
+        "spine spine.001 spine.002 spine.003 spine.004 spine.006 thigh.L shin.L foot.L toe.L"
+        " shoulder.L upper_arm.L forearm.L hand.L",
     ),
     "biped": (
         "Bip01 Bip01_Pelvis Bip01_Spine Bip01_Neck Bip01_Head", "Bip01_Pelvis", "Bip01_Neck", "LR",
         "Bip01_{}_Thigh Bip01_{}_Calf Bip01_{}_Foot", "Bip01_{}_UpperArm Bip01_{}_Unterarm Bip01_{}_Hand",
-        "Bip01_Pelvis - - Bip01_Spine Bip01_Neck Bip01_Head Bip01_L_Thigh Bip01_L_Calf Bip01_L_Foot - - Bip01_L_UpperArm Bip01_L_Unterarm Bip01_L_Hand",
+        "Bip01_Pelvis - - Bip01_Spine Bip01_Neck Bip01_Head Bip01_L_Thigh Bip01_L_Calf Bip01_L_Foot"
+        " - - Bip01_L_UpperArm Bip01_L_Unterarm Bip01_L_Hand",
     ),
 }  # fmt: skip
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import trimesh
 
@@ -23,6 +24,7 @@ def scan(path):
     "text",
     [
         "3.5-12,sit:couch|read:book",
+        "sit:couch|read:book,3.5-12",
         "Take 1, as labelled\n\n 3.5 - 12.0 , Sit : Couch | read:book|sit:couch|, later column\n14-15\n16-17,\n",
         '"3,5-12";"sit:couch|read:book"\n13,5-14,5\n',
         "3.5\u201312\tsit:couch|read:book",
@@ -57,7 +59,7 @@ def test_recordings_of_one_scan_share_its_room(tmp_path, tracks, scans):
 
 
 def test_without_a_scan_the_floor_is_under_the_feet(tmp_path):
-    path = recording(tmp_path, "a.csv", joint_csv(pick(truth(), COCO.values()) + (0, 0, 3)))
+    path = recording(tmp_path, "a.csv", joint_csv(pick(truth(), COCO.values()) + np.array([0, 0, 3])))
     room = read_recording(path, tmp_path).room
     assert room.things == ()
     assert room.floor == pytest.approx(3, abs=0.02)

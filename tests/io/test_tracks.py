@@ -82,6 +82,9 @@ def test_a_body_column_separates_people(tmp_path):
     header, *rows = sample("named.csv").splitlines()
     text = "\n".join([f"Body ID,{header}", *(f"{who},{row}" for row in rows for who in "ab")])
     assert [len(track.times) for track in read_tracks(saved(tmp_path, "two.csv", text))] == [FRAMES, FRAMES]
+    merged = sample("pigraphs.json").replace(str(2**63 + 2), str(2**63 + 1))
+    with pytest.raises(PiGraphError, match=r"different poses for one time, first at 0\.2 s"):
+        read_tracks(saved(tmp_path, "merged.json", merged))
 
 
 def test_zero_and_empty_joints_are_lost(tmp_path):
@@ -135,6 +138,8 @@ REFUSALS = {
     "span": ("named.csv", "0.766667", "900000"),
     "`jointPositions` of entry 1": ("pigraphs.json", '"jointPositions": [', '"jointPositions": [[1, 2, 3], '),
     "`camera`": ("pigraphs.json", "0.0, 0.0, 0.0, 1.0]", "0.5, -1.0, 1.4, 1.0]"),
+    "line 1: 'about": ("kinect.csv", ",", ",about "),
+    "not a text": ("rig.bvh", "ROOT", "\0ROOT"),
     "`timestamp_usec`": ("azure.json", "timestamp_usec", "time"),
 }
 

@@ -19,7 +19,8 @@ LIMB_SHARES |= {("lowerarm", "hand"): 0.15}
 TRUNK_SHARE = 0.29
 HEIGHT_SHARES = {"upperarm_l": 0.3, "upperarm_r": 0.3, "neck_01": 0.33, "head": 0.4, "nose": 0.4}  # from the hips
 SHOULDERS_SHARE = 0.21
-STANDING_LEAN = np.cos(np.radians(20))  # neither the trunk nor a leg of someone who stands or walks leans further
+# Of someone who stands or walks. Trackers that work from video bend the knees of people who do not.
+STANDING_LEAN = {"trunk": np.radians(25), "calf": np.radians(33), "foot": np.radians(20)}
 ENOUGH_FRAMES = 3  # for a median to mean something
 
 
@@ -91,14 +92,12 @@ def stature(points: Points) -> float | None:
 def standing(points: Points, up: Floats = UP) -> Bools:
     """(T,): the trunk is upright, and so is the line from the hips to between the knees and between the ankles."""
     bottom = hips(points)
-    lines = [trunk_line(points)]
-    lines += [
-        bottom - low for name in ("calf", "foot") if bottom is not None and (low := middle(points, name)) is not None
-    ]
     upright = np.ones(len(next(iter(points.values()))), bool)
-    for line in lines:
-        if line is not None:
-            upright &= dot(unit(line), up) > STANDING_LEAN
+    if (line := trunk_line(points)) is not None:
+        upright &= dot(unit(line), up) > np.cos(STANDING_LEAN["trunk"])
+    for name in ("calf", "foot"):
+        if bottom is not None and (low := middle(points, name)) is not None:
+            upright &= dot(unit(bottom - low), up) > np.cos(STANDING_LEAN[name])
     return upright
 
 

@@ -30,6 +30,7 @@ from .turns import applied
 STAND_INS = ("man", "woman", "boy", "girl")  # the old bodies differ from these in build, not in size
 LEG_WEIGHT = 4.0  # legs count most in a stand-in's size, since they decide whether its feet reach the floor
 MAX_SETTLING = 0.15  # metres; someone who is further from the floor throughout is on top of something
+NOISY_SOLES, RIGGED_SOLES = 30.0, 12.0  # percent of frames in which the skin may dip below the floor
 SOLE_FRAMES = 24  # in which the skin's lowest point is looked for
 _ANCHORS = (("thigh_l", "thigh_r"), ("pelvis",), ("upperarm_l", "upperarm_r"), *((name,) for name in NAMES))
 
@@ -42,7 +43,7 @@ def capture(track: Track, body: str | None = None) -> Capture:
     character = builtin(name).scaled(sizes[name])
     motion, measured = _posed(frames, character.skeleton)
     if track.space is Space.FLOOR:
-        motion = _settled(motion, character, frames.present)
+        motion = _settled(motion, character, frames)
     return Capture(character, motion, frames.present, measured, frames.noise, frames.bone_lengths)
 
 
@@ -52,7 +53,7 @@ def retarget(track: Track, character: Character) -> Motion:
     size = _size(frames, character)
     motion, _ = _posed(frames, character.scaled(size).skeleton)
     if track.space is Space.FLOOR:
-        return _settled(replace(motion, root=motion.root / size), character, frames.present)
+        return _settled(replace(motion, root=motion.root / size), character, frames)
     floor = floor_under(frames.points)
     return replace(motion, root=np.column_stack([motion.root[:, :2], floor + (motion.root[:, 2] - floor) / size]))
 
@@ -138,14 +139,14 @@ def _arm(pose: _Pose, frames: Frames, side: str) -> None:
         pose.local |= fingers(frames, pose.skeleton, pose.turn(wrist), side)
 
 
-def sole_height(motion: Motion, character: Character, present: Bools) -> float:
+def sole_height(motion: Motion, character: Character, present: Bools, percentile: float = NOISY_SOLES) -> float:
     """The height of the skin's lowest point in the lower frames; a runner is in the air in the others."""
     seen = np.flatnonzero(present)
     chosen = seen[np.unique(np.linspace(0, len(seen) - 1, SOLE_FRAMES).astype(int))]
     poses = zip(*Motion(motion.root[chosen], motion.rotations[chosen]).joints(character.skeleton), strict=True)
-    return float(np.percentile([character.surface(*pose).vertices[:, 2].min() for pose in poses], 30))
+    return float(np.percentile([character.surface(*pose).vertices[:, 2].min() for pose in poses], percentile))
 
 
-def _settled(motion: Motion, character: Character, present: Bools) -> Motion:
-    lowest = sole_height(motion, character, present)
+def _settled(motion: Motion, character: Character, frames: Frames) -> Motion:
+    lowest = sole_height(motion, character, frames.present, RIGGED_SOLES if frames.turns else NOISY_SOLES)
     return replace(motion, root=motion.root - (0, 0, lowest)) if abs(lowest) < MAX_SETTLING else motion

@@ -29,7 +29,8 @@ from .measures import (
 from .turns import about_x, applied, in_standard_axes, limited, part_of, ramp, relative, upright_frame, within
 
 SPINE = ("spine_01", "spine_02", "spine_03")
-MAX_FALSE_LEAN = np.radians(8)  # between skeletons, in the line from hips to shoulders of someone standing straight
+# How far skeletons differ in the line from hips to shoulders of someone standing straight, by tracking noise in metres.
+FALSE_LEAN = ((0.0, 0.015), np.radians((6, 13)))
 FREE_HIP_BEND = np.radians(25)  # thighs lift this far before the pelvis rolls back with them
 LUMBAR_SHARE = 0.3  # of the rest of that lift, which the spine takes: about 20 degrees when seated
 NOSE_DROP, EYE_RISE = np.radians(12), np.radians(8)  # from the ears, in a level head
@@ -82,9 +83,11 @@ def _true_line(frames: Frames, left: Floats, own_line: Floats) -> Floats:
     stands = standing(frames.points) & frames.present
     if stands.sum() < ENOUGH_FRAMES:
         return line
-    _, back, up = usual(within(level, line), stands)
+    # The mean: a tracker may lean people one way as they come and the other as they go, and a median picks a side.
+    _, back, up = unit(within(level, line))[stands].mean(axis=0)
     false_lean = np.arctan2(own_line[1], own_line[2]) - np.arctan2(back, up)
-    return applied(upright_frame(line, left) @ about_x(-np.clip(false_lean, -MAX_FALSE_LEAN, MAX_FALSE_LEAN)), UP)
+    most = np.interp(frames.noise, *FALSE_LEAN)
+    return applied(upright_frame(line, left) @ about_x(-np.clip(false_lean, -most, most)), UP)
 
 
 def _tilted(line: Floats, left: Floats) -> Floats:
