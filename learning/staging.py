@@ -18,13 +18,14 @@ from .pigraphs.links import involved
 from .pigraphs.lookup import refusal, retargeted
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.setting import Setting
-from .pigraphs.snapshot import Request, Snapshot, generate
+from .pigraphs.snapshot import STRAINED, Request, Snapshot, generate
 from .pigraphs.supports import Priors
 from .starter import starter_model
 from .take import Performance, Take
 
 KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable")}  # what else in a room may serve as a noun
 MOST_TRIED = 4  # choices among a room's objects
+REDRAWS = 2  # further models retrieved when one does not suit: a loveseat is too short to lie on
 HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
 
 
@@ -75,16 +76,13 @@ def _snapshot(
                 "object", noun, {*catalog.categories, *(t.part.category for t in room.things if t.part.category)}
             )
     tried = []
+    draws = {noun: _rng(beat, noun) for noun in nouns if noun in catalog.categories}
     for things in _choices(there, room):
-        missing = {
-            noun: catalog.retrieve(noun, _rng(beat, noun))
-            for noun in nouns
-            if noun not in things and noun in catalog.categories
-        }
+        missing = {noun: catalog.retrieve(noun, rng) for noun, rng in draws.items() if noun not in things}
         if all(noun in things or noun in missing for noun in named):
             request = Request(character, pigraph, Setting(room, things, watched=watched), missing, supports)
             if (snapshot := generate(request, _rng(beat, "pose"))) is not None:
-                if snapshot.sound:
+                if snapshot.sound and (things or snapshot.fit.cost < STRAINED):
                     return snapshot
                 tried.append(snapshot)
     best = min(tried, key=lambda snapshot: snapshot.cost, default=None)
@@ -120,8 +118,8 @@ def _choices(there: dict[str, list[Placed]], room: Room) -> Iterator[dict[str, P
 
     for things in sorted(itertools.islice(itertools.product(*present.values()), 1000), key=awkwardness)[:MOST_TRIED]:
         yield dict(zip(present, things, strict=True))
-    if present and people:
-        yield {}
+    if people or not present:
+        yield from [{}] * REDRAWS
 
 
 def _fault(snapshot: Snapshot) -> str:

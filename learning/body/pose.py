@@ -24,9 +24,9 @@ class Pose:
     angles: Floats  # (J, 3); the pelvis's are relative to the heading
 
     def rotations(self) -> Floats:
-        """(J, 3, 3), local."""
+        """(J, 3, 3), local. The angles may have leading axes, to try many poses at once."""
         rotations = from_angles(self.angles)
-        rotations[0] = about_z(self.heading) @ rotations[0]
+        rotations[..., 0, :, :] = about_z(self.heading) @ rotations[..., 0, :, :]
         return rotations
 
     def motion(self) -> Motion:

@@ -19,13 +19,13 @@ class Region(NamedTuple):
 def _regions() -> dict[str, Region]:
     middle = {
         "hips": ("pelvis", 1.0, 40),
-        "waist": ("spine_02", 0.8, 26),
-        "chest": ("spine_03", 0.7, 36),
-        "head": ("head", 0.6, 26),
+        "waist": ("spine_02", 0.9, 26),
+        "chest": ("spine_03", 0.9, 36),
+        "head": ("head", 0.9, 26),
     }
     paired = {
         "thigh": ("thigh", 1.0, 26),
-        "calf": ("calf", 0.6, 26),
+        "calf": ("calf", 0.7, 26),
         "heel": ("foot", 0.3, 14),
         "toes": ("ball", 0.2, 14),
         "upperarm": ("upperarm", 0.6, 18),

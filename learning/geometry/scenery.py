@@ -17,7 +17,8 @@ from .transforms import to_local, to_world
 
 UP = np.array([0.0, 0.0, 1.0])
 FIRM = 0.008  # m that hips sink into a hard seat, as flesh and clothes give
-GIVE = {"couch": 0.024, "armchair": 0.024, "bed": 0.026, "pillow": 0.026, FLOOR: 0.004}  # m, where it differs
+GIVE = {"couch": 0.024, "armchair": 0.024, "bed": 0.028, "pillow": 0.028, FLOOR: 0.004}  # m, where it differs
+BEHIND = 0.04  # m behind a surface, past which a point is not merely sunk into it
 FLAT = 0.005  # m; a part that rises less above the floor is the floor
 
 
@@ -76,9 +77,23 @@ class Union:
         return Nearest(np.array(distances)[best], np.array(normals)[best])
 
 
+@dataclass(frozen=True, eq=False)
+class Front:
+    """A Surface that can only be reached from one side: a head under an armrest is not near its top."""
+
+    surface: Surface
+    direction: Floats
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        distance, normal = self.surface.nearest(points, reach)
+        behind = np.minimum(distance, reach) * (normal @ self.direction) < -BEHIND
+        return Nearest(np.where(behind, np.inf, distance), normal)
+
+
 def facing(thing: Placed, direction: Floats) -> Surface:
     """The side of a thing that faces a direction of the world."""
-    return Moved(field_of(thing.part).facing(direction @ thing.transform[:3, :3]), thing.transform)
+    side = field_of(thing.part).facing(direction @ thing.transform[:3, :3])
+    return Front(Moved(side, thing.transform), direction)
 
 
 @dataclass(frozen=True, eq=False)

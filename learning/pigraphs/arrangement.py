@@ -15,7 +15,8 @@ from ..geometry.free_space import free_place
 from ..geometry.room import FLOOR, Part, Placed, Room
 from ..geometry.scenery import UP, Scenery
 from ..geometry.transforms import about_z, to_world, upright
-from .posture import Posture, at_spots
+from .posture import Posture
+from .spots import at_spots
 from .scores import OBJECT_WEIGHT, collision
 from .setting import Setting
 

@@ -5,6 +5,7 @@ The rest of the body is still by now, so an arm meets its true skin rather than 
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -13,18 +14,22 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, dot, unit
 from ..body import joints, regions
 from ..body.goals.aim import Face
-from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin
-from ..body.goals.contact import Reach, Rest
+from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin, depths
+from ..body.character import Character
+from ..body.goals.contact import REACH, Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import RELAXED
-from ..body.pose import Pose, Posed
-from ..body.probes import probes_of, skin_regions
-from ..body.skeleton import DOWN
+from ..body.pose import Freedom, Pose, Posed
+from ..body.probes import Probes, probes_of, skin_regions
+from ..body.skeleton import DOWN, FORWARD
 from ..body.solver import freedom_of, solve
-from ..geometry.scenery import UP, Union
+from ..geometry.scenery import UP, Union, facing
+from ..geometry.room import FLOOR
+from .activation import BEARING
 from ..geometry.surfels import Shell, Surface, Surfels
 from ..geometry.transforms import about_z
+from .completion import lap
 from .fit_body import Fit
 from .posture import Contact, Posture
 from .rests import flat_side, patch, wanted
@@ -38,8 +43,12 @@ KEEP_PLACE = 22.0  # per metre along the surface
 PALM = 7.0  # per radian that a palm is off the surface
 GOOD_ENOUGH = 22.0  # a cost below which no other rest is tried
 SECOND_CHOICE = 6.0  # the cost of resting elsewhere than the posture does
+ADRIFT = 30.0  # and of an arm left in the air that should have rested
 HANGING = np.cos(np.radians(40))  # a forearm this near to vertical needs no rest
-LAP = np.array([0.02, -0.12, -0.26])  # leg lengths, in the left thigh's frame: where a free hand goes
+LEVEL, SITTING_UP = np.cos(np.radians([45, 68]))  # a thigh this level under a pelvis this upright makes a lap
+STUCK = 40.0  # a cost that means that the arm is caught in something
+SCATTERED = 120  # poses tried to free it
+FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
 FINGER_REACH, FINGER_PRESS = 0.045, 70.0  # m within which a fingertip comes down, and its weight per metre
 
 
@@ -64,11 +73,14 @@ class Arm:
     def joints(self, *prefixes: str) -> Bools:
         return joints.named(*prefixes, side=self.side)
 
-    def collisions(self, posed: Posed, *kinds: str) -> list[Goal]:
-        probes = probes_of(posed.character).of(*kinds, side=self.side)
-        clear_of_armpit = (probes.regions != regions.INDEX[f"upperarm_{self.side}"]) | (probes.along > 0.6)
-        skin = KeepOutOfSkin(probes.where(clear_of_armpit), Shell(self.skin))
-        return [ObeyLimits(), KeepOutOfRoom(probes, self.setting.scenery), skin]
+    def probes(self, character: Character, *kinds: str) -> Probes:
+        """Those that are clear of the armpit, where the arm and the chest are one surface."""
+        probes = probes_of(character).of(*kinds, side=self.side)
+        return probes.where((probes.regions != regions.INDEX[f"upperarm_{self.side}"]) | (probes.along > 0.6))
+
+    def collisions(self, character: Character, *kinds: str) -> list[Goal]:
+        room = KeepOutOfRoom(probes_of(character).of(*kinds, side=self.side), self.setting.scenery)
+        return [ObeyLimits(), room, KeepOutOfSkin(self.probes(character, *kinds), Shell(self.skin))]
 
 
 def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
@@ -88,36 +100,50 @@ def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
 
 
 def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact]) -> tuple[Posed, float, tuple[Contact, ...]]:
-    """The best of the posture's own rests and, where those fail, the lap or no rest at all."""
-    marks = [mark for contact in contacts if (mark := _mark(arm, posed, contact))]
-    hand = [mark for mark in marks if regions.kind(mark.contact.region) == "hand"]
-    if arm.posture.noisy:  # which of several near things a noisy arm lay on cannot be told; the hand decides
-        marks = hand[:1]
-    hangs = posed.turns[joints.INDEX[f"lowerarm_{arm.side}"]] @ DOWN @ DOWN > HANGING and arm.posture.standing
-    adrift = not hand and not hangs and (arm.posture.noisy or (bool(contacts) and not marks))
-    lap = _lap(arm, posed)
-    choices = [] if adrift and lap else [(marks, 0.0)]
-    choices += [(hand[:1], SECOND_CHOICE / 2)] * (0 < len(hand) < len(marks)) + [([lap], SECOND_CHOICE)] * bool(lap)
-    best = None
-    for choice, penalty in [*choices, *[([], 2 * SECOND_CHOICE)] * (bool(marks) and not lap)]:
-        solved, cost, made = _solve_arm(arm, posed, [mark for mark in choice if mark])
-        if best is None or cost + penalty < best[1]:
-            best = solved, cost + penalty, made
-        if best[1] < GOOD_ENOUGH:
+    """The first choice of rests that comes out well, else the best."""
+    tried = []
+    for marks, penalty in _choices(arm, posed, contacts):
+        solved, cost, made = _solve_arm(arm, posed, marks)
+        tried.append((solved, cost + penalty + ADRIFT * bool(marks and not made), made))
+        if tried[-1][1] < GOOD_ENOUGH:
             break
-    assert best is not None
-    return best
+    return min(tried, key=lambda each: each[1])
+
+
+def _choices(arm: Arm, posed: Posed, contacts: list[Contact]) -> Iterator[tuple[list[Mark], float]]:
+    """The posture's own rests; then fewer of them; then the lap, or whatever is under the hand. Each with its cost."""
+    marks = [mark for contact in contacts if (mark := _mark(arm, posed, contact))]
+    hand = [mark for mark in marks if regions.kind(mark.contact.region) == "hand"][:1]
+    hangs = arm.posture.standing and posed.turns[joints.INDEX[f"lowerarm_{arm.side}"]] @ DOWN @ DOWN > HANGING
+    free = hangs or not (contacts or arm.posture.noisy)  # it hangs, or was seen to be held in the air
+    if arm.posture.noisy:  # which of several near things a noisy arm lay on cannot be told; the hand decides
+        marks = [] if hangs else hand
+    if marks or free:
+        yield marks, 0.0
+    if 0 < len(hand) < len(marks):
+        yield hand, SECOND_CHOICE / 2
+    if not free and not arm.posture.standing and (mark := _lap(arm, posed) or _beneath(arm, posed)):
+        yield [mark], SECOND_CHOICE
+    if marks or not free:
+        yield [], SECOND_CHOICE if arm.posture.standing else ADRIFT
+
+
+def _beneath(arm: Arm, posed: Posed) -> Mark | None:
+    """The nearest upper side of the body or of the room, for the hand to lie on whichever way it comes."""
+    tops = [arm.skin.where(arm.skin.normals[:, 2] > BEARING), arm.setting.scenery.ground()]
+    surface = Union([*tops, *(facing(thing, UP) for thing in arm.setting.things.values())])
+    middle = posed.point(*_middle(posed, f"hand_{arm.side}"))
+    distance, away = surface.nearest(middle[None], REACH)
+    contact = Contact(f"hand_{arm.side}", FLOOR, False, UP, DOWN)
+    return Mark(contact, surface, middle - distance[0] * away[0], UP, 0.0) if distance[0] < REACH else None
 
 
 def _lap(arm: Arm, posed: Posed) -> Mark | None:
     """The top of the thigh, if that is level enough to rest a hand on."""
     thigh = f"thigh_{arm.side}"
-    if (posed.turns[joints.INDEX[thigh]] @ (0, -1, 0))[2] < 0.7:
+    if (posed.turns[joints.INDEX[thigh]] @ FORWARD)[2] < LEVEL or posed.turns[0, 2, 2] < SITTING_UP:
         return None
-    point, unknown = LAP * (1 if arm.side == "l" else -1, 1, 1), np.full((2, 3), np.nan)
-    palm = regions.flat_side(f"hand_{arm.side}")
-    assert palm is not None
-    return _mark(arm, posed, Contact(f"hand_{arm.side}", thigh, True, UP, palm, point, unknown, np.zeros(2)))
+    return _mark(arm, posed, lap(arm.side))
 
 
 def _middle(posed: Posed, region: str) -> tuple[int, Floats]:
@@ -168,6 +194,7 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
         joint, middle = _middle(posed, region)
         if side is not None:
             angles = _palm_turned(arm, posed, angles, side, -mark.normal)
+            angles[arm.joints(*joints.FINGERS)] = FLATTENED * RELAXED[arm.joints(*joints.FINGERS)]
             aims.append(Face(joint, side, -mark.normal, PALM))
         along = np.eye(3) - np.outer(mark.normal, mark.normal)
         hand = regions.kind(region) == "hand"
@@ -181,10 +208,26 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
             Reach(*_middle(posed, m.contact.region), m.point + 0.05 * m.normal, 50 * m.normal[None]) for m in marks
         ]
         pose = solve(character, replace(pose, angles=angles), [prior, ObeyLimits(), *aims, *hover], freedom, 8)[0].pose
-    goals = [prior, *aims, *rests, *arm.collisions(posed, *regions.ARM)]
+    goals = [prior, *aims, *rests, *arm.collisions(character, *regions.ARM)]
     solved, cost = solve(character, pose, goals, freedom, steps=16)
+    if cost > STUCK:
+        freed = solve(character, _freed(arm, Posed(character, pose), freedom), goals, freedom, steps=20)
+        solved, cost = min((solved, cost), freed, key=lambda each: each[1])
     made = tuple(mark.contact for mark, rest in zip(marks, rests, strict=True) if rest.closest(solved)[0] < TOUCHING)
     return solved, cost, made
+
+
+def _freed(arm: Arm, posed: Posed, freedom: Freedom) -> Pose:
+    """The nearest of many scattered arm poses that is clear of the room and the body."""
+    character, pose = posed.character, posed.pose
+    scatter = np.random.default_rng(0).normal(size=(SCATTERED, *pose.angles.shape)) * freedom.angles  # a fixed pattern
+    angles = pose.angles + 1.5 * scatter * arm.posture.spreads
+    angles = np.where(freedom.angles, np.clip(angles, character.limits[..., 0], character.limits[..., 1]), angles)
+    probes = arm.probes(character, *regions.ARM).where(slice(None, None, 3))
+    balls = probes.placed(*character.skeleton.forward(pose.root, replace(pose, angles=angles).rotations()))
+    sunk = depths(arm.setting.scenery, probes, balls)[0] + KeepOutOfSkin(probes, Shell(arm.skin)).depths(balls)[0]
+    moved = np.linalg.norm(balls.centres - posed.balls(probes).centres, axis=-1).mean(axis=1)
+    return replace(pose, angles=angles[(moved + 8 * sunk.max(axis=1)).argmin()])
 
 
 def _palm_turned(arm: Arm, posed: Posed, angles: Floats, palm: Floats, direction: Floats) -> Floats:
@@ -202,8 +245,8 @@ def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
     """Fingers drape over what the hand lies on, and bend out of whatever is in their way."""
     character, fingers = posed.character, arm.joints(*joints.FINGERS)
     freedom = freedom_of(character, fingers | arm.joints("hand"))
-    angles = np.where((fingers & ~arm.posture.measured)[:, None], RELAXED, posed.pose.angles)
-    goals = [StayNear(angles, arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None])]
+    wish = np.where(arm.posture.measured[:, None] & (not arm.posture.noisy), arm.posture.angles, RELAXED)
+    goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None])]
     tips = []
     if any(
         flat_side(contact, arm.posture) is not None or regions.kind(contact.region) == "forearm" for contact in made
@@ -213,5 +256,4 @@ def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
             if len(own := probes.where(probes.joints[:, 0] == tip)):
                 gap, _, normal = (rest := Rest(own, beneath, FINGER_PRESS)).closest(posed)
                 tips += [rest] * bool(gap < FINGER_REACH and dot(normal, UP) > 0.2)
-    pose = Pose(posed.pose.root, posed.pose.heading, angles)
-    return solve(character, pose, [*goals, *tips, *arm.collisions(posed, "hand")], freedom, steps=6)[0]
+    return solve(character, posed.pose, [*goals, *tips, *arm.collisions(character, "hand")], freedom, steps=8)[0]

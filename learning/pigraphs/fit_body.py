@@ -27,7 +27,8 @@ from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
-from .posture import Contact, Posture, at_spots
+from .posture import Contact, Posture
+from .spots import middle_of
 from .rests import flat_side, rest_on_object, wanted
 from .setting import Setting
 
@@ -35,7 +36,10 @@ GENTLE = 28.0  # per metre
 FIRM = {"hips": 200, "waist": 70, "chest": 90, "head": 90, "thigh": 30, "calf": 50, "heel": 130, "toes": 170}
 NEARLY = {"heel": 0.015, "thigh": 0.02, "calf": 0.025}  # m of gap after the gentle pull, where it differs from:
 NEAR_ENOUGH = 0.035
+FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes down from further
+UNBORNE = 45.0  # the cost of leaving it in the air all the same
 STAY = 22.0  # per metre that the pelvis slides from the place that was found
+GAZE = 12.0  # per radian off the learned direction
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
 UNLEANING = np.radians(4)  # the most that the pelvis reclines when there is nothing to lean on
@@ -53,7 +57,6 @@ class Fit(NamedTuple):
 
 def fit_body(character: Character, start: Pose, posture: Posture, setting: Setting) -> Fit:
     contacts = [c for c in wanted(posture, setting, *regions.TRUNK, *regions.LEG) if not c.own]
-    contacts += _feet_to_the_floor(posture, contacts)
     supports = [contact for contact in contacts if contact in posture.supports]
     freedom, posed = freedom_of(character, JOINTS, root=True), Posed(character, start)
     standing_goals = _standing_goals(character, start, posture, setting)
@@ -69,22 +72,20 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     lost = [contact for contact in contacts if contact not in made]
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
     posed, cost = solve(character, posed.pose, [*goals, _relaxed(posture, made, lost)], freedom, steps=18)
-    return Fit(posed, cost, tuple(made), tuple(contact for contact in lost if contact in posture.contacts))
+    cost += UNBORNE * sum(_falls(contact) and contact.region != "waist" for contact in lost)
+    return Fit(posed, cost, tuple(made), tuple(lost))
+
+
+def _falls(contact: Contact) -> bool:
+    """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
+    kind = regions.kind(contact.region)
+    return contact.bears and (kind in regions.TRUNK or (kind == "heel" and contact.target != FLOOR))
 
 
 def _nearly(rest: Rest, contact: Contact, posed: Posed) -> bool:
+    if _falls(contact):
+        return rest.closest(posed)[0] < FALLING
     return rest.closest(posed)[0] < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
-
-
-def _feet_to_the_floor(posture: Posture, contacts: list[Contact]) -> list[Contact]:
-    """Video loses the floor by a hand's breadth or more, so in a noisy posture every free foot tries for it."""
-    free = [name for name in regions.NAMES if regions.kind(name) in ("heel", "toes")] if posture.noisy else []
-    unknown = np.full((2, 3), np.nan)
-    return [
-        Contact(name, FLOOR, False, UP, DOWN, np.zeros(3), unknown, np.zeros(2))
-        for name in free
-        if all(contact.region != name for contact in contacts)
-    ]
 
 
 def _standing_goals(character: Character, start: Pose, posture: Posture, setting: Setting) -> list[Goal]:
@@ -104,11 +105,11 @@ def _standing_goals(character: Character, start: Pose, posture: Posture, setting
 
 def _gaze(start: Pose, posture: Posture, setting: Setting) -> Goal:
     if (watched := setting.things.get(setting.watched or "")) is not None:
-        return LookAt(at_spots(watched, np.full(3, 0.5)))
-    gaze = posture.gaze
-    if (posture.noisy or not posture.measured[HEAD]) and abs(gaze[2]) < 0.9:  # a guess at the eyes: keep them level
+        return LookAt(middle_of(watched))
+    gaze, pillowed = posture.gaze, any(c.region == "head" and c.bears for c in posture.contacts)
+    if not posture.measured[HEAD] and abs(gaze[2]) < 0.9:  # a guess at the eyes: keep them level
         gaze = unit(gaze * (1, 1, 0.1))
-    return Face(HEAD, FORWARD, about_z(start.heading) @ gaze, 12.0)
+    return Face(HEAD, FORWARD, about_z(start.heading) @ gaze, GAZE / 4 if pillowed else GAZE)
 
 
 def _soles(made: list[Contact], posture: Posture) -> list[Goal]:
@@ -138,7 +139,7 @@ def _relaxed(posture: Posture, made: list[Contact], lost: list[Contact]) -> Stay
     angles = posture.angles.copy()
     for side in joints.SIDES:
         foot = {f"heel_{side}", f"toes_{side}"}
-        if any(c.region in foot and c in posture.contacts for c in lost) and all(c.region not in foot for c in made):
+        if any(c.region in foot for c in lost) and all(c.region not in foot for c in made):
             angles[joints.INDEX[f"foot_{side}"], 0] = max(angles[joints.INDEX[f"foot_{side}"], 0], HANGING_FOOT)
             angles[joints.INDEX[f"ball_{side}"]] = 0
     if _leans(lost) and not _leans(made) and -np.pi / 3 < angles[0, 0] < -UNLEANING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -135,7 +135,9 @@ def _contact(rows: Sequence[tuple[Touch, float]], frequency: float) -> Contact:
     first = touches[0]
     directions = unit(gaussian("normal")[0]), unit(gaussian("side")[0])
     places = gaussian("point")[0], gaussian("spot"), gaussian("height")
-    return Contact(first.region, first.target, first.own, *directions, *places, frequency)
+    piece = Counter(touch.piece for touch in touches).most_common(1)[0][0]
+    piece_spot = np.median([touch.piece_spot for touch in touches if touch.piece == piece], axis=0)
+    return Contact(first.region, first.target, first.own, *directions, *places, frequency, piece, piece_spot)
 
 
 def _bearings(bouts: Sequence[Bout]) -> tuple[Bearing, ...]:

@@ -17,13 +17,13 @@ from ..body.character import Character
 from ..body.goals.collision import depths
 from ..body.pose import Pose, Posed
 from ..body.probes import Balls, Probes, probes_of
-from ..body.rotations import from_angles
 from ..geometry.field import field_of
 from ..geometry.free_space import free_place
 from ..geometry.room import FLOOR, Placed
 from ..geometry.scenery import UP, facing, give_of, world_bounds
 from ..geometry.transforms import about_z, to_world, wrapped
-from .posture import Contact, Posture, at_spots
+from .posture import Contact, Posture
+from .spots import at_spots, middle_of, nearest_piece
 from .rests import patch, wanted
 from .setting import Setting, direction_of
 
@@ -31,16 +31,19 @@ GRID = 0.035  # m between the places tried
 LIKELY, CLEAR = 160, 28  # places kept for their position, and then for room at the hips
 SQUARE = np.radians(28)  # a heading this near to square with the object is made square
 SPOT_SPREAD, HEIGHT_SPREAD = 0.09, 0.07  # m, the least that a learned place is allowed to differ
+DOUBT = 6.0  # times the tracking noise: how much more a place may differ
 DEPTH_SPREAD = 0.025  # m of penetration that count as one standard deviation; the solver removes that much easily
 GAP_SPREAD, LOST = 0.035, 0.11  # m of a contact's gap likewise, and the gap at which it counts as lost
-FOOTING = 0.055 * np.array([(1, 1, 0), (1, -1, 0), (-1, 1, 0), (-1, -1, 0)])  # m round the support, which must be borne
-OVERHANG = 5.0  # the cost of each corner of the footing that is not
+# Metres round the point of support, which must be borne too. The last is under the thighs, and counts if they rest.
+FOOTING = np.array([(0.055, 0.055, 0), (0.055, -0.055, 0), (-0.055, 0.055, 0), (-0.055, -0.055, 0), (0, -0.2, 0)])
+OVERHANG, PERCHED = 5.0, 3.0  # the cost of each corner that is not, and of the last
 TURNED = 4.0  # the cost of not facing the learned way
-WORTH = {"waist": 0.5, "chest": 0.5, "head": 0.5, "thigh": 0.15, "calf": 0.3, "heel": 0.2, "toes": 0.5}
+SMALL_PIECE = 0.6  # of the object's width or depth; a larger piece says no more than the object does
+WORTH = {"waist": 0.5, "chest": 0.8, "head": 0.5, "thigh": 0.25, "calf": 0.3, "heel": 0.2, "toes": 0.5}
 
 # Degrees added to the sampled pose: to the pelvis's tilt, and to the bend of a hip and its knee.
 TILTS = (0, -10, 10, 24, 40)
-BENDS = ((0, 0), (0, -16), (0, -38), (-6, -70), (0, 18), (13, -13), (13, -32), (26, -26), (-13, 13), (-10, -12))
+BENDS = ((0, 0), (0, -16), (0, -38), (-6, -70), (0, 18), (13, -13), (13, -32), (26, -26), (-13, 13), (-10, -12), (-20, 0))
 
 
 class Placement(NamedTuple):
@@ -153,14 +156,16 @@ def _prior(search: Search, noun: str, roots: Floats, heights: Floats, whim: Floa
     size = np.ptp(thing.part.mesh.bounds, axis=0)
     kinds = (*regions.TRUNK, "heel", "toes") if _support(search) else (*regions.TRUNK, *regions.LEG, *regions.ARM)
     marks = [c for c in wanted(posture, search.setting, *kinds) if c.target == noun and np.isfinite(c.spot).all()]
+    least = SPOT_SPREAD + DOUBT * posture.noise
     targets = [
-        (at_spots(thing, c.spot[0] + whim * c.spot[1]) - _middle(posed, c), np.hypot(c.spot[1] * size, SPOT_SPREAD))
+        (at_spots(thing, c.spot[0] + whim * c.spot[1]) - _middle(posed, c), np.hypot(c.spot[1] * size, least))
         for c in marks
     ]
     if not targets:
         bearing = None if _support(search) else posture.bearing(noun)
         offset = about_z(search.heading) @ bearing.origin if bearing else np.zeros(3)
-        targets = [(at_spots(thing, np.full(3, 0.5)) - offset, np.hypot(size / 4, SPOT_SPREAD))]
+        targets = [(middle_of(thing) - offset, np.hypot(size / 4, SPOT_SPREAD))]
+    roots = roots - _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
     misses = np.stack([(roots - root) @ thing.transform[:3, :3] / spread * (1, 1, 0) for root, spread in targets])
     cost = dot(misses, misses).mean(axis=0)
     sideways = np.mean(dot(misses, about_z(search.heading - thing.heading)[:, 0]), axis=0) ** 2
@@ -168,6 +173,19 @@ def _prior(search: Search, noun: str, roots: Floats, heights: Floats, whim: Floa
         mean, spread = posture.supports[0].height
         cost += ((heights - search.setting.room.floor - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2
     return cost, sideways
+
+
+def _to_piece(search: Search, noun: str, whim: Floats, root: Floats) -> Floats:
+    """The shift that brings the body to the smallest labelled piece that it seeks: a head to one of the pillows."""
+    thing, shifts = search.setting.things[noun], []
+    for contact in [] if search.posture.noisy else wanted(search.posture, search.setting, *regions.TRUNK, "forearm"):
+        point = root + _middle(search.posed(), contact)
+        if contact.target == noun and contact.bears and (box := nearest_piece(thing, contact.piece, point + 1e-3 * whim)) is not None:
+            shares = np.ptp(box, axis=0) / np.ptp(thing.part.mesh.bounds, axis=0)
+            turn = thing.transform[:3, :3]
+            shift = (at_spots(thing, contact.piece_spot, box) - point) @ turn * (shares < SMALL_PIECE) * (1, 1, 0)
+            shifts.append((float(np.minimum(shares[:2], SMALL_PIECE).prod()), turn @ shift))
+    return min(shifts, key=lambda each: each[0])[1] if shifts else np.zeros(3)
 
 
 def _middle(posed: Posed, contact: Contact) -> Floats:
@@ -182,9 +200,11 @@ def _middle(posed: Posed, contact: Contact) -> Floats:
 def _overhang(search: Search, grounds: Floats) -> Floats:
     if (support := _support(search)) is None:
         return np.zeros(len(grounds))
+    thighs = wanted(search.posture, search.setting, "thigh")
     corners = grounds[:, None] + FOOTING @ about_z(search.heading).T + give_of(support) * UP
     gaps = facing(support, UP).nearest(corners.reshape(-1, 3), 0.06).distance.reshape(-1, len(FOOTING))
-    overhang: Floats = OVERHANG * np.clip((gaps - 0.02) / 0.03, 0, 1).sum(axis=1)
+    costs = [*[OVERHANG] * (len(FOOTING) - 1), PERCHED * bool(thighs)]
+    overhang: Floats = np.clip((gaps - 0.02) / 0.03, 0, 1) @ costs
     return overhang
 
 
@@ -194,7 +214,7 @@ def _crowding(search: Search, roots: Floats) -> Floats:
     core = probes.of("hips", "upperarm", *(["heel", "toes"] if search.posture.standing else []))
     core, still = core.where(slice(None, None, 3)), np.zeros((1, joints.COUNT, 3))
     sunk = _sunk(search, core, _balls(search, core, roots, still))[:, 0]
-    cost = np.minimum(sunk[:, core.regions == regions.INDEX["hips"]].max(axis=1) + sunk.max(axis=1) / 3, 60)
+    cost = np.minimum(sunk[:, core.regions == regions.INDEX["hips"]].max(axis=1) + sunk.max(axis=1) / 2, 60)
     for contact in wanted(search.posture, search.setting, "forearm", "hand"):
         if not contact.own:
             cost += (0.15 if search.posture.noisy else 0.6) * _lost(search, contact, roots, still)[:, 0]
@@ -206,7 +226,7 @@ def _away(search: Search, roots: Floats) -> Floats:
     watched = search.setting.things.get(search.setting.watched or "")
     if watched is None:
         return np.zeros(len(roots))
-    x, y, _ = ((at_spots(watched, np.full(3, 0.5)) - roots) @ about_z(search.heading)).T
+    x, y, _ = ((middle_of(watched) - roots) @ about_z(search.heading)).T
     learned = np.arctan2(search.posture.gaze[0], -search.posture.gaze[1])
     return (wrapped(np.arctan2(x, -y) - learned) / np.radians(25)) ** 2
 
@@ -224,7 +244,7 @@ def _changes(side: str) -> Floats:
 def _limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Floats:
     """(N, V): for each place and each way to change the limb."""
     kinds = regions.LEG if side else regions.TRUNK[1:]
-    probes = probes_of(search.character).of(*kinds, side=side).where(slice(None, None, 4))
+    probes = probes_of(search.character).of(*kinds, side=side).where(slice(None, None, 2 if side else 4))
     sunk = np.sort(_sunk(search, probes, _balls(search, probes, roots, changes)), axis=-1)
     limits = search.character.limits
     beyond = ((search.posture.angles + changes < limits[..., 0] - 0.1) & (changes < 0)).any(axis=(1, 2))
@@ -238,8 +258,7 @@ def _limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Fl
 
 def _balls(search: Search, probes: Probes, roots: Floats, changes: Floats) -> Balls:
     """(N, V, P): the probes at each place, with each change."""
-    rotations = from_angles(search.posture.angles + changes)
-    rotations[:, 0] = about_z(search.heading) @ rotations[:, 0]
+    rotations = Pose(np.zeros(3), search.heading, search.posture.angles + changes).rotations()
     balls = probes.placed(*search.character.skeleton.forward(np.zeros(3), rotations))
     return balls._replace(centres=balls.centres + roots[:, None, None])
 

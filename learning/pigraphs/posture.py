@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,12 +10,11 @@ from ..arrays import Bools, Floats
 from ..body import joints, regions
 from ..body.limits import MIRROR, both_sides
 from ..body.skeleton import Skeleton
-from ..geometry.room import Placed
-from ..geometry.transforms import to_local, to_world
 from .activation import BEARING
 
 NOISY = 0.008  # m of tracking noise, past which contacts and wrists are guesses
 FLIP = np.array([-1.0, 1.0, 1.0])
+NOWHERE = np.full((2, 3), np.nan)  # the spot of a contact with something that has no box
 LIMB_BONES = joints.named("calf", "foot", "lowerarm", "hand")  # by the joint that ends each: thigh, calf, arm, forearm
 
 # Degrees by which each angle gives way to suit a body and a piece of furniture, on top of its observed spread.
@@ -50,21 +49,29 @@ class Contact:
     own: bool
     normal: Floats  # (3,): the surface's, in the body's frame
     side: Floats  # (3,): the direction to the surface, in the frame of the region's joint
-    point: Floats  # (3,), in leg lengths: where, in the body's frame; if `own`, in the frame of the target's joint
-    spot: Floats  # (2, 3): mean and deviation of where, as shares of the object's box; NaN if that is not known
-    height: Floats  # (2,): mean and deviation of the height above the floor
+    # (3,), in leg lengths: where, in the body's frame; if `own`, in the frame of the target's joint
+    point: Floats = field(default_factory=lambda: np.zeros(3))
+    spot: Floats = field(default_factory=NOWHERE.copy)  # (2, 3): mean and deviation, as shares of the object's box
+    height: Floats = field(default_factory=lambda: np.zeros(2))  # mean and deviation, above the floor
     frequency: float = 1.0
+    piece: str = ""  # the labelled piece of the object, such as `pillow`
+    piece_spot: Floats = field(default_factory=NOWHERE[0].copy)  # (3,): as shares of that piece's box
 
     @property
     def bears(self) -> bool:
         return bool(self.normal[2] > BEARING)
 
     def mirrored(self) -> Contact:
-        spot = self.spot.copy()
-        spot[0, 0] = 1 - spot[0, 0]
-        target = joints.other_side(self.target) if self.own else self.target
-        flipped = {"normal": self.normal * FLIP, "side": self.side * FLIP, "point": self.point * FLIP}
-        return replace(self, region=joints.other_side(self.region), target=target, spot=spot, **flipped)  # type: ignore[arg-type]
+        return replace(
+            self,
+            region=joints.other_side(self.region),
+            target=joints.other_side(self.target) if self.own else self.target,
+            normal=self.normal * FLIP,
+            side=self.side * FLIP,
+            point=self.point * FLIP,
+            spot=np.stack([0.5 + (self.spot[0] - 0.5) * FLIP, self.spot[1]]),
+            piece_spot=0.5 + (self.piece_spot - 0.5) * FLIP,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,16 +154,3 @@ def bone_lengths(skeleton: Skeleton) -> Floats:
     """(J,): each joint from its parent."""
     lengths: Floats = np.linalg.norm(skeleton.offsets, axis=1)
     return lengths
-
-
-def spots_of(thing: Placed, points: Floats) -> Floats:
-    """World points as shares of a thing's box, which carry over to a thing of another size."""
-    low, high = thing.part.mesh.bounds
-    spots: Floats = (to_local(thing.transform, points) - low) / np.maximum(high - low, 1e-6)
-    return spots
-
-
-def at_spots(thing: Placed, spots: Floats) -> Floats:
-    """The inverse of `spots_of`."""
-    low, high = thing.part.mesh.bounds
-    return to_world(thing.transform, low + spots * (high - low))

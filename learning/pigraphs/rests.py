@@ -9,7 +9,6 @@ from ..body import regions
 from ..body.goals.contact import Rest
 from ..body.pose import Posed
 from ..body.probes import Probes, probes_of
-from ..geometry.room import FLOOR
 from .posture import Contact, Posture
 from .setting import Setting, direction_of
 
@@ -17,7 +16,6 @@ FLAT = np.cos(np.radians(40))  # a sole or palm that was seen this near to flat 
 LEANING = ("waist", "chest", "head", "forearm", "hand")  # the rest of the body only brushes what is beside it
 LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length, never on an end
 END_ON = 0.75  # the cosine between a bone and the direction to a surface
-LOW = 0.2  # m; in a noisy track a foot on something lower than this is on the floor
 
 
 def wanted(posture: Posture, setting: Setting, *kinds: str) -> list[Contact]:
@@ -30,7 +28,7 @@ def _deliberate(contact: Contact, posture: Posture) -> bool:
     """As against a contact that merely happened, or that only noise made: a calf beside the seat, a foot by a leg."""
     kind = regions.kind(contact.region)
     if kind in ("heel", "toes"):
-        return contact.bears and not (posture.noisy and contact.target != FLOOR and contact.height[0] < LOW)
+        return contact.bears
     if kind in LONG and abs(contact.side[2]) > END_ON:
         return False
     return contact.bears or kind in (regions.TRUNK[1:] if posture.noisy else LEANING)

@@ -13,6 +13,7 @@ from ..body.character import Character
 from ..body.pose import Posed
 from ..geometry.room import FLOOR, Part
 from .arrangement import add_around, add_support
+from .completion import completed
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .pigraph import PiGraph
@@ -92,6 +93,7 @@ def _drawn(request: Request, rng: np.random.Generator) -> list[Posture]:
 def _candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:
     for rank, learned in enumerate(postures):
         posture = (learned.mirrored() if _either_way(learned) and rng.random() < 0.5 else learned).sampled(rng)
+        posture = completed(posture)
         setting = request.setting
         if posture.supports and (carrier := posture.supports[0].target) in request.missing:
             setting = add_support(setting, carrier, request.missing[carrier])

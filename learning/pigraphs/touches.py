@@ -14,7 +14,8 @@ from ..geometry.room import FLOOR, Room
 from .activation import BEARING, GAZE, touching_distance
 from .frames import Frames
 from .igraph import IGraphs, noun_of
-from .posture import NOISY, spots_of
+from .posture import NOISY, NOWHERE
+from .spots import nearest_piece, spots_of
 
 REGION_JOINTS = np.array([region.joint for region in regions.REGIONS.values()])
 
@@ -29,8 +30,10 @@ class Touch(NamedTuple):
     normal: Floats
     side: Floats
     point: Floats
-    spot: Floats
-    height: float
+    height: float = 0.0
+    spot: Floats = NOWHERE[0]
+    piece: str = ""
+    piece_spot: Floats = NOWHERE[0]
 
     @property
     def bears(self) -> bool:
@@ -43,11 +46,15 @@ def touches_of_room(frames: Frames, graphs: IGraphs, room: Room) -> list[Touch]:
     found = []
     for row in np.flatnonzero(links.node != GAZE).tolist():
         frame, node, noun = int(links.frame[row]), int(links.node[row]), noun_of(graphs.labels[row])
-        thing = room.things[links.thing[row]] if noun != FLOOR else None
-        spot = spots_of(thing, links.point[row]) if thing and thing.part.category else np.full(3, np.nan)
         side = -links.normal[row] @ frames.turns[frame, REGION_JOINTS[node]]
         point, height = graphs.points[row] / leg, float(links.point[row, 2] - room.floor)
-        found.append(Touch(frame, regions.NAMES[node], noun, False, normals[row], side, point, spot, height))
+        touch = Touch(frame, regions.NAMES[node], noun, False, normals[row], side, point, height)
+        if noun != FLOOR and (thing := room.things[links.thing[row]]).part.category:
+            touch = touch._replace(spot=spots_of(thing, links.point[row]))
+            piece = graphs.labels[row].partition(":")[2]
+            if (box := nearest_piece(thing, piece, links.point[row])) is not None:
+                touch = touch._replace(piece=piece, piece_spot=spots_of(thing, links.point[row], box))
+        found.append(touch)
     return found
 
 
@@ -81,5 +88,5 @@ def _touches(frames: Frames, region: int, own: Ints, others: Ints) -> list[Touch
         upright = frames.turned_in(np.array([frame]), normal[None])[0]
         names = regions.NAMES[region], regions.NAMES[target]
         side = -normal @ turns[REGION_JOINTS[region]]
-        found.append(Touch(frame, *names, True, upright, side, point / skeleton.leg_length, np.full(3, np.nan), 0.0))
+        found.append(Touch(frame, *names, True, upright, side, point / skeleton.leg_length))
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +101,8 @@ def _contacts(rest: Table, noun: str, settings: Table) -> list[Contact]:
         side = np.array(rest["side"], float) * flip if "side" in rest else flat
         point = np.array(rest.get("at", (0, 0, 0)), float) * flip
         target_name = noun if target == OBJECT else sided
-        contacts.append(
-            Contact(name, target_name, own, normal, -FORWARD if side is None else side, point, spot, height)
-        )
+        contact = Contact(name, target_name, own, normal, -FORWARD if side is None else side, point, spot, height)
+        if rest["region"] == settings["anchor"] and "piece" in settings:
+            contact = replace(contact, piece=settings["piece"], piece_spot=np.array([*settings["piece_spot"], 1]))
+        contacts.append(contact)
     return contacts

@@ -1,0 +1,60 @@
+"""Fills in what a noisy track cannot show. Video loses the floor by a hand's breadth, and sees a spine as a rod."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import unit
+from ..body import joints, regions
+from ..body.limits import both_sides
+from ..body.rotations import from_angles
+from ..body.skeleton import DOWN, FORWARD
+from ..geometry.room import FLOOR
+from ..geometry.scenery import UP
+from .posture import Contact, Posture
+
+UPRIGHT = np.cos(np.radians(65))  # a trunk further from the vertical is lying
+RECLINED = np.radians(5)  # a trunk that leans back further needs something to lean on
+LOW = 0.2  # m; a foot on something lower is on the floor
+LAP = np.array([0.02, -0.12, -0.28])  # leg lengths, in the left thigh's frame: where an idle hand lies
+
+# Degrees. Sitting rolls the pelvis back and rounds the spine; the chest and the thighs stay where they were seen.
+SLUMP = both_sides({"": (0, 0, 0), "pelvis": (-9, 0, 0), "spine": (4.5, 0, 0), "thigh": (9, -3, 4)})
+
+
+def completed(posture: Posture) -> Posture:
+    """The contacts that are added are only tried, like any other, and given up if they are out of reach."""
+    if not posture.noisy:
+        return posture
+    trunk = from_angles(posture.angles[joints.named("pelvis", "spine")].sum(axis=0) * (1, 1, 0)) @ UP
+    if trunk[2] < UPRIGHT:
+        return posture
+    contacts, angles = _with_feet(list(posture.contacts)), posture.angles * ~joints.named("clavicle")[:, None]
+    if not posture.standing and posture.supports:
+        angles = angles + SLUMP
+        contacts = [_in_lap(contact) for contact in contacts]
+        if trunk[1] > np.sin(RECLINED):
+            contacts = [c for c in contacts if c.region not in ("waist", "chest")]
+            contacts += [Contact(name, posture.supports[0].target, False, FORWARD, -FORWARD) for name in ("waist", "chest")]
+    return replace(posture, angles=angles, contacts=tuple(contacts), gaze=unit(posture.gaze * (1, 1, 0.1)))
+
+
+def lap(side: str) -> Contact:
+    """A palm on the thigh of its own side."""
+    across = np.array([1.0 if side == "l" else -1.0, 0, 0])
+    return Contact(f"hand_{side}", f"thigh_{side}", True, UP, -across, LAP * (across[0], 1, 1))
+
+
+def _with_feet(contacts: list[Contact]) -> list[Contact]:
+    feet = [name for name in regions.NAMES if regions.kind(name) in ("heel", "toes")]
+    raised = {c.region[-1] for c in contacts if c.region in feet and c.bears and c.height[0] > LOW}
+    free = [name for name in feet if name[-1] not in raised]
+    return [*(c for c in contacts if c.region not in free), *(Contact(name, FLOOR, False, UP, DOWN) for name in free)]
+
+
+def _in_lap(contact: Contact) -> Contact:
+    """A wrist that was seen near the belly or the hips says only that the hand lay in the lap."""
+    vague = contact.own and regions.kind(contact.region) == "hand" and contact.target in ("hips", "waist")
+    return lap(contact.region[-1]) if vague else contact
