@@ -5,8 +5,9 @@ They are loaded on first use, so that Blender starts quickly and `pigraph.learni
 
 from __future__ import annotations
 
+import atexit
 import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .learning.errors import PiGraphError
 
@@ -43,7 +44,7 @@ _MODULES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(_MODULES[name], __name__), name)
@@ -59,10 +60,14 @@ def register() -> None:
 
     operators.register()
     panels.register()
+    atexit.register(unregister)  # Blender 4.5 as a Python module never exits while the classes are registered
 
 
 def unregister() -> None:
+    """Called by Blender when the add-on is disabled, which may be after Python's exit has done it."""
     from . import operators, panels
 
-    panels.unregister()
-    operators.unregister()
+    atexit.unregister(unregister)
+    if operators.is_registered():
+        panels.unregister()
+        operators.unregister()

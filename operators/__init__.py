@@ -33,7 +33,11 @@ _SCENE: Any = bpy.types.Scene
 def register() -> None:
     for cls in CLASSES:
         bpy.utils.register_class(cls)
-    _SCENE.pigraph = bpy.props.PointerProperty(type=PiGraphSettings)
+    _SCENE.pigraph = bpy.props.PointerProperty(type=PiGraphSettings)  # type: ignore[func-returns-value]
+
+
+def is_registered() -> bool:
+    return hasattr(_SCENE, "pigraph")
 
 
 def unregister() -> None:

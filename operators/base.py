@@ -3,44 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
+from bpy.types import Context
 
 from ..learning.errors import PiGraphError
+from .settings import settings_of
 
 
 class PiGraphOperator(bpy.types.Operator):
     """One undo step. A refusal is reported, and cancels."""
 
-    bl_options: ClassVar[Any] = {"UNDO"}  # type: ignore[misc]
+    bl_options = {"UNDO"}  # noqa: RUF012
 
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
+    def obstacle(cls, context: Context) -> str | None:
         """Why the operator cannot work just now, for its tooltip."""
         return None
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         """Do the work, and return sentences for the report."""
         raise NotImplementedError
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:
         # The other modes keep an undo history of their own, which would not hold what is added.
         reason = cls.obstacle(context) if context.mode in ("OBJECT", "POSE") else "Go to Object Mode or Pose Mode"
         if reason:
             cls.poll_message_set(reason)
         return not reason
 
-    def execute(self, context: Any) -> set[Any]:
+    def execute(self, context: Context) -> set[Any]:
         try:
             return self.finish(context, self.run(context))
         except PiGraphError as error:
             return self.refuse(error)
 
-    def finish(self, context: Any, report: Sequence[str]) -> set[Any]:
+    def finish(self, context: Context, report: Sequence[str]) -> set[Any]:
         if report:
-            context.scene.pigraph.report = "\n".join(report)
+            settings_of(context).report = "\n".join(report)
             self.report({"INFO"}, report[0])
         redraw(context)
         return {"FINISHED"}
@@ -50,6 +52,6 @@ class PiGraphOperator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
-def redraw(context: Any) -> None:
+def redraw(context: Context) -> None:
     for area in context.screen.areas if context.screen else ():
         area.tag_redraw()

@@ -7,9 +7,13 @@ from typing import Any
 
 import bpy
 from bpy.props import CollectionProperty, StringProperty
+from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
+from ..pigraph_addon.results import Imported
 from .base import PiGraphOperator
+from .context import manager_of
+from .settings import RELATIVE
 
 # Written out, since the readers load scipy.
 TRACK_SUFFIXES = (".bvh", ".csv", ".json", ".skeleton", ".tsv")
@@ -18,23 +22,23 @@ _UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 
 class _Import(PiGraphOperator):
-    filepath: StringProperty(subtype="FILE_PATH", options=_UNSEEN)
-    directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN)
+    filepath: StringProperty(subtype="FILE_PATH", options=_UNSEEN | RELATIVE)
+    directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN | RELATIVE)
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSEEN)
 
-    def importer(self) -> Callable[[Path], Any]:
+    def importer(self) -> Callable[[Path], Imported]:
         raise NotImplementedError
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         if self.filepath or self.files:
             return self.execute(context)
-        context.window_manager.fileselect_add(self)
+        manager_of(context).fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Any) -> list[str]:
+    def run(self, context: Context) -> list[str]:
         """Of several files, those that can be read are imported, and the others named."""
         paths = [Path(bpy.path.abspath(self.directory), file.name) for file in self.files if file.name]
-        report, refusals = [], []
+        report, refusals = list[str](), []
         for path in sorted(paths) or [Path(bpy.path.abspath(self.filepath))]:
             try:
                 report += self.importer()(path).report
@@ -55,7 +59,7 @@ class PIGRAPH_OT_import_track(_Import):
 
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in TRACK_SUFFIXES), options={"HIDDEN"})
 
-    def importer(self) -> Callable[[Path], Any]:
+    def importer(self) -> Callable[[Path], Imported]:
         from ..pigraph_addon.tracks import import_track
 
         return import_track
@@ -69,7 +73,7 @@ class PIGRAPH_OT_import_scan(_Import):
 
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in SCAN_SUFFIXES), options={"HIDDEN"})
 
-    def importer(self) -> Callable[[Path], Any]:
+    def importer(self) -> Callable[[Path], Imported]:
         from ..pigraph_addon.scans import import_scan
 
         return import_scan
@@ -77,7 +81,7 @@ class PIGRAPH_OT_import_scan(_Import):
 
 class _Drop(bpy.types.FileHandler):
     @classmethod
-    def poll_drop(cls, context: Any) -> bool:
+    def poll_drop(cls, context: Context) -> bool:
         return bool(context.area and context.area.type == "VIEW_3D")
 
 

@@ -9,13 +9,15 @@ from typing import Any, ClassVar
 
 import bpy
 from bpy.props import IntProperty, StringProperty
+from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
-from ..learning.progress import Progress, finish
+from ..learning.progress import Progress, Steps, finish
 from ..pigraph_addon.outputs import MODEL_SUFFIX, unused_path
 from ..pigraph_addon.results import Learned
 from .base import PiGraphOperator, redraw
-from .settings import full_path
+from .context import manager_of, scene_of
+from .settings import full_path, settings_of
 
 SLICE = 0.1  # seconds of work between two looks at the keyboard
 NEW_RANGE = 2.0  # seconds that a new range is offered to last
@@ -34,16 +36,16 @@ class PIGRAPH_OT_add_range(PiGraphOperator):
     end: IntProperty(name="End")
     who: StringProperty(name="Only For", description="The name of an armature, if several play at that time")
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         from ..pigraph_addon.scene import frame_rate
 
-        scene = context.scene
+        scene = scene_of(context)
         self.start, self.end = scene.frame_current, scene.frame_current + round(NEW_RANGE * frame_rate())
         if scene.use_preview_range:
             self.start, self.end = scene.frame_preview_start, scene.frame_preview_end
-        return set(context.window_manager.invoke_props_dialog(self))
+        return set(manager_of(context).invoke_props_dialog(self))
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.markers import MarkedRange, actions_in, add_ranges
 
         span = MarkedRange(self.start, self.end, actions_in(self.spec), self.who.strip())
@@ -60,26 +62,26 @@ class PIGRAPH_OT_learn(PiGraphOperator):
     progress: ClassVar[Progress | None] = None  # while one is running
 
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
+    def obstacle(cls, context: Context) -> str | None:
         from ..pigraph_addon.markers import has_ranges
 
         if cls.progress:
             return "Already learning"
-        if context.scene.pigraph.source == "FOLDER":
-            return None if full_path(context.scene.pigraph.folder) else "Choose a folder of recordings"
+        if settings_of(context).source == "FOLDER":
+            return None if full_path(settings_of(context).folder) else "Choose a folder of recordings"
         return None if has_ranges() else "Import a track with action ranges, or add a range"
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         return _adopt(context, finish(_steps(context)))
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
+    def invoke(self, context: Context, event: Event) -> set[Any]:
         self._work = _steps(context)
-        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
-        context.window_manager.modal_handler_add(self)
+        self._timer = manager_of(context).event_timer_add(0.01, window=context.window)
+        manager_of(context).modal_handler_add(self)
         _show(context, Progress(0, "Starting"))
         return {"RUNNING_MODAL"}
 
-    def modal(self, context: Any, event: Any) -> set[Any]:
+    def modal(self, context: Context, event: Event) -> set[Any]:
         if event.type == "ESC":
             self.cancel(context)
             self.report({"WARNING"}, "Learning was stopped; nothing was changed.")
@@ -100,16 +102,16 @@ class PIGRAPH_OT_learn(PiGraphOperator):
         _show(context, progress)
         return {"RUNNING_MODAL"}
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:
         self._work.close()
-        context.window_manager.event_timer_remove(self._timer)
+        manager_of(context).event_timer_remove(self._timer)
         _show(context, None)
 
 
-def _steps(context: Any) -> Any:
+def _steps(context: Context) -> Steps[Learned]:
     from ..pigraph_addon.models import learning
 
-    settings = context.scene.pigraph
+    settings = settings_of(context)
     folder = full_path(settings.folder) if settings.source == "FOLDER" else None
     stem = Path(folder or bpy.data.filepath).stem or "scene"
     return learning(folder, unused_path(_model_folder(), stem, MODEL_SUFFIX))
@@ -123,12 +125,12 @@ def _model_folder() -> Path:
     return Path(bpy.utils.user_resource("DATAFILES", path="pigraph"))
 
 
-def _adopt(context: Any, learned: Learned) -> Sequence[str]:
-    context.scene.pigraph.model = str(learned.path)
+def _adopt(context: Context, learned: Learned) -> Sequence[str]:
+    settings_of(context).model = str(learned.path)
     return (f"Learned {len(learned.actions)} action(s) into {learned.path.name}.", *learned.report)
 
 
-def _show(context: Any, progress: Progress | None) -> None:
+def _show(context: Context, progress: Progress | None) -> None:
     PIGRAPH_OT_learn.progress = progress
     if context.workspace:
         context.workspace.status_text_set(progress and f"Learning, {progress.share:.0%}: {progress.doing}. Esc stops.")

@@ -5,13 +5,14 @@ from typing import Any
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.types import Context
 
 from ..learning.errors import PiGraphError
 
 ANY_BODY = "any"
 # Written out, since the module of the bodies loads scipy. A saved file holds the position, so only append.
 _BODIES = ("man", "woman", "boy", "girl", "old_man", "old_woman")
-_PATH: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"}
+RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"}
 
 
 def full_path(path: str) -> str | None:
@@ -19,12 +20,12 @@ def full_path(path: str) -> str | None:
     return bpy.path.abspath(path) if path.strip() else None
 
 
-def known_specs(settings: Any, context: Any, typed: str) -> list[str]:
+def known_specs(settings: bpy.types.PropertyGroup, context: Context, typed: str) -> list[str]:
     """What the model in use can stage. It is asked only when a list is opened."""
     from ..pigraph_addon.models import open_model
 
     specs: list[str] = []
-    for path in dict.fromkeys((full_path(context.scene.pigraph.model), None)):
+    for path in dict.fromkeys((full_path(settings_of(context).model), None)):
         try:
             specs += open_model(path).pigraphs
         except PiGraphError:
@@ -32,7 +33,7 @@ def known_specs(settings: Any, context: Any, typed: str) -> list[str]:
     return list(dict.fromkeys(specs))
 
 
-def _is_armature(settings: Any, candidate: bpy.types.Object) -> bool:
+def _is_armature(settings: bpy.types.PropertyGroup, candidate: bpy.types.Object) -> bool:
     return candidate.type == "ARMATURE"
 
 
@@ -61,13 +62,13 @@ class PiGraphSettings(bpy.types.PropertyGroup):
         name="Model",
         description="The .pigraph file to stage from. With none, the starter is used",
         subtype="FILE_PATH",
-        options=_PATH,
+        options=RELATIVE,
     )
     library: StringProperty(
         name="Library",
         description="A folder of furniture to choose from. With none, it is generated",
         subtype="DIR_PATH",
-        options=_PATH,
+        options=RELATIVE,
     )
     source: EnumProperty(
         name="Learn From",
@@ -76,5 +77,11 @@ class PiGraphSettings(bpy.types.PropertyGroup):
             ("FOLDER", "Folder", "The tracks, action ranges and scans in a folder"),
         ],
     )
-    folder: StringProperty(name="Folder", description="Where the recordings are", subtype="DIR_PATH", options=_PATH)
+    folder: StringProperty(name="Folder", description="Where the recordings are", subtype="DIR_PATH", options=RELATIVE)
     report: StringProperty(name="Report", description="What the last operator had to say, a sentence a line")
+
+
+def settings_of(context: Context) -> PiGraphSettings:
+    scene: Any = context.scene
+    settings: PiGraphSettings = scene.pigraph
+    return settings

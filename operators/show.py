@@ -2,20 +2,22 @@
 """Show what was learned, save its histograms, and clear it away."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event
 
 from ..pigraph_addon import tags
 from .base import PiGraphOperator
-from .settings import full_path
+from .context import manager_of, scene_of
+from .settings import RELATIVE, full_path, settings_of
 
 
 class _OnAction(PiGraphOperator):
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        return None if context.scene.pigraph.text.strip() else "Type an action, such as sit-couch"
+    def obstacle(cls, context: Context) -> str | None:
+        return None if settings_of(context).text.strip() else "Type an action, such as sit-couch"
 
 
 class PIGRAPH_OT_show(_OnAction):
@@ -24,11 +26,11 @@ class PIGRAPH_OT_show(_OnAction):
     bl_idname = "pigraph.show"
     bl_label = "Show"
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.overlays import show
         from ..pigraph_addon.scene import select_only
 
-        shown = show(context.scene.pigraph.text, full_path(context.scene.pigraph.model))
+        shown = show(settings_of(context).text, full_path(settings_of(context).model))
         if context.mode == "OBJECT" and context.area and context.area.type == "VIEW_3D":
             select_only(list(shown.objects), None)
             view = next(region for region in context.area.regions if region.type == "WINDOW")
@@ -43,23 +45,23 @@ class PIGRAPH_OT_save_histograms(_OnAction):
 
     bl_idname = "pigraph.save_histograms"
     bl_label = "Save Histograms"
-    bl_options: ClassVar[Any] = set()
+    bl_options = set()  # noqa: RUF012
 
-    filepath: StringProperty(subtype="FILE_PATH", default="histograms.png")
+    filepath: StringProperty(subtype="FILE_PATH", default="histograms.png", options=RELATIVE)
     filter_glob: StringProperty(default="*.png", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
 
-    def invoke(self, context: Any, event: Any) -> set[Any]:
-        context.window_manager.fileselect_add(self)
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        manager_of(context).fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.histograms import save_histograms
         from ..pigraph_addon.outputs import checked_output
         from ..pigraph_addon.overlays import find_pigraph
 
         path = checked_output(bpy.path.abspath(self.filepath), ".png")
-        save_histograms(find_pigraph(context.scene.pigraph.text, full_path(context.scene.pigraph.model)), path)
+        save_histograms(find_pigraph(settings_of(context).text, full_path(settings_of(context).model)), path)
         return (f"Wrote {path}",)
 
 
@@ -70,10 +72,10 @@ class PIGRAPH_OT_clear_overlays(PiGraphOperator):
     bl_label = "Clear"
 
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        return None if any(tags.OVERLAY in shown for shown in context.scene.objects) else "Nothing is shown"
+    def obstacle(cls, context: Context) -> str | None:
+        return None if any(tags.has(shown, tags.OVERLAY) for shown in scene_of(context).objects) else "Nothing is shown"
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.overlays import overlays, remove_overlays
 
         remove_overlays(overlays())

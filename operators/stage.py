@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+
+from bpy.types import Context
 
 from ..learning.errors import PiGraphError
 from .base import PiGraphOperator
-from .settings import ANY_BODY, full_path
+from .settings import ANY_BODY, full_path, settings_of
 
 
 class PIGRAPH_OT_stage(PiGraphOperator):
@@ -18,14 +19,14 @@ class PIGRAPH_OT_stage(PiGraphOperator):
     bl_label = "Stage"
 
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        return None if context.scene.pigraph.text.strip() else "Type an action, such as sit-couch"
+    def obstacle(cls, context: Context) -> str | None:
+        return None if settings_of(context).text.strip() else "Type an action, such as sit-couch"
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.scene import select_only
         from ..pigraph_addon.snapshots import snapshot
 
-        given = context.scene.pigraph
+        given = settings_of(context)
         body = None if given.body == ANY_BODY else given.body
         staged = snapshot(given.text, given.seed, full_path(given.model), full_path(given.library), body, given.rig)
         if context.mode == "OBJECT" and (shown := [person for person in staged.people if person.visible_get()]):
@@ -35,7 +36,7 @@ class PIGRAPH_OT_stage(PiGraphOperator):
 
 class _OnPerson(PiGraphOperator):
     @classmethod
-    def obstacle(cls, context: Any) -> str | None:
+    def obstacle(cls, context: Context) -> str | None:
         from ..pigraph_addon.beats import person_in_hand, read_beat
 
         try:
@@ -59,11 +60,11 @@ class PIGRAPH_OT_another_take(_OnPerson):
     def objection(cls, locked: bool) -> str | None:
         return "This person is locked" if locked else None
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.beats import person_in_hand
         from ..pigraph_addon.snapshots import another_take
 
-        return another_take(person_in_hand(), full_path(context.scene.pigraph.model)).report
+        return another_take(person_in_hand(), full_path(settings_of(context).model)).report
 
 
 class PIGRAPH_OT_lock(_OnPerson):
@@ -72,7 +73,7 @@ class PIGRAPH_OT_lock(_OnPerson):
     bl_idname = "pigraph.lock"
     bl_label = "Lock or Unlock"
 
-    def run(self, context: Any) -> Sequence[str]:
+    def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.beats import person_in_hand, read_beat, save_beat
 
         if person := person_in_hand():

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import textwrap
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import Context, Preferences, Region, UILayout
 
 from ..learning.beat import spec_of
 from ..learning.errors import PiGraphError
+from ..operators.context import scene_of
 from ..operators.learn import PIGRAPH_OT_learn
+from ..operators.settings import PiGraphSettings, settings_of
 
 LETTER, PADDING = 6.2, 44  # pixels at a UI scale of one: a letter's mean width, and what a panel's edges take
 
@@ -19,19 +22,19 @@ class _Sidebar(bpy.types.Panel):
     bl_region_type = "UI"
     bl_category = "PiGraph"
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:
         layout: Any = self.layout
         layout.use_property_decorate = False
-        self.fill(layout, context, context.scene.pigraph)
+        self.fill(layout, context, settings_of(context))
 
-    def fill(self, layout: Any, context: Any, settings: Any) -> None:
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         raise NotImplementedError
 
 
 class PIGRAPH_PT_stage(_Sidebar):
     bl_label = "Stage"
 
-    def fill(self, layout: Any, context: Any, settings: Any) -> None:
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         layout.prop(settings, "text", text="", icon="ARMATURE_DATA", placeholder="sit-couch")
         fields = layout.column()
         fields.use_property_split = True
@@ -50,7 +53,7 @@ class PIGRAPH_PT_stage(_Sidebar):
 class PIGRAPH_PT_learn(_Sidebar):
     bl_label = "Learn"
 
-    def fill(self, layout: Any, context: Any, settings: Any) -> None:
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         layout.row().prop(settings, "source", expand=True)
         if settings.source == "FOLDER":
             layout.prop(settings, "folder", text="", placeholder="Folder of recordings")
@@ -69,7 +72,7 @@ class PIGRAPH_PT_learn(_Sidebar):
 class PIGRAPH_PT_model(_Sidebar):
     bl_label = "Model"
 
-    def fill(self, layout: Any, context: Any, settings: Any) -> None:
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         layout.prop(settings, "model", text="", placeholder="Starter model")
         layout.prop(settings, "library", text="", placeholder="Generated furniture")
         row = layout.row(align=True)
@@ -82,15 +85,15 @@ class PIGRAPH_PT_report(_Sidebar):
     bl_label = "Report"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.scene.pigraph.report)
+    def poll(cls, context: Context) -> bool:
+        return bool(settings_of(context).report)
 
-    def fill(self, layout: Any, context: Any, settings: Any) -> None:
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         for sentence in settings.report.splitlines():
             _paragraph(layout, context, sentence)
 
 
-def _draw_person(layout: Any) -> None:
+def _draw_person(layout: UILayout) -> None:
     from ..pigraph_addon.beats import person_in_hand, read_beat
 
     person = person_in_hand()
@@ -102,7 +105,7 @@ def _draw_person(layout: Any) -> None:
         layout.label(text=f"{person.name}: {spec_of(beat.actions)}, seed {beat.seed}")
 
 
-def _draw_ranges(layout: Any, context: Any) -> None:
+def _draw_ranges(layout: UILayout, context: Context) -> None:
     from ..pigraph_addon.markers import read_ranges
 
     try:
@@ -110,21 +113,22 @@ def _draw_ranges(layout: Any, context: Any) -> None:
     except PiGraphError as error:
         _paragraph(layout, context, str(error), alert=True)
         return
-    now = [spec_of(span.actions) for span in ranges if span.start <= context.scene.frame_current <= span.end]
+    now = [spec_of(span.actions) for span in ranges if span.start <= scene_of(context).frame_current <= span.end]
     if ranges:
         _paragraph(layout, context, f"{len(ranges)} range(s). Now: {', '.join(now) or 'none'}")
 
 
-def _tall(layout: Any) -> Any:
+def _tall(layout: UILayout) -> UILayout:
     row = layout.row()
     row.scale_y = 1.4
     return row
 
 
-def _paragraph(layout: Any, context: Any, text: str, alert: bool = False) -> None:
+def _paragraph(layout: UILayout, context: Context, text: str, alert: bool = False) -> None:
     """A label does not wrap by itself."""
     column = layout.column(align=True)
     column.alert, column.scale_y = alert, 0.8
-    letters = (context.region.width / context.preferences.system.ui_scale - PADDING) / LETTER
+    width = cast(Region, context.region).width / cast(Preferences, context.preferences).system.ui_scale
+    letters = (width - PADDING) / LETTER
     for line in textwrap.wrap(text, max(int(letters), 12), break_on_hyphens=False):
         column.label(text=line)

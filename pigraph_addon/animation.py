@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
+from bpy.types import Object, PoseBone
 
 from ..learning.arrays import Floats
 from ..learning.body.joints import PARENTS
@@ -13,8 +13,8 @@ from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_quaternions, to_quaternions
 from ..learning.progress import Progress, Steps
 from .keys import LINEAR, curves_of
-from .posing import Rig, bone_matrices, pose_bones, rest_matrices
-from .scene import in_metres, scene, values
+from .posing import Rig, bone_matrices, rest_matrices
+from .scene import bones_of, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
 PLAYED_AT_ONCE = 20  # frames between two reports of progress, when the scene has to be played
@@ -58,14 +58,16 @@ def _played(rig: Rig, frames: Floats) -> Floats:
     return np.array(matrices)
 
 
-def _plain_curves(armature: Any) -> dict[tuple[str, int], Floats] | None:
+def _plain_curves(armature: Object) -> dict[tuple[str, int], Floats] | None:
     """Each curve's keys (n, 2), if straight lines between keys of bones are all that moves the armature."""
     animation, curves = armature.animation_data, curves_of(armature)
-    if not curves or animation.drivers or animation.nla_tracks or armature.parent or armature.constraints:
+    if not animation or not curves or animation.drivers or animation.nla_tracks:
+        return None
+    if armature.parent or armature.constraints:
         return None
     if any(bone.constraints or bone.rotation_mode != "QUATERNION" for bone in pose_bones(armature)):
         return None
-    if not all(bone.use_inherit_rotation and bone.use_local_location for bone in armature.data.bones):
+    if not all(bone.use_inherit_rotation and bone.use_local_location for bone in bones_of(armature)):
         return None
     keys = {}
     for curve in curves:
@@ -85,11 +87,10 @@ def _keyed(rig: Rig, curves: dict[tuple[str, int], Floats], frames: Floats) -> F
         rest = np.array(bone.bone.matrix_local, float)
         posed[bone.name] = (moves[bone.parent.name] if bone.parent else world) @ rest @ _basis(bone, curves, frames)
         moves[bone.name] = posed[bone.name] @ np.linalg.inv(rest)
-    names = rig.character.bones
-    return np.stack([posed[name or names[0]] for name in names], axis=1)
+    return np.stack([posed[name or rig.hips] for name in rig.character.bones], axis=1)
 
 
-def _basis(bone: Any, curves: dict[tuple[str, int], Floats], frames: Floats) -> Floats:
+def _basis(bone: PoseBone, curves: dict[tuple[str, int], Floats], frames: Floats) -> Floats:
     def channel(name: str) -> Floats:
         rows, path = np.tile(np.array(getattr(bone, name), float), (len(frames), 1)), bone.path_from_id(name)
         for index in range(rows.shape[1]):

@@ -38,7 +38,7 @@ def read_beat(armature: Object) -> SavedBeat:
 
 
 def staged_people() -> list[Object]:
-    return [armature for armature in scene().objects if armature.type == "ARMATURE" and tags.BEAT in armature]
+    return [armature for armature in scene().objects if armature.type == "ARMATURE" and tags.has(armature, tags.BEAT)]
 
 
 def latest_person() -> Object | None:
@@ -49,4 +49,4 @@ def person_in_hand() -> Object | None:
     """The staged person who is selected, by their armature or their body; or else the latest."""
     active = view_layer().objects.active
     chosen = (active, active.parent) if active and active.select_get() else ()
-    return next((source for source in chosen if source and tags.BEAT in source), None) or latest_person()
+    return next((source for source in chosen if source and tags.has(source, tags.BEAT)), None) or latest_person()

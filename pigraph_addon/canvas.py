@@ -51,7 +51,7 @@ class Canvas:
         finally:
             bpy.data.images.remove(image)
         buffer = imbuf.load(str(path))
-        with blf.bind_imbuf(_FONT, buffer):
+        with blf.bind_imbuf(_FONT, buffer):  # type: ignore[attr-defined, func-returns-value]
             for words in self._words:
                 _draw(words, height)
         imbuf.write(buffer, filepath=str(path))

@@ -17,10 +17,9 @@ from ..learning.errors import PiGraphError
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
 from .beats import read_beat
 from .outputs import Drafts, drafts
-from .posing import pose_bones
 from .rigs import joint_bones
 from .scans import import_scan
-from .scene import new_collection, scene, view_layer
+from .scene import new_collection, pose_bones, scene, view_layer
 from .studio import add_studio, render_still
 
 # Formats that only Blender reads, and .glb when it is opened for its armature.
@@ -117,6 +116,6 @@ def _blamed_on(path: Path) -> Iterator[None]:
 def _heading(armature: Object) -> float:
     """The way that someone's hips face, sitting, standing or lying."""
     names = joint_bones(armature)
-    left, right = (pose_bones(armature)[names[INDEX[joint]]].head for joint in ("thigh_l", "thigh_r"))
+    left, right = (pose_bones(armature)[str(names[INDEX[joint]])].head for joint in ("thigh_l", "thigh_r"))
     across = armature.matrix_world.to_3x3() @ (left - right)
     return float(np.arctan2(across.y, across.x))

@@ -42,7 +42,7 @@ def action_of(owner: Object) -> Action | None:
 
 def retire(action: Action) -> str | None:
     """Delete a replaced action that is only an earlier take. Keep any other from being lost on saving, and say so."""
-    first, last = action.curve_frame_range
+    first, last = action.curve_frame_range[:]
     if action.get(tags.KEYED) == 1 and last == first and not action.users:
         bpy.data.actions.remove(action)
         return None

@@ -19,10 +19,18 @@ def write_labels(mesh: bpy.types.Mesh, labels: Labels, piece_objects: tuple[int,
     tags.write_record(mesh, tags.LABELS, {"names": labels.names, "objects": [int(n) for n in piece_objects]})
 
 
+def has_labels(source: bpy.types.Object) -> bool:
+    return source.data is not None and tags.has(source.data, tags.LABELS)
+
+
 def read_labels(source: bpy.types.ID, evaluated: bpy.types.Mesh) -> tuple[Labels | None, tuple[int, ...]]:
     """The labels of an evaluated mesh, and the object of each piece. The names are kept on the source data."""
     attribute: Any = evaluated.attributes.get(tags.PIECE)
-    if tags.LABELS not in source or attribute is None or (attribute.domain, attribute.data_type) != ("POINT", "INT"):
+    if (
+        not tags.has(source, tags.LABELS)
+        or attribute is None
+        or (attribute.domain, attribute.data_type) != ("POINT", "INT")
+    ):
         return None, ()
     record = tags.read_record(source, tags.LABELS)
     try:

@@ -39,7 +39,12 @@ WHITE: Colour = (0.8, 0.8, 0.8)
 _UP_TO_FRONT = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])  # stands a flat thing up
 _CUBE = Mesh(
     np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)]),
-    np.array([[int(corner) for corner in face] for face in ["013", "032", "467", "475", "045", "051", "237", "276", "026", "064", "157", "173"]]),
+    np.array(
+        [
+            [int(corner) for corner in face]
+            for face in ["013", "032", "467", "475", "045", "051", "237", "276", "026", "064", "157", "173"]
+        ]
+    ),
 )
 
 
@@ -75,7 +80,7 @@ def find_pigraph(spec: str, model: Path | str | None) -> PiGraph:
 def overlays(spec: str | None = None) -> list[Any]:
     """The scene's overlay objects and their collections: of one spec, or of all."""
     blocks = (*scene().objects, *scene().collection.children_recursive)
-    return [block for block in blocks if tags.OVERLAY in block and spec in (None, block[tags.OVERLAY])]
+    return [block for block in blocks if tags.has(block, tags.OVERLAY) and spec in (None, block[tags.OVERLAY])]
 
 
 def remove_overlays(blocks: list[Any]) -> None:
@@ -95,7 +100,7 @@ def _free_place(leaving: list[Any]) -> Floats:
         if source.type == "MESH" and source.visible_get() and source not in leaving:
             corners = to_world(in_metres(source.matrix_world), np.array(source.bound_box))
             if source.get(tags.CATEGORY) != FLOOR and np.ptp(corners[:, 2]) > 0:
-                right.append(float(corners[:, 0].max()) + (SPACING / 2 if tags.OVERLAY in source else 0))
+                right.append(float(corners[:, 0].max()) + (SPACING / 2 if tags.has(source, tags.OVERLAY) else 0))
     return np.array([max(right) + SPACING, 0, 0])
 
 
@@ -148,7 +153,7 @@ def _add_chart(pigraph: PiGraph, position: Floats, collection: Collection) -> No
         image = bpy.data.images.load(str(path))
         image.pack()
     image.name, image.filepath_raw = f"Histograms {pigraph.spec}", "//histograms.png"
-    chart = new_object("Histograms", None, collection)
+    chart: Any = new_object("Histograms", None, collection)
     chart.empty_display_type, chart.empty_display_size, chart.empty_image_offset = "IMAGE", CHART_WIDTH, (-0.5, 0)
     chart.data = image
     chart.matrix_world = in_units(upright(position, 0) @ _UP_TO_FRONT)

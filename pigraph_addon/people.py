@@ -15,7 +15,7 @@ from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.room import PERSON
 from . import tags
 from .meshes import build_mesh
-from .scene import new_object, object_mode, select_only
+from .scene import armature_data, new_object, object_mode, select_only
 
 SHORTEST_BONE = 1e-3  # metres: Blender deletes a bone of no length
 _BONE_COLOURS = {"_l": "THEME04", "_r": "THEME01"}  # blue on the left and red on the right, as riggers do
@@ -37,8 +37,8 @@ def add_person(name: str, character: Character, collection: Collection) -> Objec
     return rig
 
 
-def is_built_in(armature: Any) -> bool:
-    return tags.BODY in armature.data
+def is_built_in(armature: Object) -> bool:
+    return tags.has(armature_data(armature), tags.BODY)
 
 
 def _add_bones(rig: Object, skeleton: Skeleton) -> None:

@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import bpy
 import numpy as np
@@ -20,7 +19,7 @@ from ..learning.body.rotations import from_quaternions, to_quaternions
 from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import upright
 from .keys import is_animated, write_action
-from .scene import frame_rate, in_metres, scene, values
+from .scene import frame_rate, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
 MOST_MISS = 0.02  # metres between a posed bone and its joint: as deep as a body may sink into a seat
@@ -34,6 +33,11 @@ class Rig:
     armature: Object
     character: Character
     to_character: Floats  # (4, 4): from the armature's space to the Character's at rest
+
+    @property
+    def hips(self) -> str:
+        """The pelvis's bone, which every rig has."""
+        return str(self.character.bones[0])
 
 
 def standing_place(motion: Motion, floor: float) -> Floats:
@@ -49,21 +53,17 @@ def rest_matrices(rig: Rig) -> Floats:
     return np.array([rig.to_character @ np.array(bones[n].bone.matrix_local) if n else np.eye(4) for n in names])
 
 
-def pose_bones(armature: Any) -> Any:
-    return armature.pose.bones
-
-
 def bone_matrices(rig: Rig) -> Floats:
     """(J, 4, 4): each standard joint's bone in the world as Blender now has it, in metres; the hips' if it has none."""
     evaluated = rig.armature.evaluated_get(bpy.context.evaluated_depsgraph_get())
     bones, names = pose_bones(evaluated), rig.character.bones
     matrices = values(bones, "matrix", 16).reshape(-1, 4, 4).swapaxes(1, 2)
-    posed: Floats = in_metres(world_matrix(rig.armature)) @ matrices[[bones.find(name or names[0]) for name in names]]
+    posed: Floats = in_metres(world_matrix(rig.armature)) @ matrices[[bones.find(name or rig.hips) for name in names]]
     return posed
 
 
 @contextmanager
-def restored_on_failure(armature: Any) -> Iterator[None]:
+def restored_on_failure(armature: Object) -> Iterator[None]:
     """Put an armature's place, pose and action back if the block fails."""
     animation, bones = armature.animation_data, pose_bones(armature)
     action, slot = (animation.action, animation.action_slot) if animation else (None, None)
@@ -113,12 +113,12 @@ def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
 def _bases(rig: Rig, motion: Motion) -> dict[str, Floats]:
     """Each bone's transforms (T, 4, 4) from its rest, for the standard joints' bones and all above them."""
     bones, moves = pose_bones(rig.armature), _moves(rig, motion)
-    hips = bones[rig.character.bones[0]]
+    hips = bones[rig.hips]
     if hips.parent:
         # The root goes along, since other bones hang from it, and hips that are connected to it cannot move alone.
         moves[hips.parent_recursive[-1].name] = moves[hips.name] if hips.bone.use_connect else _root_move(rig, motion)
     still = np.tile(np.eye(4), (len(motion), 1, 1))
-    bases = {}
+    bases: dict[str, Floats] = {}
     for name, move in moves.items():
         above = [parent.name for parent in bones[name].parent_recursive]
         bases |= {parent: still for parent in above if parent not in moves}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from bpy.types import Object
@@ -17,6 +17,7 @@ from ..learning.recording import ActionRange, Capture, Recording
 from . import tags
 from .animation import read_motion
 from .keys import is_animated
+from .labels import has_labels
 from .markers import HOW, MarkedRange, read_ranges
 from .rigs import is_person, read_rig
 from .rooms import read_set
@@ -62,11 +63,11 @@ def _sources(ranges: list[MarkedRange]) -> list[_Source]:
     tracks: dict[str, list[Object]] = {}
     for armature in tracked_people():
         tracks.setdefault(read_track(armature).recording, []).append(armature)
-    others = [o for o in scene().objects if o.type == "ARMATURE" and tags.TRACK not in o and is_person(o)]
+    others = [o for o in scene().objects if o.type == "ARMATURE" and not tags.has(o, tags.TRACK) and is_person(o)]
     sources: dict[tuple[Object, ...], _Source] = {}
     for span in ranges:
         people = tuple(_whose(span, list(tracks.values()), others))
-        track = read_track(people[0]) if tags.TRACK in people[0] else None
+        track = read_track(people[0]) if tags.has(people[0], tags.TRACK) else None
         sources.setdefault(people, _Source(people, track)).ranges.append(span)
     return sorted(sources.values(), key=lambda source: source.name)
 
@@ -118,10 +119,9 @@ def _room(source: _Source) -> Room | None:
     nouns = {action.noun for span in source.ranges for action in span.actions}
     scans = _own_scans(source.track.name) if source.track else []
 
-    def keep(owner: Any, category: str | None) -> bool:
+    def keep(owner: Object, category: str | None) -> bool:
         # A track was not recorded among what has been staged since, nor beside Blender's default cube.
-        staged = owner.data is not None and tags.LABELS in owner.data
-        return category != PERSON and not (scans and (category is None or staged))
+        return category != PERSON and not (scans and (category is None or has_labels(owner)))
 
     found = read_set(nouns, keep, scans or None)
     if source.track and not scans and len(found.scans) > 1:
@@ -133,9 +133,9 @@ def _room(source: _Source) -> Room | None:
 def _own_scans(track: str) -> list[Object]:
     """The scan that a track is named after, as in a folder: `room_take1` was recorded in `room`."""
     wanted = track.partition("_")[0].casefold()
-    scans = [source for source in scene().objects if source.type == "MESH" and tags.SCAN in source]
+    scans = [source for source in scene().objects if source.type == "MESH" and tags.has(source, tags.SCAN)]
     own = [scan for scan in scans if str(scan[tags.SCAN]).casefold().partition("_")[0] in (wanted, f"{wanted}d")]
-    return sorted(own, key=lambda scan: (tags.LABELS not in scan.data, not scan.visible_get()))[:1]
+    return sorted(own, key=lambda scan: (not has_labels(scan), not scan.visible_get()))[:1]
 
 
 def _within(steps: Steps[T], start: float, end: float) -> Steps[T]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from bpy.types import Object
@@ -25,7 +24,7 @@ from . import tags
 from .people import is_built_in
 from .posing import Rig
 from .rest_pose import filled_skeleton
-from .scene import in_metres
+from .scene import armature_data, bones_of, in_metres
 from .shapes import world_matrix
 from .skins import read_skin
 
@@ -46,9 +45,9 @@ def is_person(armature: Object) -> bool:
     return True
 
 
-def joint_bones(armature: Any) -> tuple[str | None, ...]:
+def joint_bones(armature: Object) -> tuple[str | None, ...]:
     """The armature's bone for each standard joint."""
-    bones = armature.data.bones
+    bones = bones_of(armature)
     parents = [bones.find(bone.parent.name) if bone.parent else -1 for bone in bones]
     names = tuple(None if index is None else bones[index].name for index in standard_bones(bones.keys(), parents))
     if missing := [
@@ -58,10 +57,10 @@ def joint_bones(armature: Any) -> tuple[str | None, ...]:
     return names
 
 
-def read_rig(armature: Any) -> Rig:
+def read_rig(armature: Object) -> Rig:
     """An armature that moves no mesh is given the skin of a built-in body."""
     bones = joint_bones(armature)
-    rest = [armature.data.bones[name] if name else None for name in bones]
+    rest = [bones_of(armature)[name] if name else None for name in bones]
     heads = np.array([bone.head_local if bone else (np.nan,) * 3 for bone in rest], float)
     skin = read_skin(armature, bones)
     to_character = np.diag([_scale(armature)] * 3 + [1.0])
@@ -75,7 +74,7 @@ def read_rig(armature: Any) -> Rig:
         skin = replace(skin, mesh=Mesh(to_world(to_character, skin.mesh.vertices), skin.mesh.faces))
     # A joint with no bone cannot turn.
     limits = HUMAN_LIMITS * np.array([name is not None for name in bones])[:, None, None]
-    name = str(armature.data.get(tags.BODY, armature.name))
+    name = str(armature_data(armature).get(tags.BODY, armature.name))
     character = Character(name, skeleton, skin or _borrowed_skin(skeleton), bones, limits)
     if not HEIGHTS[0] <= character.height <= HEIGHTS[1]:
         raise PiGraphError(f"{armature.name!r} is {character.height:.3g} m tall. Scale it to the size of a person.")

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from bpy.types import Object
@@ -19,6 +18,7 @@ from ..learning.geometry.scenery import FLAT, world_bounds
 from ..learning.geometry.transforms import to_local, upright
 from . import tags
 from .floors import assumed_floor, find_floor
+from .labels import has_labels
 from .nouns import FURNITURE, noun_in
 from .rigs import is_person
 from .scans import scan_of
@@ -41,12 +41,14 @@ class Set:
     scans: tuple[Object, ...]
 
 
-class _Owner(NamedTuple):
+@dataclass(frozen=True)
+class _Owner:
     """The object that stands for a whole thing."""
 
     source: Object
     category: str | None
-    matrix: tuple[float, ...]  # its world matrix in metres, which tells its instances apart
+    instance: tuple[float, ...]  # its matrix, rounded, which tells instances of one object apart
+    matrix: Floats = field(compare=False)  # to the world, in metres
 
 
 def read_set(
@@ -78,16 +80,18 @@ def read_set(
     return Set(room, has_floor, owners, tuple(scans))
 
 
-def _is_scan(host: Any) -> bool:
+def _is_scan(host: Object) -> bool:
     """A single piece of furniture that came in as a scan is an object like any other."""
-    if tags.SCAN not in host or host.type != "MESH" or tags.CATEGORY in host:
+    if not tags.has(host, tags.SCAN) or host.type != "MESH" or tags.has(host, tags.CATEGORY):
         return False
-    small = max(host.dimensions) * metres_per_unit() < LARGEST_PIECE
-    return tags.LABELS in host.data or not (small and noun_in(host.name) in FURNITURE)
+    small = max(host.dimensions[:]) * metres_per_unit() < LARGEST_PIECE
+    return has_labels(host) or not (small and noun_in(host.name) in FURNITURE)
 
 
 def _is_aid(host: Object) -> bool:
-    return tags.OVERLAY in host or any(tags.TRACK in above for above in (*lineage(host), armature_of(host) or host))
+    return tags.has(host, tags.OVERLAY) or any(
+        tags.has(above, tags.TRACK) for above in (*lineage(host), armature_of(host) or host)
+    )
 
 
 def _claim(name: str, source: Object, owners: dict[str, Object]) -> str:
@@ -106,12 +110,12 @@ def _owner(shape: Shape, nouns: Collection[str]) -> _Owner:
     matrix = in_metres(world_matrix(source))
     if source in inside:
         matrix = shape.matrix @ np.linalg.pinv(world_matrix(shape.source)) @ world_matrix(source)
-    return _Owner(source, category, tuple(matrix.round(DECIMALS).ravel().tolist()))
+    return _Owner(source, category, tuple(matrix.round(3).ravel().tolist()), matrix)
 
 
 def _identify(line: list[Object], nouns: Collection[str]) -> tuple[Object, str | None]:
     """Which of an object and those above it is the whole thing, and what that is."""
-    if tags.CATEGORY not in line[0] and (armature := armature_of(line[0])) and is_person(armature):
+    if not tags.has(line[0], tags.CATEGORY) and (armature := armature_of(line[0])) and is_person(armature):
         return armature, PERSON
     for source in line:
         if category := _plain(source.get(tags.CATEGORY), nouns):
@@ -125,7 +129,7 @@ def _identify(line: list[Object], nouns: Collection[str]) -> tuple[Object, str |
     return [pair for pair in named if pair[1] == named[0][1]][-1]
 
 
-def _plain(category: Any, nouns: Collection[str]) -> str | None:
+def _plain(category: object, nouns: Collection[str]) -> str | None:
     if not isinstance(category, str):
         return None
     return category if category in nouns else noun_of(category) or None
@@ -133,14 +137,14 @@ def _plain(category: Any, nouns: Collection[str]) -> str | None:
 
 def _thing(name: str, owner: _Owner, shapes: list[Shape]) -> Placed:
     """One part, in an upright frame under the middle of its footprint."""
-    matrix = np.reshape(owner.matrix, (4, 4))
+    matrix = owner.matrix
     front = -matrix[:3, 1] / max(float(np.linalg.norm(matrix[:3, 1])), 1e-12)
     has_front = abs(front[2]) < STEEP
     heading = np.arctan2(front[0], -front[1]) if has_front else np.arctan2(matrix[1, 0], matrix[0, 0])
     frame = upright(matrix[:3, 3], float(heading))
     mesh = joined([shape.moved(_relative(frame, shape.matrix)) for shape in shapes])
     low, high = mesh.bounds
-    if owner.category in (None, FLOOR, PERSON) or (has_front and tags.CATEGORY in owner.source):
+    if owner.category in (None, FLOOR, PERSON) or (has_front and tags.has(owner.source, tags.CATEGORY)):
         inner = upright(np.array([*(low + high)[:2] / 2, low[2]]), 0.0)
     else:
         inner = own_frame(mesh, float(low[2]))

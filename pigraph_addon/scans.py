@@ -73,8 +73,8 @@ def _build(scan: Scan) -> bpy.types.Mesh:
     return mesh
 
 
-def _paint(mesh: Any, name: str, space: str, colours: Floats) -> None:
-    attribute = mesh.color_attributes.new(name, "BYTE_COLOR", "POINT")
+def _paint(mesh: bpy.types.Mesh, name: str, space: str, colours: Floats) -> None:
+    attribute: Any = mesh.color_attributes.new(name, "BYTE_COLOR", "POINT")
     attribute.data.foreach_set(space, np.c_[colours, np.ones(len(colours))].astype(np.float32).ravel())
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = name
 
@@ -83,7 +83,7 @@ def _photographed() -> bpy.types.Material:
     """Shows the colours that the scanner saw."""
     material: Any = bpy.data.materials.new("Scanned")
     material.diffuse_color = (*UNLABELLED.colour, 1)
-    nodes = node_tree(material).nodes
+    nodes: Any = node_tree(material).nodes
     colours = nodes.new("ShaderNodeVertexColor")
     colours.layer_name, colours.location = _SCAN_COLOURS, (-300, 300)
     shader = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")

@@ -8,8 +8,20 @@ from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object, Scene, ViewLayer
+from bpy.types import (
+    ID,
+    Armature,
+    ArmatureBones,
+    Collection,
+    Object,
+    Pose,
+    PoseBone,
+    Scene,
+    ViewLayer,
+    bpy_prop_collection,
+)
 from mathutils import Matrix
+from numpy.typing import NDArray
 
 from ..learning.arrays import Floats
 
@@ -24,6 +36,18 @@ def view_layer() -> ViewLayer:
     return cast(ViewLayer, bpy.context.view_layer)
 
 
+def armature_data(armature: Object) -> Armature:
+    return cast(Armature, armature.data)
+
+
+def bones_of(armature: Object) -> ArmatureBones:
+    return armature_data(armature).bones
+
+
+def pose_bones(armature: Object) -> bpy_prop_collection[PoseBone]:
+    return cast(Pose, armature.pose).bones
+
+
 def metres_per_unit() -> float:
     units = scene().unit_settings
     return 1.0 if units.system == "NONE" else float(units.scale_length)
@@ -33,9 +57,10 @@ def frame_rate() -> float:
     return scene().render.fps / scene().render.fps_base
 
 
-def in_metres(matrix: Any) -> Floats:
+def in_metres(matrix: Matrix | Floats) -> Floats:
     """A world matrix (4, 4) that gives metres in place of the scene's units."""
-    return np.diag([metres_per_unit()] * 3 + [1.0]) @ np.array(matrix, float)
+    scaled: Floats = np.diag([metres_per_unit()] * 3 + [1.0]) @ np.array(matrix, float)
+    return scaled
 
 
 def in_units(transform: Floats) -> Matrix:
@@ -43,9 +68,9 @@ def in_units(transform: Floats) -> Matrix:
     return Matrix((np.diag([1 / metres_per_unit()] * 3 + [1.0]) @ transform).tolist())
 
 
-def values(items: Any, name: str, width: int = 1, kind: type = np.float32) -> Any:
+def values(items: bpy_prop_collection[Any], name: str, width: int = 1, kind: type = np.float32) -> NDArray[Any]:
     """One property of every item of a Blender collection, as an array (n, width), or (n,) if the width is one."""
-    flat: Any = np.empty(len(items) * width, kind)
+    flat: NDArray[Any] = np.empty(len(items) * width, kind)
     items.foreach_get(name, flat)
     return flat if width == 1 else flat.reshape(-1, width)
 
@@ -56,7 +81,7 @@ def new_collection(name: str) -> Collection:
     return collection
 
 
-def new_object(name: str, data: Any, collection: Collection) -> Object:
+def new_object(name: str, data: ID | None, collection: Collection) -> Object:
     added = bpy.data.objects.new(name, data)
     collection.objects.link(added)
     return added
@@ -100,5 +125,5 @@ def all_or_nothing() -> Iterator[None]:
             raise
 
 
-def _blocks() -> list[bpy.types.ID]:
+def _blocks() -> list[ID]:
     return [block for kind in _ADDED_KINDS for block in getattr(bpy.data, kind)]

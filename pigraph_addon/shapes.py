@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -54,10 +54,16 @@ def shown_shapes(wanted: Callable[[Object], bool]) -> list[Shape]:
     return sorted((s for s in shapes if len(s.mesh.vertices)), key=lambda s: (s.host.name_full, s.source.name_full))
 
 
-def shape_of(source: Any) -> Shape:
+def shape_of(source: Object) -> Shape:
     """One mesh object, be it hidden or not."""
-    data = source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    return Shape(source, source, triangles(data), in_metres(world_matrix(source)), *read_labels(source.data, data))
+    data = evaluated_mesh(source)
+    return Shape(
+        source, source, triangles(data), in_metres(world_matrix(source)), *read_labels(source.data or source, data)
+    )
+
+
+def evaluated_mesh(source: Object) -> bpy.types.Mesh:
+    return cast(bpy.types.Mesh, source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data)
 
 
 def triangles(data: bpy.types.Mesh) -> Mesh:

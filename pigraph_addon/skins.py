@@ -4,33 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
-import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ArmatureModifier, Object
 
 from ..learning.arrays import Floats
 from ..learning.body import joints
 from ..learning.body.character import Skin
 from ..learning.geometry.mesh import Mesh
 from . import tags
-from .scene import scene, view_layer
-from .shapes import joined, shape_of, world_matrix
+from .scene import armature_data, bones_of, scene, view_layer
+from .shapes import evaluated_mesh, joined, shape_of, world_matrix
 
 
-def armature_of(source: Any) -> Object | None:
+def armature_of(source: Object) -> Object | None:
     """The armature that deforms an object, or carries it."""
     for modifier in source.modifiers:
-        if modifier.type == "ARMATURE" and modifier.object:
-            deformer: Object = modifier.object
-            return deformer
+        if isinstance(modifier, ArmatureModifier) and modifier.object:
+            return modifier.object
     return source.parent if source.parent and source.parent.type == "ARMATURE" else None
 
 
-def read_skin(armature: Any, bones: tuple[str | None, ...]) -> Skin | None:
+def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
     """The shown meshes at rest, in the armature's space; the hidden ones if none is shown. None if it moves none."""
-    worn = [o for o in scene().objects if o.type == "MESH" and tags.CATEGORY not in o and armature_of(o) == armature]
+    worn = [
+        o for o in scene().objects if o.type == "MESH" and not tags.has(o, tags.CATEGORY) and armature_of(o) == armature
+    ]
     worn = [source for source in worn if source.visible_get() and not source.hide_render] or worn
     joint_of = _nearest_joints(armature, bones)
     meshes, shares = [], []
@@ -50,18 +49,18 @@ def read_skin(armature: Any, bones: tuple[str | None, ...]) -> Skin | None:
     return Skin(joined(meshes), strongest, kept / kept.sum(axis=1, keepdims=True))
 
 
-def _nearest_joints(armature: Any, bones: tuple[str | None, ...]) -> dict[str, int]:
+def _nearest_joints(armature: Object, bones: tuple[str | None, ...]) -> dict[str, int]:
     """For each bone, the standard joint that is or carries it. The pelvis stands for what is above it."""
     own = {name: joint for joint, name in enumerate(bones) if name}
     return {
         bone.name: next((own[above.name] for above in (bone, *bone.parent_recursive) if above.name in own), 0)
-        for bone in armature.data.bones
+        for bone in bones_of(armature)
     }
 
 
-def _weights(source: Any, joint_of: dict[str, int]) -> Floats:
+def _weights(source: Object, joint_of: dict[str, int]) -> Floats:
     """(V, J), not normalised."""
-    data = source.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    data = evaluated_mesh(source)
     weights = np.zeros((len(data.vertices), joints.COUNT), np.float32)
     if source.parent_type == "BONE" and source.parent_bone in joint_of:
         weights[:, joint_of[source.parent_bone]] = 1
@@ -74,12 +73,12 @@ def _weights(source: Any, joint_of: dict[str, int]) -> Floats:
 
 
 @contextmanager
-def _at_rest(armature: Any) -> Iterator[None]:
-    position = armature.data.pose_position
-    armature.data.pose_position = "REST"
+def _at_rest(armature: Object) -> Iterator[None]:
+    position = armature_data(armature).pose_position
+    armature_data(armature).pose_position = "REST"
     try:
         view_layer().update()
         yield
     finally:
-        armature.data.pose_position = position
+        armature_data(armature).pose_position = position
         view_layer().update()

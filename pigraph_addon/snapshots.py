@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -28,6 +29,7 @@ from .skins import armature_of
 from .writer import write_take
 
 DEFAULT_BODIES = ("man", "woman")
+SEEDS_TRIED = 3  # by another take, which one seed that finds no place would otherwise stop for good
 SEEDS_APART = 1000  # between the people of one text, so that further takes of one never repeat the next one's pose
 
 
@@ -66,12 +68,18 @@ def another_take(person: Object | str | None = None, model: Path | str | None = 
     `model` takes the place of the one that they were staged with.
     """
     armature = latest_person() if person is None else _armature(person)
-    if armature is None or tags.BEAT not in armature:
+    if armature is None or not tags.has(armature, tags.BEAT):
         raise PiGraphError(f"{armature.name!r} has not been staged." if armature else "No one has been staged.")
     saved = read_beat(_unlocked(armature))
-    saved = replace(saved, beat=replace(saved.beat, seed=saved.beat.seed + 1))
+    if model is not None:
+        saved = replace(saved, model=str(Path(model).absolute()))
     with object_mode():
-        return _stage([(replace(saved, model=str(Path(model).absolute())) if model else saved, read_rig(armature))])
+        rig = read_rig(armature)
+        takes = [replace(saved, beat=replace(saved.beat, seed=saved.beat.seed + n + 1)) for n in range(SEEDS_TRIED)]
+        for take in takes[:-1]:
+            with suppress(PiGraphError):
+                return _stage([(take, rig)])
+        return _stage([(takes[-1], rig)])
 
 
 def _stage(cast: list[tuple[SavedBeat, Character | Rig]]) -> Staged:
@@ -85,6 +93,9 @@ def _stage(cast: list[tuple[SavedBeat, Character | Rig]]) -> Staged:
     found = read_set(nouns, keep=lambda owner, _: owner not in posed)
     players = [(saved.beat, player.character if isinstance(player, Rig) else player) for saved, player in cast]
     take = stage(players, _only(found.room, asked.uses), model, catalog)
+    kept = {thing.part.category for thing in found.room.things if thing.part.name in asked.uses}
+    if any(placed.part.category in kept for performance in take.performances for placed in performance.added):
+        raise PiGraphError(f"{asked.beat.actor!r} has no other place on {', '.join(asked.uses)}.")
     written = write_take(take, found.room.floor, rigs, lay_floor=not found.has_floor)
     for (saved, _), performance, armature in zip(cast, take.performances, written.people, strict=True):
         uses = tuple(written.things[name].name if name in written.things else name for name in performance.used)
@@ -116,12 +127,12 @@ def _armature(named: Object | str) -> Object:
         raise PiGraphError(f"{source.name!r} is not an armature.")
     if armature.library:
         raise PiGraphError(f"{armature.name!r} is linked from another file. Make a library override of it first.")
-    if tags.TRACK in armature:
+    if tags.has(armature, tags.TRACK):
         raise PiGraphError(f"{armature.name!r} plays an imported track, which a pose would replace.")
     return armature
 
 
 def _unlocked(armature: Object) -> Object:
-    if tags.BEAT in armature and read_beat(armature).beat.locked:
+    if tags.has(armature, tags.BEAT) and read_beat(armature).beat.locked:
         raise PiGraphError(f"{armature.name!r} is locked. Unlock it to pose it again.")
     return armature

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..learning.errors import PiGraphError
+
+if TYPE_CHECKING:
+    from bpy.types import ID
 
 CATEGORY = "pigraph_category"  # on an object: the noun of it and its children
 BODY = "pigraph_body"  # on armature data that PiGraph built: the name of the body
@@ -21,12 +24,16 @@ PIECE = "pigraph_piece"  # a mesh attribute: each vertex's piece, counted from o
 VERSION = 1  # of the records below
 
 
-def write_record(owner: Any, key: str, record: dict[str, Any]) -> None:
+def has(owner: ID, key: str) -> bool:
+    return owner.get(key) is not None
+
+
+def write_record(owner: ID, key: str, record: dict[str, Any]) -> None:
     """Keep a record on a data-block, as JSON with a version."""
     owner[key] = json.dumps({"version": VERSION, **record}, ensure_ascii=False)
 
 
-def read_record(owner: Any, key: str) -> dict[str, Any]:
+def read_record(owner: ID, key: str) -> dict[str, Any]:
     """What `write_record` kept."""
     try:
         record: dict[str, Any] = json.loads(owner[key])
@@ -38,6 +45,6 @@ def read_record(owner: Any, key: str) -> dict[str, Any]:
     return record
 
 
-def damaged(owner: Any, key: str) -> PiGraphError:
+def damaged(owner: ID, key: str) -> PiGraphError:
     """The refusal of a record that cannot be understood."""
     return PiGraphError(f"{owner.name!r}: its {key} property is damaged.")

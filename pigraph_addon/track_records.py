@@ -58,14 +58,16 @@ def read_track(armature: Object) -> TrackRecord:
 
 
 def tracked_people() -> list[Object]:
-    people = [armature for armature in scene().objects if armature.type == "ARMATURE" and tags.TRACK in armature]
+    people = [
+        armature for armature in scene().objects if armature.type == "ARMATURE" and tags.has(armature, tags.TRACK)
+    ]
     return sorted(people, key=lambda armature: armature.name_full)
 
 
 def frame_span(armature: Object) -> tuple[float, float]:
     """Where the track's keys now begin and end. A body that never moves has only the first."""
     record, action = read_track(armature), action_of(armature)
-    first, last = action.curve_frame_range if action else (record.first, record.first)
+    first, last = action.curve_frame_range[:] if action else (record.first, record.first)
     return first, (last if last > first else first + (record.count - 1) * record.step)
 
 

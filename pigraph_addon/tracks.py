@@ -63,7 +63,7 @@ def _marked(
     ranges: tuple[ActionRange, ...], first: int, last: int
 ) -> tuple[list[MarkedRange], dict[str, float], list[str]]:
     """The ranges on whole frames, the exact times that those stand for, and notes on what is left out."""
-    marked, edges, notes = [], {}, []
+    marked, edges, notes = [], dict[str, float](), []
     for span in ranges:
         start, end = (round(first + seconds * frame_rate()) for seconds in (span.start, span.end))
         if start > last:
@@ -76,6 +76,6 @@ def _marked(
 
 def _show_frames(first: int, last: int) -> None:
     """The playback range grows to hold the track. It shrinks to it only if nothing else is animated."""
-    others = any(other.animation_data and tags.TRACK not in other for other in scene().objects)
+    others = any(other.animation_data and not tags.has(other, tags.TRACK) for other in scene().objects)
     scene().frame_end = max(last, scene().frame_end) if others else last
     scene().frame_set(first)

@@ -1,0 +1,3 @@
+from pigraph.tests.scenes import scene
+
+__all__ = ["scene"]

@@ -1,0 +1,117 @@
+import json
+
+import bpy
+import numpy as np
+import pytest
+from scipy.spatial import KDTree
+
+import pigraph
+from pigraph.pigraph_addon.beats import read_beat
+from pigraph.tests.scenes import box, own, state, surface
+from pigraph.tools.mixamo_rig import build_mixamo_rig
+
+
+def hips(armature, bone="pelvis"):
+    bpy.context.view_layer.update()
+    return np.array(armature.matrix_world @ armature.pose.bones[bone].head)
+
+
+def edit_beat(armature, edit):
+    record = json.loads(armature["pigraph_beat"])
+    edit(record)
+    armature["pigraph_beat"] = json.dumps(record)
+
+
+def test_an_empty_scene_gets_a_person_a_seat_and_a_floor(scene):
+    staged = pigraph.snapshot("sit-chair", seed=1)
+    assert {o.get("pigraph_category") for o in scene.objects if not o.parent} == {"person", "chair", "floor"}
+    assert staged.people[0].name == "Woman"
+    assert np.linalg.norm(hips(staged.people[0])[:2] - staged.objects[0].location[:2]) < 0.3
+    assert staged.scores[0]["penetration"] < 0.04
+
+
+@pytest.mark.parametrize("unit", [1, 0.01])
+def test_the_artists_couch_and_floor_are_used_and_their_edit_goes_on(scene, unit):
+    scene.unit_settings.scale_length = unit
+    sofa = own("Sofa.001", "couch", location=np.array([4, 1, 2]) / unit, rotation_euler=(0, 0, 2), scale=[1 / unit] * 3)
+    box("Plane", np.array([12, 12, 0.05]) / unit, location=(0, 0, 1.95 / unit))
+    bpy.context.view_layer.objects.active = sofa
+    sofa.select_set(True)
+    bpy.ops.object.mode_set(mode="EDIT")
+    before = state()[0]
+    (person,) = pigraph.snapshot("sit-couch").people
+    after = state()[0]
+    assert {name: after[name] for name in before} == before
+    assert set(after) - set(before) == {"Man", "Man body"}
+    assert np.linalg.norm(hips(person)[:2] * unit - (4, 1)) < 1
+    assert 2.4 < hips(person)[2] * unit < 2.7
+    assert surface(person)[:, 2].min() == pytest.approx(2, abs=0.03)
+
+
+def test_a_second_person_keeps_clear_of_the_first():
+    (first,), second = pigraph.snapshot("sit-couch").people, pigraph.snapshot("sit-couch")
+    assert np.linalg.norm(hips(first) - hips(second.people[0])) > 0.35
+    assert sum(o.get("pigraph_category") == "floor" for o in bpy.data.objects) == 1
+
+
+def test_another_take_after_reopening_changes_one_pose_and_keeps_the_seat(tmp_path):
+    for x in (0, 2, 4):
+        own("Chair", "chair", location=(x, 0, 0))
+    pigraph.snapshot("sit-chair | stand-floor", seed=3, body="boy")
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    boy = bpy.data.objects["Boy"]
+    before, place, shape = state(), hips(boy), surface(boy)
+    for seed in (4, 5):
+        assert pigraph.another_take("Boy").people == (boy,)
+        assert read_beat(boy).beat.seed == seed
+        assert np.linalg.norm(hips(boy) - place) < 0.4
+    after = state()
+    assert np.abs(surface(boy) - shape).max() > 0.01
+    assert after[1:] == before[1:]
+    assert {name for name in after[0] if after[0][name] != before[0][name]} <= {"Boy", "Boy body"}
+
+
+def test_an_artists_rig_sits_and_is_taken_again():
+    armature, chair = build_mixamo_rig(t_pose=True), own("Chair", "chair", location=(0.2, 0, 0))
+    for staged in (pigraph.snapshot("sit-chair", rig="Armature"), pigraph.another_take()):
+        assert (staged.people, staged.objects) == ((armature,), ())
+        assert np.linalg.norm(hips(armature, "mixamorig:Hips") - (0.2, 0, 0.55)) < 0.3
+        assert KDTree(surface(armature)).query(surface(chair))[0].min() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"text": "juggle-couch"}, "juggle"),
+        ({"text": "sit-couch | sit-zeppelin"}, "zeppelin"),
+        ({"body": "robot"}, "robot"),
+        ({"seed": -1}, "seed"),
+        ({"model": "gone.pigraph"}, "gone.pigraph"),
+        ({"library": "nowhere"}, "nowhere"),
+        ({"rig": "Anna"}, "Anna"),
+        ({"rig": "Crate"}, "not an armature"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_changes_nothing(options, cause):
+    box("Crate").select_set(True)
+    before = state()
+    with pytest.raises(pigraph.PiGraphError, match=cause):
+        pigraph.snapshot(**{"text": "sit-couch"} | options)
+    assert state() == before
+
+
+def test_another_take_refuses_no_one_a_locked_beat_and_a_newer_one():
+    with pytest.raises(pigraph.PiGraphError, match="No one"):
+        pigraph.another_take()
+    (person,) = pigraph.snapshot("stand-floor").people
+    for edit, cause in (
+        (lambda record: record["beat"].update(locked=True), "'Man' is locked"),
+        (lambda record: record.pop("beat"), r"'Man'.*damaged"),
+        (lambda record: record.update(version=2), r"'Man'.*newer PiGraph"),
+    ):
+        edit_beat(person, edit)
+        before = state()
+        with pytest.raises(pigraph.PiGraphError, match=cause):
+            pigraph.another_take()
+        assert state() == before
