@@ -32,7 +32,7 @@ def test_what_blender_lacks_is_bundled_at_a_pinned_version(python):
 def test_only_the_product_ships():
     files = build_extension.shipped_files()
     folders = {"learning", "operators", "panels", "pigraph_addon"}
-    assert {file.parts[0] for file in files} == {"__init__.py", "LICENSE", *folders}
+    assert {file.parts[0] for file in files} == {"__init__.py", "__main__.py", "LICENSE", *folders}
     assert "learning/body/bodies.npz" in {file.as_posix() for file in files}
     assert not [file for file in files if file.suffix == ".pyc"]
 
