@@ -71,4 +71,4 @@ def load_model(path: Path | str) -> Model:
     try:
         return rebuild(Model, document, arrays)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
-        raise PiGraphError(f"{path}: is damaged: its contents are not those of a model ({error!r}).") from error
+        raise PiGraphError(f"{path}: is damaged: its contents are not those of a model ({error}).") from error

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from ..arrays import Bools, Floats, Ints, dot
 from . import joints, regions
@@ -18,6 +19,7 @@ from .character import Character
 
 SMALLEST, LARGEST = 0.006, 0.06  # m, radius
 CREASE = 0.004  # m by which a seam or a fold may cut into a ball without shrinking it
+CHOICE = 3  # balls that are fitted for each one that is kept
 SEAT_SHARE = 0.25  # of the thigh, from the hip: the part that is sat on counts as hips
 HEEL_SHARE = 0.35  # of the way from the ankle to the ball of the foot
 LOADS = np.array([region.load for region in regions.REGIONS.values()])
@@ -72,8 +74,8 @@ class Probes:
 def skin_regions(character: Character) -> Ints:
     """(V,): the region of each vertex of the skin."""
     bones = character.skin.joints[:, 0]
-    region, along = regions.OF_JOINT[bones], _along(character)
-    region[joints.named("thigh")[bones] & (along < SEAT_SHARE)] = regions.INDEX["hips"]
+    region: Ints = regions.OF_JOINT[bones]
+    region[joints.named("thigh")[bones] & (_along(character) < SEAT_SHARE)] = regions.INDEX["hips"]
     for side in joints.SIDES:
         ankle, ball = character.skeleton.heads[joints.named("foot", "ball", side=side)]
         sole = (ball - ankle) * (1, 1, 0)
@@ -84,15 +86,26 @@ def skin_regions(character: Character) -> Ints:
 
 @lru_cache(maxsize=32)
 def probes_of(character: Character) -> Probes:
-    """About 480 probes, evenly spread within each region."""
-    skin, skeleton, region = character.skin, character.skeleton, skin_regions(character)
+    """About 500 probes."""
+    skin, region = character.skin, skin_regions(character)
     vertices, normals = skin.mesh.vertices, skin.mesh.vertex_normals
     members = [np.flatnonzero((region == number) & normals.any(axis=1)) for number in range(len(regions.NAMES))]
     quotas = [each.probes for each in regions.REGIONS.values()]
-    spread = [own[_farthest(vertices[own], quota)] for own, quota in zip(members, quotas, strict=True) if len(own)]
-    chosen = np.concatenate(spread)
-    radii = np.concatenate([_largest_balls(vertices, vertices[own], normals[own]) for own in spread])
-    carriers = skin.joints[chosen]
+    covers = [_cover(vertices, normals, own, quota) for own, quota in zip(members, quotas, strict=True) if len(own)]
+    chosen, radii = (np.concatenate(column) for column in zip(*covers, strict=True))
+    return _probes(character, chosen, radii)
+
+
+def probes_among(character: Character, vertices: Ints, count: int) -> Probes:
+    """At most `count` further probes, spread over these vertices of the skin."""
+    mesh = character.skin.mesh
+    chosen = vertices[_farthest(mesh.vertices[vertices], count)]
+    return _probes(character, chosen, _largest_balls(mesh.vertices, mesh.vertices[chosen], mesh.vertex_normals[chosen]))
+
+
+def _probes(character: Character, chosen: Ints, radii: Floats) -> Probes:
+    skin, skeleton = character.skin, character.skeleton
+    vertices, normals, carriers = skin.mesh.vertices, skin.mesh.vertex_normals, skin.joints[chosen]
     centres = vertices[chosen] - radii[:, None] * normals[chosen]
     return Probes(
         carriers,
@@ -100,7 +113,7 @@ def probes_of(character: Character) -> Probes:
         np.einsum("pkba,pkb->pka", skeleton.bind[carriers], centres[:, None] - skeleton.heads[carriers]),
         np.einsum("pkba,pb->pka", skeleton.bind[carriers], normals[chosen]),
         radii,
-        region[chosen],
+        skin_regions(character)[chosen],
         _along(character)[chosen],
     )
 
@@ -109,6 +122,19 @@ def _along(character: Character) -> Floats:
     bones = character.skin.joints[:, 0]
     heads, spans = character.skeleton.heads[bones], (character.skeleton.tails - character.skeleton.heads)[bones]
     return np.clip(dot(character.skin.mesh.vertices - heads, spans) / (dot(spans, spans) + 1e-12), 0, 1)
+
+
+def _cover(vertices: Floats, normals: Floats, own: Ints, count: int) -> tuple[Ints, Floats]:
+    """The vertices and radii of the balls that, taken in turn, leave least of a region's skin uncovered."""
+    spread = own[_farthest(vertices[own], CHOICE * count)]
+    points = vertices[spread]
+    radii = _largest_balls(vertices, points, normals[spread])
+    misses = np.maximum(cdist(points - radii[:, None] * normals[spread], points) - radii[:, None], 0) ** 3
+    chosen, left = [], np.full(len(points), np.inf)
+    for _ in range(min(count, len(points))):
+        chosen.append(int(np.minimum(misses, left).sum(axis=1).argmin()))
+        left = np.minimum(left, misses[chosen[-1]])
+    return spread[chosen], radii[chosen]
 
 
 def _farthest(points: Floats, count: int) -> list[int]:
@@ -124,8 +150,10 @@ def _farthest(points: Floats, count: int) -> list[int]:
 def _largest_balls(skin: Floats, points: Floats, normals: Floats) -> Floats:
     """The radius of the largest ball under each point that holds no vertex of the skin."""
     near = skin[((skin > points.min(axis=0) - 2 * LARGEST) & (skin < points.max(axis=0) + 2 * LARGEST)).all(axis=1)]
+    middle = points.mean(axis=0)
+    near, points, normals = (each.astype(np.float32) for each in (near - middle, points - middle, normals))
     depth = dot(points, normals)[:, None] - normals @ near.T - CREASE
     squared = dot(points, points)[:, None] + dot(near, near) - 2 * points @ near.T - CREASE**2
     limits = np.where(depth > 0, squared / (2 * np.maximum(depth, 1e-9)), LARGEST)
-    radii: Floats = np.clip(limits.min(axis=1) - CREASE / 2, SMALLEST, LARGEST)
+    radii: Floats = np.clip(limits.min(axis=1) - CREASE / 2, SMALLEST, LARGEST).astype(float)
     return radii

@@ -20,8 +20,8 @@ def _regions() -> dict[str, Region]:
     middle = {
         "hips": ("pelvis", 1.0, 40),
         "waist": ("spine_02", 0.9, 26),
-        "chest": ("spine_03", 0.9, 36),
-        "head": ("head", 0.9, 26),
+        "chest": ("spine_03", 0.9, 42),
+        "head": ("head", 0.9, 34),
     }
     paired = {
         "thigh": ("thigh", 1.0, 26),
@@ -32,8 +32,8 @@ def _regions() -> dict[str, Region]:
         "forearm": ("lowerarm", 0.3, 20),
         "hand": ("hand", 0.1, 60),
     }
-    sided = {f"{name}_{s}": (f"{joint}_{s}", *rest) for s in joints.SIDES for name, (joint, *rest) in paired.items()}
-    return {name: Region(joints.INDEX[row[0]], row[1], int(row[2])) for name, row in (middle | sided).items()}
+    sided = {f"{name}_{s}": (f"{row[0]}_{s}", row[1], row[2]) for s in joints.SIDES for name, row in paired.items()}
+    return {name: Region(joints.INDEX[joint], load, probes) for name, (joint, load, probes) in (middle | sided).items()}
 
 
 REGIONS = _regions()

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
+from ..arrays import Floats, Ints, cross, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Mesh:
     def face_vectors(self) -> Floats:
         """(F, 3): each face's normal times its area."""
         a, b, c = self.vertices[self.faces].transpose(1, 0, 2)
-        return np.cross(b - a, c - a) / 2
+        return cross(b - a, c - a) / 2
 
     @cached_property
     def vertex_normals(self) -> Floats:

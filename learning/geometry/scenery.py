@@ -17,7 +17,7 @@ from .transforms import to_local, to_world
 
 UP = np.array([0.0, 0.0, 1.0])
 FIRM = 0.008  # m that hips sink into a hard seat, as flesh and clothes give
-GIVE = {"couch": 0.024, "armchair": 0.024, "bed": 0.028, "pillow": 0.028, FLOOR: 0.004}  # m, where it differs
+GIVE = {"couch": 0.028, "armchair": 0.028, "bed": 0.028, "pillow": 0.028, FLOOR: 0.004}  # m, where it differs
 BEHIND = 0.04  # m behind a surface, past which a point is not merely sunk into it
 FLAT = 0.005  # m; a part that rises less above the floor is the floor
 
@@ -123,7 +123,8 @@ class Scenery:
             near = near[closer]
             best.distance[near], best.normal[near] = distance[closer], normal[closer] @ thing.transform[:3, :3].T
             best.thing[near], best.source[near] = number, field.surfels.sources[index[closer]]
-            best.give[near] = give_of(thing)
+            thin = ~field.one_sided[index[closer]] & (field.solid is not None)  # a couch's wooden rail is not soft
+            best.give[near] = np.where(thin, min(FIRM, give_of(thing)), give_of(thing))
         return best
 
     def nearest(self, points: Floats, reach: float) -> Nearest:

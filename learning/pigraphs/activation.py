@@ -97,7 +97,8 @@ def _cone() -> Floats:
 def _least_of_each(groups: Ints, values: Floats | Ints) -> Ints:
     """The row of the least value in each group, in the order of the groups."""
     order = np.lexsort((values, groups))
-    return order[np.diff(groups[order], prepend=-1) != 0]
+    firsts: Ints = order[np.diff(groups[order], prepend=-1) != 0]
+    return firsts
 
 
 def _segments(scenery: Scenery, things: Ints, sources: Ints) -> Ints:

@@ -16,9 +16,9 @@ from ..geometry.room import FLOOR, Part, Placed, Room
 from ..geometry.scenery import UP, Scenery
 from ..geometry.transforms import about_z, to_world, upright
 from .posture import Posture
-from .spots import at_spots
 from .scores import OBJECT_WEIGHT, collision
 from .setting import Setting
+from .spots import at_spots
 
 ELBOW_ROOM = np.array([(-0.35, -0.8, 0.0), (0.35, 0.1, 0.0)])  # m kept free round a new support, most before it
 SAMPLES = 24

@@ -1,4 +1,8 @@
-"""Fills in what a noisy track cannot show. Video loses the floor by a hand's breadth, and sees a spine as a rod."""
+"""Fills in what a recording could not show.
+
+Video loses the floor by a hand's breadth and sees a spine as a rod; and feet that hung from a high seat may reach the
+floor from a lower one.
+"""
 
 from __future__ import annotations
 
@@ -17,27 +21,31 @@ from .posture import Contact, Posture
 
 UPRIGHT = np.cos(np.radians(65))  # a trunk further from the vertical is lying
 RECLINED = np.radians(5)  # a trunk that leans back further needs something to lean on
+HANGING = np.radians(60)  # from the vertical
+CROSSED = np.radians(14)  # by which one thigh is above the other
 LOW = 0.2  # m; a foot on something lower is on the floor
-LAP = np.array([0.02, -0.12, -0.28])  # leg lengths, in the left thigh's frame: where an idle hand lies
+LAP = np.array([0.02, -0.12, -0.32])  # leg lengths, in the left thigh's frame: where an idle hand lies
 
 # Degrees. Sitting rolls the pelvis back and rounds the spine; the chest and the thighs stay where they were seen.
-SLUMP = both_sides({"": (0, 0, 0), "pelvis": (-9, 0, 0), "spine": (4.5, 0, 0), "thigh": (9, -3, 4)})
+SLUMP = both_sides({"": (0, 0, 0), "pelvis": (-10, 0, 0), "spine": (5, 0, 0), "thigh": (10, -5, 6)})
 
 
 def completed(posture: Posture) -> Posture:
     """The contacts that are added are only tried, like any other, and given up if they are out of reach."""
-    if not posture.noisy:
-        return posture
     trunk = from_angles(posture.angles[joints.named("pelvis", "spine")].sum(axis=0) * (1, 1, 0)) @ UP
     if trunk[2] < UPRIGHT:
         return posture
-    contacts, angles = _with_feet(list(posture.contacts)), posture.angles * ~joints.named("clavicle")[:, None]
+    if not posture.noisy:
+        return replace(posture, contacts=tuple(_with_feet(posture))) if _dangles(posture) else posture
+    contacts, angles = _with_feet(posture), posture.angles * ~joints.named("clavicle")[:, None]
     if not posture.standing and posture.supports:
         angles = angles + SLUMP
         contacts = [_in_lap(contact) for contact in contacts]
         if trunk[1] > np.sin(RECLINED):
             contacts = [c for c in contacts if c.region not in ("waist", "chest")]
-            contacts += [Contact(name, posture.supports[0].target, False, FORWARD, -FORWARD) for name in ("waist", "chest")]
+            contacts += [
+                Contact(name, posture.supports[0].target, False, FORWARD, -FORWARD) for name in ("waist", "chest")
+            ]
     return replace(posture, angles=angles, contacts=tuple(contacts), gaze=unit(posture.gaze * (1, 1, 0.1)))
 
 
@@ -47,14 +55,28 @@ def lap(side: str) -> Contact:
     return Contact(f"hand_{side}", f"thigh_{side}", True, UP, -across, LAP * (across[0], 1, 1))
 
 
-def _with_feet(contacts: list[Contact]) -> list[Contact]:
+def _dangles(posture: Posture) -> bool:
+    """Whether nothing bears either foot, and a shin hangs."""
+    shins = posture.angles[0, 0] + posture.angles[joints.named("thigh"), 0] + posture.angles[joints.named("calf"), 0]
+    borne = any(regions.kind(contact.region) in ("heel", "toes") and contact.bears for contact in posture.contacts)
+    return not borne and bool(posture.supports) and bool((np.abs(shins) < HANGING).any())
+
+
+def _with_feet(posture: Posture) -> list[Contact]:
+    """The contacts, with the floor for each foot that is not up on something or crossed over the other leg."""
+    contacts, lifts = posture.contacts, -posture.angles[joints.named("thigh"), 0]
     feet = [name for name in regions.NAMES if regions.kind(name) in ("heel", "toes")]
     raised = {c.region[-1] for c in contacts if c.region in feet and c.bears and c.height[0] > LOW}
+    raised |= {side for side, lift in zip(joints.SIDES, lifts, strict=True) if lift > lifts.min() + CROSSED}
     free = [name for name in feet if name[-1] not in raised]
     return [*(c for c in contacts if c.region not in free), *(Contact(name, FLOOR, False, UP, DOWN) for name in free)]
 
 
 def _in_lap(contact: Contact) -> Contact:
-    """A wrist that was seen near the belly or the hips says only that the hand lay in the lap."""
-    vague = contact.own and regions.kind(contact.region) == "hand" and contact.target in ("hips", "waist")
+    """A wrist that was seen near the belly or a thigh says only that the hand lay in the lap."""
+    vague = (
+        contact.own
+        and regions.kind(contact.region) == "hand"
+        and contact.target in ("hips", "waist", f"thigh_{contact.region[-1]}")
+    )
     return lap(contact.region[-1]) if vague else contact

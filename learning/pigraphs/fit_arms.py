@@ -13,9 +13,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, dot, unit
 from ..body import joints, regions
+from ..body.character import Character
 from ..body.goals.aim import Face
 from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin, depths
-from ..body.character import Character
 from ..body.goals.contact import REACH, Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
@@ -24,11 +24,11 @@ from ..body.pose import Freedom, Pose, Posed
 from ..body.probes import Probes, probes_of, skin_regions
 from ..body.skeleton import DOWN, FORWARD
 from ..body.solver import freedom_of, solve
-from ..geometry.scenery import UP, Union, facing
 from ..geometry.room import FLOOR
-from .activation import BEARING
+from ..geometry.scenery import UP, Union, facing
 from ..geometry.surfels import Shell, Surface, Surfels
 from ..geometry.transforms import about_z
+from .activation import BEARING
 from .completion import lap
 from .fit_body import Fit
 from .posture import Contact, Posture
@@ -246,7 +246,12 @@ def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
     character, fingers = posed.character, arm.joints(*joints.FINGERS)
     freedom = freedom_of(character, fingers | arm.joints("hand"))
     wish = np.where(arm.posture.measured[:, None] & (not arm.posture.noisy), arm.posture.angles, RELAXED)
-    goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None])]
+    goals = [
+        StayNear(
+            np.where(fingers[:, None], wish, posed.pose.angles),
+            arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None],
+        )
+    ]
     tips = []
     if any(
         flat_side(contact, arm.posture) is not None or regions.kind(contact.region) == "forearm" for contact in made

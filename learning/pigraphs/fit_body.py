@@ -16,33 +16,38 @@ from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.aim import HEAD, Face, LookAt
 from ..body.goals.balance import KeepBalance
-from ..body.goals.collision import KeepApart, KeepOutOfRoom
+from ..body.goals.collision import KeepApart, KeepOutOfRoom, sunken_skin
 from ..body.goals.contact import Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.pose import Pose, Posed
-from ..body.probes import probes_of
+from ..body.probes import probes_among, probes_of, skin_regions
 from ..body.skeleton import DOWN, FORWARD
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
-from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
 from .posture import Contact, Posture
-from .spots import middle_of
-from .rests import flat_side, rest_on_object, wanted
+from .rests import flat_side, reaches_floor, rest_on_object, wanted
 from .setting import Setting
+from .spots import middle_of
 
 GENTLE = 28.0  # per metre
 FIRM = {"hips": 200, "waist": 70, "chest": 90, "head": 90, "thigh": 30, "calf": 50, "heel": 130, "toes": 170}
-NEARLY = {"heel": 0.015, "thigh": 0.02, "calf": 0.025}  # m of gap after the gentle pull, where it differs from:
+NEARLY = {
+    "chest": 0.05,
+    "heel": 0.015,
+    "thigh": 0.02,
+    "calf": 0.025,
+}  # m of gap after the gentle pull, where it differs from:
 NEAR_ENOUGH = 0.035
 FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes down from further
-UNBORNE = 45.0  # the cost of leaving it in the air all the same
+UNBORNE = 60.0  # the cost of leaving it in the air all the same
+SLACK, EXTRA_PROBES = 0.005, 16  # where the skin itself sinks in by more metres, it gets that many probes more
 STAY = 22.0  # per metre that the pelvis slides from the place that was found
 GAZE = 12.0  # per radian off the learned direction
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
-UNLEANING = np.radians(4)  # the most that the pelvis reclines when there is nothing to lean on
+UNLEANING = np.radians(14)  # how far the pelvis rolls back with nothing to lean on; the spine rounds forwards over it
 
 JOINTS = ~joints.named("lowerarm", "hand", *joints.FINGERS)
 UPPER_BODY = regions.MASSES * ~joints.named("pelvis", "thigh", "calf", "foot")
@@ -71,8 +76,17 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed)]
     lost = [contact for contact in contacts if contact not in made]
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
-    posed, cost = solve(character, posed.pose, [*goals, _relaxed(posture, made, lost)], freedom, steps=18)
+    goals.append(_relaxed(posture, made, lost))
+    posed, cost = solve(character, posed.pose, goals, freedom, steps=18)
+    sunken = sunken_skin(setting.scenery, posed, SLACK)
+    if len(sunken := sunken[regions.named(*regions.TRUNK, *regions.LEG)[skin_regions(character)[sunken]]]):
+        goals.append(KeepOutOfRoom(probes_among(character, sunken, EXTRA_PROBES), setting.scenery))
+        posed, cost = solve(character, posed.pose, goals, freedom, steps=8)
     cost += UNBORNE * sum(_falls(contact) and contact.region != "waist" for contact in lost)
+    dangling = all(regions.kind(c.region) not in ("heel", "toes") for c in made) and any(
+        c.target == FLOOR for c in lost
+    )
+    cost += UNBORNE * bool(dangling and reaches_floor(character, posed.pose.root[2] - setting.room.floor))
     return Fit(posed, cost, tuple(made), tuple(lost))
 
 
@@ -97,7 +111,7 @@ def _standing_goals(character: Character, start: Pose, posture: Posture, setting
     return [
         ObeyLimits(),
         KeepOutOfRoom(body, setting.scenery),
-        KeepApart(*(lower.of(*regions.LEG, side=side) for side in joints.SIDES)),
+        KeepApart(lower.of(*regions.LEG, side="l"), lower.of(*regions.LEG, side="r")),
         Reach(0, np.zeros(3), start.root, STAY * np.eye(3)[:2]),
         _gaze(start, posture, setting),
     ]
@@ -143,5 +157,6 @@ def _relaxed(posture: Posture, made: list[Contact], lost: list[Contact]) -> Stay
             angles[joints.INDEX[f"foot_{side}"], 0] = max(angles[joints.INDEX[f"foot_{side}"], 0], HANGING_FOOT)
             angles[joints.INDEX[f"ball_{side}"]] = 0
     if _leans(lost) and not _leans(made) and -np.pi / 3 < angles[0, 0] < -UNLEANING:
-        angles[joints.named("pelvis", "thigh"), 0] += (-UNLEANING - angles[0, 0]) * np.array([0.7, -0.7, -0.7])
+        angles[joints.named("pelvis", "thigh"), 0] += (-UNLEANING - angles[0, 0]) * np.array([1, -1, -1])
+        angles[joints.named("spine"), 0] = UNLEANING / 2.2
     return StayNear(angles, posture.spreads)

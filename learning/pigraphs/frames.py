@@ -81,7 +81,7 @@ class Frames:
     def gazes(self) -> Floats:
         """(F, 3): where the face points if the head was tracked, else the normal of the torso's plane."""
         if self.measured[HEAD]:
-            return self.turns[:, HEAD] @ FORWARD
+            return dot(self.turns[:, HEAD], FORWARD)
         hips, shoulders = self.positions[:, _HIPS], self.positions[:, _SHOULDERS]
         leftwards = (hips + shoulders)[:, 0] - (hips + shoulders)[:, 1]
         return unit(np.cross(leftwards, (shoulders - hips).sum(axis=1)))

@@ -23,11 +23,11 @@ class Involved(NamedTuple):
 def involved(pigraph: PiGraph, priors: Priors) -> Involved:
     """Each node is linked to its likeliest object, and there is one object of each kind."""
     named = [action.noun for action in pigraph.actions if action.noun != FLOOR]
-    likeliest = {}
+    likeliest = []
     for node in range(GAZE):
         noun = max(pigraph.nouns, key=lambda noun: pigraph.nouns[noun][node], default=None)
         if noun is not None and noun not in FIXTURES and pigraph.nouns[noun][node] >= IMPLIED:
-            likeliest[noun] = None
+            likeliest.append(noun)
     chains = [[*reversed(ancestors(noun, priors)), noun] for noun in (*named, *likeliest)]
     implied = dict.fromkeys(noun for chain in chains for noun in chain if noun not in named)
     ordered = sorted(named, key=lambda noun: len(ancestors(noun, priors)))

@@ -20,9 +20,10 @@ from .touches import Touch
 
 BOUT = 12  # frames that are sorted together, so that jitter does not split a posture
 MOST_BOUTS = 1500  # of one action; clustering takes their square in memory
-MOST_POSTURES = 24
+MOST_POSTURES = 40
 APART = 0.2  # leg lengths by which a head, knee, foot, elbow or hand must differ to make another posture
 APART_PER_NOISE = 6.0  # and further, for each metre of tracking noise
+OTHER_SIZE = 0.14  # m of leg length: a child does not sit as an adult does
 USUAL, USUAL_IF_NOISY = 0.5, 0.3  # the share of a posture's frames that must have a contact
 LEVER = 0.13  # m; tracking noise over this is the angle below which left and right are not told apart
 
@@ -61,23 +62,24 @@ def _groups(bouts: Sequence[Bout]) -> Ints:
 
 
 def _signature(bout: Bout, nouns: Sequence[str], apart: float) -> Floats:
-    """Where the landmarks are, which way the body lies and faces the objects, and what its arms lie on."""
+    """Where the landmarks are, which way the body faces the objects, its size, and what its hands and back rest on."""
     seen = bout.observation
     headings = [seen.objects[noun][bout.frames, 3] if noun in seen.objects else np.zeros(1) for noun in nouns]
     turns = [1.5 * apart * wave(heading).mean() for heading in headings for wave in (np.cos, np.sin)]
-    arms = np.zeros((len(regions.NAMES), 2))
+    size = seen.leg_length * apart / OTHER_SIZE
+    rests = np.zeros((len(regions.NAMES), 2))
     if seen.noise <= NOISY:
         for touch in seen.touches:
-            if touch.frame == bout.frames[len(bout.frames) // 2] and regions.kind(touch.region) == "hand":
-                arms[regions.INDEX[touch.region], int(touch.own)] = 1.01 * apart
-    return np.concatenate([seen.landmarks[bout.frames].mean(axis=0).ravel(), turns, arms.ravel()])
+            if touch.frame == bout.frames[len(bout.frames) // 2] and regions.kind(touch.region) in ("hand", "chest"):
+                rests[regions.INDEX[touch.region], int(touch.own)] = 1.01 * apart
+    return np.concatenate([seen.landmarks[bout.frames].mean(axis=0).ravel(), turns, [size], rests.ravel()])
 
 
 def _fit(bouts: Sequence[Bout], ranges: int) -> Posture:
     weights = np.concatenate([np.full(len(bout.frames), bout.frame_weight) for bout in bouts])
 
     def rows(name: str) -> Floats:
-        return np.concatenate([getattr(bout.observation, name)[bout.frames] for bout in bouts]).astype(float)
+        return np.array([row for bout in bouts for row in getattr(bout.observation, name)[bout.frames]], float)
 
     noise = float(np.mean([bout.observation.noise for bout in bouts]))
     angles, concentrations = von_mises.fit(rows("angles"), weights)
@@ -92,6 +94,7 @@ def _fit(bouts: Sequence[Bout], ranges: int) -> Posture:
         _bearings(bouts),
         bool(np.average(rows("standing"), weights=weights) > 0.5),
         noise,
+        float(np.mean([bout.observation.leg_length for bout in bouts])),
     )
 
 

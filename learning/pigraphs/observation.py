@@ -39,6 +39,7 @@ class Observation:
     objects: dict[str, Floats]  # by noun, (F, 4): the object's origin in the body's frame, and the heading to it
     measured: Bools  # (J,)
     noise: float
+    leg_length: float
     borne: float  # the share of the body that the action's objects bear
 
     def __len__(self) -> int:
@@ -73,6 +74,7 @@ def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | No
         _objects(frames, graphs.links, scenery.room, nouns),
         capture.measured,
         capture.noise,
+        capture.character.skeleton.leg_length,
         float(borne[keep].mean()),
     )
 

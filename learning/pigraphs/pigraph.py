@@ -46,6 +46,10 @@ class PiGraph:
     bone_histograms: Floats  # (J, BINS): rises
     volume: Floats  # (nodes, cells, cells, cells): how often each node's link lies in each voxel
 
+    def __post_init__(self) -> None:
+        if not self.postures or self.volume.shape != (len(NODES), *[VOLUME_CELLS] * 3):
+            raise ValueError(f"{self.spec} lacks its postures or its volume")
+
     @property
     def spec(self) -> str:
         return spec_of(self.actions)

@@ -57,6 +57,10 @@ class Contact:
     piece: str = ""  # the labelled piece of the object, such as `pillow`
     piece_spot: Floats = field(default_factory=NOWHERE[0].copy)  # (3,): as shares of that piece's box
 
+    def __post_init__(self) -> None:
+        if self.region not in regions.NAMES or (self.own and self.target not in regions.NAMES):
+            raise ValueError(f"a contact of {self.region!r} with {self.target!r}")
+
     @property
     def bears(self) -> bool:
         return bool(self.normal[2] > BEARING)
@@ -96,6 +100,11 @@ class Posture:
     bearings: tuple[Bearing, ...]
     standing: bool
     noise: float = 0.0
+    leg_length: float = 0.8  # m: the mean of those who showed it
+
+    def __post_init__(self) -> None:
+        if any(a.shape != COMPLIANCE.shape or not np.isfinite(a).all() for a in (self.angles, self.concentrations)):
+            raise ValueError("a posture without three angles for each joint")
 
     @property
     def noisy(self) -> bool:

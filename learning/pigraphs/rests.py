@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, dot
+from ..arrays import Bools, Floats, dot
 from ..body import regions
+from ..body.character import Character
 from ..body.goals.contact import Rest
 from ..body.pose import Posed
 from ..body.probes import Probes, probes_of
@@ -15,6 +16,7 @@ from .setting import Setting, direction_of
 FLAT = np.cos(np.radians(40))  # a sole or palm that was seen this near to flat is laid flat
 LEANING = ("waist", "chest", "head", "forearm", "hand")  # the rest of the body only brushes what is beside it
 LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length, never on an end
+TIPTOE = 0.76  # leg lengths: a shin, a foot on its toes, and a thigh that slopes by 15 degrees
 END_ON = 0.75  # the cosine between a bone and the direction to a surface
 
 
@@ -32,6 +34,11 @@ def _deliberate(contact: Contact, posture: Posture) -> bool:
     if kind in LONG and abs(contact.side[2]) > END_ON:
         return False
     return contact.bears or kind in (regions.TRUNK[1:] if posture.noisy else LEANING)
+
+
+def reaches_floor(character: Character, heights: Floats | float) -> Bools:
+    """Whether the toes get down to the floor from a pelvis at these heights, with the thighs sloping only a little."""
+    return np.less(heights, TIPTOE * character.skeleton.leg_length)
 
 
 def flat_side(contact: Contact, posture: Posture) -> Floats | None:

@@ -34,7 +34,8 @@ def still_frames(capture: Capture, span: ActionRange) -> Ints:
     if len(numbers) > 2:
         speeds = _speeds(frames_at(capture, numbers).positions[:, CORE], numbers / fps, round(WINDOW * fps / stride))
         numbers = numbers[speeds <= max(STILL, float(np.quantile(speeds, STILLEST_SHARE)))]
-    return numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_FRAMES)).round().astype(int)]
+    spread: Ints = numbers[np.linspace(0, len(numbers) - 1, min(len(numbers), MOST_FRAMES)).round().astype(int)]
+    return spread
 
 
 def arrived(borne: Floats) -> Bools:
@@ -42,7 +43,8 @@ def arrived(borne: Floats) -> Bools:
 
     Someone who stands still before sitting down is as still as someone seated, but the seat does not bear them yet.
     """
-    return borne >= ARRIVED * np.sort(borne)[-min(2, len(borne))]  # the second most, since one frame may be a glitch
+    most = float(np.sort(borne)[-min(2, len(borne))])  # the second most, since one frame may be a glitch
+    return borne >= ARRIVED * most
 
 
 def _speeds(positions: Floats, times: Floats, window: int) -> Floats:

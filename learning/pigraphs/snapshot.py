@@ -25,6 +25,7 @@ from .setting import Setting
 from .supports import Priors, ancestors
 
 POSTURES_TRIED = 3  # at first; as many again for a wide search if none of them fits
+SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
 ATTEMPTS = 3  # solves for each search
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
 POOR_PLACE = 60.0  # a placement cost that is not worth solving while a wider search remains
@@ -86,8 +87,14 @@ def generate(request: Request, rng: np.random.Generator) -> Snapshot | None:
 def _drawn(request: Request, rng: np.random.Generator) -> list[Posture]:
     """The postures in a random order, by their weight and by how like this body those that showed them were."""
     postures = request.pigraph.postures
-    odds = [np.log(posture.weight) + 2 * proportion_score(request.character, posture) for posture in postures]
-    return [postures[number] for number in np.argsort(-(odds + rng.gumbel(size=len(postures))), kind="stable")]
+    sizes = np.array([posture.leg_length for posture in postures]) - request.character.skeleton.leg_length
+    odds = [np.log(posture.weight) + proportion_score(request.character, posture) for posture in postures]
+    return [
+        postures[number]
+        for number in np.argsort(
+            -(odds - (sizes / SIZE_SPREAD) ** 2 / 2 + rng.gumbel(size=len(postures))), kind="stable"
+        )
+    ]
 
 
 def _candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:

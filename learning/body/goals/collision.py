@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...arrays import Floats, unit
+from ...arrays import Floats, Ints, unit
 from ...geometry.scenery import Scenery
 from ...geometry.surfels import Surface
 from ..pose import Posed
-from ..probes import LARGEST, Balls, Probes
+from ..probes import LOADS, Balls, Probes, skin_regions
 from .goal import Terms
 
 SKIN_REACH = 0.12  # m; half a trunk, the deepest that a limb can be inside a body
@@ -23,6 +23,12 @@ def depths(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floa
     shape = balls.centres.shape[:-1]
     depth = balls.radii - touch.distance.reshape(shape) - touch.give.reshape(shape) * probes.loads
     return np.maximum(depth, 0), touch.normal.reshape(*shape, 3)
+
+
+def sunken_skin(scenery: Scenery, posed: Posed, slack: float) -> Ints:
+    """The vertices of the skin that lie deeper than a cushion allows, by more than `slack`: between the probes."""
+    touch = scenery.touch(posed.skin().vertices, 0.0)
+    return np.flatnonzero(touch.distance + touch.give * LOADS[skin_regions(posed.character)] < -slack)
 
 
 def _pushed_out(posed: Posed, probes: Probes, depth: Floats, normal: Floats) -> Terms:
@@ -51,7 +57,7 @@ class KeepOutOfSkin:
     weight: float = 250.0  # per metre
 
     def depths(self, balls: Balls) -> tuple[Floats, Floats]:
-        distance, normal = self.skin.nearest(balls.centres.reshape(-1, 3), max(SKIN_REACH, LARGEST))
+        distance, normal = self.skin.nearest(balls.centres.reshape(-1, 3), SKIN_REACH)
         depth = balls.radii - distance.reshape(balls.radii.shape) - self.give * self.probes.loads
         return np.maximum(depth, 0), normal.reshape(balls.centres.shape)
 

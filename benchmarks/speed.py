@@ -1,0 +1,56 @@
+"""How long a snapshot takes: as a call once everything is loaded, and as a command without rendering.
+
+Each call stages into an empty scene, so it includes generating furniture, building its field and writing to Blender.
+"""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+import pigraph
+
+from ..learning.body.builtin import BODIES
+from ..learning.starter import starter_model
+from .judged import empty_scene
+
+COMMANDS = 5
+
+
+def summary(name: str, seconds: list[float]) -> str:
+    median, high, longest = np.percentile(seconds, [50, 95, 100])
+    return f"{name:16} {len(seconds):4} runs   median {median:.2f} s   95 % {high:.2f} s   longest {longest:.2f} s"
+
+
+def call(spec: str, seed: int, body: str) -> float:
+    empty_scene()
+    start = time.perf_counter()
+    pigraph.snapshot(spec, seed=seed, body=body)
+    return time.perf_counter() - start
+
+
+def command(seed: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        arguments = ["snapshot", "sit-couch", "--seed", str(seed), "--out", f"{folder}/shot.blend"]
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "pigraph", *arguments], check=True, capture_output=True)
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    print(summary("first, each body", [call("sit-chair", 1000, body) for body in BODIES]))
+    every = []
+    for number, spec in enumerate(starter_model().pigraphs):
+        seconds = [call(spec, 100 * number + seed, body) for seed, body in enumerate(2 * BODIES)]
+        print(summary(spec, seconds), flush=True)
+        every += seconds
+    print(summary("all calls", every))
+    print(summary("the command", [command(seed) for seed in range(COMMANDS)]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""How well a body fits the geometry at each of N places. Costs are squared standard deviations."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body import joints, regions
+from ..body.goals.collision import depths
+from ..body.pose import Pose
+from ..body.probes import Balls, Probes, probes_of
+from ..geometry.room import FLOOR
+from ..geometry.scenery import UP, facing, give_of
+from ..geometry.transforms import about_z
+from .posture import Contact
+from .rests import patch, reaches_floor, wanted
+from .search import Search
+from .setting import direction_of
+
+DEPTH_SPREAD = 0.025  # m of penetration that count as one standard deviation; the solver removes that much easily
+GAP_SPREAD, LOST = 0.035, 0.11  # m of a contact's gap likewise, and the gap at which it counts as lost
+WORTH = {"waist": 0.5, "chest": 1.0, "head": 0.5, "thigh": 0.25, "calf": 0.3, "heel": 0.2, "toes": 0.5, "arm": 0.6}
+GROUNDED = 2.5  # times the worth of a foot on a floor that it can reach: people move forwards rather than dangle
+BEYOND = 100.0  # the cost of bending a joint backwards
+
+# Metres round the point of support, which must be borne too. The last is under the thighs, and counts if they rest.
+FOOTING = np.array([(0.055, 0.055, 0), (0.055, -0.055, 0), (-0.055, 0.055, 0), (-0.055, -0.055, 0), (0, -0.2, 0)])
+OVERHANG, PERCHED = 5.0, 3.0  # the cost of each corner that is not, and of the last
+
+# Degrees added to the sampled pose: to the pelvis's tilt, and to the bend of a hip and of its knee.
+TILTS = (0, -8, -16, 10, 24, 40)
+BENDS = np.array([(0, 0, 0, -6, 0, 13, 13, 26, -13, -10, -20), (0, -16, -38, -70, 18, -13, -32, -26, 13, -12, 0)]).T
+
+
+def overhang(search: Search, grounds: Floats) -> Floats:
+    """Of a body that would be partly off its support."""
+    if (support := search.support) is None:
+        return np.zeros(len(grounds))
+    thighs = wanted(search.posture, search.setting, "thigh")
+    corners = grounds[:, None] + FOOTING @ about_z(search.heading).T + give_of(support) * UP
+    gaps = facing(support, UP).nearest(corners.reshape(-1, 3), 0.06).distance.reshape(-1, len(FOOTING))
+    costs = [*[OVERHANG] * (len(FOOTING) - 1), PERCHED * bool(thighs)]
+    cost: Floats = np.clip((gaps - 0.02) / 0.03, 0, 1) @ costs
+    return cost
+
+
+def crowding(search: Search, roots: Floats) -> Floats:
+    """Of the hips, the feet if they carry, and the shoulders; and of the arms' rests that would be lost."""
+    probes = probes_of(search.character)
+    core = probes.of("hips", "upperarm", *(["heel", "toes"] if search.posture.standing else []))
+    core, still = core.where(slice(None, None, 3)), np.zeros((1, joints.COUNT, 3))
+    sunk = _sunk(search, core, _balls(search, core, roots, still))[:, 0]
+    cost: Floats = sunk[:, core.regions == regions.INDEX["hips"]].max(axis=1) + sunk.max(axis=1) / 2
+    for contact in wanted(search.posture, search.setting, "forearm", "hand"):
+        if not contact.own:
+            cost += WORTH["arm"] / (4 if search.posture.noisy else 1) * _lost(search, contact, roots, still)[:, 0]
+    return cost
+
+
+def limb_changes(side: str) -> Floats:
+    """(V, J, 3): ways to change a leg, or with no side the trunk, which tilts while the thighs stay."""
+    changes = np.zeros((len(BENDS if side else TILTS), joints.COUNT, 3))
+    if side:
+        changes[:, joints.named("thigh", "calf", side=side), 0] = BENDS
+    else:
+        changes[:, joints.named("pelvis", "thigh"), 0] = np.outer(TILTS, (1, -1, -1))
+    return np.radians(changes)
+
+
+def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Floats:
+    """(N, V): for each place and each way to change the limb."""
+    kinds = regions.LEG if side else regions.TRUNK[1:]
+    probes = probes_of(search.character).of(*kinds, side=side).where(slice(None, None, 2 if side else 4))
+    sunk = np.sort(_sunk(search, probes, _balls(search, probes, roots, changes)), axis=-1)
+    limits = search.character.limits
+    beyond = ((search.posture.angles + changes < limits[..., 0] - 0.1) & (changes < 0)).any(axis=(1, 2))
+    cost = (
+        sunk[..., -3:].mean(axis=-1) + ((changes / search.posture.spreads) ** 2).sum(axis=(1, 2)) / 2 + BEYOND * beyond
+    )
+    for contact in wanted(search.posture, search.setting, *kinds):
+        if contact.region.endswith(side) and not contact.own:
+            grounded = (contact.target == FLOOR) & reaches_floor(
+                search.character, roots[:, 2:] - search.setting.room.floor
+            )
+            worth = WORTH[regions.kind(contact.region)] * np.where(grounded, GROUNDED, 1)
+            cost += worth * _lost(search, contact, roots, changes)
+    summed: Floats = cost
+    return summed
+
+
+def _balls(search: Search, probes: Probes, roots: Floats, changes: Floats) -> Balls:
+    """(N, V, P): the probes at each place, with each change."""
+    rotations = Pose(np.zeros(3), search.heading, search.posture.angles + changes).rotations()
+    balls = probes.placed(*search.character.skeleton.forward(np.zeros(3), rotations))
+    return balls._replace(centres=balls.centres + roots[:, None, None])
+
+
+def _sunk(search: Search, probes: Probes, balls: Balls) -> Floats:
+    return (depths(search.setting.scenery, probes, balls)[0] / DEPTH_SPREAD) ** 2
+
+
+def _lost(search: Search, contact: Contact, roots: Floats, changes: Floats) -> Floats:
+    """(N, V): the cost of a contact's gap."""
+    posed, normal = search.posed, direction_of(contact, search.heading)
+    probes = patch(posed, contact.region, normal)
+    centres, radii, _ = posed.balls(probes)
+    balls = _balls(search, probes.where(np.argsort(centres @ normal - radii)[:6:2]), roots, changes)
+    distance = (
+        search.setting.surface(contact, search.heading).nearest(balls.centres.reshape(-1, 3), LOST + 0.05).distance
+    )
+    gaps = (distance.reshape(balls.centres.shape[:-1]) - balls.radii).min(axis=-1)
+    lost: Floats = (np.clip(gaps, 0, LOST) / GAP_SPREAD) ** 2
+    return lost

@@ -1,0 +1,94 @@
+"""How like the learned places a place is. Costs are squared standard deviations, one for each of N places."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, dot
+from ..body import regions
+from ..body.pose import Posed
+from ..geometry.transforms import about_z, wrapped
+from .posture import Contact, Posture
+from .rests import patch, wanted
+from .search import PATCH, Search
+from .setting import direction_of
+from .spots import at_spots, middle_of, nearest_piece
+
+SQUARE = np.radians(28)  # a heading this near to square with the object is made square, as is any noisy one
+SKEW = np.radians(2.5)  # the most that a take's heading deviates
+SPOT_SPREAD, HEIGHT_SPREAD = 0.09, 0.07  # m, the least that a learned place is allowed to differ
+GAZE_SPREAD = np.radians(25)
+DOUBT = 6.0  # times the tracking noise: how much more a place may differ
+SMALL_PIECE = 0.6  # of the object's width or depth; a larger piece says no more than the object does
+
+
+def learned_heading(posture: Posture, noun: str, rng: np.random.Generator) -> float:
+    bearing = posture.bearing(noun)
+    if bearing is None:
+        return 0.0
+    square = round(bearing.heading / (np.pi / 2)) * np.pi / 2
+    mean = square if abs(bearing.heading - square) < SQUARE or posture.noisy else bearing.heading
+    return float(rng.vonmises(mean, max(bearing.concentration, SKEW**-2)))
+
+
+def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: Floats) -> tuple[Floats, Floats]:
+    """How unlike the learned places each is; and how much of that is to the person's side."""
+    posture, thing, posed = search.posture, search.setting.things[noun], search.posed
+    size = np.ptp(thing.part.mesh.bounds, axis=0)
+    kinds = (*regions.TRUNK, "heel", "toes") if search.support else (*regions.TRUNK, *regions.LEG, *regions.ARM)
+    marks = [c for c in wanted(posture, search.setting, *kinds) if c.target == noun and np.isfinite(c.spot).all()]
+    least = SPOT_SPREAD + DOUBT * posture.noise
+    targets = [
+        (at_spots(thing, c.spot[0] + whim * c.spot[1]) - _middle(posed, c), np.hypot(c.spot[1] * size, least))
+        for c in marks
+    ]
+    if not targets:
+        bearing = None if search.support else posture.bearing(noun)
+        offset = about_z(search.heading) @ bearing.origin if bearing else np.zeros(3)
+        targets = [(middle_of(thing) - offset, np.hypot(size / 4, SPOT_SPREAD))]
+    roots = roots - _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
+    misses = np.stack([(roots - root) @ thing.transform[:3, :3] / spread * (1, 1, 0) for root, spread in targets])
+    cost = dot(misses, misses).mean(axis=0)
+    sideways = np.mean(dot(misses, about_z(search.heading - thing.heading)[:, 0]), axis=0) ** 2
+    if search.support:
+        mean, spread = posture.supports[0].height
+        cost += ((heights - search.setting.room.floor - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2
+    return cost, sideways
+
+
+def looking_away(search: Search, roots: Floats) -> Floats:
+    """How far the head would have to turn from its learned direction to the thing that is watched."""
+    watched = search.setting.things.get(search.setting.watched or "")
+    if watched is None:
+        return np.zeros(len(roots))
+    x, y, _ = ((middle_of(watched) - roots) @ about_z(search.heading)).T
+    learned = np.arctan2(search.posture.gaze[0], -search.posture.gaze[1])
+    cost: Floats = (wrapped(np.arctan2(x, -y) - learned) / GAZE_SPREAD) ** 2
+    return cost
+
+
+def _to_piece(search: Search, noun: str, whim: Floats, root: Floats) -> Floats:
+    """The shift that brings the body to a labelled piece: the head's, such as a pillow, or else the smallest."""
+    thing, shifts = search.setting.things[noun], []
+    for contact in [] if search.posture.noisy else wanted(search.posture, search.setting, *regions.TRUNK, "forearm"):
+        point = root + _middle(search.posed, contact)
+        if (
+            contact.target == noun
+            and contact.bears
+            and (box := nearest_piece(thing, contact.piece, point + 1e-3 * whim)) is not None
+        ):
+            shares = np.ptp(box, axis=0) / np.ptp(thing.part.mesh.bounds, axis=0)
+            turn = thing.transform[:3, :3]
+            shift = (at_spots(thing, contact.piece_spot, box) - point) @ turn * (shares < SMALL_PIECE) * (1, 1, 0)
+            size = float(np.minimum(shares[:2], SMALL_PIECE).prod())
+            shifts.append((size - (contact.region == "head"), turn @ shift))
+    return min(shifts, key=lambda each: each[0])[1] if shifts else np.zeros(3)
+
+
+def _middle(posed: Posed, contact: Contact) -> Floats:
+    """Where the body makes a contact, from the pelvis."""
+    normal = direction_of(contact, posed.pose.heading)
+    centres, radii, _ = posed.balls(patch(posed, contact.region, normal))
+    heights = centres @ normal - radii
+    middle: Floats = (centres - radii[:, None] * normal)[heights < heights.min() + PATCH].mean(axis=0)
+    return middle

@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial import cKDTree
+
+from pigraph.learning.errors import PiGraphError
+from pigraph.learning.geometry.mesh import Mesh
+from pigraph.learning.geometry.room import Part, Placed
+from pigraph.learning.geometry.transforms import to_local, upright
+from pigraph.learning.io.folder import find_recordings, read_recording
+from pigraph.learning.pigraphs.frames import Frames
+from pigraph.tests.staged import height_over, joint, learned, piece, seated, sitting_down, skin, take_of
+
+
+def only(take):
+    (performance,) = take.performances
+    return performance
+
+
+def assert_seated(performance, seat):
+    hips = skin(performance, "hips")
+    assert -0.04 < height_over(hips[hips[:, 2] < hips[:, 2].min() + 0.02], seat) < 0.01
+    assert joint(performance, "head")[2] - joint(performance, "pelvis")[2] > 0.3
+    assert skin(performance)[:, 2].min() > -0.012
+
+
+@pytest.mark.parametrize(
+    ("noun", "body"), [("couch", "woman"), ("chair", "old_man"), ("armchair", "girl"), ("stool", "boy")]
+)
+def test_a_person_sits_on_the_furniture_that_is_there_wherever_it_stands(noun, body):
+    seat = piece(noun, at=(2, -1, 0), heading=2.0)
+    sitter = only(take_of(f"sit-{noun}", seat, body=body))
+    assert_seated(sitter, seat)
+    assert sitter.added == ()
+    assert Frames.of(sitter.character, sitter.motion).headings[0] == pytest.approx(2.0, abs=0.25)
+
+
+def test_a_mans_feet_are_on_the_floor_and_a_childs_hang_from_a_table():
+    assert abs(skin(seated()[0], "heel", "toes")[:, 2].min()) < 0.008
+    child = only(take_of("sit-table", body="girl"))
+    assert skin(child)[:, 2].min() > 0.2
+    assert "toes_l" not in child.motion.contacts
+
+
+def test_a_lying_head_is_on_a_pillow():
+    bed = piece("bed", "double")
+    sleeper = only(take_of("lie-bed", bed, body="woman"))
+    pillows = [n for n, name in enumerate(bed.part.labels.names) if name == "bed:pillow"]
+    middles = np.array([bed.part.mesh.vertices[bed.part.labels.vertex_pieces == n].mean(axis=0) for n in pillows])
+    assert np.linalg.norm((middles - skin(sleeper, "head").mean(axis=0))[:, :2], axis=1).min() < 0.22
+    assert -0.04 < height_over(skin(sleeper, "head"), bed) < 0.015
+
+
+def test_both_feet_of_someone_standing_on_a_chair_are_on_its_seat():
+    chair = piece("chair", "slat_back")
+    climber = only(take_of("stand-chair", chair))
+    for side in "lr":
+        assert abs(height_over(skin(climber, "heel", "toes", side=side), chair)) < 0.01
+
+
+def test_a_seed_repeats_its_take_and_another_seed_differs():
+    couch = piece("couch", "boxy")
+    first, again, *others = (skin(only(take_of("sit-couch", couch, seed=seed))) for seed in (0, 0, 1, 2))
+    np.testing.assert_array_equal(first, again)
+    assert all(np.linalg.norm(first - other, axis=1).max() > 0.1 for other in others)
+
+
+def test_two_people_share_a_couch_without_touching_and_get_a_chair_each():
+    one, other = take_of("sit-couch | sit-couch", piece("couch", "boxy")).performances
+    assert other.added == ()
+    assert np.linalg.norm(joint(one, "pelvis") - joint(other, "pelvis")) > 0.35
+    assert cKDTree(skin(one, "hips", "waist", "chest")).query(skin(other, "hips", "waist", "chest"))[0].min() > 0.01
+    take = take_of("sit-chair | sit-chair")
+    assert [len(each.added) for each in take.performances] == [1, 1]
+    assert_seated(take.performances[1], take.performances[1].added[0])
+
+
+def test_a_couch_that_was_modelled_backwards_is_sat_on_from_its_open_side():
+    part = piece("couch", "boxy").part
+    backwards = Placed(Part("Couch", Mesh(part.mesh.vertices * (-1, -1, 1), part.mesh.faces), "couch"))
+    sitter = only(take_of("sit-couch", backwards))
+    assert joint(sitter, "calf_l")[1] > joint(sitter, "pelvis")[1] + 0.25
+    assert joint(sitter, "pelvis")[2] < 0.65
+
+
+def test_a_taught_verb_carries_over_to_another_body_and_object():
+    model, stool = learned(sitting_down()), piece("stool", "square")
+    take = take_of("perch-stool", stool, body="woman", model=model)
+    assert_seated(only(take), stool)
+    assert "adapted from the model's" in take.report[0]
+
+
+def test_what_a_model_lacks_comes_from_the_starter_and_the_report_says_so():
+    model = learned(sitting_down())
+    assert "starter" in take_of("stand-floor", model=model).report[0]
+    assert "starter" not in " ".join(take_of("perch-chair", model=model).report)
+
+
+def test_a_second_object_is_put_where_it_was_seen_and_on_its_support():
+    sitter, chair = seated()
+    gaze = Frames.of(sitter.character, sitter.motion).gazes[0]
+    table = piece("table", "dining", at=np.append(1.4 * gaze[:2], 0))
+    top = table.part.mesh.bounds[1, 2]
+    stool = replace(piece("stool", "pouf"), transform=upright(table.transform[:3, 3] + (0, 0, top), 0))
+    model = learned(sitting_down("perch-chair+admire-stool", things=(chair, table, stool)))
+    admirer = only(take_of("perch-chair+admire-stool", model=model, seed=3))
+    added = {thing.part.category: thing for thing in admirer.added}
+    assert set(added) == {"chair", "table", "stool"}
+    assert added["stool"].support == added["table"].part.name
+    assert abs(height_over(added["stool"].transform[None, :3, 3], added["table"])) < 0.005
+    np.testing.assert_allclose(
+        to_local(added["chair"].transform, added["stool"].transform[:3, 3])[:2], 1.4 * gaze[:2], atol=0.3
+    )
+    line = added["stool"].transform[:3, 3] + (0, 0, 0.2) - joint(admirer, "head")
+    assert Frames.of(admirer.character, admirer.motion).gazes[0] @ line / np.linalg.norm(line) > np.cos(np.radians(15))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sitt-couch", "action 'sitt'. Did you mean 'sit'"),
+        ("sit-cuoch", "'cuoch'. Did you mean 'couch'"),
+        ("sit-chair+lie-bed", "never observed"),
+    ],
+)
+def test_an_unknown_word_is_refused_by_name(text, cause):
+    with pytest.raises(PiGraphError, match=cause):
+        take_of(text)
+
+
+def test_furniture_that_cannot_hold_the_pose_is_refused_with_the_cause():
+    wall = Mesh(np.array([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1.0)]), np.array([(0, 1, 2), (0, 2, 3)]))
+    with pytest.raises(PiGraphError, match="no upper side"):
+        take_of("sit-chair", Placed(Part("Chair", wall, "chair")))
+
+
+def test_real_recordings_alone_teach_sitting(data):
+    folder = data / "i3db"
+    model = learned(*(read_recording(path, folder) for path in find_recordings(folder)))
+    for noun in ("couch", "chair"):
+        assert not any(posture.standing for posture in model.pigraphs[f"sit-{noun}"].postures)
+        take = take_of(f"sit-{noun}", model=model)
+        assert_seated(only(take), only(take).added[0])
+        assert skin(only(take), "heel", "toes")[:, 2].min() < 0.01
+        assert "starter" not in " ".join(take.report)
