@@ -6,6 +6,8 @@ distance from the region's vertices to the furniture's triangles, or to the floo
 
 from __future__ import annotations
 
+from typing import Any
+
 import bpy  # noqa: F401 (mathutils needs it first)
 import numpy as np
 from mathutils.bvhtree import BVHTree
@@ -27,7 +29,7 @@ def distances(points: Floats, room: Room) -> Floats:
     found = points[:, 2] - room.floor
     for thing in room.things:
         mesh = thing.part.mesh
-        tree = BVHTree.FromPolygons(to_world(thing.transform, mesh.vertices).tolist(), mesh.faces.tolist())  # type: ignore
+        tree: Any = BVHTree.FromPolygons(to_world(thing.transform, mesh.vertices).tolist(), mesh.faces.tolist())
         nearest = [tree.find_nearest(point, 0.2)[3] for point in points.tolist()]
         found = np.minimum(found, [np.inf if each is None else each for each in nearest])
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,7 +25,7 @@ def spec_of(actions: Iterable[Action]) -> str:
 
 def plain_word(text: str) -> str:
     """A verb or noun as the model spells it: `Coffee Table` and `coffee_table` are `coffeetable`."""
-    return "".join(letter for letter in text.casefold() if letter.isalnum())
+    return "".join(letter for letter in unicodedata.normalize("NFC", text).casefold() if letter.isalnum())
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ RELAXED: Floats = both_sides(
         "thumb_03": (12, 4, 0),
         **{
             f"{finger}_0{number}": (spread if number == 1 else 0, curl * share, 0)
-            for finger, spread, curl in (("index", -3, 14), ("middle", 0, 19), ("ring", 2, 23), ("pinky", 6, 26))
+            for finger, spread, curl in (("index", 0, 14), ("middle", 0, 19), ("ring", -1, 23), ("pinky", 0, 26))
             for number, share in ((1, 1.0), (2, 1.3), (3, 0.7))
         },
     }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..beat import Action, plain_word
 from ..errors import PiGraphError
+from ..geometry.scan import noun_of
 from ..recording import ActionRange
 from .table import number
 from .text import read_text
@@ -37,7 +38,7 @@ def parse_actions(text: str) -> tuple[Action, ...]:
         words = [plain_word(word) for word in pair.split(":")]
         if len(words) != 2 or not all(words):
             raise PiGraphError(f"{pair.strip()[:60]!r} is not a verb:noun pair, such as sit:couch.")
-        actions.append(Action(*words))
+        actions.append(Action(words[0], noun_of(words[1])))
     return tuple(dict.fromkeys(actions))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ..beat import Action, plain_word
 from ..errors import PiGraphError
+from ..geometry.scan import noun_of
 
 LONGEST_TEXT = 10_000  # characters
 
@@ -35,7 +36,7 @@ def parse(text: str) -> list[Person]:
 
 def _action(text: str) -> Action:
     verb, _, noun = text.replace("\N{EN DASH}", "-").replace(":", "-").partition("-")
-    action = Action(plain_word(verb), plain_word(noun))
+    action = Action(plain_word(verb), noun_of(noun))
     if not all(action):
         raise PiGraphError(f"{text.strip()!r} is not a verb-noun pair such as 'sit-couch'.")
     return action

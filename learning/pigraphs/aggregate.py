@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..geometry.scan import noun_of
 from .activation import NODES
 from .histograms import histogram
-from .igraph import noun_of
 from .mixture import postures_of
 from .observation import Observation
 from .pigraph import HEIGHT_RANGES, LINK_RANGES, RISE_RANGES, VOLUME_CELLS, Link, PiGraph, volume_cells

@@ -32,7 +32,7 @@ from .activation import BEARING
 from .completion import lap
 from .fit_body import Fit
 from .posture import Contact, Posture
-from .rests import flat_side, patch, wanted
+from .rests import flat_side, wanted
 from .setting import Setting
 
 SKIN_SPACING = 0.016  # m between the vertices of a dressed body, about
@@ -199,8 +199,9 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
         along = np.eye(3) - np.outer(mark.normal, mark.normal)
         hand = regions.kind(region) == "hand"
         aims.append(Reach(joint, middle, mark.point, along * KEEP_PLACE * (1 if hand else 0.5)))
-        every = probes_of(character).of(regions.kind(region), side=arm.side)
-        probes = every if side is None else patch(posed, region, mark.normal, side)
+        probes = probes_of(character).of(regions.kind(region), side=arm.side)
+        if side is not None and (palm := probes.joints[:, 0] == joint).any():
+            probes = probes.where(palm)
         rests.append(Rest(probes, mark.surface, PRESS[regions.kind(region)], mark.give))
     prior, pose = StayNear(angles, spreads), posed.pose
     if marks:  # hover over each mark first, unhindered: an arm that starts inside a surface may leave by the wrong side

@@ -65,7 +65,7 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     supports = [contact for contact in contacts if contact in posture.supports]
     freedom, posed = freedom_of(character, JOINTS, root=True), Posed(character, start)
     standing_goals = _standing_goals(character, start, posture, setting)
-    rests = {contact: rest_on_object(posed, contact, posture, setting, GENTLE) for contact in contacts}
+    rests = {contact: rest_on_object(posed, contact, setting, GENTLE) for contact in contacts}
 
     def firm(made: list[Contact]) -> list[Goal]:
         return [replace(rests[contact], weight=FIRM[regions.kind(contact.region)]) for contact in made]
@@ -73,7 +73,7 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     gentle = [rests[contact] for contact in contacts if contact not in supports]
     goals = [*standing_goals, StayNear(posture.angles, posture.spreads), *firm(supports), *gentle]
     posed = solve(character, start, goals, freedom, steps=10)[0]
-    made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed)]
+    made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed, setting)]
     lost = [contact for contact in contacts if contact not in made]
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
     goals.append(_relaxed(posture, made, lost))
@@ -96,8 +96,9 @@ def _falls(contact: Contact) -> bool:
     return contact.bears and (kind in regions.TRUNK or (kind == "heel" and contact.target != FLOOR))
 
 
-def _nearly(rest: Rest, contact: Contact, posed: Posed) -> bool:
-    if _falls(contact):
+def _nearly(rest: Rest, contact: Contact, posed: Posed, setting: Setting) -> bool:
+    toes = regions.kind(contact.region) == "toes" and contact.target == FLOOR
+    if _falls(contact) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
         return rest.closest(posed)[0] < FALLING
     return rest.closest(posed)[0] < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
 

@@ -54,10 +54,6 @@ class IGraphs:
         return rises
 
 
-def noun_of(label: str) -> str:
-    return label.partition(":")[0]
-
-
 def extract(frames: Frames, scenery: Scenery, nouns: Mapping[int, str] | None = None) -> IGraphs:
     """The graphs of a body in a room. `nouns` gives other names to things, by their index."""
     links = Activations._make(map(np.concatenate, zip(contacts(frames, scenery), gazes(frames, scenery), strict=True)))

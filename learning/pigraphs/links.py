@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..geometry.room import FLOOR
+from ..geometry.room import FLOOR, PERSON
 from .activation import GAZE
 from .pigraph import PiGraph
 from .supports import Priors, ancestors
 
 SPURIOUS = 0.05  # the paper's tau: a link that is rarer is ignored
 IMPLIED = 0.6  # an object that nobody named is brought in only if it is touched this often
-FIXTURES = (FLOOR, "wall", "person")  # touched, but not to be retrieved for it
+FIXTURES = (FLOOR, "wall", PERSON)  # touched, but not to be retrieved for it
 
 
 class Involved(NamedTuple):

@@ -7,6 +7,8 @@ from dataclasses import replace
 
 from ..beat import Action, spec_of
 from ..errors import PiGraphError, unknown
+from ..geometry.room import FLOOR
+from ..geometry.scan import noun_of
 from .pigraph import PiGraph
 
 
@@ -16,7 +18,7 @@ def retargeted(actions: Sequence[Action], pigraphs: Mapping[str, PiGraph]) -> Pi
         return None
     verb, noun = actions[0]
     seen = [graph for graph in pigraphs.values() if [action.verb for action in graph.actions] == [verb]]
-    seen = [graph for graph in seen if graph.actions[0].noun != "floor"] or seen
+    seen = [graph for graph in seen if graph.actions[0].noun != FLOOR] or seen
     if not seen:
         return None
     main = max(seen, key=lambda graph: graph.frames)
@@ -25,7 +27,7 @@ def retargeted(actions: Sequence[Action], pigraphs: Mapping[str, PiGraph]) -> Pi
         main,
         actions=tuple(actions),
         postures=tuple(posture.renamed(graph.actions[0].noun, noun) for graph in seen for posture in graph.postures),
-        links=tuple(replace(link, label=noun) for link in main.links if link.label.partition(":")[0] == old),
+        links=tuple(replace(link, label=noun) for link in main.links if noun_of(link.label) == old),
         nouns={noun: main.nouns[old]} if old in main.nouns else {},
     )
 

@@ -9,8 +9,9 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..beat import Action, spec_of
 from ..body import joints
+from ..geometry.scan import noun_of
 from .activation import NODES
-from .igraph import FEATURES, noun_of
+from .igraph import FEATURES
 from .posture import Posture
 
 LINK_RANGES = np.array(list(FEATURES.values()))

@@ -21,7 +21,8 @@ LIMB_BONES = joints.named("calf", "foot", "lowerarm", "hand")  # by the joint th
 COMPLIANCE = np.abs(
     both_sides(
         {
-            "": (14, 14, 8),
+            "": (4, 14, 4),
+            "thumb": (14, 14, 8),
             "pelvis": (8, 2.5, 2.5),
             "spine": (4, 2, 2),
             "neck": (7, 4, 5),

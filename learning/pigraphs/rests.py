@@ -48,19 +48,17 @@ def flat_side(contact: Contact, posture: Posture) -> Floats | None:
     return side if side is not None and (not seen or side @ contact.side > FLAT) else None
 
 
-def patch(posed: Posed, region: str, normal: Floats, side: Floats | None = None) -> Probes:
-    """The probes of a region that are turned towards a surface; or, given a `side`, those of the sole or palm."""
+def patch(posed: Posed, region: str, normal: Floats) -> Probes:
+    """The probes of a region that can meet a surface with this normal. Those of a foot or hand fill it, so all can."""
     probes = probes_of(posed.character)
     probes = probes.where(probes.regions == regions.INDEX[region])
-    if side is None:
-        turned = dot(posed.balls(probes).outwards, -normal)
-    else:
-        fingers = regions.kind(region) == "hand" and probes.joints[:, 0] != regions.REGIONS[region].joint
-        turned = np.where(fingers, -1, dot(probes.normals[:, 0], side))
-    return probes.where(turned >= min(0.15, turned.max()))
+    if regions.flat_side(region) is not None:
+        return probes
+    turned = dot(posed.balls(probes).outwards, -normal)
+    return probes.where(turned >= min(0, turned.max()))
 
 
-def rest_on_object(posed: Posed, contact: Contact, posture: Posture, setting: Setting, weight: float) -> Rest:
+def rest_on_object(posed: Posed, contact: Contact, setting: Setting, weight: float) -> Rest:
     heading = posed.pose.heading
-    probes = patch(posed, contact.region, direction_of(contact, heading), flat_side(contact, posture))
+    probes = patch(posed, contact.region, direction_of(contact, heading))
     return Rest(probes, setting.surface(contact, heading), weight, setting.give(contact))

@@ -127,9 +127,7 @@ def _solve(request: Request, candidate: Candidate) -> Snapshot:
     posture, setting = candidate.posture, candidate.setting
     fit = fit_arms(fit_body(request.character, candidate.placement.pose, posture, setting), posture, setting)
     gaps = [
-        rest_on_object(fit.posed, c, posture, setting, 1).closest(fit.posed)[0]
-        for c in posture.supports
-        if setting.offers(c)
+        rest_on_object(fit.posed, c, setting, 1).closest(fit.posed)[0] for c in posture.supports if setting.offers(c)
     ]
     scores = score(fit.posed, posture, request.pigraph, setting)
     return Snapshot(fit, setting, scores, penetration(fit.posed, setting), max(gaps, default=0.0))

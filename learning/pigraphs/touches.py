@@ -11,9 +11,10 @@ from ..body import regions
 from ..body.goals.balance import bone_middles
 from ..body.probes import probes_of
 from ..geometry.room import FLOOR, Room
+from ..geometry.scan import noun_of
 from .activation import BEARING, GAZE, touching_distance
 from .frames import Frames
-from .igraph import IGraphs, noun_of
+from .igraph import IGraphs
 from .posture import NOISY, NOWHERE
 from .spots import nearest_piece, spots_of
 

@@ -5,7 +5,7 @@ from pigraph.learning.language.spec import parse
 
 
 def test_a_spec_gives_each_persons_pairs():
-    people = parse(" Sit-Couch + read:book+sit-couch | stand-Coffee Table ")
+    people = parse(" Sit-Sofa + read:book+sit-couch | stand-Coffee Table ")
     assert [person.actions for person in people] == [["sit-couch", "read-book"], ["stand-coffeetable"]]
 
 
