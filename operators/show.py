@@ -6,12 +6,16 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context, Event, Object, RegionView3D, SpaceView3D
+from mathutils import Euler, Vector
 
 from ..pigraph_addon import tags
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
 from .settings import RELATIVE, full_path, settings_of
+
+# Radians and metres from the foot of the chart, set by eye to clear the sidebar.
+VIEW_TURN, VIEW_SHIFT, VIEW_DISTANCE = (1.45, 0.0, 0.0), (0.6, 0.0, 0.0), 5.2
 
 
 class _OnAction(PiGraphOperator):
@@ -28,15 +32,10 @@ class PIGRAPH_OT_show(_OnAction):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.overlays import show
-        from ..pigraph_addon.scene import select_only
 
         shown = show(settings_of(context).text, full_path(settings_of(context).model))
-        if context.mode == "OBJECT" and context.area and context.area.type == "VIEW_3D":
-            select_only(list(shown.objects), None)
-            view = next(region for region in context.area.regions if region.type == "WINDOW")
-            with context.temp_override(region=view):
-                bpy.ops.view3d.view_selected()
-            select_only([], None)
+        if isinstance(context.space_data, SpaceView3D) and context.space_data.region_3d:
+            _face(context.space_data.region_3d, shown.objects)
         return shown.report
 
 
@@ -80,3 +79,13 @@ class PIGRAPH_OT_clear_overlays(PiGraphOperator):
 
         remove_overlays(overlays())
         return ()
+
+
+def _face(view: RegionView3D, objects: Sequence[Object]) -> None:
+    """Turn the viewport to an overlay, which reads only from the front."""
+    from ..pigraph_addon.scene import metres_per_unit
+
+    chart = max(objects, key=lambda shown: shown.location.z)
+    view.view_perspective, view.view_rotation = "PERSP", Euler(VIEW_TURN).to_quaternion()
+    view.view_location = chart.location + Vector(VIEW_SHIFT) / metres_per_unit()
+    view.view_distance = VIEW_DISTANCE / metres_per_unit()

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..learning.body.regions import kind
 from ..learning.errors import PiGraphError
+from ..learning.pigraphs.activation import NODES
 from ..learning.pigraphs.igraph import FEATURES
 from ..learning.pigraphs.pigraph import PiGraph
 from ..learning.pigraphs.views import Curve, curves
@@ -17,6 +19,7 @@ from .palette import node_colour, node_name
 MOST_ROWS = 12
 MARGIN, NAMES, HEADING = 30, 230, 130  # pixels: round the edge, left of the plots, above them
 PLOT, GUTTER = (120, 46), (26, 16)  # pixels across and down
+KEY = 76  # pixels across, for each colour of the legend
 GREY, PALE = (0.42, 0.42, 0.45), (0.94, 0.94, 0.95)
 _UNITS = {"azimuth": "degrees", "normal towards contact": "cosine", "horizontal area": "m²", "upness": "cosine"}
 
@@ -36,9 +39,10 @@ def draw_histograms(pigraph: PiGraph) -> Canvas:
     bottom = HEADING + max(rows, 1) * (PLOT[1] + GUTTER[1])
     width = 2 * MARGIN + NAMES + len(columns) * (PLOT[0] + GUTTER[0]) - GUTTER[0]
     canvas = Canvas(width, bottom + MARGIN + 10)
-    canvas.write(pigraph.spec, MARGIN, 48, 28, room=width - 2 * MARGIN)
+    canvas.write(pigraph.spec, MARGIN, 48, 28, room=width / 3)
     counts = f"{pigraph.frames:,} settled frames in {pigraph.ranges} range(s)"
     canvas.write(f"The {rows} commonest of {len(links)} links, from {counts}", MARGIN, 74, 15, GREY)
+    _legend(canvas, width - MARGIN)
     for row, link in enumerate(links[:rows]):
         top = HEADING + row * (PLOT[1] + GUTTER[1])
         canvas.write(f"{node_name(link.node)} → {link.label or 'unlabelled'}", MARGIN, top + 21, 16, room=NAMES - 14)
@@ -49,6 +53,14 @@ def draw_histograms(pigraph: PiGraph) -> Canvas:
         for row, curve in enumerate(shown[:rows]):
             _plot(canvas, curve, left, HEADING + row * (PLOT[1] + GUTTER[1]))
     return canvas
+
+
+def _legend(canvas: Canvas, right: int) -> None:
+    """The colours of the bars, and of the interaction volume's cubes."""
+    for number, name in enumerate(reversed(dict.fromkeys(map(kind, NODES)))):
+        left = right - (number + 1) * KEY
+        canvas.box(left + 4, 30, left + KEY - 4, 48, node_colour(name))
+        canvas.write(name, left + KEY / 2, 68, 14, anchor=0.5)
 
 
 def _label_column(canvas: Canvas, feature: str, left: int, bottom: int) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from ..learning.arrays import Floats
 from ..learning.beat import spec_of
 from ..learning.body.builtin import builtin
 from ..learning.body.regions import kind
+from ..learning.catalog.palette import linear
 from ..learning.errors import unknown
 from ..learning.geometry.mesh import Look, Material, Mesh
 from ..learning.geometry.room import FLOOR
@@ -22,20 +24,20 @@ from ..learning.pigraphs.activation import NODES
 from ..learning.pigraphs.pigraph import PiGraph
 from ..learning.pigraphs.views import Voxels, interaction_volume, joint_weights, weighted_body
 from . import tags
+from .canvas import Canvas
 from .histograms import draw_histograms, save_histograms
 from .markers import actions_in
-from .materials import blender_material
 from .meshes import build_mesh
 from .models import open_model
 from .outputs import checked_output
-from .palette import Colour, linear, node_colour, node_name
+from .palette import node_colour, node_name
 from .results import Shown
 from .scene import all_or_nothing, in_metres, in_units, new_collection, new_object, scene, view_layer
 
 SHADES = 10  # steps from white to red
 SPACING = 1.9  # metres between the two figures, and before the first
-CHART_WIDTH = 3.6  # metres
-WHITE: Colour = (0.8, 0.8, 0.8)
+CHART_WIDTH, TITLE_WIDTH = 3.2, 1.1  # metres
+TURN = -0.7  # radians: from half aside one sees what is behind a body and what is before it
 _UP_TO_FRONT = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])  # stands a flat thing up
 _CUBE = Mesh(
     np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)]),
@@ -64,7 +66,8 @@ def show(spec: str, model: Path | str | None = None, histograms: Path | str | No
         if path:
             save_histograms(pigraph, path)
     remove_overlays(earlier)
-    collection.name = f"PiGraph learned {pigraph.spec}"
+    for block in (collection, *collection.objects):
+        block.name = re.sub(r"\.\d{3}$", "", block.name)  # the earlier overlay held the plain names
     weights = sorted(joint_weights(pigraph).items(), key=lambda pair: -pair[1])
     heaviest = ", ".join(f"{node_name(node)} {weight:.0%}" for node, weight in weights[:5] if weight > 0)
     return Shown(tuple(collection.objects), (f"{pigraph.spec}: joint weights: {heaviest or 'none'}.",))
@@ -114,46 +117,46 @@ def _add_figures(pigraph: PiGraph, collection: Collection, place: Floats) -> Non
         "Body": (skin, _reddened(skin, 0 * weights), place + aside + lift),
         "Interaction volume": (*_cubes(voxels), place + aside + lift),
     }
+    added = {}
     for name, (mesh, look, position) in parts.items():
-        new_object(name, build_mesh(name, mesh, look), collection).matrix_world = in_units(upright(position, 0))
-    _add_words("joint weights", place + np.array([0, 0, top + 0.15]), WHITE, collection)
-    _add_words("interaction volume", place + aside + np.array([0, 0, top + 0.15]), WHITE, collection)
-    for row, name in enumerate(dict.fromkeys(kind(NODES[node]) for node in np.unique(voxels.nodes))):
-        position = place + aside + np.array([SPACING * 0.55, 0, top - 0.12 * row])
-        _add_words(name, position, linear(node_colour(name)), collection)
-    _add_chart(pigraph, place + aside / 2 + np.array([0, 0, top + 0.4]), collection)
+        added[name] = new_object(name, build_mesh(name, mesh, look), collection)
+        added[name].matrix_world = in_units(upright(position, TURN))
+    added["Interaction volume"].show_in_front = True  # or the body would hide what it sits and leans on
+    above = place + np.array([0, 0, top + 0.1])
+    for name, foot in (("Joint weights", above), ("Interaction volume", above + aside)):
+        _add_picture(f"{name} title", _title(name), TITLE_WIDTH, foot, collection)
+    _add_picture("Histograms", draw_histograms(pigraph), CHART_WIDTH, above + aside / 2 + (0, 0, 0.2), collection)
 
 
 def _reddened(skin: Mesh, weights: Floats) -> Look:
     """Red for a part that always takes part, and white for one that never does, as in the paper's Figure 4."""
     pale = 1 - np.arange(SHADES + 1) / SHADES
-    shades = (Material(f"Weight {1 - p:.1f}", linear((0.9, 0.1 + 0.8 * p, 0.1 + 0.8 * p))) for p in pale.tolist())
+    shades = (Material(f"Weight {1 - p:.1f}", linear(0.1 + 0.8 * np.array([1, p, p]))) for p in pale.tolist())
     return Look(tuple(shades), np.rint(SHADES * weights[skin.faces].mean(axis=1).clip(0, 1)).astype(int))
 
 
 def _cubes(voxels: Voxels) -> tuple[Mesh, Look]:
     corners = voxels.centres[:, None] + voxels.sizes[:, None, None] * _CUBE.vertices
     faces = _CUBE.faces + len(_CUBE.vertices) * np.arange(len(corners))[:, None, None]
-    materials = tuple(Material(kind(node), linear(node_colour(node))) for node in NODES)
+    materials = tuple(Material(kind(node), linear(np.array(node_colour(node)))) for node in NODES)
     return Mesh(corners.reshape(-1, 3), faces.reshape(-1, 3)), Look(materials, voxels.nodes.repeat(len(_CUBE.faces)))
 
 
-def _add_words(text: str, position: Floats, colour: Colour, collection: Collection) -> None:
-    words: Any = bpy.data.curves.new(text, "FONT")
-    words.body, words.size, words.align_x = text, 0.14, "CENTER"
-    words.materials.append(blender_material(Material(text, colour)))
-    new_object(f"Label {text}", words, collection).matrix_world = in_units(upright(position, 0) @ _UP_TO_FRONT)
+def _title(text: str) -> Canvas:
+    canvas = Canvas(480, 56)
+    canvas.write(text, 240, 40, 36, anchor=0.5)
+    return canvas
 
 
-def _add_chart(pigraph: PiGraph, position: Floats, collection: Collection) -> None:
-    """The picture is packed into the file, and shown on an empty."""
+def _add_picture(name: str, canvas: Canvas, width: float, foot: Floats, collection: Collection) -> None:
+    """It is packed into the file and shown on an empty, which needs no light and no material."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "histograms.png")
-        draw_histograms(pigraph).save(path)
+        path = Path(folder, "picture.png")
+        canvas.save(path)
         image = bpy.data.images.load(str(path))
         image.pack()
-    image.name, image.filepath_raw = f"Histograms {pigraph.spec}", "//histograms.png"
-    chart: Any = new_object("Histograms", None, collection)
-    chart.empty_display_type, chart.empty_display_size, chart.empty_image_offset = "IMAGE", CHART_WIDTH, (-0.5, 0)
-    chart.data = image
-    chart.matrix_world = in_units(upright(position, 0) @ _UP_TO_FRONT)
+    image.name, image.filepath_raw = name, f"//{name}.png"
+    picture: Any = new_object(name, None, collection)
+    picture.empty_display_type, picture.empty_display_size, picture.empty_image_offset = "IMAGE", width, (-0.5, 0)
+    picture.data = image
+    picture.matrix_world = in_units(upright(foot, 0) @ _UP_TO_FRONT)

@@ -29,11 +29,6 @@ def node_colour(node: str) -> Colour:
     return red / 255, green / 255, blue / 255
 
 
-def linear(colour: Colour) -> Colour:
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour)
-    return red, green, blue
-
-
 def node_name(node: str) -> str:
     """`left hand` for `hand_l`."""
     return {"_l": "left ", "_r": "right "}.get(node[-2:], "") + kind(node)

@@ -63,6 +63,7 @@ def _add_bones(rig: Object, skeleton: Skeleton) -> None:
                 groups[int(fingers[joint])].assign(bone)
         finally:
             bpy.ops.object.mode_set(mode="OBJECT")
+    groups[1].is_visible = False  # thirty sticks would hide the hands
 
 
 def _z_axes(skeleton: Skeleton) -> Floats:

@@ -22,6 +22,7 @@ from .keys import is_animated, write_action
 from .scene import frame_rate, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
+AT_ONCE = 2000  # frames whose matrices are held together; each frame takes some 30 kB
 MOST_MISS = 0.02  # metres between a posed bone and its joint: as deep as a body may sink into a seat
 _CHANNELS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
@@ -98,9 +99,9 @@ def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
     A pose on an animated armature is keyed too, or the next change of frame would undo it.
     """
     armature, channels = rig.armature, {}
-    for name, bases in _bases(rig, motion).items():
+    for name, transforms in _transforms(rig, motion).items():
         bone = pose_bones(armature)[name]
-        for channel, rows in _channels(bases, bone.rotation_mode).items():
+        for channel, rows in _channels(transforms, bone.rotation_mode).items():
             setattr(bone, channel, rows[0])
             channels[bone.path_from_id(channel)] = rows
     if len(motion) > 1 or is_animated(armature):
@@ -108,6 +109,16 @@ def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
         write_action(
             armature, f"{armature.name} (PiGraph)", start + np.arange(len(motion)) * frame_rate() / motion.fps, channels
         )
+
+
+def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:
+    """By bone, (T, 7): its location and its quaternion."""
+    pieces: dict[str, list[Floats]] = {}
+    for start in range(0, len(motion), AT_ONCE):
+        some = slice(start, start + AT_ONCE)
+        for name, bases in _bases(rig, Motion(motion.root[some], motion.rotations[some])).items():
+            pieces.setdefault(name, []).append(np.c_[bases[:, :3, 3], to_quaternions(bases[:, :3, :3])])
+    return {name: np.concatenate(rows) for name, rows in pieces.items()}
 
 
 def _bases(rig: Rig, motion: Motion) -> dict[str, Floats]:
@@ -145,18 +156,18 @@ def _root_move(rig: Rig, motion: Motion) -> Floats:
     return np.tile(np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character, (len(motion), 1, 1))
 
 
-def _channels(bases: Floats, mode: str) -> dict[str, Floats]:
+def _channels(rows: Floats, mode: str) -> dict[str, Floats]:
     """Location, scale, and the rotation in the bone's own mode, with no jump between frames."""
-    turns = bases[:, :3, :3]
-    channels = {"location": bases[:, :3, 3].round(6), "scale": np.ones((len(bases), 3))}
+    quaternions = rows[:, 3:]
+    channels = {"location": rows[:, :3].round(6), "scale": np.broadcast_to(1.0, (len(rows), 3))}
     if mode == "QUATERNION":
-        quaternions = to_quaternions(turns)
         flips = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=1) < 0, -1, 1)
         return channels | {"rotation_quaternion": quaternions * np.r_[1, np.cumprod(flips)][:, None]}
+    turns = Rotation.from_quat(quaternions, scalar_first=True)
     if mode == "AXIS_ANGLE":
-        vectors = Rotation.from_matrix(turns).as_rotvec()
+        vectors = turns.as_rotvec()
         return channels | {"rotation_axis_angle": np.c_[np.linalg.norm(vectors, axis=1), unit(vectors)]}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # in gimbal lock the angles are not unique, but still right
-        angles = Rotation.from_matrix(turns).as_euler(mode.lower())
+        angles = turns.as_euler(mode.lower())
     return channels | {"rotation_euler": np.unwrap(angles[:, np.argsort(list(mode))], axis=0)}

@@ -28,6 +28,7 @@ from .skins import armature_of
 
 STEEP = 0.7  # a local -Y that points further up or down than this sine is no front, as on a model imported Y up
 LARGEST_PIECE = 3.0  # metres: an unlabelled scan that is longer is a room, whatever its name
+MOST_SCATTERED = 5_000_000  # faces: instances cost Blender no memory, but a lawn of them would fill ours
 DECIMALS = 5  # of a mesh's matrix in its part's frame; rounded, it stays the same when the whole thing is moved
 
 
@@ -37,8 +38,8 @@ class Set:
 
     room: Room
     has_floor: bool  # or its height is only assumed
-    owners: dict[str, Object]  # by the name of a part
     scans: tuple[Object, ...]
+    notes: tuple[str, ...]  # sentences for the user
 
 
 @dataclass(frozen=True)
@@ -62,22 +63,23 @@ def read_set(
     `scans`, hidden or not, take the place of the imported scans that are shown.
     """
     shapes = shown_shapes(lambda host: not _is_aid(host))
-    if scans is None:
-        scans = list(dict.fromkeys(shape.host for shape in shapes if _is_scan(shape.host)))
-    groups: dict[_Owner, list[Shape]] = {}
-    for shape in shapes:
-        if not _is_scan(shape.host):
-            groups.setdefault(_owner(shape, nouns), []).append(shape)
-    things, owners = [], dict[str, Object]()
-    for owner, members in groups.items():
-        # Loose points and edges are guides, and are in nobody's way.
-        if keep(owner.source, owner.category) and (solid := [shape for shape in members if len(shape.mesh.faces)]):
-            things.append(_thing(_claim(owner.source.name, owner.source, owners), owner, solid))
-    scanned = [_scanned(source, owners) for source in scans]
+    shown = [host for host in dict.fromkeys(shape.host for shape in shapes) if _is_scan(host)]
+    scans = shown if scans is None else scans
+    things, names, notes = [], set[str](), []
+    # Loose points and edges are guides, and are in nobody's way.
+    solid = [shape for shape in shapes if shape.host not in shown and len(shape.mesh.faces)]
+    for owner, members in _grouped(solid, nouns).items():
+        if len(members) > 1 and sum(len(shape.mesh.faces) for shape in members) > MOST_SCATTERED:
+            notes.append(f"{owner.source.name!r} has more than {MOST_SCATTERED:,} faces in all, and is ignored.")
+        elif keep(owner.source, owner.category):
+            things.append(_thing(_claim(owner.source.name, names), owner, members))
+    scanned = [_scanned(source, names) for source in scans]
     floor, has_floor = _floor(things, scanned)
+    if len(scans) > 1:
+        notes.append(f"{len(scans)} scans are shown, and all are in the way. Hide those that are not wanted.")
     standing = [thing for thing in things if world_bounds(thing)[1, 2] > floor + FLAT]
     room = Room((*(thing for room in scanned for thing in room.things), *standing), floor)
-    return Set(room, has_floor, owners, tuple(scans))
+    return Set(room, has_floor, tuple(scans), tuple(notes))
 
 
 def _is_scan(host: Object) -> bool:
@@ -94,22 +96,36 @@ def _is_aid(host: Object) -> bool:
     )
 
 
-def _claim(name: str, source: Object, owners: dict[str, Object]) -> str:
+def _claim(name: str, taken: set[str]) -> str:
     """A name for a part that no other has. Instances, and objects of different libraries, may share theirs."""
     free, number = name, 1
-    while free in owners:
+    while free in taken:
         number += 1
         free = f"{name} ({number})"
-    owners[free] = source
+    taken.add(free)
     return free
 
 
-def _owner(shape: Shape, nouns: Collection[str]) -> _Owner:
-    inside = list(lineage(shape.source)) if shape.source != shape.host else []
-    source, category = _identify([*inside, *lineage(shape.host)], nouns)
-    matrix = in_metres(world_matrix(source))
-    if source in inside:
-        matrix = shape.matrix @ np.linalg.pinv(world_matrix(shape.source)) @ world_matrix(source)
+def _grouped(shapes: list[Shape], nouns: Collection[str]) -> dict[_Owner, list[Shape]]:
+    """The shapes of each thing. What one object scatters is one thing, unless the instances are known by a noun."""
+    copies: dict[tuple[Object, Object], list[Shape]] = {}
+    for shape in shapes:
+        copies.setdefault((shape.source, shape.host), []).append(shape)
+    groups: dict[_Owner, list[Shape]] = {}
+    for (source, host), same in copies.items():
+        inside = list(lineage(source)) if source != host else []
+        whole, category = _identify([*inside, *lineage(host)], nouns)
+        if category and whole in inside and whole not in lineage(host):
+            offset = np.linalg.pinv(world_matrix(source)) @ world_matrix(whole)
+            for shape in same:
+                groups.setdefault(_owner(whole, category, shape.matrix @ offset), []).append(shape)
+        else:
+            whole = whole if category else host
+            groups.setdefault(_owner(whole, category, in_metres(world_matrix(whole))), []).extend(same)
+    return groups
+
+
+def _owner(source: Object, category: str | None, matrix: Floats) -> _Owner:
     return _Owner(source, category, tuple(matrix.round(3).ravel().tolist()), matrix)
 
 
@@ -142,7 +158,8 @@ def _thing(name: str, owner: _Owner, shapes: list[Shape]) -> Placed:
     has_front = abs(front[2]) < STEEP
     heading = np.arctan2(front[0], -front[1]) if has_front else np.arctan2(matrix[1, 0], matrix[0, 0])
     frame = upright(matrix[:3, 3], float(heading))
-    mesh = joined([shape.moved(_relative(frame, shape.matrix)) for shape in shapes])
+    to_frame = np.linalg.inv(frame)
+    mesh = joined([shape.moved(_rounded(to_frame @ shape.matrix)) for shape in shapes])
     low, high = mesh.bounds
     if owner.category in (None, FLOOR, PERSON) or (has_front and tags.has(owner.source, tags.CATEGORY)):
         inner = upright(np.array([*(low + high)[:2] / 2, low[2]]), 0.0)
@@ -152,8 +169,8 @@ def _thing(name: str, owner: _Owner, shapes: list[Shape]) -> Placed:
     return Placed(part, frame @ inner)
 
 
-def _relative(frame: Floats, matrix: Floats) -> Floats:
-    relative = np.linalg.inv(frame) @ matrix
+def _rounded(matrix: Floats) -> Floats:
+    relative = matrix.copy()
     size = max(float(np.abs(relative[:3, :3]).max()), 1e-12)
     relative[:3, :3] = (relative[:3, :3] / size).round(DECIMALS) * float(f"{size:.{DECIMALS}g}")
     relative[:3, 3] = relative[:3, 3].round(DECIMALS - 1)
@@ -171,9 +188,9 @@ def _labels(owner: _Owner, shapes: list[Shape]) -> Labels | None:
     return Labels(tuple(names), np.concatenate(pieces)) if names else None
 
 
-def _scanned(source: Object, owners: dict[str, Object]) -> Room:
+def _scanned(source: Object, taken: set[str]) -> Room:
     room = room_of(scan_of(source))
-    names = [_claim(f"{source.name}/{thing.part.name}", source, owners) for thing in room.things]
+    names = [_claim(f"{source.name}/{thing.part.name}", taken) for thing in room.things]
     things = (replace(t, part=replace(t.part, name=name)) for t, name in zip(room.things, names, strict=True))
     return Room(tuple(things), room.floor)
 

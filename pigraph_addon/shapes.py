@@ -37,7 +37,7 @@ class Shape:
 
 def shown_shapes(wanted: Callable[[Object], bool]) -> list[Shape]:
     """What is seen both in the viewport and in renders, of the wanted hosts, in the order of their names."""
-    rendered = set(_rendered(scene().collection))
+    hosts = {host for host in _rendered(scene().collection) if host.visible_get() and wanted(host)}
     shapes, read = [], {}
     for entry in bpy.context.evaluated_depsgraph_get().object_instances:
         instance: Any = entry
@@ -45,7 +45,7 @@ def shown_shapes(wanted: Callable[[Object], bool]) -> list[Shape]:
         host = instance.parent.original if instance.is_instance else source
         if instance.object.type != "MESH" or not instance.show_self or source.hide_render:
             continue
-        if host in rendered and host.visible_get() and wanted(host):
+        if host in hosts:
             data = instance.object.data
             if (key := data.as_pointer()) not in read:
                 read[key] = (triangles(data), *read_labels(source.data or source, data))
@@ -77,9 +77,14 @@ def joined(meshes: list[Mesh]) -> Mesh:
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(faces))
 
 
+def is_switched_on(source: Object) -> bool:
+    """Whether Blender evaluates it. It does for one hidden by its eye, but not in an excluded collection."""
+    return source.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated
+
+
 def world_matrix(source: Object) -> Floats:
     """Blender does not keep `matrix_world` up to date for an object that is switched off."""
-    if source.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated:
+    if is_switched_on(source):
         return np.array(source.matrix_world, float)
     own = np.array(source.matrix_basis, float)
     return world_matrix(source.parent) @ np.array(source.matrix_parent_inverse, float) @ own if source.parent else own
@@ -94,6 +99,9 @@ def lineage(source: Object | None) -> Iterator[Object]:
 
 def _rendered(collection: Collection) -> Iterator[Object]:
     if not collection.hide_render:
-        yield from (member for member in collection.objects if not member.hide_render)
+        for member in collection.objects:
+            pattern = member.parent and member.parent.instance_type in ("VERTS", "FACES")  # only its copies render
+            if not member.hide_render and not pattern:
+                yield member
         for child in collection.children:
             yield from _rendered(child)

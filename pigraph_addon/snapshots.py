@@ -25,6 +25,7 @@ from .results import Staged
 from .rigs import read_rig
 from .rooms import read_set
 from .scene import object_mode, scene
+from .shapes import is_switched_on
 from .skins import armature_of
 from .writer import write_take
 
@@ -67,9 +68,10 @@ def another_take(person: Object | str | None = None, model: Path | str | None = 
 
     `model` takes the place of the one that they were staged with.
     """
-    armature = latest_person() if person is None else _armature(person)
-    if armature is None or not tags.has(armature, tags.BEAT):
-        raise PiGraphError(f"{armature.name!r} has not been staged." if armature else "No one has been staged.")
+    if not (chosen := latest_person() if person is None else person):
+        raise PiGraphError("No one has been staged.")
+    if not tags.has(armature := _armature(chosen), tags.BEAT):
+        raise PiGraphError(f"{armature.name!r} has not been staged.")
     saved = read_beat(_unlocked(armature))
     if model is not None:
         saved = replace(saved, model=str(Path(model).absolute()))
@@ -101,7 +103,7 @@ def _stage(cast: list[tuple[SavedBeat, Character | Rig]]) -> Staged:
         uses = tuple(written.things[name].name if name in written.things else name for name in performance.used)
         save_beat(armature, replace(saved, uses=uses))
     scores = tuple(dict(performance.scores) for performance in take.performances)
-    return Staged(written.people, tuple(written.things.values()), scores, (*take.report, *written.notes))
+    return Staged(written.people, tuple(written.things.values()), scores, (*take.report, *found.notes, *written.notes))
 
 
 def _only(room: Room, uses: tuple[str, ...]) -> Room:
@@ -127,6 +129,8 @@ def _armature(named: Object | str) -> Object:
         raise PiGraphError(f"{source.name!r} is not an armature.")
     if armature.library:
         raise PiGraphError(f"{armature.name!r} is linked from another file. Make a library override of it first.")
+    if not is_switched_on(armature):
+        raise PiGraphError(f"{armature.name!r} is disabled in the viewport, or its collection is excluded.")
     if tags.has(armature, tags.TRACK):
         raise PiGraphError(f"{armature.name!r} plays an imported track, which a pose would replace.")
     return armature

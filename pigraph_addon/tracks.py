@@ -50,7 +50,7 @@ def import_track(path: Path | str) -> Imported:
             people.append(armature)
         add_ranges(marked)
     _show_frames(first, last)
-    summary = f"{path.name}: {len(people)} body(s) in frames {first} to {last}, with {len(marked)} action range(s)."
+    summary = f"{path.name}: frames {first} to {last}; bodies: {len(people)}; action ranges: {len(marked)}."
     return Imported(tuple(people), (summary, *notes))
 
 

@@ -145,3 +145,13 @@ def test_a_moved_scan_gives_its_objects_and_floor_and_a_track_is_no_obstacle(tmp
     chair, floor = found.room.things
     assert (chair.part.category, floor.part.category, found.has_floor) == ("chair", "floor", True)
     np.testing.assert_allclose(chair.transform[:3, 3], [5, 0, 1], atol=0.02)
+
+
+def test_what_one_object_scatters_is_one_part():
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=9, y_subdivisions=9, size=1)
+    grid = bpy.context.object
+    grid.instance_type = "VERTS"
+    box("Pebble", (0.05, 0.05, 0.05), parent=grid)
+    (thing,) = things()
+    assert (thing.part.name, len(thing.part.mesh.faces)) == ("Grid", 100 * 12 + 81 * 2)
+    np.testing.assert_allclose(world_bounds(thing)[1], [0.525, 0.525, 0.05], atol=1e-4)
