@@ -44,7 +44,7 @@ def _track_among(paths: list[Path]) -> list[Path]:
 
 
 def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | None = None) -> Recording:
-    """One of `find_recordings(folder)`. Pass the same `rooms` each time, and each scan is read once."""
+    """One of `find_recordings(folder)`. With the same `rooms` each time, tracks in a row share their scan."""
     labels = ranges_path(path)
     ranges = read_ranges(labels) if labels else ()
     tracks, scan = read_tracks(path), scan_of(path, Path(folder))
@@ -60,6 +60,7 @@ def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | Non
         )
     rooms = {} if rooms is None else rooms
     if scan not in rooms:
+        rooms.clear()  # the tracks of one scan come in a row, and all the scans would not fit in memory
         rooms[scan] = room_of(read_scan(scan))
     room = rooms[scan]
     return Recording(path.stem, people if placed else tuple(_raised(one, room.floor) for one in people), room, ranges)

@@ -43,6 +43,11 @@ class Activations(NamedTuple):
     def where(self, keep: Bools | Ints) -> Activations:
         return Activations._make(column[keep] for column in self)
 
+    def of_frames(self, keep: Bools) -> Activations:
+        """The links of some frames (F,), which are numbered anew."""
+        kept = self.where(keep[self.frame])
+        return kept._replace(frame=(np.cumsum(keep) - 1)[kept.frame])
+
 
 def touching_distance(noise: float) -> float:
     return EXACT_TOUCH + NOISE_MARGIN * noise

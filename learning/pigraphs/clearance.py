@@ -25,7 +25,7 @@ BEYOND = 100.0  # the cost of bending a joint backwards
 
 # Metres round the point of support, which must be borne too. The last is under the thighs, and counts if they rest.
 FOOTING = np.array([(0.055, 0.055, 0), (0.055, -0.055, 0), (-0.055, 0.055, 0), (-0.055, -0.055, 0), (0, -0.2, 0)])
-OVERHANG, PERCHED = 5.0, 3.0  # the cost of each corner that is not, and of the last
+OVERHANG, PERCHED = 8.0, 3.0  # the cost of each corner that is not, and of the last
 
 # Degrees added to the sampled pose: to the pelvis's tilt, and to the bend of a hip and of its knee.
 TILTS = (0, -8, -16, 10, 24, 40)

@@ -54,9 +54,15 @@ class IGraphs:
         return rises
 
 
-def extract(frames: Frames, scenery: Scenery, nouns: Mapping[int, str] | None = None) -> IGraphs:
-    """The graphs of a body in a room. `nouns` gives other names to things, by their index."""
-    links = Activations._make(map(np.concatenate, zip(contacts(frames, scenery), gazes(frames, scenery), strict=True)))
+def extract(
+    frames: Frames, scenery: Scenery, nouns: Mapping[int, str] | None = None, touched: Activations | None = None
+) -> IGraphs:
+    """The graphs of a body in a room.
+
+    `nouns` gives other names to things, by their index; `touched` are the contacts, if they are known.
+    """
+    touched = contacts(frames, scenery) if touched is None else touched
+    links = Activations._make(map(np.concatenate, zip(touched, gazes(frames, scenery), strict=True)))
     room = scenery.room
     labels, segment_features, normals = _describe(room, links, nouns or {})
     origins = np.where(links.node[:, None] == GAZE, frames.positions[links.frame, HEAD], frames.centres[links.frame])

@@ -59,8 +59,8 @@ def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | No
     things = [number for number, noun in nouns.items() if noun in named]
     borne = borne_share(found.where(np.isin(on_floor(scenery.room, found), things)), len(frames))
     keep = arrived(borne)
-    frames, every = frames.where(keep), np.arange(keep.sum())
-    graphs = extract(frames, scenery, nouns)
+    frames, every = frames if keep.all() else frames.where(keep), np.arange(keep.sum())
+    graphs = extract(frames, scenery, nouns, found.of_frames(keep))
     landmarks = [frames.seen(every, frames.positions[:, joint]) for joint in np.flatnonzero(LANDMARKS)]
     return Observation(
         span.actions,

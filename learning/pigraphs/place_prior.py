@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from ..arrays import Floats, dot
 from ..body import regions
 from ..body.pose import Posed
+from ..geometry.cache import by_content
+from ..geometry.field import field_of
+from ..geometry.room import Part, Placed
+from ..geometry.scenery import UP, give_of
 from ..geometry.transforms import about_z, wrapped
 from .posture import Contact, Posture
 from .rests import patch, wanted
 from .search import PATCH, Search
 from .setting import direction_of
-from .spots import at_spots, middle_of, nearest_piece
+from .spots import at_spots, middle_of, nearest_pieces
 
 SQUARE = np.radians(28)  # a heading this near to square with the object is made square, as is any noisy one
 SKEW = np.radians(2.5)  # the most that a take's heading deviates
 SPOT_SPREAD, HEIGHT_SPREAD = 0.09, 0.07  # m, the least that a learned place is allowed to differ
+LEVEL_STEP, LEVEL_SPREAD = 0.01, 0.05  # m between the heights tried, and within which a surface is one level
+BROAD = 0.45  # of the largest level's area
+OTHER_LEVEL = 8.0  # the most that a support of another height costs
 GAZE_SPREAD = np.radians(25)
 DOUBT = 6.0  # times the tracking noise: how much more a place may differ
 SMALL_PIECE = 0.6  # of the object's width or depth; a larger piece says no more than the object does
@@ -51,9 +59,31 @@ def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: 
     cost = dot(misses, misses).mean(axis=0)
     sideways = np.mean(dot(misses, about_z(search.heading - thing.heading)[:, 0]), axis=0) ** 2
     if search.support:
-        mean, spread = posture.supports[0].height
-        cost += ((heights - search.setting.room.floor - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2
+        level, miss = nearest_level(search.support, posture, search.setting.room.floor)
+        cost += ((heights + give_of(search.support) - level) / LEVEL_SPREAD) ** 2 + min(miss, OTHER_LEVEL)
     return cost, sideways
+
+
+def nearest_level(thing: Placed, posture: Posture, floor: float) -> tuple[float, float]:
+    """The height of the thing's broad upper side that is most like the posture's support, and the cost of the miss.
+
+    A rung or an armrest may be nearer to the learned height than the seat is, but it is not broad.
+    """
+    mean, spread = posture.supports[0].height
+    if not len(broad := _levels(thing.part) + thing.transform[2, 3]):
+        return floor + mean, 0.0
+    level = float(broad[np.abs(broad - floor - mean).argmin()])
+    return level, float(((level - floor - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2)
+
+
+@by_content(maxsize=64)
+def _levels(part: Part) -> Floats:
+    if not len(heights := np.sort(field_of(part).facing(UP).points[:, 2])):
+        return heights
+    levels = np.arange(heights[0], heights[-1] + LEVEL_STEP, LEVEL_STEP)
+    areas = np.searchsorted(heights, levels + LEVEL_SPREAD / 2) - np.searchsorted(heights, levels - LEVEL_SPREAD / 2)
+    broad: Floats = levels[(areas == maximum_filter1d(areas, 9)) & (areas >= BROAD * areas.max())]
+    return broad
 
 
 def looking_away(search: Search, roots: Floats) -> Floats:
@@ -72,16 +102,12 @@ def _to_piece(search: Search, noun: str, whim: Floats, root: Floats) -> Floats:
     thing, shifts = search.setting.things[noun], []
     for contact in [] if search.posture.noisy else wanted(search.posture, search.setting, *regions.TRUNK, "forearm"):
         point = root + _middle(search.posed, contact)
-        if (
-            contact.target == noun
-            and contact.bears
-            and (box := nearest_piece(thing, contact.piece, point + 1e-3 * whim)) is not None
-        ):
-            shares = np.ptp(box, axis=0) / np.ptp(thing.part.mesh.bounds, axis=0)
-            turn = thing.transform[:3, :3]
-            shift = (at_spots(thing, contact.piece_spot, box) - point) @ turn * (shares < SMALL_PIECE) * (1, 1, 0)
+        boxes = nearest_pieces(thing, contact.piece, point[None] + 1e-3 * whim)  # the whim settles a tie
+        if contact.target == noun and contact.bears and boxes is not None:
+            shares, turn = np.ptp(boxes[:, 0], axis=0) / np.ptp(thing.part.mesh.bounds, axis=0), thing.transform[:3, :3]
+            shift = (at_spots(thing, contact.piece_spot, boxes[:, 0]) - point) @ turn * (shares < SMALL_PIECE)
             size = float(np.minimum(shares[:2], SMALL_PIECE).prod())
-            shifts.append((size - (contact.region == "head"), turn @ shift))
+            shifts.append((size - (contact.region == "head"), turn @ (shift * (1, 1, 0))))
     return min(shifts, key=lambda each: each[0])[1] if shifts else np.zeros(3)
 
 

@@ -11,12 +11,13 @@ import numpy as np
 from ..body import regions
 from ..body.character import Character
 from ..body.pose import Posed
-from ..geometry.room import FLOOR, Part
+from ..geometry.room import FLOOR, Part, Placed
 from .arrangement import add_around, add_support
 from .completion import completed
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .pigraph import PiGraph
+from .place_prior import nearest_level
 from .placement import Placement, place
 from .posture import Posture
 from .rests import rest_on_object
@@ -85,16 +86,22 @@ def generate(request: Request, rng: np.random.Generator) -> Snapshot | None:
 
 
 def _drawn(request: Request, rng: np.random.Generator) -> list[Posture]:
-    """The postures in a random order, by their weight and by how like this body those that showed them were."""
+    """The postures in a random order, likely ones first."""
     postures = request.pigraph.postures
-    sizes = np.array([posture.leg_length for posture in postures]) - request.character.skeleton.leg_length
-    odds = [np.log(posture.weight) + proportion_score(request.character, posture) for posture in postures]
-    return [
-        postures[number]
-        for number in np.argsort(
-            -(odds - (sizes / SIZE_SPREAD) ** 2 / 2 + rng.gumbel(size=len(postures))), kind="stable"
-        )
-    ]
+    odds = np.array([_log_odds(request, posture) for posture in postures]) + rng.gumbel(size=len(postures))
+    return [postures[number] for number in np.argsort(-odds, kind="stable")]
+
+
+def _log_odds(request: Request, posture: Posture) -> float:
+    """Its weight, and how like this body and this support those were that showed it."""
+    misses = ((posture.leg_length - request.character.skeleton.leg_length) / SIZE_SPREAD) ** 2
+    if posture.supports:
+        noun, floor = posture.supports[0].target, request.setting.room.floor
+        if noun in request.setting.things:
+            misses += nearest_level(request.setting.things[noun], posture, floor)[1]
+        elif noun in request.missing:
+            misses += nearest_level(Placed(request.missing[noun]), posture, 0.0)[1]
+    return float(np.log(posture.weight)) + proportion_score(request.character, posture) - misses / 2
 
 
 def _candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:

@@ -11,7 +11,7 @@ from ..geometry.transforms import to_local, to_world
 
 
 def spots_of(thing: Placed, points: Floats, box: Floats | None = None) -> Floats:
-    """World points as shares of the thing's box, or of another box (2, 3) in its frame."""
+    """World points as shares of the thing's box, or of other boxes (2, ..., 3) in its frame."""
     low, high = thing.part.mesh.bounds if box is None else box
     spots: Floats = (to_local(thing.transform, points) - low) / np.maximum(high - low, 1e-6)
     return spots
@@ -27,22 +27,23 @@ def middle_of(thing: Placed) -> Floats:
     return at_spots(thing, np.full(3, 0.5))
 
 
-def nearest_piece(thing: Placed, name: str, point: Floats) -> Floats | None:
-    """The box of the labelled piece of this name (`pillow`) that is nearest to a world point, if there is one."""
+def nearest_pieces(thing: Placed, name: str, points: Floats) -> Floats | None:
+    """(2, N, 3): for each world point the box of the nearest piece of this name (`pillow`), if there is one."""
     boxes = _piece_boxes(thing.part).get(name)
     if boxes is None:
         return None
-    local = to_local(thing.transform, point)
-    outside = np.linalg.norm(local - np.clip(local, boxes[:, 0], boxes[:, 1]), axis=1)
-    box: Floats = boxes[(outside + 0.01 * np.linalg.norm(local - boxes.mean(axis=1), axis=1)).argmin()]
-    return box
+    local = to_local(thing.transform, points)[:, None]
+    outside = np.linalg.norm(local - np.clip(local, boxes[:, 0], boxes[:, 1]), axis=2)
+    nearest: Floats = boxes[(outside + 0.01 * np.linalg.norm(local - boxes.mean(axis=1), axis=2)).argmin(axis=1)]
+    return nearest.swapaxes(0, 1)
 
 
 @by_content(maxsize=64)
 def _piece_boxes(part: Part) -> dict[str, Floats]:
+    if part.labels is None:
+        return {}
     found: dict[str, list[Floats]] = {}
-    for number, label in enumerate(part.labels.names) if part.labels else ():
-        assert part.labels is not None
+    for number, label in enumerate(part.labels.names):
         if (name := label.partition(":")[2]) and len(own := part.mesh.vertices[part.labels.vertex_pieces == number]):
             found.setdefault(name, []).append(np.array([own.min(axis=0), own.max(axis=0)]))
     return {name: np.array(boxes) for name, boxes in found.items()}

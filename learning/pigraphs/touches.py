@@ -16,7 +16,7 @@ from .activation import BEARING, GAZE, touching_distance
 from .frames import Frames
 from .igraph import IGraphs
 from .posture import NOISY, NOWHERE
-from .spots import nearest_piece, spots_of
+from .spots import nearest_pieces, spots_of
 
 REGION_JOINTS = np.array([region.joint for region in regions.REGIONS.values()])
 
@@ -42,20 +42,21 @@ class Touch(NamedTuple):
 
 
 def touches_of_room(frames: Frames, graphs: IGraphs, room: Room) -> list[Touch]:
-    links, leg = graphs.links, frames.character.skeleton.leg_length
-    normals = frames.turned_in(links.frame, links.normal)
-    found = []
-    for row in np.flatnonzero(links.node != GAZE).tolist():
-        frame, node, noun = int(links.frame[row]), int(links.node[row]), noun_of(graphs.labels[row])
-        side = -links.normal[row] @ frames.turns[frame, REGION_JOINTS[node]]
-        point, height = graphs.points[row] / leg, float(links.point[row, 2] - room.floor)
-        touch = Touch(frame, regions.NAMES[node], noun, False, normals[row], side, point, height)
-        if noun != FLOOR and (thing := room.things[links.thing[row]]).part.category:
-            touch = touch._replace(spot=spots_of(thing, links.point[row]))
-            piece = graphs.labels[row].partition(":")[2]
-            if (box := nearest_piece(thing, piece, links.point[row])) is not None:
-                touch = touch._replace(piece=piece, piece_spot=spots_of(thing, links.point[row], box))
-        found.append(touch)
+    labels, found = np.array(graphs.labels, str), []
+    for label, number in sorted(set(zip(graphs.labels, graphs.links.thing.tolist(), strict=True))):
+        rows = (labels == label) & (graphs.links.thing == number) & (graphs.links.node != GAZE)
+        links, noun, piece = graphs.links.where(rows), noun_of(label), label.partition(":")[2]
+        spots = piece_spots = np.full(links.point.shape, np.nan)
+        if noun != FLOOR and (thing := room.things[number]).part.category:
+            spots = spots_of(thing, links.point)
+            if (boxes := nearest_pieces(thing, piece, links.point)) is not None:
+                piece_spots = spots_of(thing, links.point, boxes)
+        normals = frames.turned_in(links.frame, links.normal)
+        sides = np.einsum("na,nab->nb", -links.normal, frames.turns[links.frame, REGION_JOINTS[links.node]])
+        points, heights = graphs.points[rows] / frames.character.skeleton.leg_length, links.point[:, 2] - room.floor
+        for n, (frame, node) in enumerate(zip(links.frame.tolist(), links.node.tolist(), strict=True)):
+            where = normals[n], sides[n], points[n], float(heights[n]), spots[n], piece, piece_spots[n]
+            found.append(Touch(frame, regions.NAMES[node], noun, False, *where))
     return found
 
 
