@@ -14,6 +14,7 @@ from ..geometry.room import Room
 from ..geometry.scan import room_of
 from ..recording import Capture, Recording
 from .interactions import SUFFIX, ranges_path, read_ranges
+from .registration import mismatch
 from .scans import find_scan, read_scan
 from .tracks import SUFFIXES, is_track, read_tracks
 
@@ -63,7 +64,10 @@ def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | Non
         rooms.clear()  # the tracks of one scan come in a row, and all the scans would not fit in memory
         rooms[scan] = room_of(read_scan(scan))
     room = rooms[scan]
-    return Recording(path.stem, people if placed else tuple(_raised(one, room.floor) for one in people), room, ranges)
+    people = people if placed else tuple(_raised(one, room.floor) for one in people)
+    if fault := mismatch(people, room):
+        raise PiGraphError(f"{path}: its scan {scan.name} {fault}. Mend the scan, or remove it to learn without one.")
+    return Recording(path.stem, people, room, ranges)
 
 
 def _raised(person: Capture, floor: float) -> Capture:

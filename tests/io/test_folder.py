@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 import trimesh
@@ -69,6 +71,22 @@ def test_a_track_that_has_no_place_in_its_scan_is_refused(tmp_path):
     scan(tmp_path / "den.ply")
     with pytest.raises(PiGraphError, match=r"den_1\.csv.*camera's coordinates"):
         read_recording(recording(tmp_path, "den_1.csv", sample("kinect.csv")), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "cause"),
+    [
+        (np.diag([100, 100, 100, 1]), "not in metres"),
+        (trimesh.transformations.rotation_matrix(-np.pi / 2, (1, 0, 0)), "Z is not up"),
+        (trimesh.transformations.translation_matrix((20, 0, 0)), "not in the same coordinates"),
+    ],
+)
+def test_a_scan_in_another_space_is_refused(tmp_path, data, matrix, cause):
+    for source in (data / "i3db").rglob("scene04*"):
+        shutil.copyfile(source, tmp_path / source.name)
+    trimesh.load(tmp_path / "scene04.ply", process=False).apply_transform(matrix).export(tmp_path / "scene04.ply")
+    with pytest.raises(PiGraphError, match=rf"scene04_take1\.csv: its scan scene04\.ply .*{cause}"):
+        read_recording(tmp_path / "scene04_take1.csv", tmp_path)
 
 
 def test_a_folder_without_recordings_says_what_it_should_hold(tmp_path):
