@@ -20,6 +20,7 @@ from ..learning.staging import stage
 from . import tags
 from .beats import SavedBeat, latest_person, read_beat, save_beat, staged_people
 from .models import open_model
+from .oddities import oddities
 from .posing import Rig
 from .results import Staged
 from .rigs import read_rig
@@ -103,7 +104,10 @@ def _stage(cast: list[tuple[SavedBeat, Character | Rig]]) -> Staged:
         uses = tuple(written.things[name].name if name in written.things else name for name in performance.used)
         save_beat(armature, replace(saved, uses=uses))
     scores = tuple(dict(performance.scores) for performance in take.performances)
-    return Staged(written.people, tuple(written.things.values()), scores, (*take.report, *found.notes, *written.notes))
+    used = {name for performance in take.performances for name in performance.used}
+    odd = [note for thing in found.room.things if thing.part.name in used for note in oddities(thing.part)]
+    report = (*take.report, *odd, *found.notes, *written.notes)
+    return Staged(written.people, tuple(written.things.values()), scores, report)
 
 
 def _only(room: Room, uses: tuple[str, ...]) -> Room:
