@@ -43,23 +43,25 @@ def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
             if people:  # a range does not say whose it is: it is taken to be theirs who has most to do with its objects
                 seen[spec_of(span.actions)].append(max(people, key=lambda each: (round(each.borne, 1), len(each))))
             else:
-                notes.append(f"{recording.name}: no one is tracked from {span.start:g} to {span.end:g} s; left out.")
+                notes.append(
+                    f"{recording.name}: no one is tracked, legs and all, from {span.start:g} to {span.end:g} s."
+                )
     if not seen:
         raise PiGraphError(f"Nothing to learn from: {notes[0] if notes else 'no recording has an action range.'}")
     pigraphs = {}
     for done, (spec, observations) in enumerate(sorted(seen.items())):
         yield Progress(READING + (1 - READING) * done / len(seen), spec)
         pigraphs[spec] = aggregate(engaged(observations))
-        notes.append(_summary(pigraphs[spec], len(observations)))
+        notes.append(_summary(pigraphs[spec], observations))
     return Model(pigraphs, priors_of(supports), tuple(notes))
 
 
-def _summary(pigraph: PiGraph, ranges: int) -> str:
+def _summary(pigraph: PiGraph, observations: list[Observation]) -> str:
     text = f"{pigraph.spec}: {len(pigraph.postures)} posture(s) from {pigraph.frames} settled frames"
-    text += f" in {pigraph.ranges} of {ranges} range(s)."
-    if missing := [action.noun for action in pigraph.actions if action.noun not in pigraph.nouns]:
+    text += f" in {pigraph.ranges} of {len(observations)} range(s)."
+    if missing := sorted({action.noun for action in pigraph.actions} - set(pigraph.nouns)):
         text += f" No {' or '.join(missing)} was touched or looked at."
-    return text
+    return " ".join([text, *sorted({each.assumed for each in observations} - {""})])
 
 
 def save_model(model: Model, path: Path | str) -> None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,17 +13,16 @@ from .catalog.library import Catalog
 from .errors import PiGraphError, unknown
 from .geometry.room import PERSON, Part, Placed, Room
 from .model import Model
+from .pigraphs.choices import choices, serving, unsuitable
 from .pigraphs.links import involved
 from .pigraphs.lookup import refusal, retargeted
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.setting import Setting
-from .pigraphs.snapshot import STRAINED, Request, Snapshot, generate
+from .pigraphs.snapshot import Request, Snapshot, generate
 from .pigraphs.supports import Priors
 from .starter import starter_model
 from .take import Performance, Take
 
-KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable")}  # what else in a room may serve as a noun
-MOST_TRIED = 4  # choices among a room's objects
 REDRAWS = 2  # further models retrieved when one does not suit: a loveseat is too short to lie on
 HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
 
@@ -36,7 +34,7 @@ def stage(cast: Sequence[tuple[Beat, Character]], room: Room, model: Model | Non
     for (beat, character), (pigraph, supports, source) in zip(cast, knowledge, strict=True):
         snapshot = _snapshot(beat, character, pigraph, supports, room, catalog)
         performances.append(_performance(beat, character, snapshot))
-        report += [*source, *_account(beat, snapshot, room)]
+        report += [*source, *_account(beat, snapshot, pigraph, room)]
         room = snapshot.setting.room.having(Placed(Part(beat.actor, snapshot.fit.posed.skin(), PERSON)))
     return Take(tuple(performances), tuple(report))
 
@@ -69,26 +67,25 @@ def _snapshot(
     """With the room's own objects if the person fits them; with new ones if those are all taken."""
     named, implied, watched = involved(pigraph, supports)
     nouns = [*(noun for noun in implied if noun in catalog.categories), *named]
-    there = {noun: _serving(noun, room, _rng(beat, noun)) for noun in nouns}
+    there = {noun: serving(noun, room, _rng(beat, noun)) for noun in nouns}
     for noun in named:
         if not there[noun] and noun not in catalog.categories:
-            raise unknown(
-                "object", noun, {*catalog.categories, *(t.part.category for t in room.things if t.part.category)}
-            )
-    tried = []
+            raise unknown("object", noun, {*catalog.categories, *filter(None, (t.part.category for t in room.things))})
+    ways, tried = choices(there, pigraph, room), []
+    if not any(there.values()) or any(thing.part.category == PERSON for thing in room.things):
+        ways += [{}] * REDRAWS * (bool(named) and all(noun in catalog.categories for noun in named))
     draws = {noun: _rng(beat, noun) for noun in nouns if noun in catalog.categories}
-    for things in _choices(there, room):
+    for number, things in enumerate(ways, 1):
         missing = {noun: catalog.retrieve(noun, rng) for noun, rng in draws.items() if noun not in things}
-        if all(noun in things or noun in missing for noun in named):
-            request = Request(character, pigraph, Setting(room, things, watched=watched), missing, supports)
-            if (snapshot := generate(request, _rng(beat, "pose"))) is not None:
-                if snapshot.sound and (things or snapshot.fit.cost < STRAINED):
-                    return snapshot
-                tried.append(snapshot)
+        request = Request(character, pigraph, Setting(room, things, watched=watched), missing, supports)
+        if snapshot := generate(request, _rng(beat, "pose"), thorough=bool(things) or number == len(ways)):
+            if snapshot.sound:
+                return snapshot
+            tried.append(snapshot)
     best = min(tried, key=lambda snapshot: snapshot.cost, default=None)
     if best is None or max(best.penetration, best.gap) > HOPELESS:
-        cause = "it has no upper side" if best is None else _fault(best)
-        raise PiGraphError(f"No place fits {spec_of(beat.actions)} for the {character.name}: at best {cause}.")
+        cause = "what would carry them has no upper side" if best is None else f"at best {_fault(best)}"
+        raise PiGraphError(f"No place fits {spec_of(beat.actions)} for {beat.actor}: {cause}.")
     return best
 
 
@@ -97,32 +94,9 @@ def _rng(beat: Beat, purpose: str) -> np.random.Generator:
     return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode())])
 
 
-def _serving(noun: str, room: Room, rng: np.random.Generator) -> list[Placed]:
-    things = [room.things[number] for number in rng.permutation(len(room.things))]
-    return [thing for kind in (noun, *KIN.get(noun, ())) for thing in things if thing.part.category == kind]
-
-
-def _choices(there: dict[str, list[Placed]], room: Room) -> Iterator[dict[str, Placed]]:
-    """Ways to give the nouns the room's objects: those that stand together and that nobody is on first."""
-    people = [
-        thing.part.mesh.bounds.mean(axis=0) + thing.transform[:3, 3]
-        for thing in room.things
-        if thing.part.category == PERSON
-    ]
-    present = {noun: things for noun, things in there.items() if things}
-
-    def awkwardness(things: tuple[Placed, ...]) -> float:
-        places = np.array([thing.transform[:2, 3] for thing in things]).reshape(-1, 2)
-        taken = sum((np.linalg.norm(places - person[:2], axis=1) < 0.5).sum() for person in people)
-        return float(10 * taken + np.linalg.norm(places - places[:1], axis=1).sum())
-
-    for things in sorted(itertools.islice(itertools.product(*present.values()), 1000), key=awkwardness)[:MOST_TRIED]:
-        yield dict(zip(present, things, strict=True))
-    if people or not present:
-        yield from [{}] * REDRAWS
-
-
 def _fault(snapshot: Snapshot) -> str:
+    if snapshot.missed and max(snapshot.penetration, snapshot.gap) < HOPELESS:
+        return f"the {' and the '.join(snapshot.missed)} cannot be reached"
     if snapshot.penetration >= snapshot.gap:
         return f"the body is {snapshot.penetration * 100:.0f} cm inside something"
     return f"the body is {min(snapshot.gap, 1) * 100:.0f} cm off its support"
@@ -141,12 +115,15 @@ def _performance(beat: Beat, character: Character, snapshot: Snapshot) -> Perfor
     return Performance(beat, character, motion, snapshot.setting.added, used, snapshot.scores._asdict() | fit)
 
 
-def _account(beat: Beat, snapshot: Snapshot, room: Room) -> list[str]:
+def _account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> list[str]:
     setting = snapshot.setting
     objects = [f"{'added' if t in setting.added else 'used'} {t.part.name}" for t in setting.things.values()]
     lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
     kinds = {thing.part.category for thing in room.things}
     lines += [f"No {t.part.category} in the room had a place free." for t in setting.added if t.part.category in kinds]
-    if not snapshot.sound:
-        lines.append(f"Doubtful: {_fault(snapshot)}.")
-    return lines
+    doubts = [
+        f"{thing.part.name} is of an unusual height for it" for thing in unsuitable(setting.things, pigraph, room)
+    ]
+    unseen = sorted({action.noun for action in beat.actions} - set(pigraph.nouns))
+    doubts += [f"in the recordings no {noun} was touched or looked at" for noun in unseen]
+    return lines + [f"Doubtful: {doubt}." for doubt in doubts + [_fault(snapshot)] * (not snapshot.sound)]

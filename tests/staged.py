@@ -54,6 +54,11 @@ def height_over(points, thing):
     return (points[rays, 2] - hits[:, 2]).min()
 
 
+def seat_gap(performance, seat):
+    hips = skin(performance, "hips")
+    return height_over(hips[hips[:, 2] < hips[:, 2].min() + 0.02], seat)
+
+
 @cache
 def seated():
     """A man on a chair, and the chair."""

@@ -6,7 +6,7 @@ import pytest
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io.archive import read_archive, write_archive
 from pigraph.learning.model import learn_model, load_model, save_model
-from pigraph.tests.staged import height_over, learned, sitting_down, skin, take_of
+from pigraph.tests.staged import learned, seat_gap, sitting_down, skin, take_of
 
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.pigraph"))
 
@@ -56,7 +56,7 @@ def test_every_released_version_opens_and_stages():
     assert RELEASED
     for path in RELEASED:
         (sitter,) = take_of("perch-chair", model=load_model(path)).performances
-        assert -0.03 < height_over(skin(sitter, "hips"), sitter.added[0]) < 0.01
+        assert -0.03 < seat_gap(sitter, sitter.added[0]) < 0.01
 
 
 def test_progress_rises_and_recordings_are_read_as_they_are_needed():

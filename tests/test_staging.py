@@ -4,13 +4,17 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 
+from pigraph.learning.body import joints
+from pigraph.learning.body.builtin import builtin
+from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.mesh import Mesh
-from pigraph.learning.geometry.room import Part, Placed
+from pigraph.learning.geometry.room import Part, Placed, Room
 from pigraph.learning.geometry.transforms import to_local, upright
 from pigraph.learning.io.folder import find_recordings, read_recording
 from pigraph.learning.pigraphs.frames import Frames
-from pigraph.tests.staged import height_over, joint, learned, piece, seated, sitting_down, skin, take_of
+from pigraph.learning.staging import stage
+from pigraph.tests.staged import height_over, joint, learned, piece, seat_gap, seated, sitting_down, skin, take_of
 
 
 def only(take):
@@ -19,8 +23,7 @@ def only(take):
 
 
 def assert_seated(performance, seat):
-    hips = skin(performance, "hips")
-    assert -0.04 < height_over(hips[hips[:, 2] < hips[:, 2].min() + 0.02], seat) < 0.01
+    assert -0.04 < seat_gap(performance, seat) < 0.01
     assert joint(performance, "head")[2] - joint(performance, "pelvis")[2] > 0.3
     assert skin(performance)[:, 2].min() > -0.012
 
@@ -144,3 +147,38 @@ def test_real_recordings_alone_teach_sitting(data):
         assert_seated(only(take), only(take).added[0])
         assert skin(only(take), "heel", "toes")[:, 2].min() < 0.01
         assert "starter" not in " ".join(take.report)
+
+
+def test_a_missing_seat_goes_to_the_table_that_is_there():
+    table = piece("table", "dining", at=(0, -1.4, 0))
+    model = learned(sitting_down("perch-chair+admire-table", things=(seated()[1], table)))
+    moved = piece("table", "dining", at=(4, 3, 0), heading=np.pi / 2)
+    (chair,) = only(take_of("perch-chair+admire-table", moved, model=model)).added
+    np.testing.assert_allclose(to_local(moved.transform, chair.transform[:3, 3]), (0, 1.4, 0), atol=0.15)
+
+
+def test_a_dolls_chair_is_a_last_resort_and_is_doubted():
+    real = piece("chair", "slat_back", at=(3, 0, 0))
+    toy = Placed(Part("Toy", Mesh(real.part.mesh.vertices * 0.1, real.part.mesh.faces), "chair"))
+    assert all(only(take_of("sit-chair", toy, real, seed=seed)).used == ("Chair",) for seed in range(3))
+    low = Placed(Part("Toy", Mesh(real.part.mesh.vertices * 0.3, real.part.mesh.faces), "chair"))
+    assert "Doubtful: Toy is of an unusual height for it." in take_of("sit-chair", low).report
+
+
+def test_meshes_without_area_or_vertices_are_harmless():
+    line = Mesh(np.array([(0.5, 0, 0.3), (0.6, 0, 0.3), (0.7, 0, 0.3)]), np.array([(0, 1, 2)]))
+    nothing = Mesh(np.zeros((0, 3)), np.zeros((0, 3), int))
+    chair = piece("chair", "slat_back")
+    things = Placed(Part("Line", line)), Placed(Part("Empty", nothing)), Placed(Part("Ghost", nothing, "chair"))
+    assert_seated(only(take_of("sit-chair", chair, *things)), chair)
+
+
+def test_a_rig_with_no_skin_on_its_waist_or_hands_is_seated():
+    man, chair = builtin("man"), piece("chair", "slat_back")
+    carriers = np.arange(joints.COUNT)
+    carriers[joints.named("spine_01", "spine_02")] = 0
+    for side in "lr":
+        carriers[joints.named("hand", *joints.FINGERS, side=side)] = joints.INDEX[f"lowerarm_{side}"]
+    plain = replace(man, skin=replace(man.skin, joints=carriers[man.skin.joints]))
+    sitter = only(stage([(seated()[0].beat, plain)], Room((chair,)), None, Catalog()))
+    assert_seated(sitter, chair)

@@ -14,11 +14,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Bools, Floats, Ints, dot
+from ..geometry.mesh import Mesh
+from ..geometry.surfels import sample
 from . import joints, regions
 from .character import Character
 
 SMALLEST, LARGEST = 0.006, 0.06  # m, radius
-CREASE = 0.004  # m by which a seam or a fold may cut into a ball without shrinking it
+CREASE = 0.003  # m by which a seam or a fold may cut into a ball without shrinking it
+WIDE_FACE = 0.026  # m
 CHOICE = 3  # balls that are fitted for each one that is kept
 SEAT_SHARE = 0.25  # of the thigh, from the hip: the part that is sat on counts as hips
 HEEL_SHARE = 0.35  # of the way from the ankle to the ball of the foot
@@ -88,10 +91,10 @@ def skin_regions(character: Character) -> Ints:
 def probes_of(character: Character) -> Probes:
     """About 500 probes."""
     skin, region = character.skin, skin_regions(character)
-    vertices, normals = skin.mesh.vertices, skin.mesh.vertex_normals
+    normals = skin.mesh.vertex_normals
     members = [np.flatnonzero((region == number) & normals.any(axis=1)) for number in range(len(regions.NAMES))]
     quotas = [each.probes for each in regions.REGIONS.values()]
-    covers = [_cover(vertices, normals, own, quota) for own, quota in zip(members, quotas, strict=True) if len(own)]
+    covers = [_cover(character, own, quota) for own, quota in zip(members, quotas, strict=True) if len(own)]
     chosen, radii = (np.concatenate(column) for column in zip(*covers, strict=True))
     return _probes(character, chosen, radii)
 
@@ -100,7 +103,9 @@ def probes_among(character: Character, vertices: Ints, count: int) -> Probes:
     """At most `count` further probes, spread over these vertices of the skin."""
     mesh = character.skin.mesh
     chosen = vertices[_farthest(mesh.vertices[vertices], count)]
-    return _probes(character, chosen, _largest_balls(mesh.vertices, mesh.vertices[chosen], mesh.vertex_normals[chosen]))
+    return _probes(
+        character, chosen, _largest_balls(_skin_points(character), mesh.vertices[chosen], mesh.vertex_normals[chosen])
+    )
 
 
 def _probes(character: Character, chosen: Ints, radii: Floats) -> Probes:
@@ -124,17 +129,31 @@ def _along(character: Character) -> Floats:
     return np.clip(dot(character.skin.mesh.vertices - heads, spans) / (dot(spans, spans) + 1e-12), 0, 1)
 
 
-def _cover(vertices: Floats, normals: Floats, own: Ints, count: int) -> tuple[Ints, Floats]:
+def _cover(character: Character, own: Ints, count: int) -> tuple[Ints, Floats]:
     """The vertices and radii of the balls that, taken in turn, leave least of a region's skin uncovered."""
+    vertices, normals = character.skin.mesh.vertices, character.skin.mesh.vertex_normals
     spread = own[_farthest(vertices[own], CHOICE * count)]
     points = vertices[spread]
-    radii = _largest_balls(vertices, points, normals[spread])
+    radii = _largest_balls(_skin_points(character), points, normals[spread])
     misses = np.maximum(cdist(points - radii[:, None] * normals[spread], points) - radii[:, None], 0) ** 3
     chosen, left = [], np.full(len(points), np.inf)
     for _ in range(min(count, len(points))):
         chosen.append(int(np.minimum(misses, left).sum(axis=1).argmin()))
         left = np.minimum(left, misses[chosen[-1]])
     return spread[chosen], radii[chosen]
+
+
+@lru_cache(maxsize=2)
+def _skin_points(character: Character) -> Floats:
+    """The vertices, and points on faces so wide that a ball would bulge through between their corners, as on a sole."""
+    mesh = character.skin.mesh
+    corners = mesh.vertices[mesh.faces]
+    wide = np.linalg.norm(corners - np.roll(corners, 1, axis=1), axis=2).max(axis=1) > WIDE_FACE
+    return (
+        np.concatenate([mesh.vertices, sample(Mesh(mesh.vertices, mesh.faces[wide]), WIDE_FACE / 2).points])
+        if wide.any()
+        else mesh.vertices
+    )
 
 
 def _farthest(points: Floats, count: int) -> list[int]:

@@ -39,7 +39,11 @@ def free_place(room: Room, box: Floats) -> Floats:
 
 def _places(room: Room, lattice: Floats) -> list[tuple[float, Floats]]:
     """Headings, each with its places (N, 3), best first."""
-    grounds = [world_bounds(thing) for thing in room.things if thing.part.category in (FLOOR, None)]
+    grounds = [
+        world_bounds(thing)
+        for thing in room.things
+        if thing.part.category in (FLOOR, None) and len(thing.part.mesh.vertices)
+    ]
     grounds = [bounds for bounds in grounds if np.ptp(bounds, axis=0)[:2].min() > 2 and bounds[0, 2] < room.floor + 0.2]
     steps = np.arange(-SEARCHED, SEARCHED + STEP / 2, STEP)
     grid = np.stack(np.meshgrid(steps, steps, [room.floor]), axis=-1).reshape(-1, 3)

@@ -13,6 +13,7 @@ from ..arrays import Bools, Floats, Ints, dot, unit
 from .mesh import Mesh
 
 DISC = 0.7  # a disc's radius over the spacing: half the diagonal of a cell, so that the discs leave no holes
+SLIVER = 1e-9  # square metres; a mesh with no larger face counts as its vertices
 SAMPLES_PER_CELL = 1.3  # along each edge of a cell; fewer leave cells empty on slanted faces
 
 
@@ -85,7 +86,7 @@ class Shell:
 
 def sample(mesh: Mesh, spacing: float) -> Surfels:
     """About one surfel for each cell of a grid and each way that the surface faces in it."""
-    if len(mesh.faces):
+    if np.linalg.norm(mesh.face_vectors, axis=1).max(initial=0) > SLIVER:
         points, sources = _cover(mesh.vertices[mesh.faces], spacing / SAMPLES_PER_CELL)
         normals = unit(mesh.face_vectors)
     else:

@@ -22,6 +22,7 @@ GAZE = NODES.index("gaze")
 EXACT_TOUCH = 0.015  # m from the skin, for a track without noise
 NOISE_MARGIN = 2.5  # standard deviations; at a depth camera's 3.5 cm this gives the paper's 10 cm
 LOOSE = regions.named("heel", "toes", "hand")  # the ends of limbs are tracked twice as badly
+PATCH = 0.01  # m; probes whose gap is within this of the least touch as well
 BEARING = 0.5  # the least upward share of the normal of a surface that bears weight
 
 GAZE_RAYS = 200
@@ -63,11 +64,19 @@ def contacts(frames: Frames, scenery: Scenery) -> Activations:
     frame, probe = np.divmod(close, len(probes))
     slot = (frame * len(NODES) + probes.regions[probe]) * 2 + (touch.normal[close, 2] > BEARING)
     best = _least_of_each(slot, gaps[close])
-    close = close[best]
     points = balls.centres.reshape(-1, 3)[close] - touch.distance[close, None] * touch.normal[close]
-    things = touch.thing[close]
-    segments = _segments(scenery, things, touch.source[close])
-    return Activations(frame[best], probes.regions[probe[best]], things, segments, points, touch.normal[close])
+    things, sources, normals = touch.thing[close], touch.source[close], touch.normal[close]
+    # The middle of the patch that touches is steadier than its deepest point, which jumps from one hip to the other.
+    own = np.searchsorted(slot[best], slot)
+    leader = best[own]
+    patch = (
+        (things == things[leader]) & (gaps[close] < gaps[close][leader] + PATCH) & (dot(normals, normals[leader]) >= 0)
+    )
+    middles = np.zeros((len(best), 3))
+    np.add.at(middles, own[patch], points[patch])
+    middles /= np.maximum(np.bincount(own[patch], minlength=len(best)), 1)[:, None]
+    segments = _segments(scenery, things[best], sources[best])
+    return Activations(frame[best], probes.regions[probe[best]], things[best], segments, middles, normals[best])
 
 
 def gazes(frames: Frames, scenery: Scenery) -> Activations:
@@ -112,7 +121,7 @@ def _segments(scenery: Scenery, things: Ints, sources: Ints) -> Ints:
         part = scenery.room.things[thing].part
         segments = segments_of(part)
         owners = segments.face_segments if len(part.mesh.faces) else segments.vertex_segments
-        found[things == thing] = owners[sources[things == thing]]
+        found[things == thing] = owners[np.minimum(sources[things == thing], len(owners) - 1)]
     return found
 
 

@@ -7,8 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..body import regions
+from ..body.character import Character
 from ..body.goals.collision import depths
-from ..body.pose import Posed
+from ..body.pose import Pose, Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.free_space import free_place
@@ -33,6 +35,20 @@ def add_support(setting: Setting, noun: str, part: Part) -> Setting:
     return setting.adding(noun, Placed(_named(part, setting.room), free_place(setting.room, box)))
 
 
+def add_support_at(
+    setting: Setting, noun: str, part: Part, character: Character, posture: Posture, rng: np.random.Generator
+) -> Setting:
+    """The same, but where the person was seen to be from an object that is already there, if there is one."""
+    anchor = next((bearing for bearing in posture.bearings if bearing.noun in setting.things), None)
+    if anchor is None:
+        return add_support(setting, noun, part)
+    thing = setting.things[anchor.noun]
+    pose = Pose(np.zeros(3), thing.heading + anchor.heading, posture.angles)
+    turned = Placed(thing.part, upright(np.zeros(3), thing.heading))
+    root = thing.transform[:3, 3] - _ideal(turned, anchor.noun, Posed(character, pose), posture)
+    return add_around(setting, noun, part, FLOOR, Posed(character, replace(pose, root=root)), posture, rng)
+
+
 def add_around(
     setting: Setting, noun: str, part: Part, parent: str, posed: Posed, posture: Posture, rng: np.random.Generator
 ) -> Setting:
@@ -49,7 +65,8 @@ def add_around(
         wishes = tops[[np.linalg.norm(tops - wish, axis=1).argmin() for wish in wishes]] if len(tops) else wishes
     wishes[:, 2] -= part.mesh.bounds[0, 2]
     trials = [Placed(part, upright(wish, heading), under.part.name if under else FLOOR) for wish in wishes]
-    costs = [_cost(trial, ideal, setting, posed) for trial in trials]
+    carries = any(contact.target == noun for contact in posture.supports)
+    costs = [_cost(trial, ideal, setting, None if carries else posed) for trial in trials]
     return setting.adding(noun, trials[int(np.argmin(costs))])
 
 
@@ -66,9 +83,11 @@ def _ideal(thing: Placed, noun: str, posed: Posed, posture: Posture) -> Floats:
     return ideal
 
 
-def _cost(trial: Placed, ideal: Floats, setting: Setting, posed: Posed) -> float:
-    probes = probes_of(posed.character).of("hips", "waist", "chest", "head", "thigh", "calf")
-    depth = depths(Scenery(Room((trial,), -np.inf)), probes, posed.balls(probes))[0].max()
+def _cost(trial: Placed, ideal: Floats, setting: Setting, posed: Posed | None) -> float:
+    depth = 0.0
+    if posed is not None:
+        probes = probes_of(posed.character).of(*regions.TRUNK, "thigh", "calf")
+        depth = float(depths(Scenery(Room((trial,), -np.inf)), probes, posed.balls(probes))[0].max())
     others = [setting.room.things[number] for number in setting.scenery.standing]
     crowding = sum(20 * OBJECT_WEIGHT * np.sqrt(collision(trial, other)) for other in others)
     return float((np.linalg.norm((trial.transform[:3, 3] - ideal)[:2]) / SCATTER) ** 2 + (depth / 0.02) ** 2 + crowding)

@@ -83,7 +83,7 @@ def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Flo
                 search.character, roots[:, 2:] - search.setting.room.floor
             )
             worth = WORTH[regions.kind(contact.region)] * np.where(grounded, GROUNDED, 1)
-            cost += worth * _lost(search, contact, roots, changes)
+            cost += worth * contact.frequency * _lost(search, contact, roots, changes)
     summed: Floats = cost
     return summed
 

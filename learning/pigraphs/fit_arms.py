@@ -49,7 +49,9 @@ LEVEL, SITTING_UP = np.cos(np.radians([45, 68]))  # a thigh this level under a p
 STUCK = 40.0  # a cost that means that the arm is caught in something
 SCATTERED = 120  # poses tried to free it
 FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
-FINGER_REACH, FINGER_PRESS = 0.045, 70.0  # m within which a fingertip comes down, and its weight per metre
+DRAPED = 1.25  # and they hang this bent from a palm that is down
+STEADY_WRIST = 0.4  # of its spread, while the fingers come down
+FINGER_REACH, FINGER_PRESS = 0.06, 70.0  # m within which a fingertip comes down, and its weight per metre
 
 
 class Mark(NamedTuple):
@@ -247,16 +249,13 @@ def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
     character, fingers = posed.character, arm.joints(*joints.FINGERS)
     freedom = freedom_of(character, fingers | arm.joints("hand"))
     wish = np.where(arm.posture.measured[:, None] & (not arm.posture.noisy), arm.posture.angles, RELAXED)
-    goals = [
-        StayNear(
-            np.where(fingers[:, None], wish, posed.pose.angles),
-            arm.posture.spreads * np.where(fingers, 1, 0.4)[:, None],
-        )
-    ]
+    if palm := any(flat_side(contact, arm.posture) is not None for contact in made):
+        # Fingers that were seen flat were held so by a surface, which need not be under them here.
+        wish = np.where(np.abs(wish) > np.abs(DRAPED * RELAXED), wish, DRAPED * RELAXED)
+    spreads = arm.posture.spreads * np.where(fingers, 1, STEADY_WRIST)[:, None]
+    goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), spreads)]
     tips = []
-    if any(
-        flat_side(contact, arm.posture) is not None or regions.kind(contact.region) == "forearm" for contact in made
-    ):
+    if palm or any(regions.kind(contact.region) == "forearm" for contact in made):
         probes, beneath = probes_of(character), Union([Shell(arm.skin), arm.setting.scenery])
         for tip in np.flatnonzero(arm.joints(*(f"{finger}_03" for finger in joints.FINGERS))):
             if len(own := probes.where(probes.joints[:, 0] == tip)):

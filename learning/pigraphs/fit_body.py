@@ -47,6 +47,7 @@ STAY = 22.0  # per metre that the pelvis slides from the place that was found
 GAZE = 12.0  # per radian off the learned direction
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
+SWUNG = 0.7  # of the way to the vertical
 UNLEANING = np.radians(14)  # how far the pelvis rolls back with nothing to lean on; the spine rounds forwards over it
 
 JOINTS = ~joints.named("lowerarm", "hand", *joints.FINGERS)
@@ -157,6 +158,9 @@ def _relaxed(posture: Posture, made: list[Contact], lost: list[Contact]) -> Stay
         if any(c.region in foot for c in lost) and all(c.region not in foot for c in made):
             angles[joints.INDEX[f"foot_{side}"], 0] = max(angles[joints.INDEX[f"foot_{side}"], 0], HANGING_FOOT)
             angles[joints.INDEX[f"ball_{side}"]] = 0
+            shin = angles[joints.named("pelvis") | joints.named("thigh", "calf", side=side), 0].sum()
+            if -np.pi / 3 < shin < 0:  # it swings down under the knee
+                angles[joints.INDEX[f"calf_{side}"], 0] -= SWUNG * shin
     if _leans(lost) and not _leans(made) and -np.pi / 3 < angles[0, 0] < -UNLEANING:
         angles[joints.named("pelvis", "thigh"), 0] += (-UNLEANING - angles[0, 0]) * np.array([1, -1, -1])
         angles[joints.named("spine"), 0] = UNLEANING / 2.2

@@ -28,6 +28,8 @@ def histogram(values: Floats, ranges: Floats, weights: Floats) -> Floats:
 def likelihood(counts: Floats, values: Floats, ranges: Floats) -> Floats:
     """(N, K): the probability of each value's bin, over that of the likeliest bin."""
     smooth = gaussian_filter1d(counts.astype(float), BLUR, axis=-1, mode="nearest")
+    circular = np.isclose(np.ptp(ranges, axis=1), 2 * np.pi)
+    smooth[circular] = gaussian_filter1d(counts[circular].astype(float), BLUR, axis=-1, mode="wrap")
     relative = smooth / np.maximum(smooth.max(axis=-1, keepdims=True), 1e-12)
     likely: Floats = relative[np.arange(len(ranges)), bins_of(values, ranges)]
     return likely

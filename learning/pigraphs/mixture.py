@@ -133,7 +133,9 @@ def _contact(rows: Sequence[tuple[Touch, float]], frequency: float) -> Contact:
     touches, weights = [touch for touch, _ in rows], np.array([weight for _, weight in rows])
 
     def gaussian(name: str) -> Floats:
-        return _gaussian(np.array([getattr(touch, name) for touch in touches]), weights)
+        values = np.array([getattr(touch, name) for touch in touches])
+        known = np.isfinite(values).reshape(len(values), -1).all(axis=1)  # a stand-in has no spots
+        return _gaussian(values[known], weights[known]) if known.any() else _gaussian(values, weights)
 
     first = touches[0]
     directions = unit(gaussian("normal")[0]), unit(gaussian("side")[0])

@@ -10,15 +10,14 @@ from ..arrays import Bools, Floats, Ints
 from ..beat import Action
 from ..body import joints
 from ..geometry.room import FLOOR, Room
-from ..geometry.scenery import Scenery
 from ..geometry.transforms import wrapped
 from ..recording import ActionRange, Capture
-from .activation import Activations, borne_share, contacts
+from .activation import Activations, borne_share
 from .frames import Frames
 from .igraph import IGraphs, extract, on_floor
+from .naming import name_things
 from .posture import bone_lengths, length_shares
 from .settled import arrived, frames_at, still_frames
-from .stand_in import with_stand_in
 from .touches import Touch, touches_of_room, touches_of_self
 
 LANDMARKS = joints.named("head", "calf", "foot", "lowerarm", "hand")  # postures are told apart by where these are
@@ -41,20 +40,20 @@ class Observation:
     noise: float
     leg_length: float
     borne: float  # the share of the body that the action's objects bear
+    assumed: str  # a sentence for the user, or nothing
 
     def __len__(self) -> int:
         return len(self.angles)
 
 
 def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | None:
-    """None if the person is not seen in the range."""
+    """None if the person is not seen in the range, or if their legs are not and the action needs them."""
     numbers = still_frames(capture, span)
-    if not len(numbers):
+    legless = not capture.measured[joints.named("thigh")].any() and all(a.noun != FLOOR for a in span.actions)
+    if legless or not len(numbers):
         return None
     frames = frames_at(capture, numbers)
-    scenery = Scenery(with_stand_in(room, frames, span.actions))
-    found = contacts(frames, scenery)
-    nouns = _nouns(scenery.room, found, span.actions)
+    scenery, found, nouns, assumed = name_things(frames, room, span.actions)
     named = {action.noun for action in span.actions}
     things = [number for number, noun in nouns.items() if noun in named]
     borne = borne_share(found.where(np.isin(on_floor(scenery.room, found), things)), len(frames))
@@ -76,26 +75,8 @@ def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | No
         capture.noise,
         capture.character.skeleton.leg_length,
         float(borne[keep].mean()),
+        assumed,
     )
-
-
-def _nouns(room: Room, found: Activations, actions: tuple[Action, ...]) -> dict[int, str]:
-    """What each thing is called. A noun that nothing near has goes to the nameless or other thing touched most.
-
-    So an unlabelled scan can be learned from, and so can a `chair` that the scan's labels call an armchair.
-    """
-    nouns = {-1: FLOOR} | {number: thing.part.category or "" for number, thing in enumerate(room.things)}
-    named = [action.noun for action in actions]
-    things = on_floor(room, found)
-    touched = {thing: borne_share(found.where(things == thing), 1).sum() for thing in np.unique(things).tolist()}
-    spare = [thing for thing in sorted(touched, key=lambda t: -touched[t]) if thing >= 0 and nouns[thing] not in named]
-    for noun in named:
-        if not spare or any(nouns[thing] == noun for thing in (-1, *touched)):
-            continue
-        # Beside other actions a missing noun may be a prop that the scan lacks, so no labelled thing is renamed then.
-        if touched[spare[0]] > 0 and (len(named) == 1 or not nouns[spare[0]]):
-            nouns[spare.pop(0)] = noun
-    return nouns
 
 
 def _objects(frames: Frames, links: Activations, room: Room, nouns: dict[int, str]) -> dict[str, Floats]:

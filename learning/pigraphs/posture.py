@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -146,6 +147,11 @@ class Posture:
         """This posture about a pose drawn from its distributions (7.3)."""
         concentrations = np.maximum(self.concentrations, (TAKE_SPREAD * COMPLIANCE) ** -2.0)
         return replace(self, angles=rng.vonmises(self.angles, concentrations))
+
+    def limited_to(self, present: Collection[str]) -> Posture:
+        """Without the contacts of regions that a body lacks, such as the waist of a rig with one spine bone."""
+        kept = (c for c in self.contacts if c.region in present and (not c.own or c.target in present))
+        return replace(self, contacts=tuple(kept))
 
     def renamed(self, old: str, new: str) -> Posture:
         """The same posture on another kind of object."""

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats, Ints, unit
 from .activation import GAZE, NODES
 from .histograms import likelihood
-from .igraph import EDGE, SEGMENT, IGraphs
+from .igraph import EDGE, FEATURES, SEGMENT, IGraphs
 from .pigraph import LINK_RANGES, PiGraph, volume_cells
 
 GAZE_WEIGHT = CONTACT_WEIGHT = 1.0  # equal, as in the paper
@@ -18,7 +18,7 @@ def between_igraphs(one: IGraphs, other: IGraphs) -> Floats:
     best = np.zeros((len(NODES), len(one), len(other)))
     rows, columns = np.nonzero(one.links.node[:, None] == other.links.node)
     first, second = one.features[rows], other.features[columns]
-    matches = _angular(first[:, SEGMENT], second[:, SEGMENT]) * _angular(first[:, EDGE], second[:, EDGE])
+    matches = _angular(first[:, SEGMENT], second[:, SEGMENT]) * _angular(_edge(first), _edge(second))
     np.maximum.at(best, (one.links.node[rows], one.links.frame[rows], other.links.frame[columns]), matches)
     total: Floats = GAZE_WEIGHT * best[GAZE] + CONTACT_WEIGHT * best[:GAZE].sum(axis=0)
     return total
@@ -49,6 +49,13 @@ def _over_nodes(graphs: IGraphs, pigraph: PiGraph, rows: Ints, matches: Floats) 
     weights = np.diag(pigraph.coactivation) * np.where(np.arange(len(NODES)) == GAZE, GAZE_WEIGHT, CONTACT_WEIGHT)
     mean: Floats = best @ weights / max(float(weights.sum()), 1e-9)
     return mean
+
+
+def _edge(features: Floats) -> Floats:
+    """The edge's features with the azimuth as a point on a circle, since its seam is straight behind the body."""
+    azimuth = list(FEATURES).index("azimuth")
+    others = np.delete(features[:, EDGE], azimuth, axis=1)
+    return np.column_stack([others, np.cos(features[:, azimuth]), np.sin(features[:, azimuth])])
 
 
 def _angular(one: Floats, other: Floats) -> Floats:

@@ -11,8 +11,9 @@ import numpy as np
 from ..body import regions
 from ..body.character import Character
 from ..body.pose import Posed
+from ..body.probes import probes_of
 from ..geometry.room import FLOOR, Part, Placed
-from .arrangement import add_around, add_support
+from .arrangement import add_around, add_support_at
 from .completion import completed
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
@@ -25,14 +26,15 @@ from .scores import Scores, penetration, proportion_score, score
 from .setting import Setting
 from .supports import Priors, ancestors
 
-POSTURES_TRIED = 3  # at first; as many again for a wide search if none of them fits
+POSTURES_TRIED = 3  # at first; then the first and one more in a wide search, if none of them fits
 SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
 ATTEMPTS = 3  # solves for each search
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
 POOR_PLACE = 60.0  # a placement cost that is not worth solving while a wider search remains
 DEEP = 0.011  # m of penetration
 AFLOAT = 0.012  # m of gap under the support
-STRAINED = 70.0  # the solver's cost of a pose that no longer looks like its posture
+STRAINED = 55.0  # the solver's cost of a pose that no longer looks like its posture
+TOLERABLE = 160.0  # and of one that a wider search is unlikely to better
 LOST_COST = 3.0  # of each contact that was given up
 
 
@@ -42,11 +44,12 @@ class Snapshot(NamedTuple):
     scores: Scores
     penetration: float  # m
     gap: float  # m, under what carries the person
+    missed: tuple[str, ...]  # the objects that should be touched and are not
 
     @property
     def sound(self) -> bool:
         """Whether its contacts are true."""
-        return self.penetration < DEEP and self.gap < AFLOAT
+        return self.penetration < DEEP and self.gap < AFLOAT and not self.missed
 
     @property
     def cost(self) -> float:
@@ -58,7 +61,7 @@ class Request:
     character: Character
     pigraph: PiGraph
     setting: Setting  # with the objects that the room has
-    missing: Mapping[str, Part] = field(default_factory=dict)  # models for the rest, each support before its load
+    missing: Mapping[str, Part] = field(default_factory=dict)  # models for the rest
     supports: Priors = field(default_factory=dict)
 
 
@@ -69,18 +72,32 @@ class Candidate(NamedTuple):
     cost: float
 
 
-def generate(request: Request, rng: np.random.Generator) -> Snapshot | None:
-    """The first candidate that solves well, else the best one. None if there is nowhere to be at all."""
-    order, solved = _drawn(request, rng), []
-    for wide in (False, True):
-        postures = order[:1] + order[POSTURES_TRIED : POSTURES_TRIED + 2] if wide else order[:POSTURES_TRIED]
+def generate(request: Request, rng: np.random.Generator, thorough: bool = True) -> Snapshot | None:
+    """The first candidate that solves well, else the best one. None if there is nowhere to be at all.
+
+    A search that is not thorough is for furniture that can be exchanged: it gives None rather than a poor result.
+    """
+    order = _drawn(request, rng)
+    bodies: list[tuple[Fit, Candidate]] = []
+    solved: list[Snapshot] = []
+    for wide in (False, True) if thorough else (False,):
+        postures = order[:1] + order[POSTURES_TRIED : POSTURES_TRIED + 1] if wide else order[:POSTURES_TRIED]
         candidates = sorted(_candidates(request, postures, rng, wide), key=lambda candidate: candidate.cost)
-        for candidate in candidates[:ATTEMPTS]:
+        for candidate in candidates[: ATTEMPTS if thorough else 1]:
             if wide or candidate.placement.cost < POOR_PLACE:
-                solved.append(_solve(request, candidate))
+                body = fit_body(request.character, candidate.placement.pose, candidate.posture, candidate.setting)
+                if body.cost > STRAINED:  # its arms are only worth the time if nothing better comes
+                    bodies.append((body, candidate))
+                    continue
+                solved.append(_finish(request, body, candidate))
                 if solved[-1].sound and solved[-1].fit.cost < STRAINED:
                     return solved[-1]
-        if any(snapshot.sound and snapshot.fit.cost < 2 * STRAINED for snapshot in solved):
+        if not thorough:
+            return None
+        if bodies and not any(snapshot.sound for snapshot in solved):
+            solved.append(_finish(request, *min(bodies, key=lambda each: each[0].cost)))
+            bodies.clear()
+        if any(snapshot.sound and snapshot.fit.cost < TOLERABLE for snapshot in solved):
             break
     return min(solved, key=lambda snapshot: snapshot.cost, default=None)
 
@@ -105,22 +122,23 @@ def _log_odds(request: Request, posture: Posture) -> float:
 
 
 def _candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:
+    present = {regions.NAMES[region] for region in probes_of(request.character).regions}
     for rank, learned in enumerate(postures):
         posture = (learned.mirrored() if _either_way(learned) and rng.random() < 0.5 else learned).sampled(rng)
-        posture = completed(posture)
+        posture = completed(posture).limited_to(present)
         setting = request.setting
         if posture.supports and (carrier := posture.supports[0].target) in request.missing:
-            setting = add_support(setting, carrier, request.missing[carrier])
+            setting = add_support_at(setting, carrier, request.missing[carrier], request.character, posture, rng)
         if (placement := place(request.character, posture, setting, rng, wide)) is None:
             continue
         posed = Posed(request.character, placement.pose)
-        for noun, part in request.missing.items():
+        for noun in sorted(request.missing, key=lambda noun: len(ancestors(noun, request.supports))):
             if noun not in setting.things:
                 parent = (*ancestors(noun, request.supports), FLOOR)[0]
-                setting = add_around(setting, noun, part, parent, posed, posture, rng)
+                setting = add_around(setting, noun, request.missing[noun], parent, posed, posture, rng)
         merit = score(posed, posture, request.pigraph, setting).total
         yield Candidate(posture, setting, placement, placement.cost + RANK_COST * rank - merit)
-        if placement.cost < RANK_COST * (rank + 1):  # no later one can win
+        if placement.cost < RANK_COST * (rank + 1):  # a later one could hardly win
             return
 
 
@@ -130,11 +148,15 @@ def _either_way(posture: Posture) -> bool:
     return all(c.own or c.target in idle for c in posture.contacts if regions.kind(c.region) == "hand")
 
 
-def _solve(request: Request, candidate: Candidate) -> Snapshot:
+def _finish(request: Request, body: Fit, candidate: Candidate) -> Snapshot:
     posture, setting = candidate.posture, candidate.setting
-    fit = fit_arms(fit_body(request.character, candidate.placement.pose, posture, setting), posture, setting)
+    fit = fit_arms(body, posture, setting)
     gaps = [
-        rest_on_object(fit.posed, c, setting, 1).closest(fit.posed)[0] for c in posture.supports if setting.offers(c)
+        rest_on_object(fit.posed, contact, setting, 1).closest(fit.posed)[0] if setting.offers(contact) else np.inf
+        for contact in posture.supports
     ]
+    missed = {c.target for c in fit.lost if c.target in setting.things} - {contact.target for contact in fit.made}
     scores = score(fit.posed, posture, request.pigraph, setting)
-    return Snapshot(fit, setting, scores, penetration(fit.posed, setting), max(gaps, default=0.0))
+    return Snapshot(
+        fit, setting, scores, penetration(fit.posed, setting), max(gaps, default=0.0), tuple(sorted(missed))
+    )

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..body import joints
-from ..body.builtin import BODIES, builtin
+from ..body import joints, regions
+from ..body.builtin import builtin
 from ..body.character import Character
 from ..catalog.generate import STYLES, generate
 from ..geometry.room import FLOOR, Room
@@ -26,7 +26,7 @@ from .script import Script
 def perform(script: Script, take: int) -> tuple[Fit, Setting] | None:
     """One take of a script. The bodies take turns; the furniture and the small differences of pose are random."""
     rng = np.random.default_rng([take, zlib.crc32(f"{script.name} {script.action.noun}".encode())])
-    character, noun, setting = builtin(BODIES[take % len(BODIES)]), script.action.noun, Setting(Room())
+    character, noun, setting = builtin(script.bodies[take % len(script.bodies)]), script.action.noun, Setting(Room())
     if noun != FLOOR:
         setting = add_support(setting, noun, generate(noun, rng, str(rng.choice(script.styles or STYLES[noun]))))
     posture = script.posture.sampled(rng)
@@ -40,9 +40,16 @@ def recordings(script: Script) -> Iterator[Recording]:
     for take in range(script.takes):
         if (performed := perform(script, take)) is not None:
             fit, setting = performed
-            if fit.cost < STRAINED and penetration(fit.posed, setting) < DEEP:
+            if fit.cost < STRAINED and _arms_as_written(script, fit) and penetration(fit.posed, setting) < DEEP:
                 person = _capture(fit.posed.character, fit)
                 yield Recording(script.name, (person,), setting.room, (ActionRange(0, 0, (script.action,)),))
+
+
+def _arms_as_written(script: Script, fit: Fit) -> bool:
+    """Whether each arm that the script rests has made one of its rests."""
+    asked = {(c.region, c.target) for c in script.posture.contacts if regions.kind(c.region) in regions.ARM}
+    made = asked & {(contact.region, contact.target) for contact in fit.made}
+    return {region[-1] for region, _ in asked} == {region[-1] for region, _ in made}
 
 
 def _capture(character: Character, fit: Fit) -> Capture:

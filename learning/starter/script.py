@@ -14,6 +14,7 @@ import numpy as np
 from ..arrays import Floats, unit
 from ..beat import Action
 from ..body import joints, regions
+from ..body.builtin import BODIES
 from ..body.limits import RELAXED, both_sides
 from ..body.skeleton import FORWARD
 from ..geometry.room import FLOOR
@@ -33,6 +34,7 @@ class Script:
     action: Action
     posture: Posture
     styles: tuple[str, ...]  # of furniture that it suits; none for all
+    bodies: tuple[str, ...]
     takes: int
 
 
@@ -44,9 +46,8 @@ def read_scripts(folder: Path = DEMONSTRATIONS) -> list[Script]:
             pieces = [*(file["piece"][name] for name in row["pieces"]), row]
             for noun in row["on"]:
                 name, styles = "/".join(row["pieces"]), tuple(row.get("styles", ()))
-                scripts.append(
-                    Script(name, Action(file["verb"], noun), _posture(pieces, noun), styles, row.get("takes", 6))
-                )
+                bodies, takes = tuple(row.get("bodies", BODIES)), row.get("takes", len(BODIES))
+                scripts.append(Script(name, Action(file["verb"], noun), _posture(pieces, noun), styles, bodies, takes))
     return scripts
 
 

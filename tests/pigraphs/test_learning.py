@@ -11,6 +11,7 @@ from pigraph.learning.geometry.scenery import Scenery
 from pigraph.learning.pigraphs import von_mises
 from pigraph.learning.pigraphs.activation import GAZE, NODES, contacts, gazes
 from pigraph.learning.pigraphs.frames import Frames
+from pigraph.learning.pigraphs.histograms import histogram, likelihood
 from pigraph.learning.pigraphs.igraph import FEATURES, extract
 from pigraph.learning.pigraphs.similarity import between_igraphs, in_volume, to_pigraph
 from pigraph.learning.pigraphs.supports import ancestors, count_supports, priors_of
@@ -135,7 +136,7 @@ def test_the_noun_goes_to_what_bears_the_person_whatever_the_scan_calls_it(room)
 def test_a_range_outside_the_track_is_named():
     recording = sitting_down()
     late = replace(recording, ranges=(ActionRange(90, 95, recording.ranges[0].actions),))
-    assert "no one is tracked from 90 to 95 s" in learned(recording, late).notes[0]
+    assert "no one is tracked, legs and all, from 90 to 95 s" in learned(recording, late).notes[0]
     with pytest.raises(PiGraphError, match="synthetic: no one is tracked"):
         learned(late)
 
@@ -157,3 +158,34 @@ def test_like_interactions_are_more_similar_than_unlike_ones():
     for measure in (to_pigraph, in_volume):
         assert measure(sitting, sit) > 2 * measure(sitting, lie)
         assert measure(lying, lie) > 2 * measure(lying, sit)
+
+
+def test_a_prop_that_the_scan_lacks_is_not_taken_for_the_seat():
+    model = learned(sitting_down("read-book", wait=0))
+    assert model.pigraphs["read-book"].postures[0].supports[0].target == "chair"
+    assert "No book was touched" in model.notes[0]
+
+
+def test_a_seat_that_the_scan_lacks_is_assumed_and_the_notes_say_so():
+    model = learned(sitting_down(things=(piece("table", at=(3, 0, 0)),)))
+    assert model.pigraphs["perch-chair"].postures[0].supports[0].region == "hips"
+    assert "a level one was assumed" in model.notes[0]
+
+
+def test_lying_with_no_scan_is_on_the_noun_though_the_feet_set_the_floor():
+    sleeper, recording = take_of("lie-floor").performances[0], sitting_down("nap-bed", things=())
+    person = replace(recording.people[0], motion=sleeper.motion, present=np.ones(1, bool))
+    (posture,) = learned(replace(recording, people=(person,))).pigraphs["nap-bed"].postures
+    assert {contact.target for contact in posture.supports} == {"bed"}
+
+
+def test_a_track_without_legs_does_not_teach_sitting():
+    recording = sitting_down()
+    legless = replace(recording.people[0], measured=~joints.named("thigh", "calf"))
+    with pytest.raises(PiGraphError, match="legs and all"):
+        learned(replace(recording, people=(legless,)))
+
+
+def test_the_azimuth_has_no_seam_behind_the_body():
+    counts = histogram(np.array([[3.14]]), np.array([[-np.pi, np.pi]]), np.ones(1))
+    assert likelihood(counts, np.array([[-3.14]]), np.array([[-np.pi, np.pi]])) > 0.5

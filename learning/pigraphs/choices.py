@@ -1,0 +1,51 @@
+"""Which of a room's own objects may serve an action's nouns."""
+
+from __future__ import annotations
+
+import itertools
+
+import numpy as np
+
+from ..geometry.room import PERSON, Placed, Room
+from .pigraph import PiGraph
+from .place_prior import nearest_level
+from .spots import middle_of
+
+KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable")}  # what else may serve as a noun
+MOST_COMPARED, MOST_TRIED = 200, 4  # ways to choose
+OCCUPIED = 0.5  # m between the middles of a thing and of someone who is on it
+UNSUITABLE = 12.0  # the cost of a support's height, 3.5 standard deviations, past which it is a last resort
+LAST_RESORT = 10.0  # m: what being occupied is worth in distance between the objects of one action
+
+
+def serving(noun: str, room: Room, rng: np.random.Generator) -> list[Placed]:
+    """Things of that kind in a random order, and then their kin."""
+    things = [
+        thing for number in rng.permutation(len(room.things)) if len((thing := room.things[number]).part.mesh.vertices)
+    ]
+    return [thing for kind in (noun, *KIN.get(noun, ())) for thing in things if thing.part.category == kind]
+
+
+def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:
+    """Ways to give each noun one of its things: first those that stand together, are free and of a usual height."""
+    people = [middle_of(thing)[:2] for thing in room.things if thing.part.category == PERSON]
+    present = {noun: things for noun, things in there.items() if things}
+
+    def awkwardness(choice: dict[str, Placed]) -> float:
+        places = np.array([middle_of(thing)[:2] for thing in choice.values()]).reshape(-1, 2)
+        taken = sum((np.linalg.norm(places - person, axis=1) < OCCUPIED).sum() for person in people)
+        return float(LAST_RESORT * taken + np.linalg.norm(places - places[:1], axis=1).sum())
+
+    ways = itertools.islice(itertools.product(*present.values()), MOST_COMPARED)
+    nearest = sorted((dict(zip(present, way, strict=True)) for way in ways), key=awkwardness)[:MOST_TRIED]
+    return sorted(nearest, key=lambda choice: bool(len(nearest) > 1 and unsuitable(choice, pigraph, room)))
+
+
+def unsuitable(choice: dict[str, Placed], pigraph: PiGraph, room: Room) -> list[Placed]:
+    """The chosen supports whose height is far from any that was learned, such as a doll's chair."""
+    found = []
+    for noun, thing in choice.items():
+        carried = [posture for posture in pigraph.postures if posture.supports and posture.supports[0].target == noun]
+        if carried and min(nearest_level(thing, posture, room.floor)[1] for posture in carried) > UNSUITABLE:
+            found.append(thing)
+    return found
