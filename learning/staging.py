@@ -11,6 +11,7 @@ from .beat import Beat, spec_of
 from .body.character import Character
 from .catalog.library import Catalog
 from .errors import PiGraphError, unknown
+from .geometry.free_space import is_outside
 from .geometry.room import PERSON, Part, Placed, Room
 from .model import Model
 from .pigraphs.choices import choices, serving, unsuitable
@@ -70,6 +71,10 @@ def _snapshot(
     there = {noun: serving(noun, room, _rng(beat, noun)) for noun in nouns}
     for noun in named:
         if not there[noun] and noun not in catalog.categories:
+            if noun in pigraph.nouns and pigraph.ranges:
+                raise PiGraphError(
+                    f"The scene has no {noun}, and none can be generated. Name or tag an object so, or give a library."
+                )
             raise unknown("object", noun, {*catalog.categories, *filter(None, (t.part.category for t in room.things))})
     ways, tried = choices(there, pigraph, room), []
     if not any(there.values()) or any(thing.part.category == PERSON for thing in room.things):
@@ -119,11 +124,13 @@ def _account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> li
     setting = snapshot.setting
     objects = [f"{'added' if t in setting.added else 'used'} {t.part.name}" for t in setting.things.values()]
     lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
-    kinds = {thing.part.category for thing in room.things}
+    kinds = {thing.part.category for thing in room.things if len(thing.part.mesh.vertices)}
     lines += [f"No {t.part.category} in the room had a place free." for t in setting.added if t.part.category in kinds]
     doubts = [
         f"{thing.part.name} is of an unusual height for it" for thing in unsuitable(setting.things, pigraph, room)
     ]
     unseen = sorted({action.noun for action in beat.actions} - set(pigraph.nouns))
     doubts += [f"in the recordings no {noun} was touched or looked at" for noun in unseen]
+    if is_outside(room, snapshot.fit.posed.pose.root) and set(setting.things.values()) <= set(setting.added):
+        doubts.append("there was no space on the room's own floor, so this is outside it")
     return lines + [f"Doubtful: {doubt}." for doubt in doubts + [_fault(snapshot)] * (not snapshot.sound)]

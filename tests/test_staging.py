@@ -74,9 +74,10 @@ def test_two_people_share_a_couch_without_touching_and_get_a_chair_each():
     assert other.added == ()
     assert np.linalg.norm(joint(one, "pelvis") - joint(other, "pelvis")) > 0.35
     assert cKDTree(skin(one, "hips", "waist", "chest")).query(skin(other, "hips", "waist", "chest"))[0].min() > 0.01
-    take = take_of("sit-chair | sit-chair")
-    assert [len(each.added) for each in take.performances] == [1, 1]
-    assert_seated(take.performances[1], take.performances[1].added[0])
+    for seed in range(4):
+        one, other = take_of("sit-chair | sit-chair", seed=seed).performances
+        assert len(one.added) == len(other.added) == 1
+        assert_seated(other, other.added[0])
 
 
 def test_a_couch_that_was_modelled_backwards_is_sat_on_from_its_open_side():
@@ -182,3 +183,8 @@ def test_a_rig_with_no_skin_on_its_waist_or_hands_is_seated():
     plain = replace(man, skin=replace(man.skin, joints=carriers[man.skin.joints]))
     sitter = only(stage([(seated()[0].beat, plain)], Room((chair,)), None, Catalog()))
     assert_seated(sitter, chair)
+
+
+def test_a_learned_noun_that_nothing_can_supply_is_refused_with_the_remedy():
+    with pytest.raises(PiGraphError, match="no throne, and none can be generated"):
+        take_of("perch-throne", model=learned(sitting_down("perch-throne")))

@@ -69,5 +69,5 @@ def _step(terms: Terms, damping: float, longest: Floats) -> Floats:
     """Damping is in units of the longest step, so that metres and radians are held back alike."""
     scaled = terms.jacobian * longest
     step = np.linalg.solve(scaled.T @ scaled + damping * np.eye(len(longest)), -scaled.T @ terms.errors)
-    shortened: Floats = step / max(1.0, float(np.abs(step).max())) * longest
+    shortened: Floats = step / max(1.0, float(np.abs(step).max(initial=0))) * longest
     return shortened

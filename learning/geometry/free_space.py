@@ -2,59 +2,103 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..arrays import Floats
-from .room import FLOOR, Room
-from .scenery import Scenery, world_bounds
+from ..arrays import Bools, Floats
+from .room import FLOOR, Placed, Room
+from .scenery import FLAT, Scenery, world_bounds
 from .transforms import about_z, upright
 
-STEP = 0.3  # m between the places tried
+CELL = 0.1  # m, of the plan of the room
 SEARCHED = 7.5  # m round the middle of the room
-LATTICE = 0.16  # m between the points that stand for the box
-LOWEST = 0.22  # m above the floor; below it lie rugs and the noise of scans
-BATCH = 24
+HEIGHTS = np.arange(0.24, 1.5, 0.16)  # m above the floor that must be clear; below them lie rugs and the noise of scans
+CLEAR = 0.11  # m from everything
+UNDERFOOT = 0.14  # m within which a scanned floor must lie
+LEAST_GROUND = 1.5  # m across, for geometry that reaches the floor to count as the room itself
+SCAN_VERTICES = 1000  # fewer make a block or a wall
+HEADINGS = np.radians([0, 90, -90, 180, *(turn + step for step in (30, 60, 15, 45, 75) for turn in (0, 90, 180, 270))])
 
 
-def free_place(room: Room, box: Floats) -> Floats:
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """The room from above, in square cells round its middle."""
+
+    middle: Floats  # (2,)
+    clear: Bools
+    floored: Bools
+
+    def fits(self, cells: Bools, box: Floats, heading: float) -> Floats | None:
+        """The place nearest the middle where every cell under the box is one of these; beside rather than before."""
+        x, y = (np.linspace(low, high, int((high - low) / CELL) + 2) for low, high in box.T[:2])
+        outline = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2) @ about_z(heading)[:2, :2].T
+        places = np.argwhere(cells)
+        for offset in np.unique(np.round(outline / CELL).astype(int), axis=0):
+            places = places[cells[tuple(np.clip(places + offset, 0, len(cells) - 1).T)]]
+        offsets = (places - len(cells) // 2) * CELL
+        return self.middle + offsets[np.hypot(offsets[:, 0], 1.6 * offsets[:, 1]).argmin()] if len(places) else None
+
+
+def free_place(room: Room, boxes: Sequence[Floats]) -> Floats:
     """The transform of the place nearest the room's middle where a box (2, 3) meets nothing.
 
-    It is on the room's own floor if there is space there, and beside everything if there is no space at all.
+    The boxes are tried in turn on the room's own floor. Failing that the first goes beyond it: see `is_outside`.
     """
     scenery = Scenery(room)
-    if not scenery.standing:
+    if not scenery.standing and not is_outside(room, np.zeros(2)):
         return upright(np.array([0, 0, room.floor]), 0.0)
-    box = np.array([[*box[0, :2], LOWEST], [*box[1, :2], max(box[1, 2], LOWEST)]])
-    axes = [np.linspace(low, high, int((high - low) / LATTICE) + 2) for low, high in box.T]
-    lattice = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3)
-    for heading, places in _places(room, lattice):
-        for batch in np.array_split(places, len(places) // BATCH + 1):
-            points = batch[:, None] + lattice @ about_z(heading).T
-            blocked = scenery.nearest(points.reshape(-1, 3), LATTICE).distance < 0.75 * LATTICE
-            if (free := np.flatnonzero(~blocked.reshape(points.shape[:2]).any(axis=1))).size:
-                return upright(batch[free[0]], heading)
-    edge = max(bounds[1, 0] for bounds in scenery.standing.values())
-    return upright(np.array([edge - box[0, 0] + STEP, 0, room.floor]), 0.0)
+    plan = _plan(scenery)
+    trials = [(plan.clear & plan.floored, box, heading) for box in boxes for heading in HEADINGS]
+    for cells, box, heading in [*trials, (plan.clear & ~plan.floored, boxes[0], 0.0)]:
+        if (place := plan.fits(cells, box, heading)) is not None:
+            return upright(np.append(place, room.floor), heading)
+    edge = max((bounds[1, 0] for bounds in scenery.standing.values()), default=0.0)
+    return upright(np.array([edge - boxes[0][0, 0] + CLEAR, plan.middle[1], room.floor]), 0.0)
 
 
-def _places(room: Room, lattice: Floats) -> list[tuple[float, Floats]]:
-    """Headings, each with its places (N, 3), best first."""
-    grounds = [
-        world_bounds(thing)
-        for thing in room.things
-        if thing.part.category in (FLOOR, None) and len(thing.part.mesh.vertices)
+def is_outside(room: Room, point: Floats) -> bool:
+    """Whether the room has a floor of its own, and it does not reach to under this point."""
+    return not _floored(room, np.append(point[:2], room.floor)[None])[0]
+
+
+def _grounds(room: Room) -> list[Placed]:
+    """The floors, and the unlabelled scans that hold one."""
+    things = [thing for thing in room.things if thing.part.category in (FLOOR, None) and len(thing.part.mesh.vertices)]
+    wide = [thing for thing in things if np.ptp(world_bounds(thing), axis=0)[:2].min() > LEAST_GROUND]
+    floors = [thing for thing in wide if thing.part.category == FLOOR]
+    scans = [
+        t for t in wide if len(t.part.mesh.vertices) > SCAN_VERTICES and world_bounds(t)[0, 2] < room.floor + UNDERFOOT
     ]
-    grounds = [bounds for bounds in grounds if np.ptp(bounds, axis=0)[:2].min() > 2 and bounds[0, 2] < room.floor + 0.2]
-    steps = np.arange(-SEARCHED, SEARCHED + STEP / 2, STEP)
-    grid = np.stack(np.meshgrid(steps, steps, [room.floor]), axis=-1).reshape(-1, 3)
-    grid = grid[np.argsort(np.hypot(grid[:, 0], 1.6 * grid[:, 1]), kind="stable")]  # beside things, not before them
-    if not grounds:
-        return [(0.0, grid)]
-    low, high = max(grounds, key=lambda bounds: np.ptp(bounds, axis=0)[:2].prod())[:, :2]
-    grid[:, :2] += (low + high) / 2
-    found = []
-    for heading in (0.0, np.pi / 2):
-        outline = (lattice @ about_z(heading).T)[:, :2]
-        within = ((grid[:, :2] + outline.min(axis=0) > low) & (grid[:, :2] + outline.max(axis=0) < high)).all(axis=1)
-        found.append((heading, grid[within]))
-    return [*found, (0.0, grid)]
+    return floors or scans
+
+
+def _floored(room: Room, points: Floats) -> Bools:
+    grounds = _grounds(room)
+    floored = np.full(len(points), not grounds)
+    for ground in grounds:
+        low, high = world_bounds(ground)
+        if high[2] <= room.floor + FLAT:
+            floored |= ((points > low) & (points < high))[:, :2].all(axis=1)
+        else:
+            floored |= Scenery(Room((ground,), -np.inf)).nearest(points, UNDERFOOT).distance < UNDERFOOT
+    return floored
+
+
+def _plan(scenery: Scenery) -> Plan:
+    room = scenery.room
+    grounds = [world_bounds(ground) for ground in _grounds(room)]
+    near = [bounds.mean(axis=0)[:2] for bounds in grounds if np.ptp(bounds, axis=0).max() < 2 * SEARCHED]
+    middle = np.mean(near, axis=0) if near else np.zeros(2)
+    steps = np.arange(-round(SEARCHED / CELL), round(SEARCHED / CELL) + 1) * CELL
+    x, y = np.meshgrid(middle[0] + steps, middle[1] + steps, indexing="ij")
+    points = np.column_stack([x.ravel(), y.ravel(), np.full(x.size, room.floor)])
+    near_something = np.zeros(len(points), bool)
+    for low, high in scenery.standing.values():
+        near_something |= ((points > low - CLEAR) & (points < high + CLEAR))[:, :2].all(axis=1)
+    clear = np.ones(len(points), bool)
+    for height in HEIGHTS:
+        open_yet = np.flatnonzero(clear & near_something)
+        clear[open_yet] = scenery.nearest(points[open_yet] + (0, 0, height), CLEAR).distance >= CLEAR
+    return Plan(middle, clear.reshape(x.shape), _floored(room, points).reshape(x.shape))

@@ -22,7 +22,8 @@ from .scores import OBJECT_WEIGHT, collision
 from .setting import Setting
 from .spots import at_spots
 
-ELBOW_ROOM = np.array([(-0.35, -0.8, 0.0), (0.35, 0.1, 0.0)])  # m kept free round a new support, most before it
+# Metres kept free round a new support, most of them before it; and the least that will do in a small room.
+ELBOW_ROOM = np.array([[(-0.35, -0.8, 0), (0.35, 0.1, 0)], [(0.05, -0.45, 0), (-0.05, -0.05, 0)]])
 SAMPLES = 24
 SCATTER = 0.12  # m round the learned place
 AHEAD = np.array([0.0, -1.0, 0.0])  # m: where an object goes whose place was never seen
@@ -30,9 +31,8 @@ AHEAD = np.array([0.0, -1.0, 0.0])  # m: where an object goes whose place was ne
 
 def add_support(setting: Setting, noun: str, part: Part) -> Setting:
     """What carries the person goes first, into free space."""
-    box = part.mesh.bounds + ELBOW_ROOM
-    box[1, 2] += 1.2
-    return setting.adding(noun, Placed(_named(part, setting.room), free_place(setting.room, box)))
+    boxes = [part.mesh.bounds + margin for margin in ELBOW_ROOM]
+    return setting.adding(noun, Placed(_named(part, setting.room), free_place(setting.room, boxes)))
 
 
 def add_support_at(

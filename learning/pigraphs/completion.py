@@ -23,6 +23,7 @@ UPRIGHT = np.cos(np.radians(65))  # a trunk further from the vertical is lying
 RECLINED = np.radians(5)  # a trunk that leans back further needs something to lean on
 HANGING = np.radians(60)  # from the vertical
 CROSSED = np.radians(14)  # by which one thigh is above the other
+BOWED = np.radians(12)  # and one that leans forwards less sits back against it if it can
 LOW = 0.2  # m; a foot on something lower is on the floor
 LAP = np.array([0.02, -0.12, -0.32])  # leg lengths, in the left thigh's frame: where an idle hand lies
 
@@ -35,17 +36,18 @@ def completed(posture: Posture) -> Posture:
     trunk = from_angles(posture.angles[joints.named("pelvis", "spine")].sum(axis=0) * (1, 1, 0)) @ UP
     if trunk[2] < UPRIGHT:
         return posture
+    if not posture.noisy and posture.standing and posture.supports:
+        return replace(posture, contacts=(*posture.contacts, *_other_toes(posture)))
     if not posture.noisy:
         return replace(posture, contacts=tuple(_with_feet(posture))) if _dangles(posture) else posture
     contacts, angles = _with_feet(posture), posture.angles * ~joints.named("clavicle")[:, None]
     if not posture.standing and posture.supports:
         angles = angles + SLUMP
         contacts = [_in_lap(contact) for contact in contacts]
-        if trunk[1] > np.sin(RECLINED):
-            contacts = [c for c in contacts if c.region not in ("waist", "chest")]
-            contacts += [
-                Contact(name, posture.supports[0].target, False, FORWARD, -FORWARD) for name in ("waist", "chest")
-            ]
+        if trunk[1] > -np.sin(BOWED):
+            backs = ("waist", "chest") if trunk[1] > np.sin(RECLINED) else ("waist",)
+            contacts = [contact for contact in contacts if contact.region not in backs]
+            contacts += [Contact(name, posture.supports[0].target, False, FORWARD, -FORWARD) for name in backs]
     return replace(posture, angles=angles, contacts=tuple(contacts), gaze=unit(posture.gaze * (1, 1, 0.1)))
 
 
@@ -53,6 +55,13 @@ def lap(side: str) -> Contact:
     """A palm on the thigh of its own side."""
     across = np.array([1.0 if side == "l" else -1.0, 0, 0])
     return Contact(f"hand_{side}", f"thigh_{side}", True, UP, -across, LAP * (across[0], 1, 1))
+
+
+def _other_toes(posture: Posture) -> list[Contact]:
+    """A foot that was retargeted to another body's legs may hover a little."""
+    down = {contact.region[-1] for contact in posture.contacts if regions.kind(contact.region) in ("heel", "toes")}
+    ground = posture.supports[0].target
+    return [Contact(f"toes_{side}", ground, False, UP, DOWN, frequency=0) for side in joints.SIDES if side not in down]
 
 
 def _dangles(posture: Posture) -> bool:

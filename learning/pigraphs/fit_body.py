@@ -141,7 +141,8 @@ def _leans(made: list[Contact]) -> bool:
 def _balance(character: Character, made: list[Contact], posture: Posture, setting: Setting) -> list[Goal]:
     """The whole body over its feet, or a trunk over the hips and thighs, unless it leans or is propped on something."""
     arms = wanted(posture, setting, *regions.ARM)
-    if not made or _leans(made) or (not posture.noisy and any(not contact.own for contact in arms)):
+    level = abs(posture.angles[0, 0]) > np.pi / 3  # on all fours, whether or not the hands were seen to touch
+    if not made or level or _leans(made) or (not posture.noisy and any(not contact.own for contact in arms)):
         return []
     probes = probes_of(character)
     if all(regions.kind(contact.region) in ("heel", "toes") for contact in made):
@@ -155,7 +156,7 @@ def _relaxed(posture: Posture, made: list[Contact], lost: list[Contact]) -> Stay
     angles = posture.angles.copy()
     for side in joints.SIDES:
         foot = {f"heel_{side}", f"toes_{side}"}
-        if any(c.region in foot for c in lost) and all(c.region not in foot for c in made):
+        if any(c.region in foot and c.frequency for c in lost) and all(c.region not in foot for c in made):
             angles[joints.INDEX[f"foot_{side}"], 0] = max(angles[joints.INDEX[f"foot_{side}"], 0], HANGING_FOOT)
             angles[joints.INDEX[f"ball_{side}"]] = 0
             shin = angles[joints.named("pelvis") | joints.named("thigh", "calf", side=side), 0].sum()

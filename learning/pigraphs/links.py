@@ -24,7 +24,8 @@ def involved(pigraph: PiGraph, priors: Priors) -> Involved:
     """Each node is linked to its likeliest object, and there is one object of each kind."""
     named = [action.noun for action in pigraph.actions if action.noun != FLOOR]
     likeliest = []
-    for node in range(GAZE):
+    exact = not any(posture.noisy for posture in pigraph.postures)  # noise touches whatever stands near
+    for node in range(GAZE * exact):
         noun = max(pigraph.nouns, key=lambda noun: pigraph.nouns[noun][node], default=None)
         if noun is not None and noun not in FIXTURES and pigraph.nouns[noun][node] >= IMPLIED:
             likeliest.append(noun)

@@ -26,6 +26,7 @@ def retargeted(actions: Sequence[Action], pigraphs: Mapping[str, PiGraph]) -> Pi
     return replace(
         main,
         actions=tuple(actions),
+        ranges=0,
         postures=tuple(posture.renamed(graph.actions[0].noun, noun) for graph in seen for posture in graph.postures),
         links=tuple(replace(link, label=noun) for link in main.links if noun_of(link.label) == old),
         nouns={noun: main.nouns[old]} if old in main.nouns else {},

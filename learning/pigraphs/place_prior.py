@@ -8,6 +8,7 @@ from scipy.ndimage import maximum_filter1d
 from ..arrays import Floats, dot
 from ..body import regions
 from ..body.pose import Posed
+from ..body.rotations import from_angles
 from ..geometry.cache import by_content
 from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
@@ -26,14 +27,16 @@ LEVEL_STEP, LEVEL_SPREAD = 0.01, 0.05  # m between the heights tried, and within
 BROAD = 0.45  # of the largest level's area
 OTHER_LEVEL = 8.0  # the most that a support of another height costs
 GAZE_SPREAD = np.radians(25)
+LYING = np.cos(np.radians(65))  # of the pelvis from the vertical
 DOUBT = 6.0  # times the tracking noise: how much more a place may differ
 SMALL_PIECE = 0.6  # of the object's width or depth; a larger piece says no more than the object does
 
 
 def learned_heading(posture: Posture, noun: str, rng: np.random.Generator) -> float:
     bearing = posture.bearing(noun)
-    if bearing is None:
-        return 0.0
+    if bearing is None:  # face its front; or, lying, have the head at its back, as on a bed
+        x, y, z = from_angles(posture.angles[0]) @ UP
+        return round(np.arctan2(x, y) / (np.pi / 2)) * np.pi / 2 if z < LYING else 0.0
     square = round(bearing.heading / (np.pi / 2)) * np.pi / 2
     mean = square if abs(bearing.heading - square) < SQUARE or posture.noisy else bearing.heading
     return float(rng.vonmises(mean, max(bearing.concentration, SKEW**-2)))

@@ -30,7 +30,9 @@ GRID = 0.035  # m between the places tried
 AROUND = 2.0  # m of floor that are searched round an object
 LIKELY, CLEAR = 160, 28  # places kept for their position, and then for room at the hips
 NARROWING = 6.0  # how much more a miss to the side counts when choosing those
+MOVED_ALONG = 0.9  # of the cost of a miss to the side that is waived for making room for someone
 WHIM = 1.6  # standard deviations: the furthest that a take strays from the mean spot
+SQUEEZED = 38.0  # the cost of a place that is none, when someone else is on the support too
 TURNED = 4.0  # the cost of not facing the learned way
 
 
@@ -49,17 +51,19 @@ def place(
         return _on_open_floor(Search(character, posture, setting, 0.0))
     heading = setting.things[noun].heading + learned_heading(posture, noun, rng)
     whim = np.clip(rng.normal(size=3), -WHIM, WHIM)  # this take's own spot, in standard deviations
-    found = []
-    for quarter in range(4 if wide else 1):
+    shared, found = setting.is_shared(support), []
+    for quarter in range(4 if wide and not shared else 1):
         search = Search(character, posture, setting, float(wrapped(heading + quarter * np.pi / 2)))
-        if best := _best(search, noun, whim, wide):
+        if best := _best(search, noun, whim, wide, shared):
             found.append(best._replace(cost=best.cost + TURNED * bool(quarter)))
-    return min(found, key=lambda placement: placement.cost, default=None)
+    return min((each for each in found if not shared or each.cost < SQUEEZED), key=lambda each: each.cost, default=None)
 
 
 def _on_open_floor(search: Search) -> Placement:
     centres = search.posed.balls(probes_of(search.character)).centres - _footing(search)
-    spot = free_place(search.setting.room, np.array([centres.min(axis=0) - 0.1, centres.max(axis=0) + 0.1]))
+    spot = free_place(
+        search.setting.room, [np.array([centres.min(axis=0) - gap, centres.max(axis=0) + gap]) for gap in (0.3, 0)]
+    )
     heading = float(np.arctan2(spot[1, 0], spot[0, 0]))
     return Placement(Pose(to_world(spot, -_footing(search)), heading, search.posture.angles), 0.0)
 
@@ -73,12 +77,14 @@ def _footing(search: Search) -> Floats:
     return np.append(centres[bottoms < bottoms.min() + PATCH, :2].mean(axis=0), bottoms.min())
 
 
-def _best(search: Search, noun: str, whim: Floats, wide: bool) -> Placement | None:
+def _best(search: Search, noun: str, whim: Floats, wide: bool, shared: bool) -> Placement | None:
     footing = _footing(search)
     grounds = _grounds(search, noun)
     if not len(grounds):
         return None
     prior, sideways = unlikeness(search, noun, grounds - footing, grounds[:, 2], whim)
+    if wide and shared:  # whoever came first has the learned spot
+        prior = prior - MOVED_ALONG * sideways
     # Sideways is a matter of taste, but how far back one can sit is a matter of one's legs: keep many depths.
     likely = _least(prior + (0 if wide else NARROWING) * sideways, LIKELY * (8 if wide else 1))
     grounds, roots = grounds[likely], grounds[likely] - footing

@@ -55,7 +55,7 @@ class Contact:
     point: Floats = field(default_factory=lambda: np.zeros(3))
     spot: Floats = field(default_factory=NOWHERE.copy)  # (2, 3): mean and deviation, as shares of the object's box
     height: Floats = field(default_factory=lambda: np.zeros(2))  # mean and deviation, above the floor
-    frequency: float = 1.0
+    frequency: float = 1.0  # the share of the posture's frames that have it; zero for one that is merely tried
     piece: str = ""  # the labelled piece of the object, such as `pillow`
     piece_spot: Floats = field(default_factory=NOWHERE[0].copy)  # (3,): as shares of that piece's box
 
@@ -121,7 +121,7 @@ class Posture:
     @property
     def supports(self) -> tuple[Contact, ...]:
         """The contacts that carry the person: the feet if standing, else the hips, else whatever is borne (7.1)."""
-        borne = [contact for contact in self.contacts if contact.bears and not contact.own]
+        borne = [contact for contact in self.contacts if contact.bears and contact.frequency and not contact.own]
         feet, hips = ("heel", "toes"), ("hips",)
         for kinds in (feet, hips) if self.standing else (hips, feet):
             if found := [contact for contact in borne if regions.kind(contact.region) in kinds]:

@@ -5,12 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from ..arrays import Floats
-from ..geometry.room import FLOOR, Placed, Room
-from ..geometry.scenery import UP, Scenery, facing, give_of
+from ..geometry.room import FLOOR, PERSON, Placed, Room
+from ..geometry.scenery import UP, Scenery, facing, give_of, world_bounds
 from ..geometry.surfels import Surface
 from ..geometry.transforms import about_z
 from .posture import Contact
+
+BESIDE = 0.15  # m by which the middle of someone on a seat may lie outside it, with their legs out
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,17 @@ class Setting:
 
     def adding(self, noun: str, thing: Placed) -> Setting:
         return Setting(self.room.having(thing), self.things | {noun: thing}, (*self.added, thing), self.watched)
+
+    def is_shared(self, noun: str) -> bool:
+        """Whether someone is on this noun's object already."""
+        if noun not in self.things:
+            return False
+        low, high = world_bounds(self.things[noun])[:, :2]
+        people = [world_bounds(thing)[:, :2] for thing in self.room.things if thing.part.category == PERSON]
+        return any(
+            ((low - BESIDE < middle) & (middle < high + BESIDE)).all()
+            for middle in np.mean(np.reshape(people, (-1, 2, 2)), axis=1)
+        )
 
     def offers(self, contact: Contact) -> bool:
         """Whether there is something here to make this contact with."""

@@ -3,7 +3,7 @@ import pytest
 import trimesh
 
 from pigraph.learning.geometry.field import field_of
-from pigraph.learning.geometry.free_space import free_place
+from pigraph.learning.geometry.free_space import free_place, is_outside
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.rays import cast
 from pigraph.learning.geometry.room import Part, Placed, Room
@@ -81,6 +81,15 @@ def test_rays_meet_parts_and_the_floor_within_reach():
 
 
 def test_a_free_place_is_clear_of_what_is_there_and_near_it():
-    x, y, _ = free_place(Room((Placed(block()),)), np.array([[-0.3, -0.3, 0], [0.3, 0.3, 1.8]]))[:3, 3]
+    x, y, _ = free_place(Room((Placed(block()),)), [np.array([[-0.3, -0.3, 0], [0.3, 0.3, 1.8]])])[:3, 3]
     assert abs(x) > 0.8 or abs(y) > 0.6
     assert np.hypot(x, y) < 1.5
+
+
+def test_a_long_thing_is_turned_to_fit_a_narrow_floor_and_one_that_cannot_is_outside():
+    floor = Placed(block(np.array([1.6, 4, 0.01]), lift=-0.01, category="floor"), upright(np.array([5.0, 0, 0]), 0))
+    room = Room((floor,))
+    place = free_place(room, [np.array([[-1.2, -0.4, 0], [1.2, 0.4, 1]])])
+    assert abs(place[1, 0]) == pytest.approx(1)
+    assert not is_outside(room, place[:3, 3])
+    assert is_outside(room, free_place(room, [np.array([[-2, -2, 0], [2, 2, 1]])])[:3, 3])
