@@ -43,7 +43,9 @@ def build_mesh(name: str, mesh: Mesh, look: Look | None) -> bpy.types.Mesh:
 def _dress(data: bpy.types.Mesh, mesh: Mesh, look: Look) -> None:
     for material in look.materials:
         data.materials.append(blender_material(material))
-    data.polygons.foreach_set("material_index", np.asarray(look.face_materials, np.int32))
+    indices = data.attributes.new("material_index", "INT", "FACE")  # far quicker than through the polygons
+    assert isinstance(indices, bpy.types.IntAttribute)
+    indices.data.foreach_set("value", np.asarray(look.face_materials, np.int32))
     if any(material.finish in GRAINS for material in look.materials):
         attribute = data.attributes.new(GRAIN_ATTRIBUTE, "FLOAT_VECTOR", "POINT")
         assert isinstance(attribute, bpy.types.FloatVectorAttribute)

@@ -17,6 +17,7 @@ from ..geometry.mesh import Look, Material, Mesh
 from .character import Character, Skin
 from .skeleton import Skeleton
 
+WEIGHT_STEPS = 128  # Blender takes one weight a call, so few distinct ones are written several times as fast
 BODIES: tuple[str, ...] = ("man", "woman", "boy", "girl", "old_man", "old_woman")
 FILE = Path(__file__).with_name("bodies.npz")
 _REMEDY = "run `python tools/build_body.py` in the checkout, or install PiGraph again"
@@ -45,7 +46,10 @@ def read_body(path: Path, name: str) -> Character:
 def _character(name: str, arrays: Mapping[str, Any]) -> Character:
     weights = arrays["weights"].astype(float)
     mesh = Mesh(arrays["vertices"].astype(float), arrays["faces"].astype(int))
-    skin = Skin(mesh, arrays["joints"].astype(int), weights / weights.sum(axis=1, keepdims=True))
+    weights = np.round(weights / weights.sum(axis=1, keepdims=True) * WEIGHT_STEPS) / WEIGHT_STEPS
+    weights[:, 0] += 1 - weights.sum(axis=1)
+    weights = -np.sort(-weights, axis=1)
+    skin = Skin(mesh, arrays["joints"].astype(int), weights)
     rows = json.loads(str(arrays["materials"]))
     materials = tuple(Material(**row | {"colour": tuple(row["colour"])}) for row in rows)
     look = Look(materials, arrays["face_materials"].astype(int), float(arrays["crease"]))

@@ -6,7 +6,7 @@ large as fits there, and is carried by that vertex's weights, so it follows the 
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -55,7 +55,8 @@ class Probes:
         return LOADS[self.regions]
 
     def where(self, keep: Bools | Ints | slice) -> Probes:
-        return Probes(*(getattr(self, column.name)[keep] for column in fields(self)))
+        columns = self.joints, self.weights, self.offsets, self.normals, self.radii, self.regions, self.along
+        return Probes(*(column[keep] for column in columns))  # type: ignore[arg-type]
 
     def of(self, *kinds: str, side: str = "") -> Probes:
         return self.where(regions.named(*kinds, side=side)[self.regions])

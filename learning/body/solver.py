@@ -14,7 +14,7 @@ from .pose import Freedom, Pose, Posed
 
 LONGEST_SHIFT = 0.03  # m a step; a longer one can jump through a seat
 LONGEST_TURN = np.radians(15)  # a step
-ENOUGH = 0.004  # the share of the cost that a step must gain for another to be worth taking
+ENOUGH = 0.01  # the share of the cost that a step must gain for another to be worth taking
 
 
 def freedom_of(character: Character, joints: Bools, root: bool = False) -> Freedom:

@@ -24,6 +24,7 @@ RECLINED = np.radians(5)  # a trunk that leans back further needs something to l
 HANGING = np.radians(60)  # from the vertical
 CROSSED = np.radians(14)  # by which one thigh is above the other
 BOWED = np.radians(12)  # and one that leans forwards less sits back against it if it can
+ARMREST = 0.12  # m above the seat, at least
 LOW = 0.2  # m; a foot on something lower is on the floor
 LAP = np.array([0.02, -0.12, -0.32])  # leg lengths, in the left thigh's frame: where an idle hand lies
 
@@ -43,7 +44,7 @@ def completed(posture: Posture) -> Posture:
     contacts, angles = _with_feet(posture), posture.angles * ~joints.named("clavicle")[:, None]
     if not posture.standing and posture.supports:
         angles = angles + SLUMP
-        contacts = [_in_lap(contact) for contact in contacts]
+        contacts = [_in_lap(contact, posture.supports[0]) for contact in contacts]
         if trunk[1] > -np.sin(BOWED):
             backs = ("waist", "chest") if trunk[1] > np.sin(RECLINED) else ("waist",)
             contacts = [contact for contact in contacts if contact.region not in backs]
@@ -81,11 +82,10 @@ def _with_feet(posture: Posture) -> list[Contact]:
     return [*(c for c in contacts if c.region not in free), *(Contact(name, FLOOR, False, UP, DOWN) for name in free)]
 
 
-def _in_lap(contact: Contact) -> Contact:
-    """A wrist that was seen near the belly or a thigh says only that the hand lay in the lap."""
-    vague = (
-        contact.own
-        and regions.kind(contact.region) == "hand"
-        and contact.target in ("hips", "waist", f"thigh_{contact.region[-1]}")
-    )
-    return lap(contact.region[-1]) if vague else contact
+def _in_lap(contact: Contact, seat: Contact) -> Contact:
+    """A wrist that was seen near the belly, a thigh or the seat beside it says only that the hand lay in the lap."""
+    if regions.kind(contact.region) != "hand":
+        return contact
+    on_body = contact.own and contact.target in ("hips", "waist", f"thigh_{contact.region[-1]}")
+    on_seat = contact.target == seat.target and contact.bears and contact.height[0] < seat.height[0] + ARMREST
+    return lap(contact.region[-1]) if on_body or on_seat else contact

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot, unit
+from ..arrays import Bools, Floats, Ints, unit
 from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.aim import Face
@@ -51,6 +51,7 @@ SCATTERED = 120  # poses tried to free it
 FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
 DRAPED = 1.25  # and they hang this bent from a palm that is down
 STEADY_WRIST = 0.4  # of its spread, while the fingers come down
+UNDER = 0.2  # the least upward share of the normal of what a fingertip lies on
 FINGER_REACH, FINGER_PRESS = 0.06, 70.0  # m within which a fingertip comes down, and its weight per metre
 
 
@@ -216,7 +217,7 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
     if cost > STUCK:
         freed = solve(character, _freed(arm, Posed(character, pose), freedom), goals, freedom, steps=20)
         solved, cost = min((solved, cost), freed, key=lambda each: each[1])
-    made = tuple(mark.contact for mark, rest in zip(marks, rests, strict=True) if rest.closest(solved)[0] < TOUCHING)
+    made = tuple(mark.contact for mark, rest in zip(marks, rests, strict=True) if rest.gap(solved) < TOUCHING)
     return solved, cost, made
 
 
@@ -254,11 +255,17 @@ def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
         wish = np.where(np.abs(wish) > np.abs(DRAPED * RELAXED), wish, DRAPED * RELAXED)
     spreads = arm.posture.spreads * np.where(fingers, 1, STEADY_WRIST)[:, None]
     goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), spreads)]
-    tips = []
-    if palm or any(regions.kind(contact.region) == "forearm" for contact in made):
-        probes, beneath = probes_of(character), Union([Shell(arm.skin), arm.setting.scenery])
-        for tip in np.flatnonzero(arm.joints(*(f"{finger}_03" for finger in joints.FINGERS))):
-            if len(own := probes.where(probes.joints[:, 0] == tip)):
-                gap, _, normal = (rest := Rest(own, beneath, FINGER_PRESS)).closest(posed)
-                tips += [rest] * bool(gap < FINGER_REACH and dot(normal, UP) > 0.2)
-    return solve(character, posed.pose, [*goals, *tips, *arm.collisions(character, "hand")], freedom, steps=8)[0]
+    resting = palm or any(regions.kind(contact.region) == "forearm" for contact in made)
+    tips = _fingertips(arm, posed) if resting else []
+    return solve(character, posed.pose, [*goals, *tips, *arm.collisions(character, "hand")], freedom, steps=6)[0]
+
+
+def _fingertips(arm: Arm, posed: Posed) -> list[Goal]:
+    """The goal that brings down the tips that have something close beneath them."""
+    probes = probes_of(posed.character)
+    ends = probes.where(arm.joints(*(f"{finger}_03" for finger in joints.FINGERS))[probes.joints[:, 0]])
+    rest = Rest(ends, Union([Shell(arm.skin), arm.setting.scenery]), FINGER_PRESS, each=True)
+    gaps, normals = rest.gaps(posed)
+    close = [n for n in np.argsort(-gaps) if gaps[n] < FINGER_REACH and normals[n, 2] > UNDER]
+    nearest = {int(ends.joints[n, 0]): n for n in close}
+    return [replace(rest, probes=ends.where(np.array(list(nearest.values()))))] if nearest else []

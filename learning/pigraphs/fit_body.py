@@ -76,6 +76,7 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     posed = solve(character, start, goals, freedom, steps=10)[0]
     made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed, setting)]
     lost = [contact for contact in contacts if contact not in made]
+    rests |= {contact: rests[contact].narrowed(posed) for contact in made}
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
     goals.append(_relaxed(posture, made, lost))
     posed, cost = solve(character, posed.pose, goals, freedom, steps=18)
@@ -100,8 +101,8 @@ def _falls(contact: Contact) -> bool:
 def _nearly(rest: Rest, contact: Contact, posed: Posed, setting: Setting) -> bool:
     toes = regions.kind(contact.region) == "toes" and contact.target == FLOOR
     if _falls(contact) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
-        return rest.closest(posed)[0] < FALLING
-    return rest.closest(posed)[0] < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
+        return rest.gap(posed) < FALLING
+    return rest.gap(posed) < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
 
 
 def _standing_goals(character: Character, start: Pose, posture: Posture, setting: Setting) -> list[Goal]:

@@ -82,7 +82,9 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
     solved: list[Snapshot] = []
     for wide in (False, True) if thorough else (False,):
         postures = order[:1] + order[POSTURES_TRIED : POSTURES_TRIED + 1] if wide else order[:POSTURES_TRIED]
-        candidates = sorted(_candidates(request, postures, rng, wide), key=lambda candidate: candidate.cost)
+        candidates = list(_candidates(request, postures, rng, wide))
+        if len(candidates) > 1:
+            candidates.sort(key=lambda candidate: candidate.cost - _merit(request, candidate))
         for candidate in candidates[: ATTEMPTS if thorough else 1]:
             if wide or candidate.placement.cost < POOR_PLACE:
                 body = fit_body(request.character, candidate.placement.pose, candidate.posture, candidate.setting)
@@ -136,10 +138,14 @@ def _candidates(request: Request, postures: list[Posture], rng: np.random.Genera
             if noun not in setting.things:
                 parent = (*ancestors(noun, request.supports), FLOOR)[0]
                 setting = add_around(setting, noun, request.missing[noun], parent, posed, posture, rng)
-        merit = score(posed, posture, request.pigraph, setting).total
-        yield Candidate(posture, setting, placement, placement.cost + RANK_COST * rank - merit)
+        yield Candidate(posture, setting, placement, placement.cost + RANK_COST * rank)
         if placement.cost < RANK_COST * (rank + 1):  # a later one could hardly win
             return
+
+
+def _merit(request: Request, candidate: Candidate) -> float:
+    posed = Posed(request.character, candidate.placement.pose)
+    return score(posed, candidate.posture, request.pigraph, candidate.setting).total
 
 
 def _either_way(posture: Posture) -> bool:
@@ -152,7 +158,7 @@ def _finish(request: Request, body: Fit, candidate: Candidate) -> Snapshot:
     posture, setting = candidate.posture, candidate.setting
     fit = fit_arms(body, posture, setting)
     gaps = [
-        rest_on_object(fit.posed, contact, setting, 1).closest(fit.posed)[0] if setting.offers(contact) else np.inf
+        rest_on_object(fit.posed, contact, setting, 1).gap(fit.posed) if setting.offers(contact) else np.inf
         for contact in posture.supports
     ]
     missed = {c.target for c in fit.lost if c.target in setting.things} - {contact.target for contact in fit.made}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from ...arrays import Floats
 from ...geometry.surfels import Surface
 from ..pose import Posed
 from ..probes import Probes
-from .goal import Terms, satisfied
+from .goal import Terms
 
 REACH = 0.35  # m; a surface further away does not attract
+NEAREST = 6  # probes
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +24,26 @@ class Rest:
     surface: Surface
     weight: float  # per metre
     give: float = 0.0  # how far hips would sink into the surface
+    each: bool = False  # pull every probe instead, as for fingertips
 
-    def closest(self, posed: Posed) -> tuple[float, int, Floats]:
-        """The gap (infinite when out of reach), the probe that has it, and the surface's normal there."""
+    def gaps(self, posed: Posed) -> tuple[Floats, Floats]:
+        """Each probe's gap (infinite when out of reach), and the surface's normal there."""
         balls = posed.balls(self.probes)
         distance, normal = self.surface.nearest(balls.centres, REACH)
-        gaps = distance - balls.radii + self.give * self.probes.loads
-        probe = int(gaps.argmin())
-        return float(gaps[probe]), probe, normal[probe]
+        return distance - balls.radii + self.give * self.probes.loads, normal
+
+    def gap(self, posed: Posed) -> float:
+        return float(self.gaps(posed)[0].min())
+
+    def narrowed(self, posed: Posed) -> Rest:
+        """The same with only the probes that are nearest in this pose, which is quicker if it changes little."""
+        return replace(self, probes=self.probes.where(np.argsort(self.gaps(posed)[0])[:NEAREST]))
 
     def terms(self, posed: Posed) -> Terms:
-        gap, probe, normal = self.closest(posed)
-        if gap > REACH:
-            return Terms(np.array([REACH * self.weight]), np.zeros((1, satisfied(posed).jacobian.shape[1])))
-        rows = posed.rows_of_balls(self.probes.where(slice(probe, probe + 1)), normal[None])
-        return Terms(np.array([gap]), rows).times(self.weight)
+        gaps, normals = self.gaps(posed)
+        pulled = slice(None) if self.each else slice(nearest := int(gaps.argmin()), nearest + 1)
+        rows = posed.rows_of_balls(self.probes.where(pulled), normals[pulled]) * (gaps[pulled, None] < REACH)
+        return Terms(np.minimum(gaps[pulled], REACH), rows).times(self.weight)
 
 
 @dataclass(frozen=True, eq=False)
