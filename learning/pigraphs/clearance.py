@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body import joints, regions
-from ..body.goals.collision import depths
+from ..body.goals.collision import depths, threaded
 from ..body.pose import Pose
 from ..body.probes import Balls, Probes, probes_of
 from ..geometry.room import FLOOR
@@ -21,6 +21,7 @@ DEPTH_SPREAD = 0.025  # m of penetration that count as one standard deviation; t
 GAP_SPREAD, LOST = 0.035, 0.11  # m of a contact's gap likewise, and the gap at which it counts as lost
 WORTH = {"waist": 0.5, "chest": 1.0, "head": 0.5, "thigh": 0.25, "calf": 0.3, "heel": 0.2, "toes": 0.5, "arm": 0.6}
 GROUNDED = 2.5  # times the worth of a foot on a floor that it can reach: people move forwards rather than dangle
+THREADED = 60.0  # the cost of a bone through the furniture, which the solver cannot undo
 BEYOND = 100.0  # the cost of bending a joint backwards
 
 # Metres round the point of support, which must be borne too. The last is under the thighs, and counts if they rest.
@@ -77,6 +78,10 @@ def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Flo
     cost = (
         sunk[..., -3:].mean(axis=-1) + ((changes / search.posture.spreads) ** 2).sum(axis=(1, 2)) / 2 + BEYOND * beyond
     )
+    ends = (
+        joints.named("calf", "foot", "ball", side=side) if side else joints.named("spine", "neck", "head", "upperarm")
+    )
+    cost += THREADED * threaded(search.setting.scenery, _joints(search, changes)[0] + roots[:, None, None], ends)
     for contact in wanted(search.posture, search.setting, *kinds):
         if contact.region.endswith(side) and not contact.own:
             grounded = (contact.target == FLOOR) & reaches_floor(
@@ -88,10 +93,15 @@ def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Flo
     return summed
 
 
+def _joints(search: Search, changes: Floats) -> tuple[Floats, Floats]:
+    """Positions and turns with each change, the pelvis at the origin."""
+    rotations = Pose(np.zeros(3), search.heading, search.posture.angles + changes).rotations()
+    return search.character.skeleton.forward(np.zeros(3), rotations)
+
+
 def _balls(search: Search, probes: Probes, roots: Floats, changes: Floats) -> Balls:
     """(N, V, P): the probes at each place, with each change."""
-    rotations = Pose(np.zeros(3), search.heading, search.posture.angles + changes).rotations()
-    balls = probes.placed(*search.character.skeleton.forward(np.zeros(3), rotations))
+    balls = probes.placed(*_joints(search, changes))
     return balls._replace(centres=balls.centres + roots[:, None, None])
 
 

@@ -1,4 +1,4 @@
-"""Lays each arm where the posture has it, on the furniture or on the body, and lets the fingers down.
+"""Lays each arm where the posture has it, on the furniture or on the body.
 
 The rest of the body is still by now, so an arm meets its true skin rather than its probes.
 """
@@ -6,22 +6,21 @@ The rest of the body is still by now, so an arm meets its true skin rather than 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, unit
+from ..arrays import Floats, unit
 from ..body import joints, regions
-from ..body.character import Character
 from ..body.goals.aim import Face
-from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin, depths
+from ..body.goals.collision import KeepOutOfSkin, depths
 from ..body.goals.contact import REACH, Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import RELAXED
 from ..body.pose import Freedom, Pose, Posed
-from ..body.probes import Probes, probes_of, skin_regions
+from ..body.probes import probes_of, skin_regions
 from ..body.skeleton import DOWN, FORWARD
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
@@ -29,8 +28,10 @@ from ..geometry.scenery import UP, Union, facing
 from ..geometry.surfels import Shell, Surface, Surfels
 from ..geometry.transforms import about_z
 from .activation import BEARING
+from .arm import Arm
 from .completion import lap
 from .fit_body import Fit
+from .fit_fingers import lower_fingers
 from .posture import Contact, Posture
 from .rests import flat_side, wanted
 from .setting import Setting
@@ -49,10 +50,6 @@ LEVEL, SITTING_UP = np.cos(np.radians([45, 68]))  # a thigh this level under a p
 STUCK = 40.0  # a cost that means that the arm is caught in something
 SCATTERED = 120  # poses tried to free it
 FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
-DRAPED = 1.25  # and they hang this bent from a palm that is down
-STEADY_WRIST = 0.4  # of its spread, while the fingers come down
-UNDER = 0.2  # the least upward share of the normal of what a fingertip lies on
-FINGER_REACH, FINGER_PRESS = 0.06, 70.0  # m within which a fingertip comes down, and its weight per metre
 
 
 class Mark(NamedTuple):
@@ -63,27 +60,6 @@ class Mark(NamedTuple):
     point: Floats  # on the surface
     normal: Floats
     give: float
-
-
-@dataclass(frozen=True, eq=False)
-class Arm:
-    side: str
-    posture: Posture
-    setting: Setting
-    skin: Surfels  # of everything that stays still
-    owners: Ints  # the region of each of those surfels
-
-    def joints(self, *prefixes: str) -> Bools:
-        return joints.named(*prefixes, side=self.side)
-
-    def probes(self, character: Character, *kinds: str) -> Probes:
-        """Those that are clear of the armpit, where the arm and the chest are one surface."""
-        probes = probes_of(character).of(*kinds, side=self.side)
-        return probes.where((probes.regions != regions.INDEX[f"upperarm_{self.side}"]) | (probes.along > 0.6))
-
-    def collisions(self, character: Character, *kinds: str) -> list[Goal]:
-        room = KeepOutOfRoom(probes_of(character).of(*kinds, side=self.side), self.setting.scenery)
-        return [ObeyLimits(), room, KeepOutOfSkin(self.probes(character, *kinds), Shell(self.skin))]
 
 
 def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
@@ -97,7 +73,7 @@ def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
         own = [contact for contact in contacts if contact.region.endswith(side)]
         posed, cost, made = _fit_arm(arm, fit.posed, own)
         lost = tuple(contact for contact in own if contact not in made)
-        fit = Fit(_lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost)
+        fit = Fit(lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost)
         still = still | regions.named(*regions.ARM, side=side)
     return fit
 
@@ -243,29 +219,3 @@ def _palm_turned(arm: Arm, posed: Posed, angles: Floats, palm: Floats, direction
     turned, limits = angles.copy(), posed.character.limits[[forearm, hand], 2]
     turned[[forearm, hand], 2] = np.clip(roll * np.array([0.62, 0.38]), limits[:, 0], limits[:, 1])
     return turned
-
-
-def _lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
-    """Fingers drape over what the hand lies on, and bend out of whatever is in their way."""
-    character, fingers = posed.character, arm.joints(*joints.FINGERS)
-    freedom = freedom_of(character, fingers | arm.joints("hand"))
-    wish = np.where(arm.posture.measured[:, None] & (not arm.posture.noisy), arm.posture.angles, RELAXED)
-    if palm := any(flat_side(contact, arm.posture) is not None for contact in made):
-        # Fingers that were seen flat were held so by a surface, which need not be under them here.
-        wish = np.where(np.abs(wish) > np.abs(DRAPED * RELAXED), wish, DRAPED * RELAXED)
-    spreads = arm.posture.spreads * np.where(fingers, 1, STEADY_WRIST)[:, None]
-    goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), spreads)]
-    resting = palm or any(regions.kind(contact.region) == "forearm" for contact in made)
-    tips = _fingertips(arm, posed) if resting else []
-    return solve(character, posed.pose, [*goals, *tips, *arm.collisions(character, "hand")], freedom, steps=6)[0]
-
-
-def _fingertips(arm: Arm, posed: Posed) -> list[Goal]:
-    """The goal that brings down the tips that have something close beneath them."""
-    probes = probes_of(posed.character)
-    ends = probes.where(arm.joints(*(f"{finger}_03" for finger in joints.FINGERS))[probes.joints[:, 0]])
-    rest = Rest(ends, Union([Shell(arm.skin), arm.setting.scenery]), FINGER_PRESS, each=True)
-    gaps, normals = rest.gaps(posed)
-    close = [n for n in np.argsort(-gaps) if gaps[n] < FINGER_REACH and normals[n, 2] > UNDER]
-    nearest = {int(ends.joints[n, 0]): n for n in close}
-    return [replace(rest, probes=ends.where(np.array(list(nearest.values()))))] if nearest else []

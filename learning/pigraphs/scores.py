@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from ..body import joints, regions
 from ..body.character import Character
-from ..body.goals.collision import depths
+from ..body.goals.collision import depths, threaded
 from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
@@ -28,6 +28,7 @@ POSE_WEIGHT, OBJECT_WEIGHT, INTERACTION_WEIGHT = 1.0, 10.0, 4.0
 LEAST_LENGTH_SPREAD = 0.006  # of the limbs' total length: about what separates two adults
 SCORED = ~joints.named(*joints.FINGERS)
 OVERLAP = 0.02  # m; surfaces that cut into each other by less are touching
+THROUGH = 0.05  # m: the least that a bone through something counts as
 OBJECT_POINTS = 300
 
 
@@ -107,4 +108,5 @@ def interaction_score(posed: Posed, pigraph: PiGraph, setting: Setting) -> float
 def penetration(posed: Posed, setting: Setting) -> float:
     """Metres by which the body is deeper in the room than cushions allow."""
     probes = probes_of(posed.character)
-    return float(depths(setting.scenery, probes, posed.balls(probes))[0].max())
+    cut = threaded(setting.scenery, posed.positions, SCORED & (joints.PARENTS >= 0))
+    return max(float(depths(setting.scenery, probes, posed.balls(probes))[0].max()), THROUGH * float(cut))

@@ -7,7 +7,7 @@ from pigraph.learning.body import joints
 from pigraph.learning.body.builtin import BODIES, builtin
 from pigraph.learning.body.goals.aim import EYES, HEAD, Face, LookAt
 from pigraph.learning.body.goals.balance import KeepBalance, centre_of_mass
-from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin
+from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin, threaded
 from pigraph.learning.body.goals.contact import Reach, Rest
 from pigraph.learning.body.goals.goal import During
 from pigraph.learning.body.goals.posture import ObeyLimits, StayNear
@@ -17,7 +17,8 @@ from pigraph.learning.body.probes import probes_of
 from pigraph.learning.body.rotations import between, from_angles, to_angles, to_quaternions
 from pigraph.learning.body.skeleton import DOWN, FORWARD
 from pigraph.learning.body.solver import freedom_of, solve, solve_sequence
-from pigraph.learning.geometry.room import Room
+from pigraph.learning.geometry.mesh import Mesh
+from pigraph.learning.geometry.room import Part, Placed, Room
 from pigraph.learning.geometry.scenery import Plane, Scenery
 
 NEUTRAL = np.zeros((joints.COUNT, 3))
@@ -138,3 +139,9 @@ def test_a_goal_fades_in_and_out_of_a_sequence(man):
     assert misses[11] < 0.02
     assert misses[-1] == pytest.approx(misses[0], abs=0.02)
     assert (np.diff(misses[3:11]) < 0).all()
+
+
+def test_a_sheet_through_the_waist_is_found_and_one_beside_it_is_not(man):
+    sheet = Part("Sheet", Mesh(np.array([(-1, -1, 1.1), (1, -1, 1.1), (0, 1, 1.1)]), np.array([(0, 1, 2)])))
+    positions = Posed(man, standing(man)).positions + np.array([(0, 0, 0), (3, 0, 0)])[:, None]
+    assert threaded(Scenery(Room((Placed(sheet),))), positions, joints.named("spine")).tolist() == [True, False]

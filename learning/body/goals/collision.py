@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...arrays import Floats, Ints, unit
+from ...arrays import Bools, Floats, Ints, unit
+from ...geometry.rays import cast
 from ...geometry.scenery import Scenery
 from ...geometry.surfels import Surface
+from ..joints import PARENTS
 from ..pose import Posed
 from ..probes import LOADS, Balls, Probes, skin_regions
 from .goal import Terms
@@ -23,6 +25,18 @@ def depths(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floa
     shape = balls.centres.shape[:-1]
     depth = balls.radii - touch.distance.reshape(shape) - touch.give.reshape(shape) * probes.loads
     return np.maximum(depth, 0), touch.normal.reshape(*shape, 3)
+
+
+def threaded(scenery: Scenery, positions: Floats, ends: Bools) -> Bools:
+    """(...): whether a bone that ends at one of these joints passes through something, for positions (..., J, 3).
+
+    A thin backrest can cut a trunk in two and touch few probes, each of which is pushed to its own side.
+    """
+    starts = positions[..., PARENTS[ends], :]
+    bones = (positions[..., ends, :] - starts).reshape(-1, 3)
+    lengths = np.linalg.norm(bones, axis=1)
+    hits = cast(scenery, starts.reshape(-1, 3), unit(bones), float(lengths.max()))
+    return np.asarray((hits.distance < lengths).reshape(starts.shape[:-1]).any(axis=-1))
 
 
 def sunken_skin(scenery: Scenery, posed: Posed, slack: float) -> Ints:
