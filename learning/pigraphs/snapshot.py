@@ -85,7 +85,7 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
         candidates = list(_candidates(request, postures, rng, wide))
         if len(candidates) > 1:
             candidates.sort(key=lambda candidate: candidate.cost - _merit(request, candidate))
-        for candidate in candidates[: ATTEMPTS if thorough else 1]:
+        for candidate in candidates[: ATTEMPTS if thorough else ATTEMPTS - 1]:
             if wide or candidate.placement.cost < POOR_PLACE:
                 body = fit_body(request.character, candidate.placement.pose, candidate.posture, candidate.setting)
                 if body.cost > STRAINED:  # its arms are only worth the time if nothing better comes
