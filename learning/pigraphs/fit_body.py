@@ -47,6 +47,7 @@ STAY = 22.0  # per metre that the pelvis slides from the place that was found
 GAZE = 12.0  # per radian off the learned direction
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
+LYING = np.radians(62)  # a trunk that is further from the vertical cannot hold itself up
 SWUNG = 0.7  # of the way to the vertical
 UNLEANING = np.radians(14)  # how far the pelvis rolls back with nothing to lean on; the spine rounds forwards over it
 
@@ -74,7 +75,11 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     gentle = [rests[contact] for contact in contacts if contact not in supports]
     goals = [*standing_goals, StayNear(posture.angles, posture.spreads), *firm(supports), *gentle]
     posed = solve(character, start, goals, freedom, steps=10)[0]
-    made = [contact for contact in contacts if contact in supports or _nearly(rests[contact], contact, posed, setting)]
+    made = [
+        contact
+        for contact in contacts
+        if contact in supports or _nearly(rests[contact], contact, posed, posture, setting)
+    ]
     lost = [contact for contact in contacts if contact not in made]
     rests |= {contact: rests[contact].narrowed(posed) for contact in made}
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
@@ -84,7 +89,7 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     if len(sunken := sunken[regions.named(*regions.TRUNK, *regions.LEG)[skin_regions(character)[sunken]]]):
         goals.append(KeepOutOfRoom(probes_among(character, sunken, EXTRA_PROBES), setting.scenery))
         posed, cost = solve(character, posed.pose, goals, freedom, steps=8)
-    cost += UNBORNE * sum(_falls(contact) and contact.region != "waist" for contact in lost)
+    cost += UNBORNE * sum(_falls(contact, posture) and contact.region != "waist" for contact in lost)
     dangling = all(regions.kind(c.region) not in ("heel", "toes") for c in made) and any(
         c.target == FLOOR for c in lost
     )
@@ -92,15 +97,16 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     return Fit(posed, cost, tuple(made), tuple(lost))
 
 
-def _falls(contact: Contact) -> bool:
+def _falls(contact: Contact, posture: Posture) -> bool:
     """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
     kind = regions.kind(contact.region)
-    return contact.bears and (kind in regions.TRUNK or (kind == "heel" and contact.target != FLOOR))
+    lying = np.hypot(*posture.angles[0, :2]) > LYING
+    return contact.bears and ((lying and kind in regions.TRUNK) or (kind == "heel" and contact.target != FLOOR))
 
 
-def _nearly(rest: Rest, contact: Contact, posed: Posed, setting: Setting) -> bool:
+def _nearly(rest: Rest, contact: Contact, posed: Posed, posture: Posture, setting: Setting) -> bool:
     toes = regions.kind(contact.region) == "toes" and contact.target == FLOOR
-    if _falls(contact) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
+    if _falls(contact, posture) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
         return rest.gap(posed) < FALLING
     return rest.gap(posed) < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
 
