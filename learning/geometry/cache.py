@@ -10,21 +10,23 @@ from typing import TypeVar
 from .room import Part
 
 Derived = TypeVar("Derived")
+MOST_VERTICES = 2_000_000  # of the parts in one cache, since a few dozen scans would fill the memory
+LEAST = 4  # parts are kept whatever their size
 
 
 def by_content(maxsize: int) -> Callable[[Callable[[Part], Derived]], Callable[[Part], Derived]]:
     """Caches a function of one part under `Part.key`, for the `maxsize` parts used last. The parts are not kept."""
 
     def decorate(derive: Callable[[Part], Derived]) -> Callable[[Part], Derived]:
-        kept: OrderedDict[bytes, Derived] = OrderedDict()
+        kept: OrderedDict[bytes, tuple[Derived, int]] = OrderedDict()
 
         @wraps(derive)
         def cached(part: Part) -> Derived:
-            value = kept.pop(part.key) if part.key in kept else derive(part)
-            kept[part.key] = value
-            if len(kept) > maxsize:
+            entry = kept.pop(part.key) if part.key in kept else (derive(part), len(part.mesh.vertices))
+            kept[part.key] = entry
+            while len(kept) > maxsize or (len(kept) > LEAST and sum(size for _, size in kept.values()) > MOST_VERTICES):
                 kept.popitem(last=False)
-            return value
+            return entry[0]
 
         return cached
 

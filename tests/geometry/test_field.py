@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import trimesh
 
+from pigraph.learning.geometry.cache import by_content
 from pigraph.learning.geometry.field import field_of
 from pigraph.learning.geometry.free_space import free_place, is_outside
 from pigraph.learning.geometry.mesh import Mesh
@@ -93,3 +94,16 @@ def test_a_long_thing_is_turned_to_fit_a_narrow_floor_and_one_that_cannot_is_out
     assert abs(place[1, 0]) == pytest.approx(1)
     assert not is_outside(room, place[:3, 3])
     assert is_outside(room, free_place(room, [np.array([[-2, -2, 0], [2, 2, 1]])])[:3, 3])
+
+
+def test_a_cache_forgets_large_parts_sooner_than_small_ones():
+    def derived_again(vertices):
+        calls = []
+        derive = by_content(maxsize=64)(calls.append)
+        parts = [Part("cloud", Mesh(np.full((vertices, 3), n, np.float32), np.zeros((0, 3), int))) for n in range(6)]
+        for part in (*parts, parts[0]):
+            derive(part)
+        return len(calls) > len(parts)
+
+    assert derived_again(500_000)
+    assert not derived_again(10)
