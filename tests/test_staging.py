@@ -113,9 +113,8 @@ def test_a_second_object_is_put_where_it_was_seen_and_on_its_support():
     assert set(added) == {"chair", "table", "stool"}
     assert added["stool"].support == added["table"].part.name
     assert abs(height_over(added["stool"].transform[None, :3, 3], added["table"])) < 0.005
-    np.testing.assert_allclose(
-        to_local(added["chair"].transform, added["stool"].transform[:3, 3])[:2], 1.4 * gaze[:2], atol=0.3
-    )
+    x, y, _ = to_local(added["chair"].transform, added["stool"].transform[:3, 3])
+    np.testing.assert_allclose((abs(x), y), (abs(1.4 * gaze[0]), 1.4 * gaze[1]), atol=0.2)  # a take may be mirrored
     line = added["stool"].transform[:3, 3] + (0, 0, 0.2) - joint(admirer, "head")
     assert Frames.of(admirer.character, admirer.motion).gazes[0] @ line / np.linalg.norm(line) > np.cos(np.radians(15))
 
