@@ -38,3 +38,6 @@ class Beat:
     seed: int = 0
     source: str = ""  # the words it was read from
     locked: bool = False  # regenerating leaves it alone
+    take: int = 0  # another take draws another pose, and the same furniture and props
+    left_handed: bool = False  # the hands swap their work
+    manner: tuple[str, ...] = ()  # words such as `slouched` or `prone`, by which postures are preferred

@@ -18,6 +18,7 @@ class ActionRange(NamedTuple):
     start: float
     end: float
     actions: tuple[Action, ...]
+    manner: tuple[str, ...] = ()  # words for how it is done, such as `slouched`
 
 
 @dataclass(frozen=True, eq=False)

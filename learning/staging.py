@@ -96,7 +96,7 @@ def _snapshot(
 
 def _rng(beat: Beat, purpose: str) -> np.random.Generator:
     """Furniture and pose draw separately, so that one does not change with the other."""
-    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode())])
+    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode()), beat.take * (purpose == "pose")])
 
 
 def _fault(snapshot: Snapshot) -> str:

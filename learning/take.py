@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from .arrays import Floats
 from .beat import Beat
 from .body.character import Character
 from .body.motion import Motion
@@ -20,6 +21,8 @@ class Performance:
     added: tuple[Placed, ...] = ()  # what the room lacked for it
     used: tuple[str, ...] = ()  # names of the parts that it involves, added or not
     scores: dict[str, float] = field(default_factory=dict)  # how well it fits
+    held: dict[str, str] = field(default_factory=dict)  # by the name of an added part, the joint that carries it
+    eyeline: Floats | None = None  # (3,): the point of the world that the eyes are on
 
 
 @dataclass(frozen=True, eq=False)

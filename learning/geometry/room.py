@@ -48,7 +48,7 @@ class Placed:
 
     part: Part
     transform: Floats = field(default_factory=lambda: np.eye(4))  # rigid; scale belongs in the mesh
-    support: str = FLOOR  # the name of the part that it stands on
+    support: str = FLOOR  # the name of the part that it stands or hangs on, or of the person who holds it
 
     @property
     def heading(self) -> float:

@@ -17,6 +17,10 @@ class Person:
 
     pairs: tuple[Action, ...]
     source: str
+    name: str = ""  # if the text gives one
+    body: str | None = None  # the built-in body that the words imply, if they do
+    manner: tuple[str, ...] = ()
+    left_handed: bool = False
 
     @property
     def actions(self) -> list[str]:
