@@ -6,8 +6,9 @@ import numpy as np
 
 from ..errors import unknown
 from ..geometry.room import Part
-from .furniture import armchair, bed, chair, couch, stool, table
+from .furniture import armchair, bed, chair, couch, desk, stool, table
 from .pieces import Style, assemble
+from .props import book, bottle, crockery, keyboard, laptop, mouse, notebook, pen, phone
 
 _MAKERS: dict[str, dict[str, Style]] = {
     "chair": chair.STYLES,
@@ -16,6 +17,18 @@ _MAKERS: dict[str, dict[str, Style]] = {
     "couch": couch.STYLES,
     "bed": bed.STYLES,
     "table": table.STYLES,
+    "desk": desk.STYLES,
+    "cup": crockery.CUPS,
+    "bowl": crockery.BOWLS,
+    "bottle": bottle.STYLES,
+    "book": book.STYLES,
+    "notebook": notebook.STYLES,
+    "phone": phone.STYLES,
+    "pen": pen.PENS,
+    "marker": pen.MARKERS,
+    "keyboard": keyboard.STYLES,
+    "mouse": mouse.STYLES,
+    "laptop": laptop.STYLES,
 }
 STYLES: dict[str, tuple[str, ...]] = {category: tuple(styles) for category, styles in _MAKERS.items()}
 

@@ -59,3 +59,15 @@ WOOD = Swatches("wood", {"Oak": 0xB98E5C, "Ash": 0xCBAA7C, "Teak": 0x99653A, "Wa
 PAINT = Swatches("paint", {"Chalk": 0xE2DFD6, "Slate": 0x46525C, "Celadon": 0x93AC9C, "Brick": 0xAF5640}, 0.38)
 METAL = Swatches("metal", {"Steel": 0xC4C6C8, "Brass": 0xC9A765, "Black": 0x38383A}, 0.33, metallic=1.0)
 PLASTIC = Swatches("plastic", {"Graphite": 0x2C2D30}, 0.5)
+CASING = Swatches("casing", {"Charcoal": 0x34363A, "White": 0xE4E4E2, "Grey": 0x8D9094, "Putty": 0xCFC8B6}, 0.42)
+ALLOY = Swatches("alloy", {"Silver": 0xC9CBCE, "Gunmetal": 0x777A80, "Champagne": 0xCDBFA8}, 0.42, metallic=0.7)
+GLAZE = Swatches("glaze", {"Cream": 0xECE6D8, "Cobalt": 0x3B5686, "Coral": 0xC9694F, "Mint": 0x9DBFAE}, 0.18)
+GLASS = Swatches("glass", {"Green": 0x28502C, "Amber": 0x6B3A12, "Aqua": 0xA9CDD6, "Black": 0x0C0D10}, 0.12)
+DRINK = Swatches("drink", {"Coffee": 0x2E1A0E, "Latte": 0xA97B50, "Tea": 0x86421A, "Orange": 0xEBA02C}, 0.1)
+PAPER = Swatches("paper", {"White": 0xF1F0EB, "Cream": 0xEDE4CD, "Yellow": 0xEFE29A, "Kraft": 0xB38F62}, 0.8)
+INK = Swatches("ink", {"Black": 0x38383C, "Blue": 0x27478F, "Red": 0xB8352F, "Green": 0x2A7A4E}, 0.7)
+_BINDINGS = {"Navy": 0x2B3F5E, "Claret": 0x7E2F33, "Forest": 0x35594A, "Mustard": 0xC79A3B, "Rust": 0xB55F3C}
+BINDING = Swatches("binding", _BINDINGS | {"Sky": 0x7C9FB5}, 0.6)
+_TINTS = {"Blue": 0x4A86D8, "Coral": 0xEE7B62, "Gold": 0xF2C14E, "Green": 0x55B389, "Violet": 0x8A72D0}
+TINT = Swatches("pixels", _TINTS, 0.35, "lit")
+PIXELS = Swatches("pixels", {"White": 0xF3F5F8, "Mist": 0xD3DAE4, "Slate": 0x5A6578, "Night": 0x1F2838}, 0.35, "lit")

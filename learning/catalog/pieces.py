@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -30,6 +30,11 @@ Style = Callable[[np.random.Generator], Iterable[Piece]]
 def pieces(label: str, material: Material, *solids: Solid) -> Iterator[Piece]:
     """One piece for each solid."""
     return (Piece(label, solid, material) for solid in solids)
+
+
+def moved(made: Iterable[Piece], move: Callable[[Solid], Solid]) -> Iterator[Piece]:
+    """The pieces, all moved alike."""
+    return (replace(piece, solid=move(piece.solid)) for piece in made)
 
 
 def piped(label: str, cloth: Material, *solids: Solid) -> Iterator[Piece]:

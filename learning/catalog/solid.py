@@ -58,3 +58,16 @@ class Solid(Mesh):
     def around(self, count: int) -> list[Solid]:
         """Copies spread evenly round the Z axis."""
         return [self.turned(z=2 * np.pi * i / count) for i in range(count)]
+
+
+def joined(*solids: Solid) -> Solid:
+    """Several shells as one Solid."""
+    starts = np.cumsum([0, *(len(solid.vertices) for solid in solids[:-1])])
+    faces = [solid.faces + start for solid, start in zip(solids, starts, strict=True)]
+    return Solid(np.vstack([solid.vertices for solid in solids]), np.vstack(faces))
+
+
+def shells(vertices: Floats, faces: Ints) -> Solid:
+    """Many shells (N, V, 3) that have the same faces, as one Solid."""
+    count, each = vertices.shape[:2]
+    return Solid(vertices.reshape(-1, 3), (faces + each * np.arange(count)[:, None, None]).reshape(-1, 3))

@@ -1,0 +1,83 @@
+"""Open bottles, with the mouth on the axis at the top."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...arrays import Floats
+from ...geometry.mesh import Material
+from ..curves import arc, ease, filleted
+from ..marks import FILM, disc, text
+from ..palette import (
+    BINDING,
+    GLASS,
+    PAPER,
+)
+from ..pieces import Piece, Style
+from ..shapes import lathe
+from ..solid import Points, joined
+
+SIDES = 32
+
+
+def _bottle(
+    rng: np.random.Generator, side: Points, neck: float, height: float, material: Material, label: tuple[float, float]
+) -> Iterator[Piece]:
+    """`side` is the profile from above the heel to the neck. The label lies between two heights."""
+    radius = float(np.asarray(side)[:, 0].max())
+    heel = arc(0.007, -90, 0, 4, (radius - 0.007, 0.007))
+    lip = np.array(
+        [(0, -16), (1.4, -14), (1.4, -9), (0.2, -8), (0.8, -2), (-0.5, 0), (-2.5, 0), (-3.5, -2), (-3.5, -35)]
+    )
+    yield Piece("body", lathe(np.vstack([heel, side, lip / 1000 + (neck, height)]), SIDES), material)
+    (low, high), paper, ink = label, PAPER.named(rng.choice(["White", "Cream"])), BINDING.draw(rng)
+    radius += 0.0004
+    yield Piece("label", lathe([(radius, low), (radius, high)], SIDES), paper)
+    tall = high - low
+    stripes = [
+        lathe([(radius + FILM, z), (radius + FILM, z + 0.09 * tall)], SIDES)
+        for z in (low + 0.002, high - 0.002 - 0.09 * tall)
+    ]
+    badge = joined(disc(0, 0.14 * tall, 0.007, 2, 16), text(rng, 0.036, 0.24 * tall, 0.08 * tall, 2).at(y=-0.17 * tall))
+    front = badge.warped(
+        lambda x, y, z: (
+            (radius + 2 * z) * np.sin(x / radius),
+            -(radius + 2 * z) * np.cos(x / radius),
+            y + low + tall / 2,
+        )
+    )
+    yield Piece("print", joined(*stripes, *front.around(2)), ink)
+
+
+def _shoulder(radius: float, neck: float, low: float, high: float) -> Floats:
+    z = np.linspace(low, high, 11)
+    return np.column_stack([radius + (neck - radius) * ease(z, low, high), z])
+
+
+def wine(rng: np.random.Generator) -> Iterator[Piece]:
+    """High shoulders and a straight neck."""
+    radius, height = rng.uniform(0.034, 0.0365), rng.uniform(0.262, 0.279)
+    side = np.vstack([(radius, 0.012), _shoulder(radius, 0.014, 0.6 * height, 0.77 * height)])
+    yield from _bottle(rng, side, 0.0132, height, GLASS.named("Green"), (0.045, 0.135))
+
+
+def longneck(rng: np.random.Generator) -> Iterator[Piece]:
+    """Brown glass, with a neck that tapers all the way."""
+    radius, height = rng.uniform(0.0302, 0.032), rng.uniform(0.22, 0.24)
+    side = np.vstack([(radius, 0.012), _shoulder(radius, 0.018, 0.52 * height, 0.68 * height)[:-1]])
+    yield from _bottle(rng, side, 0.012, height, GLASS.named("Amber"), (0.03, 0.105))
+
+
+def water(rng: np.random.Generator) -> Iterator[Piece]:
+    """Ribbed, with a domed top and a short neck."""
+    radius, height = rng.uniform(0.031, 0.035), rng.uniform(0.205, 0.235)
+    ribs = [
+        (radius - dip, z + rise) for z in (0.022, 0.038, 0.054) for dip, rise in ((0, -0.004), (0.0016, 0), (0, 0.004))
+    ]
+    dome = filleted([(radius, 0.64 * height), (radius, 0.8 * height), (0.0135, height - 0.021)], 0.03, 8)
+    yield from _bottle(rng, np.vstack([ribs, dome]), 0.013, height, GLASS.named("Aqua"), (0.07, 0.128))
+
+
+STYLES: dict[str, Style] = {"wine": wine, "longneck": longneck, "water": water}
