@@ -6,7 +6,7 @@ from pigraph.learning.language.spec import parse
 
 def test_a_spec_gives_each_persons_pairs():
     people = parse(" Sit-Sofa + read:book+sit-couch | stand-Coffee Table ")
-    assert [person.actions for person in people] == [["sit-couch", "read-book"], ["stand-coffeetable"]]
+    assert [person.actions for person in people] == [["read-book", "sit-couch"], ["stand-coffeetable"]]
 
 
 @pytest.mark.parametrize(

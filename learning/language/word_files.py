@@ -1,0 +1,55 @@
+"""A user's own words: a text file with one `word = meaning` a line."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..errors import PiGraphError
+
+HEADING = "# One word or phrase a line, then what it means: chesterfield = couch\n"
+_HEADERS = {("word", "meaning"), ("word", "means"), ("words", "meanings"), ("phrase", "meaning")}
+_SEPARATOR = re.compile(r"=>|->|[=:,;\t\N{RIGHTWARDS ARROW}]")
+_QUOTES = "\"'\u2018\u2019\u201c\u201d "
+
+
+def read_words(path: str | Path) -> dict[str, str]:
+    """Each word and its meaning, in lower case. A colon, comma, semicolon, tab or arrow may stand for `=`."""
+    from ..io.text import read_text  # loads numpy, which parsing does not need
+
+    words: dict[str, str] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        cells = tuple(filter(None, map(_tidy, _SEPARATOR.split(line.partition("#")[0]))))
+        if not cells or cells in _HEADERS:
+            continue
+        if len(cells) != 2:
+            raise PiGraphError(f"{path}: line {number}, {line.strip()[:60]!r}, is not like 'chesterfield = couch'.")
+        word, meaning = cells
+        if words.setdefault(word, meaning) != meaning:
+            raise PiGraphError(f"{path}: line {number} gives {word!r} a second meaning; it is {words[word]!r} above.")
+    return words
+
+
+def write_words(path: str | Path, words: Mapping[str, str]) -> None:
+    """Writes the file whole or not at all."""
+    for text in (*words, *words.values()):
+        if not _tidy(text) or "#" in text or _SEPARATOR.search(text) or not _tidy(text).isprintable():
+            raise PiGraphError(f"{text!r} cannot be saved as a word. Use letters, digits, spaces and hyphens.")
+    lines = [f"{_tidy(word)} = {_tidy(meaning)}\n" for word, meaning in words.items()]
+    path = Path(path)
+    temporary = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            temporary.write_text(HEADING + "".join(lines), encoding="utf-8")
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise PiGraphError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.casefold().split()).strip(_QUOTES)
