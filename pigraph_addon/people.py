@@ -8,9 +8,9 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Object
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Floats, Ints
 from ..learning.body import joints
-from ..learning.body.character import Character, Skin
+from ..learning.body.character import EYE_BONES, Character, Eyes
 from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.room import PERSON
 from . import tags
@@ -18,6 +18,7 @@ from .meshes import build_mesh
 from .scene import armature_data, new_object, object_mode, select_only
 
 SHORTEST_BONE = 1e-3  # metres: Blender deletes a bone of no length
+EYE_BONE = 0.02  # metres long
 _BONE_COLOURS = {"_l": "THEME04", "_r": "THEME01"}  # blue on the left and red on the right, as riggers do
 
 
@@ -27,10 +28,10 @@ def add_person(name: str, character: Character, collection: Collection) -> Objec
     armature[tags.BODY] = character.name
     rig = new_object(name, armature, collection)
     rig[tags.CATEGORY] = PERSON
-    _add_bones(rig, character.skeleton)
+    _add_bones(rig, character.skeleton, character.eyes)
     mesh = build_mesh(f"{rig.name} body", character.skin.mesh, character.look)
     body = new_object(mesh.name, mesh, collection)
-    _add_weights(body, character.skin)
+    _add_weights(body, character)
     body.parent = rig
     modifier: Any = body.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
@@ -41,7 +42,7 @@ def is_built_in(armature: Object) -> bool:
     return tags.has(armature_data(armature), tags.BODY)
 
 
-def _add_bones(rig: Object, skeleton: Skeleton) -> None:
+def _add_bones(rig: Object, skeleton: Skeleton, eyes: Eyes | None) -> None:
     armature: Any = rig.data
     armature.display_type = "STICK"
     groups = [armature.collections.new(name) for name in ("Body", "Fingers")]
@@ -61,9 +62,23 @@ def _add_bones(rig: Object, skeleton: Skeleton) -> None:
                     bone.use_connect = (bone.parent.tail - bone.head).length < 1e-6
                 bone.color.palette = _BONE_COLOURS.get(name[-2:], "THEME09")
                 groups[int(fingers[joint])].assign(bone)
+            if eyes:
+                _add_eye_bones(armature, eyes)
         finally:
             bpy.ops.object.mode_set(mode="OBJECT")
     groups[1].is_visible = False  # thirty sticks would hide the hands
+
+
+def _add_eye_bones(armature: Any, eyes: Eyes) -> None:  # noqa: ANN401 (the stubs leave its collections optional)
+    """Each points straight ahead from the middle of its eyeball."""
+    group = armature.collections.new("Eyes")
+    for name in EYE_BONES:
+        bone, centre = armature.edit_bones.new(name), eyes.centres[joints.SIDES.index(name[-1])]
+        bone.head, bone.tail, bone.parent = centre, centre - (0, EYE_BONE, 0), armature.edit_bones["head"]
+        bone.align_roll((0, 0, 1))
+        bone.color.palette = _BONE_COLOURS[name[-2:]]
+        group.assign(bone)
+    group.is_visible = False
 
 
 def _z_axes(skeleton: Skeleton) -> Floats:
@@ -76,10 +91,22 @@ def _z_axes(skeleton: Skeleton) -> Floats:
     return turned
 
 
-def _add_weights(body: Object, skin: Skin) -> None:
-    adders = [body.vertex_groups.new(name=name).add for name in joints.NAMES]
-    vertices, slots = np.nonzero(skin.weights > 0)
-    owners, weights = skin.joints[vertices, slots], skin.weights[vertices, slots].astype(np.float32)
+def _influences(character: Character) -> tuple[tuple[str, ...], Ints, Floats]:
+    """The bones' names, and for each vertex its bones and their weights (V, n)."""
+    skin, eyes = character.skin, character.eyes
+    if eyes is None:
+        return joints.NAMES, skin.joints, skin.weights
+    head = skin.weights * (skin.joints == joints.INDEX["head"])
+    kept, passed = skin.weights - head * eyes.shares.sum(axis=1)[:, None], head.sum(axis=1)[:, None] * eyes.shares
+    own = np.broadcast_to(joints.COUNT + np.arange(len(EYE_BONES)), passed.shape)
+    return joints.NAMES + EYE_BONES, np.c_[skin.joints, own], np.c_[kept, passed]
+
+
+def _add_weights(body: Object, character: Character) -> None:
+    names, carriers, shares = _influences(character)
+    adders = [body.vertex_groups.new(name=name).add for name in names]
+    vertices, slots = np.nonzero(shares > 0)
+    owners, weights = carriers[vertices, slots], shares[vertices, slots].astype(np.float32)
     # Blender takes one weight a call, so vertices that share a joint and a weight go together.
     order = np.lexsort((weights, owners))
     owners, weights, members = owners[order], weights[order], vertices[order].tolist()

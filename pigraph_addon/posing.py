@@ -18,7 +18,7 @@ from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_quaternions, to_quaternions
 from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import upright
-from .keys import is_animated, write_action
+from .keys import LINEAR, curves_of, is_animated, write_action
 from .scene import frame_rate, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
@@ -109,6 +109,18 @@ def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
         write_action(
             armature, f"{armature.name} (PiGraph)", start + np.arange(len(motion)) * frame_rate() / motion.fps, channels
         )
+
+
+def turn_bone(armature: Object, name: str, turn: Floats) -> None:
+    """Give one more bone of a posed armature a rotation (3, 3) from its rest, keyed if the pose was."""
+    bone = pose_bones(armature)[name]
+    *_, (channel, rows) = _channels(np.r_[0, 0, 0, to_quaternions(turn)][None], bone.rotation_mode).items()
+    setattr(bone, channel, rows[0])
+    if is_animated(armature):
+        bone.keyframe_insert(channel, frame=scene().frame_current, group=name)
+        for curve in curves_of(armature):
+            if curve.data_path == bone.path_from_id(channel):
+                curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(curve.keyframe_points))
 
 
 def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..errors import PiGraphError, unknown
 from ..geometry.mesh import Look, Material, Mesh
-from .character import Character, Skin
+from .character import Character, Eyes, Skin
 from .skeleton import Skeleton
 
 WEIGHT_STEPS = 128  # Blender takes one weight a call, so few distinct ones are written several times as fast
@@ -53,4 +53,5 @@ def _character(name: str, arrays: Mapping[str, Any]) -> Character:
     rows = json.loads(str(arrays["materials"]))
     materials = tuple(Material(**row | {"colour": tuple(row["colour"])}) for row in rows)
     look = Look(materials, arrays["face_materials"].astype(int), float(arrays["crease"]))
-    return Character(name, Skeleton(arrays["heads"], arrays["tails"]), skin, look=look)
+    eyes = Eyes(arrays["eye_centres"], arrays["eye_shares"].astype(float)) if "eye_centres" in arrays else None
+    return Character(name, Skeleton(arrays["heads"], arrays["tails"]), skin, look=look, eyes=eyes)

@@ -12,6 +12,8 @@ from . import joints
 from .limits import HUMAN_LIMITS
 from .skeleton import Skeleton
 
+EYE_BONES = ("eye_l", "eye_r", "upperlid_l", "upperlid_r", "lowerlid_l", "lowerlid_r")  # no standard joints
+
 
 @dataclass(frozen=True, eq=False)
 class Skin:
@@ -20,6 +22,14 @@ class Skin:
     mesh: Mesh
     joints: Ints  # (V, 4), strongest first
     weights: Floats  # (V, 4), summing to one
+
+
+@dataclass(frozen=True, eq=False)
+class Eyes:
+    """What moves within the head. To the solver it is all head."""
+
+    centres: Floats  # (2, 3): of the left and the right eyeball at rest, about which the lids turn too
+    shares: Floats  # (V, 6): how much of the head's weight at each vertex passes to each of EYE_BONES
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +42,7 @@ class Character:
     bones: tuple[str | None, ...] = joints.NAMES  # the rig's bone for each standard joint, where it has one
     limits: Floats = field(default_factory=HUMAN_LIMITS.copy)  # (J, 3, 2)
     look: Look | None = None  # of a built-in body; a rig has its own
+    eyes: Eyes | None = None  # likewise
 
     @property
     def height(self) -> float:
@@ -41,7 +52,8 @@ class Character:
         """The same person, larger or smaller."""
         skeleton = Skeleton(self.skeleton.heads * factor, self.skeleton.tails * factor)
         mesh = Mesh(self.skin.mesh.vertices * factor, self.skin.mesh.faces)
-        return replace(self, skeleton=skeleton, skin=replace(self.skin, mesh=mesh))
+        eyes = self.eyes and replace(self.eyes, centres=self.eyes.centres * factor)
+        return replace(self, skeleton=skeleton, skin=replace(self.skin, mesh=mesh), eyes=eyes)
 
     def surface(self, positions: Floats, turns: Floats) -> Mesh:
         """The skin in the world, for joint positions (J, 3) and world rotations (J, 3, 3)."""

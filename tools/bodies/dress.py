@@ -8,11 +8,12 @@ import numpy as np
 
 from ...learning.arrays import Floats, Ints
 from ...learning.body import joints
+from ...learning.body.character import Eyes
 from ...learning.errors import unknown
 from ...learning.geometry.mesh import Look, Mesh
 from .cast import CAST, Person
 from .drape import draped
-from .face import eyeballs, glasses, with_features
+from .face import LIDS, eyeballs, glasses, moving_eyes, with_features
 from .figure import Figure, figure_of, skin_of
 from .garments import above_neckline, clothed
 from .hair import with_hair
@@ -38,6 +39,7 @@ class Body:
     joints: Ints  # (V, 4), into bones, strongest first
     weights: Floats  # (V, 4), summing to one
     look: Look
+    eyes: Eyes
 
 
 def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
@@ -47,13 +49,15 @@ def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
     standard = source.rig("game_engine", joints.NAMES)
     figure = figure_of(CAST[name], source, standard)
     rig = source.rig("mixamo") if mixamo else standard
-    weights = np.hstack([standard.weights, rig.weights]) if mixamo else standard.weights
+    weights = np.hstack([standard.weights, source.weights("default", LIDS), *([rig.weights] if mixamo else [])])
     surface = _assembled(CAST[name], figure, skin_of(figure, source, weights))
     parts, face_materials = np.unique(surface.paint, return_inverse=True)
     look = Look(tuple(material(name, CAST[name], str(part)) for part in parts), face_materials, CREASE)
     heads, tails = rig.place(figure.vertices) if mixamo else (figure.heads, figure.tails)
-    carriers, shares = _strongest_four(surface.weights[:, -len(rig.names) :])
-    return Body(rig.names, rig.parents, heads, tails, Mesh(surface.vertices, surface.faces), carriers, shares, look)
+    own, lids, other = np.split(surface.weights, [joints.COUNT, joints.COUNT + len(LIDS)], axis=1)
+    carriers, shares = _strongest_four(other if mixamo else own)
+    mesh, eyes = Mesh(surface.vertices, surface.faces), moving_eyes(surface, figure, lids)
+    return Body(rig.names, rig.parents, heads, tails, mesh, carriers, shares, look, eyes)
 
 
 def _assembled(person: Person, figure: Figure, body: Surface) -> Surface:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from ...learning.arrays import Floats
+from ...learning.body.builtin import WEIGHT_STEPS
+from ...learning.body.character import Eyes
 from .cast import Face
 from .figure import Figure
 from .seams import LEFT, UP, capped, opening, rings_along, solid
-from .surface import Field, Surface
+from .surface import Field, Surface, ramp
 
 BACK_OF_MOUTH = np.array([0.0, 66.0, -60.0])
+LIDS = ("orbicularis03.L", "orbicularis03.R", "orbicularis04.L", "orbicularis04.R")  # MakeHuman's upper and lower
 
 # Rings of an eyeball, in degrees from where it looks, and what lies behind each.
 EYE = ((5, "pupil"), (10.5, "iris"), (22.5, "pupil"), (25, "eye"), (36, "eye"), (55, "eye"), (80, "eye"), (125, "eye"))
@@ -41,6 +44,16 @@ def eyeballs(figure: Figure, weights: Floats) -> list[Surface]:
     path = np.outer(np.cos(angles), (0, -figure.eye_radius, 0))
     rings = rings_along(path, figure.eye_radius * np.sin(angles), 16, UP)
     return [solid(eye + rings, weights, [paint for _, paint in EYE[:-1]]) for eye in figure.eyes]
+
+
+def moving_eyes(body: Surface, figure: Figure, lids: Floats) -> Eyes:
+    """`lids` (V, 4) holds the finished body's weights for LIDS."""
+    balls = np.zeros((len(body.vertices), 2))
+    painted = np.unique(body.faces[np.isin(body.paint, [paint for _, paint in EYE])])
+    balls[painted, (body.vertices[painted, 0] < 0).astype(int)] = 1
+    # Each rim moves as one, or the uneven mesh that thinning has left there would come down ragged.
+    lids = ramp(lids, 0.0, 0.8)
+    return Eyes(figure.eyes, np.floor(np.c_[balls, lids].clip(0, 1) * WEIGHT_STEPS) / WEIGHT_STEPS)
 
 
 def glasses(head: Surface, figure: Figure, weights: Floats) -> list[Surface]:

@@ -61,15 +61,20 @@ class MakeHuman:
         bones = json.loads(self._read(f"rigs/standard/rig.{name}.json"))
         bones = bones.get("bones", bones)
         names = order or tuple(bones)
-        listed = json.loads(self._read(f"rigs/standard/weights.{name}.json"))["weights"]
-        weights = np.zeros((len(self.base), len(names)))
-        for column, bone in enumerate(names):
-            pairs = np.reshape(listed.get(bone, []), (-1, 2))
-            weights[pairs[:, 0].astype(int), column] = pairs[:, 1]
+        weights = self.weights(name, names)
         weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
         parents = tuple(bones[bone]["parent"] if bones[bone]["parent"] in names else None for bone in names)
         heads, tails = (tuple(self._marker(bones[bone][end]) for bone in names) for end in ("head", "tail"))
         return Rig(names, parents, heads, tails, weights)
+
+    def weights(self, rig: str, bones: tuple[str, ...]) -> Floats:
+        """(V, B): how much of each vertex some of a rig's bones carry."""
+        listed = json.loads(self._read(f"rigs/standard/weights.{rig}.json"))["weights"]
+        weights = np.zeros((len(self.base), len(bones)))
+        for column, bone in enumerate(bones):
+            pairs = np.reshape(listed.get(bone, []), (-1, 2))
+            weights[pairs[:, 0].astype(int), column] = pairs[:, 1]
+        return weights
 
     def _marker(self, end: Mapping[str, Any]) -> Ints:
         if end["strategy"] == "CUBE":

@@ -23,7 +23,7 @@ Field = Callable[["Surface"], Floats]  # a value at each vertex, positive inside
 class Surface:
     vertices: Floats  # (V, 3)
     faces: Ints  # (F, 3)
-    weights: Floats  # (V, B): the standard joints first, then the bones of any other rig
+    weights: Floats  # (V, B): the standard joints first, then the lids, then the bones of any other rig
     chart: Floats  # (V, 3): the place on the base mesh, in mm from between the eyes, so one drawing fits every face
     paint: NDArray[Any]  # (F,): material names
 
