@@ -6,9 +6,10 @@ import numpy as np
 
 from ..errors import unknown
 from ..geometry.room import Part
-from .furniture import armchair, bed, chair, couch, desk, stool, table
+from .fittings import hung, lightswitch, surfaces
+from .furniture import armchair, bed, bookcase, cabinet, chair, coffeetable, couch, counter, desk, lamp, stool, table
 from .pieces import Style, assemble
-from .props import book, bottle, crockery, keyboard, laptop, mouse, notebook, pen, phone
+from .props import book, bottle, crockery, display, keyboard, laptop, microwave, mouse, notebook, pen, phone
 
 _MAKERS: dict[str, dict[str, Style]] = {
     "chair": chair.STYLES,
@@ -18,6 +19,13 @@ _MAKERS: dict[str, dict[str, Style]] = {
     "bed": bed.STYLES,
     "table": table.STYLES,
     "desk": desk.STYLES,
+    "coffeetable": coffeetable.STYLES,
+    "nightstand": cabinet.NIGHTSTANDS,
+    "tvstand": cabinet.TV_STANDS,
+    "counter": counter.STYLES,
+    "bookcase": bookcase.STYLES,
+    "floorlamp": lamp.FLOOR_LAMPS,
+    "desklamp": lamp.DESK_LAMPS,
     "cup": crockery.CUPS,
     "bowl": crockery.BOWLS,
     "bottle": bottle.STYLES,
@@ -29,6 +37,14 @@ _MAKERS: dict[str, dict[str, Style]] = {
     "keyboard": keyboard.STYLES,
     "mouse": mouse.STYLES,
     "laptop": laptop.STYLES,
+    "monitor": display.MONITORS,
+    "tv": display.TELEVISIONS,
+    "microwave": microwave.STYLES,
+    "whiteboard": hung.WHITEBOARDS,
+    "poster": hung.POSTERS,
+    "lightswitch": lightswitch.STYLES,
+    "wall": surfaces.WALLS,
+    "floor": surfaces.FLOORS,
 }
 STYLES: dict[str, tuple[str, ...]] = {category: tuple(styles) for category, styles in _MAKERS.items()}
 

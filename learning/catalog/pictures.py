@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -97,3 +98,11 @@ def feed(rng: np.random.Generator, width: float, height: float) -> Iterator[Piec
         for piece in landscape(rng, 0.88 * width, 0.27 * height):
             yield Piece("picture", piece.solid.at(0, y, 0.0001), piece.material)
         yield Piece("picture", text(rng, 0.88 * width, 0.13 * height, 0.033 * height).at(y=y - 0.215 * height), SLATE)
+
+
+def printed(picture: Iterator[Piece]) -> Iterator[Piece]:
+    """The picture in ink, which gives no light."""
+    for piece in picture:
+        yield Piece(
+            "print", piece.solid, replace(shaded(piece.material, "printed", 0.8), roughness=0.6, finish="plain")
+        )

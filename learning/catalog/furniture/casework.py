@@ -28,9 +28,9 @@ def legs(x: float, y: float, height: float, widths: tuple[float, float], splay: 
 
 def trestles(x: float, depth: float, height: float, bar: float = 0.028) -> list[Solid]:
     """A closed loop of square tube at each end."""
-    posts = box((bar, bar, height), 0.002).at(x, (depth - bar) / 2, height / 2).four()
+    posts = box((bar, bar, height + 0.002), 0.002).at(0, (depth - bar) / 2, height / 2 + 0.001).around(2)
     rail = box((0.98 * bar, depth - bar, bar), 0.002)
-    return [*posts, *rail.at(x, 0, bar / 2).pair(), *rail.at(x, 0, height - bar / 2 + 0.002).pair()]
+    return joined(*posts, rail.at(z=bar / 2), rail.at(z=height - bar / 2)).at(x).pair()
 
 
 def cabinet(

@@ -18,13 +18,12 @@ from ..shapes import box
 from ..solid import joined
 from .casework import cabinet, legs, top, trestles
 
-HEIGHT = (0.73, 0.755)  # m
-DEPTH = (0.68, 0.76)  # m
+LEAST, MOST = (0.68, 0.73), (0.76, 0.755)  # m: depth and height
 
 
 def writing(rng: np.random.Generator) -> Iterator[Piece]:
     """Four tapered legs and a shallow apron."""
-    wood, (width, depth, height) = WOOD.draw(rng), rng.uniform(*zip((1.22, 1.45), DEPTH, HEIGHT, strict=True))
+    wood, (width, depth, height) = WOOD.draw(rng), rng.uniform((1.22, *LEAST), (1.45, *MOST))
     yield top(width, depth, height, wood, 0.024)
     x, y, under = width / 2 - 0.08, depth / 2 - 0.065, height - 0.024
     yield from pieces("leg", wood, *legs(x, y, under, (0.052, 0.028), 0.045))
@@ -34,7 +33,7 @@ def writing(rng: np.random.Generator) -> Iterator[Piece]:
 
 def pedestal(rng: np.random.Generator) -> Iterator[Piece]:
     """A stack of drawers on each side."""
-    wood, (width, depth, height) = WOOD.draw(rng), rng.uniform(*zip((1.56, 1.7), DEPTH, HEIGHT, strict=True))
+    wood, (width, depth, height) = WOOD.draw(rng), rng.uniform((1.56, *LEAST), (1.7, *MOST))
     yield top(width, depth, height, wood)
     body = wood if rng.random() < 0.5 else PAINT.draw(rng)
     materials, x = (body, body, METAL.draw(rng)), width / 2 - 0.19
@@ -46,10 +45,10 @@ def pedestal(rng: np.random.Generator) -> Iterator[Piece]:
 
 def studio(rng: np.random.Generator) -> Iterator[Piece]:
     """A board on two loops of steel."""
-    width, depth, height = rng.uniform(*zip((1.3, 1.6), DEPTH, HEIGHT, strict=True))
+    width, depth, height = rng.uniform((1.3, *LEAST), (1.6, *MOST))
     yield top(width, depth, height, WOOD.draw(rng))
     steel, x = PAINT.named(rng.choice(["Slate", "Chalk"])), width / 2 - 0.05
-    yield from pieces("leg", steel, *(joined(*trestles(x, depth - 0.05, height - 0.028)[side::2]) for side in (0, 1)))
+    yield from pieces("leg", steel, *trestles(x, depth - 0.05, height - 0.028))
     yield Piece("frame", box((2 * x, 0.022, 0.05), 0.002).at(0, depth / 2 - 0.039, height - 0.052), steel)
 
 
