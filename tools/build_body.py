@@ -55,8 +55,8 @@ def _arrays(body: Body) -> dict[str, Any]:
         "face_materials": body.look.face_materials.astype(np.uint8),
         "materials": np.array(json.dumps([dataclasses.asdict(material) for material in body.look.materials])),
         "crease": np.array(body.look.crease),
-        "eye_centres": body.eyes.centres,
-        "eye_shares": body.eyes.shares.astype(np.float16),
+        "eye_centres": body.eye_centres,
+        "eye_shares": body.eye_shares.astype(np.float16),
     }
 
 

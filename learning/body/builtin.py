@@ -53,5 +53,7 @@ def _character(name: str, arrays: Mapping[str, Any]) -> Character:
     rows = json.loads(str(arrays["materials"]))
     materials = tuple(Material(**row | {"colour": tuple(row["colour"])}) for row in rows)
     look = Look(materials, arrays["face_materials"].astype(int), float(arrays["crease"]))
-    eyes = Eyes(arrays["eye_centres"], arrays["eye_shares"].astype(float)) if "eye_centres" in arrays else None
+    eyes = None
+    if "eye_centres" in arrays:
+        eyes = Eyes(arrays["eye_centres"], np.floor(arrays["eye_shares"].astype(float) * WEIGHT_STEPS) / WEIGHT_STEPS)
     return Character(name, Skeleton(arrays["heads"], arrays["tails"]), skin, look=look, eyes=eyes)

@@ -8,12 +8,11 @@ import numpy as np
 
 from ...learning.arrays import Floats, Ints
 from ...learning.body import joints
-from ...learning.body.character import Eyes
 from ...learning.errors import unknown
 from ...learning.geometry.mesh import Look, Mesh
 from .cast import CAST, Person
 from .drape import draped
-from .face import LIDS, eyeballs, glasses, moving_eyes, with_features
+from .face import LIDS, eye_shares, eyeballs, glasses, with_features
 from .figure import Figure, figure_of, skin_of
 from .garments import above_neckline, clothed
 from .hair import with_hair
@@ -39,7 +38,8 @@ class Body:
     joints: Ints  # (V, 4), into bones, strongest first
     weights: Floats  # (V, 4), summing to one
     look: Look
-    eyes: Eyes
+    eye_centres: Floats  # (2, 3)
+    eye_shares: Floats  # (V, 6)
 
 
 def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
@@ -56,8 +56,8 @@ def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
     heads, tails = rig.place(figure.vertices) if mixamo else (figure.heads, figure.tails)
     own, lids, other = np.split(surface.weights, [joints.COUNT, joints.COUNT + len(LIDS)], axis=1)
     carriers, shares = _strongest_four(other if mixamo else own)
-    mesh, eyes = Mesh(surface.vertices, surface.faces), moving_eyes(surface, figure, lids)
-    return Body(rig.names, rig.parents, heads, tails, mesh, carriers, shares, look, eyes)
+    mesh, eyes = Mesh(surface.vertices, surface.faces), eye_shares(surface, lids)
+    return Body(rig.names, rig.parents, heads, tails, mesh, carriers, shares, look, figure.eyes, eyes)
 
 
 def _assembled(person: Person, figure: Figure, body: Surface) -> Surface:

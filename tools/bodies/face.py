@@ -5,8 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from ...learning.arrays import Floats
-from ...learning.body.builtin import WEIGHT_STEPS
-from ...learning.body.character import Eyes
 from .cast import Face
 from .figure import Figure
 from .seams import LEFT, UP, capped, opening, rings_along, solid
@@ -46,14 +44,13 @@ def eyeballs(figure: Figure, weights: Floats) -> list[Surface]:
     return [solid(eye + rings, weights, [paint for _, paint in EYE[:-1]]) for eye in figure.eyes]
 
 
-def moving_eyes(body: Surface, figure: Figure, lids: Floats) -> Eyes:
-    """`lids` (V, 4) holds the finished body's weights for LIDS."""
+def eye_shares(body: Surface, lids: Floats) -> Floats:
+    """(V, 6): the weights of the two eyeballs and the four lids, from the finished body's weights for LIDS."""
     balls = np.zeros((len(body.vertices), 2))
     painted = np.unique(body.faces[np.isin(body.paint, [paint for _, paint in EYE])])
     balls[painted, (body.vertices[painted, 0] < 0).astype(int)] = 1
     # Each rim moves as one, or the uneven mesh that thinning has left there would come down ragged.
-    lids = ramp(lids, 0.0, 0.8)
-    return Eyes(figure.eyes, np.floor(np.c_[balls, lids].clip(0, 1) * WEIGHT_STEPS) / WEIGHT_STEPS)
+    return np.hstack([balls, ramp(lids, 0.0, 0.8)])
 
 
 def glasses(head: Surface, figure: Figure, weights: Floats) -> list[Surface]:
