@@ -44,6 +44,8 @@ def keycaps(places: Floats, height: float, taper: float) -> Solid:
     """Keys on z = 0, from rows of x, y, width and depth. Each side leans in by `taper`."""
     size, edge = 0.02, 0.0005
     steps = [(0.0, 0.0), (taper, height - edge), (taper + edge, height)]
+    if taper < edge:  # a flat key, whose edge is sharp
+        steps = [(0.0, 0.0), (taper, height)]
     cap = loft(np.array([level(rectangle(size - 2 * inset, size - 2 * inset, 0.001, 2), z) for inset, z in steps]))
     sides = np.sign(cap.vertices[:, :2].round(6))
     shifts = places[:, None, :2] + sides * (places[:, None, 2:] - size) / 2

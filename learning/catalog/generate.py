@@ -52,7 +52,7 @@ STYLES: dict[str, tuple[str, ...]] = {category: tuple(styles) for category, styl
 def generate(category: str, rng: np.random.Generator, style: str | None = None) -> Part:
     """A new model with proportions and colours drawn from `rng`, as is its style if none is given.
 
-    It stands on z = 0, is centred in x and y, and faces -Y. Each labelled piece is a closed solid; pieces overlap.
+    It stands on z = 0, is centred in x and y, and faces -Y. Pieces are made of closed shells, which overlap.
     """
     if category not in STYLES:
         raise unknown("category", category, STYLES)

@@ -16,7 +16,7 @@ from .generate import STYLES
 
 INDEX = "index.csv"
 # These end in the name of a category, and are not of it.
-COMPOUNDS = ("coffeetable", "sidetable", "endtable", "pooltable", "highchair", "wheelchair", "footstool", "dogbed")
+COMPOUNDS = ("sidetable", "endtable", "pooltable", "highchair", "wheelchair", "footstool", "dogbed")
 _KNOWN = frozenset({*STYLES, *SYNONYMS, *SYNONYMS.values(), *COMPOUNDS})
 
 

@@ -5,29 +5,47 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, unit
-from .blocks import prism
-from .curves import circle, rectangle
+from .blocks import blocks, prism
+from .curves import circle, level, rectangle
+from .shapes import loft
 from .solid import Points, Solid, shells
 
 FILM = 0.00012  # m: each layer of ink lies this far above the last, which a viewport's depth buffer can tell apart
 _TETRAHEDRON = np.array([(0, 1, 2), (0, 2, 3), (1, 0, 3), (1, 3, 2)])
 
 
-def films(corners: Floats, layer: int = 1) -> Solid:
-    """Convex, anticlockwise quadrilaterals (N, 4, 2). Each is a flat tetrahedron, the cheapest closed shape."""
-    heights = np.broadcast_to(FILM * (layer - np.array([0, 0.1, 0, 0.1]))[:, None], (len(corners), 4, 1))
+def _films(corners: Floats, layer: int) -> Solid:
+    """Convex, anticlockwise quadrilaterals (N, 4, 2). Each is a flat tetrahedron, the cheapest closed shape.
+
+    Only for what is narrow: a ray cannot tell the top from the bottom near the edge of a wide one.
+    """
+    heights = np.broadcast_to(FILM * (layer - np.array([0, 0.5, 0, 0.5]))[:, None], (len(corners), 4, 1))
     return shells(np.concatenate([corners, heights], axis=2), _TETRAHEDRON)
 
 
-def bars(places: Points, layer: int = 1) -> Solid:
-    """Rectangles, from rows of x, y, width and height."""
+def dashes(places: Points, layer: int = 1) -> Solid:
+    """Narrow rectangles, from rows of x, y, width and height."""
     rows = np.asarray(places, float)[:, None]
-    return films(rows[..., :2] + rows[..., 2:] * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2, layer)
+    return _films(rows[..., :2] + rows[..., 2:] * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) / 2, layer)
+
+
+def bars(places: Points, layer: int = 1) -> Solid:
+    """Rectangles of any size, from the same rows."""
+    rows = np.asarray(places, float)
+    return blocks(level(rows[:, 2:], FILM * (layer + 1)), level(rows[:, :2], FILM * (layer - 1) / 2))
 
 
 def patch(outline: Floats, layer: int = 1) -> Solid:
     """A convex shape (N, 2), filled."""
-    return prism(outline, FILM * (layer - 0.5), FILM * layer)
+    return prism(outline, -FILM, FILM * layer)
+
+
+def skyline(x: Floats, y: Floats, foot: float, layer: int = 1) -> Solid:
+    """All that lies between a curve and the level `foot`."""
+    rings = np.empty((len(x), 4, 3))
+    rings[..., 0], rings[..., 2] = x[:, None], FILM * np.array([-1, -1, layer, layer])
+    rings[..., 1] = np.where([False, True, True, False], y[:, None], foot)
+    return loft(rings)
 
 
 def card(x: float, y: float, width: float, height: float, reach: float, layer: int = 1) -> Solid:
@@ -46,10 +64,10 @@ def strokes(paths: Points, width: float, layer: int = 1) -> Solid:
     along = unit(ends - starts) * width / 2
     left = along[:, ::-1] * (-1, 1)
     starts, ends = starts - along / 2, ends + along / 2  # which closes the gap at a bend
-    return films(np.stack([starts - left, ends - left, ends + left, starts + left], axis=1), layer)
+    return _films(np.stack([starts - left, ends - left, ends + left, starts + left], axis=1), layer)
 
 
-def words(rng: np.random.Generator, width: float, height: float, pitch: float) -> Floats:
+def _words(rng: np.random.Generator, width: float, height: float, pitch: float) -> Floats:
     """Rows of x, y, width and height: the words of justified paragraphs that fill a centred rectangle."""
     lines, count = max(1, round(height / pitch)), max(2, round(width / (2.1 * pitch)))
     shares = rng.uniform(0.35, 1.4, (lines, count))
@@ -65,12 +83,20 @@ def words(rng: np.random.Generator, width: float, height: float, pitch: float) -
 
 def text(rng: np.random.Generator, width: float, height: float, pitch: float, layer: int = 1) -> Solid:
     """Lines of print `pitch` apart, with a bar for each word."""
-    return bars(words(rng, width, height, pitch), layer)
+    return dashes(_words(rng, width, height, pitch), layer)
+
+
+def title(rng: np.random.Generator, width: float, height: float, layer: int = 1) -> Solid:
+    """One centred line of three bold words."""
+    spans = rng.uniform(0.4, 1, 3)
+    spans *= width / spans.sum()
+    middles = np.cumsum(spans) - spans / 2 - width / 2
+    return bars([(x, 0, span - 0.5 * height, height) for x, span in zip(middles, spans, strict=True)], layer)
 
 
 def handwriting(rng: np.random.Generator, width: float, height: float, pitch: float, layer: int = 1) -> Solid:
     """Lines `pitch` apart, with a slanting scribble for each word."""
-    places, count = words(rng, width, height, pitch), 12
+    places, count = _words(rng, width, height, pitch), 12
     heights = rng.choice([0.16, 0.22, 0.28, 0.55], (len(places), count)) * (np.arange(count) % 2)
     rise = pitch * (heights + rng.uniform(-0.04, 0.04, heights.shape) - 0.25)
     x = places[:, :1] + places[:, 2:3] * np.linspace(-0.46, 0.46, count) + 0.35 * rise

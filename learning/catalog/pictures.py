@@ -10,7 +10,7 @@ import numpy as np
 from ..geometry.mesh import Material
 from .blocks import prism
 from .curves import rectangle
-from .marks import bars, card, disc, films, text
+from .marks import bars, card, dashes, disc, skyline, text
 from .palette import PIXELS, TINT, shaded
 from .pieces import Piece
 from .solid import joined
@@ -21,7 +21,7 @@ WHITE, MIST, SLATE, NIGHT = (PIXELS.named(name) for name in ("White", "Mist", "S
 
 def _screen(width: float, height: float, colour: Material) -> Piece:
     reach = 0.006 if height > width else 0.001  # only a phone's has round corners
-    return Piece("screen", prism(rectangle(width, height, reach, 5), -0.001, 0), colour)
+    return Piece("screen", prism(rectangle(width, height, reach, 5), -0.0006, 0), colour)
 
 
 def document(rng: np.random.Generator, width: float, height: float) -> Iterator[Piece]:
@@ -37,7 +37,7 @@ def document(rng: np.random.Generator, width: float, height: float) -> Iterator[
     ]
     heads = [(0, 0.465 * h, 0.995 * w, 0.06 * h), (-0.17 * w, 0.35 * h, 0.22 * w, 0.04 * h)]
     yield Piece("picture", bars(heads + columns, 2), tint)
-    menu = bars(
+    menu = dashes(
         [
             ((v / 2 - 0.48) * w, (0.37 - 0.06 * i) * h, v * w, 0.016 * h)
             for i, v in enumerate(rng.uniform(0.07, 0.14, 9))
@@ -53,13 +53,13 @@ def landscape(rng: np.random.Generator, width: float, height: float) -> Iterator
     moods = [("Blue", "Green"), ("Coral", "Violet"), ("Gold", "Coral"), ("Violet", "Blue")]
     sky, land = (TINT.named(name) for name in moods[rng.integers(len(moods))])
     yield _screen(width, height, sky)
-    yield Piece("picture", disc(rng.uniform(-0.3, 0.3) * width, 0.26 * height, 0.1 * min(width, height)), WHITE)
-    x = np.linspace(-0.498, 0.498, 25) * width
+    yield Piece(
+        "picture", disc(rng.uniform(-0.3, 0.3) * width, 0.26 * height, 0.1 * min(width, height), sides=40), WHITE
+    )
+    x = np.linspace(-0.5, 0.5, 33) * width
     for row in range(3):
         waves = np.sin(np.outer(x / width, rng.uniform((4, 11), (8, 19))) + rng.uniform(0, 6, 2)) @ (0.07, 0.025)
-        top = np.column_stack([x, (0.06 - 0.17 * row + waves) * height])
-        foot = np.column_stack([x, np.full_like(x, -0.498 * height)])
-        hills = films(np.stack([foot[:-1], foot[1:], top[1:], top[:-1]], axis=1), row + 2)
+        hills = skyline(x, (0.06 - 0.17 * row + waves) * height, -0.5 * height, row + 2)
         yield Piece("picture", hills, shaded(land, f"hills {row + 1}", 0.8 * 0.45**row))
 
 

@@ -22,6 +22,7 @@ class Piece:
     label: str  # the part's own name, such as `seat`
     solid: Solid
     material: Material
+    continued: bool = False  # more of the piece before it, in another material
 
 
 Style = Callable[[np.random.Generator], Iterable[Piece]]
@@ -59,7 +60,8 @@ def assemble(category: str, made: Iterable[Piece]) -> Part:
         grounded(np.vstack([piece.solid.vertices for piece in parts])),
         np.vstack([piece.solid.faces + start for piece, start in zip(parts, starts, strict=True)]),
     )
-    labels = Labels(tuple(f"{category}:{piece.label}" for piece in parts), np.repeat(np.arange(len(parts)), sizes))
+    names = tuple(f"{category}:{piece.label}" for piece in parts if not piece.continued)
+    labels = Labels(names, np.repeat(np.cumsum([not piece.continued for piece in parts]) - 1, sizes))
     materials = tuple(dict.fromkeys(piece.material for piece in parts))
     slots = np.repeat([materials.index(piece.material) for piece in parts], [len(piece.solid.faces) for piece in parts])
     return Part(category.capitalize(), mesh, category, labels, Look(materials, slots, CREASE))

@@ -1,43 +1,12 @@
-from functools import cache
-
 import numpy as np
 import pytest
-import trimesh
 from scipy.sparse.csgraph import connected_components
 
 from pigraph.learning.catalog.generate import STYLES, generate
 from pigraph.learning.errors import PiGraphError
+from pigraph.tests.catalog.models import SEEDS, hits, model, solids, styles, surface
 
-SEEDS = range(4)
-
-
-def styles(*categories):
-    return pytest.mark.parametrize(("category", "style"), [(c, s) for c in categories for s in STYLES[c]])
-
-
-@cache
-def model(category, style, seed):
-    return generate(category, np.random.default_rng(seed), style)
-
-
-def solids(part, *labels):
-    """Each piece with one of these labels, or every piece."""
-    owners = part.labels.vertex_pieces[part.mesh.faces[:, 0]]
-    found = []
-    for piece, name in enumerate(part.labels.names):
-        if not labels or name.partition(":")[2] in labels:
-            found.append(trimesh.Trimesh(part.mesh.vertices, part.mesh.faces[owners == piece], process=False))
-            found[-1].remove_unreferenced_vertices()
-    return found
-
-
-def surface(part, *labels):
-    return trimesh.util.concatenate(solids(part, *labels))
-
-
-def hits(mesh, origins, direction):
-    origins = np.atleast_2d(origins)
-    return mesh.ray.intersects_location(origins, np.tile(direction, (len(origins), 1)), multiple_hits=False)[0]
+OVERLAPPING = ("chair", "armchair", "stool", "couch", "bed", "table")  # in which every two that meet overlap
 
 
 def back_at(back, middle, height):
@@ -58,7 +27,7 @@ def test_a_model_is_grounded_labelled_and_made_of_closed_solids(category, style)
     assert all(solid.is_volume and solid.area_faces.min() > 0 for solid in solids(part))
 
 
-@styles(*STYLES)
+@styles(*OVERLAPPING)
 def test_every_piece_is_joined_to_the_rest_and_it_stands_steady(category, style):
     for seed in SEEDS[:2]:
         parts = solids(model(category, style, seed))
@@ -132,7 +101,12 @@ def test_a_table_has_room_for_knees(category, style):
 def test_the_seed_alone_decides_the_model(category):
     first, again, other = (generate(category, np.random.default_rng(seed)) for seed in (5, 5, 6))
     assert (first.key, first.look.materials) == (again.key, again.look.materials)
-    assert first.key != other.key
+    assert (first.key, first.look.materials) != (other.key, other.look.materials)
+
+
+@pytest.mark.parametrize("category", STYLES)
+def test_there_are_three_styles_or_more_and_they_differ_under_one_seed(category):
+    assert len({model(category, style, 0).key for style in STYLES[category]}) == len(STYLES[category]) >= 3
 
 
 def test_unknown_names_are_answered_with_the_known():

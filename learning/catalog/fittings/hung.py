@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.mesh import Material
 from ..blocks import blocks, panel
 from ..curves import arc, rectangle
-from ..marks import FILM, bars, disc, handwriting, patch, strokes, text
+from ..marks import FILM, bars, disc, handwriting, patch, strokes, text, title
 from ..palette import (
     ALLOY,
     BINDING,
@@ -29,7 +29,7 @@ BOARD = 0.012  # m
 
 def _frame(width: float, height: float, bar: float, depth: float) -> Solid:
     """Four mitred bars, inside this size."""
-    section = rectangle(bar, depth, 0.002, 3) + (bar / 2, depth / 2)
+    section = rectangle(bar, depth, 0.002, 3) + np.array([bar, depth]) / 2
     corners = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
     rings = [[(x * (width / 2 - inset), y * (height / 2 - inset), z) for inset, z in section] for x, y in corners]
     return loft(np.array(rings), closed=True)
@@ -44,7 +44,7 @@ def _chart(rng: np.random.Generator, size: float) -> Solid:
         square = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (0.2, 0.12)
         paths = [square + centre for centre in ((0, 0.36), (-0.3, -0.3), (0.3, -0.3))]
         paths.append(np.array([(-0.3, -0.18), (0, 0.24), (0.3, -0.18)]))
-    return joined(*(strokes(size * (path + rng.normal(0, 0.008, path.shape)), 0.005, 2) for path in paths))
+    return joined(*(strokes(size * (path + rng.normal(0, 0.008, path.shape)), 0.006, 2) for path in paths))
 
 
 def _whiteboard(
@@ -96,7 +96,7 @@ def _poster(rng: np.random.Generator, art: Picture, frame: Material | None) -> I
         lying.append(Piece("frame", _frame(width, height, 0.016, 0.018), frame))
     wide, tall = width - 0.11, height - 0.22
     lying += moved(art(rng, wide, tall), lambda solid: solid.at(0, 0.055, thick + FILM))
-    caption = joined(text(rng, wide, 0.04, 0.06).at(y=0.125), text(rng, wide, 0.036, 0.018).at(y=0.07))
+    caption = joined(title(rng, 0.8 * wide, 0.022).at(y=0.125), text(rng, wide, 0.036, 0.018).at(y=0.07))
     lying.append(Piece("print", caption.at(0, -height / 2, thick + FILM), INK.named("Black")))
     return moved(lying, Solid.upright)
 

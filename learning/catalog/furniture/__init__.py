@@ -1,1 +1,1 @@
-"""One module for each category of furniture. Its `STYLES` maps a name to the function that makes the pieces."""
+"""Furniture, by category. A table of styles maps each name to the function that makes the pieces."""

@@ -44,7 +44,7 @@ def _books(rng: np.random.Generator, bays: list[tuple[float, float, float]], fro
     books = np.vstack(rows)
     covers = [*map(BINDING.named, BINDING.colours), PAPER.named("Cream"), LEATHER.named("Tan")]
     for cover, some in zip(covers, np.array_split(rng.permutation(books), len(covers)), strict=True):
-        yield Piece("books", blocks(some[:, :3], some[:, 3:]), cover)
+        yield Piece("books", blocks(some[:, :3], some[:, 3:]), cover, continued=cover is not covers[0])
     wide, deep, tall, x, y, z = books.T
     standing, spines = tall > wide, y - deep / 2
     titles = np.column_stack(
@@ -71,7 +71,7 @@ def _case(
     yield Piece("back", blocks((inner + 0.004, 0.008, height - 0.01), (0, depth / 2 - 0.006, height / 2)), back)
     levels = np.linspace(lowest, height - 0.001, round((height - lowest) / SPACING) + 1)
     shelf = panel((inner + 0.004, depth - 0.006, SHELF))
-    yield from pieces("shelf", board, *(shelf.at(z=z - SHELF / 2) for z in levels))
+    yield Piece("shelf", joined(*(shelf.at(z=z - SHELF / 2) for z in levels)), board)
     yield Piece("frame", blocks((inner + 0.004, 0.018, 0.06), (0, 0.03 - depth / 2, 0.03)), board)
     edges = np.linspace(-(width - SHELF) / 2, (width - SHELF) / 2, columns + 1)
     divider = panel((SHELF, depth - 0.01, height - lowest))

@@ -10,90 +10,92 @@ import numpy as np
 from ...geometry.mesh import Material
 from ..blocks import blocks, panel, prism
 from ..curves import arc
-from ..marks import FILM, bars, disc, strokes, text
+from ..marks import FILM, dashes, disc, strokes, text, title
 from ..palette import (
     BINDING,
     INK,
     LEATHER,
-    METAL,
     PAPER,
-    shaded,
 )
-from ..pictures import landscape
-from ..pieces import Piece, Style, pieces
+from ..pictures import landscape, printed
+from ..pieces import Piece, Style, moved, pieces
 from ..shapes import box, loft
-from ..solid import joined
+from ..solid import Solid, joined
 
 RAISED = np.radians(12)  # each half of an open book
-GUTTER = 0.009  # m: how far from the spine the pages take to rise
+GUTTER = 0.024  # m: how far from the spine the pages take to rise
+MARGIN = 0.018  # m
 
 
-def _open(rng: np.random.Generator, board: float, squares: float, pitch: float, plates: bool) -> Iterator[Piece]:
+def _jacket(rng: np.random.Generator, wide: float, tall: float, board: float) -> Solid:
+    """What is printed on a front cover: a border and a small device on boards, or a bold shape on card."""
+    lines = [(0.62, 0.008, 0.3), (0.45, 0.008, 0.235), (0.4, 0.0035, -0.34)]
+    words = [title(rng, span * wide, size).at(y=y * tall) for span, size, y in lines]
+    if board < 0.001:
+        return joined(*words, disc(0, -0.06 * tall, 0.26 * wide, sides=rng.choice([4, 6, 40])))
+    border = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (wide / 2 - 0.012, tall / 2 - 0.012)
+    return joined(*words, strokes(border, 0.001), strokes(arc(0.018, 0, 360, rng.choice([5, 7, 25])), 0.0015))
+
+
+def _print(rng: np.random.Generator, wide: float, tall: float, pitch: float, head: str) -> Iterator[Piece]:
+    """One page's type area. Its `head` is a `plate`, a `chapter` title, or `none`."""
+    above = tall * {"plate": rng.uniform(0.3, 0.5), "chapter": 0.22, "none": 0.0}[head]
+    marks = [text(rng, wide, tall - above, pitch).at(y=-above / 2), dashes([(0, -0.008 - tall / 2, 0.004, 0.002)])]
+    if head == "chapter":
+        marks.append(title(rng, 0.5 * wide, 0.0035).at(y=(tall - above) / 2))
+    yield Piece("print", joined(*marks), INK.named("Black"))
+    if head == "plate":
+        picture = printed(landscape(rng, wide, above - pitch))
+        yield from moved(picture, lambda solid: solid.at(0, (tall - above + pitch) / 2, FILM))
+
+
+def _open(
+    rng: np.random.Generator, board: float, squares: float, pitch: float, heads: tuple[str, str]
+) -> Iterator[Piece]:
     """`board` is the cover's thickness, and `squares` how far it stands out beyond the pages."""
-    half, tall, thick = rng.uniform(0.136, 0.158), rng.uniform(0.195, 0.228), rng.uniform(0.011, 0.017)
-    paper, wide, high = PAPER.named("White" if plates else "Cream"), half - squares, tall - 2 * squares
-    across = np.append(0.045 * np.linspace(0, 1, 8) ** 2, wide - 0.004)
-    top = thick * (1 - 0.55 * np.exp(-across / GUTTER))
-    # The block is lofted across the page, since its section is not convex enough to be filled from a point.
-    stations = [*zip(across, top, strict=True), (wide, board + 0.001)]
-    ends = np.array([(-1, 0), (1, 0), (1, 1), (-1, 1)])
+    half, tall, thick = rng.uniform((0.136, 0.195, 0.011), (0.158, 0.228, 0.017))
+    wide, high = half - squares, tall - 2 * squares
+    rise = [(GUTTER * share, thick * (1 - 0.55 * (1 - share) ** 2.5)) for share in np.linspace(0, 1, 7) ** 1.5]
+    # The block is lofted across the page, since its section cannot be filled from one point.
+    stations = [*rise, (wide - 0.004, thick), (wide - 0.003, thick), (wide, board + 0.001)]
+    ends = [(-1, False), (1, False), (1, True), (-1, True)]
     block = loft(np.array([[(x, y * high / 2, z if up else board / 2) for y, up in ends] for x, z in stations]))
     leaf = panel((half, tall, board), board / 3).at(half / 2, 0, board / 2)
     spine = box((0.016, tall, board), board / 3).at(z=board / 2)
     yield Piece("cover", joined(*leaf.turned(y=-RAISED).pair(), spine), BINDING.draw(rng))
-    yield from pieces("page", paper, *block.turned(y=-RAISED).pair())
-    column, middle = wide - 0.04, wide / 2 + 0.004
-    for side in (-1, 1):
-        share = rng.uniform(0.3, 0.5) if plates else 0.22 * (side < 0)  # of the page, above the text
-        lines = text(rng, column, (high - 0.04) * (1 - share), pitch).at(y=-(high - 0.04) * share / 2)
-        made = [Piece("print", joined(lines, bars([(0, 0.01 - high / 2, 0.004, 0.002)])), INK.named("Black"))]
-        if plates:
-            size = (high - 0.04) * share - 0.006
-            for i, piece in enumerate(landscape(rng, column, size)):
-                sheet = (
-                    piece.solid if i else bars([(x, 0, column / 8, size) for x in column * (np.arange(8) - 3.5) / 8])
-                )
-                ink = replace(shaded(piece.material, "printed", 0.8), roughness=0.6, finish="plain")
-                made.append(Piece("print", sheet.at(0, high / 2 - 0.02 - size / 2, FILM * bool(i)), ink))
-        elif share:
-            made.append(Piece("print", bars([(0, high / 2 - 0.042, 0.4 * column, 0.0045)]), INK.named("Black")))
-        for piece in made:
-            flat = piece.solid.at(side * middle)
-            laid = flat.warped(lambda x, y, z: (x, y, z + np.interp(np.abs(x), across, top)))
-            yield replace(piece, solid=laid.turned(y=-side * RAISED))
+    right, left = block.turned(y=-RAISED).pair()
+    # The halves overlap in the gutter, where faces in one plane would be rendered black.
+    yield from pieces("page", PAPER.named("White" if "plate" in heads else "Cream"), right, left.at(y=FILM / 2))
+    jacket = _jacket(rng, half - 0.008, tall, board).turned(y=np.pi).at(-half / 2 - 0.004)
+    yield Piece("print", jacket.turned(y=RAISED), PAPER.named("Cream"))
+    column = wide - MARGIN - 0.8 * GUTTER
+    for side, head in zip((-1, 1), heads, strict=True):
+        for piece in _print(rng, column, high - 2 * MARGIN, pitch, head):
+            laid = piece.solid.at(side * (wide - MARGIN - column / 2), 0, thick).turned(y=-side * RAISED)
+            yield replace(piece, solid=laid)
 
 
 def _closed(rng: np.random.Generator, board: float, squares: float, cover: Material, ink: Material) -> Iterator[Piece]:
-    wide, tall, thick = rng.uniform(0.135, 0.155), rng.uniform(0.195, 0.228), rng.uniform(0.021, 0.031)
+    wide, tall, thick = rng.uniform((0.135, 0.195, 0.021), (0.154, 0.228, 0.031))
     leaves = [panel((wide - 0.003, tall, board), board / 3).at(0.0015, 0, z) for z in (board / 2, thick - board / 2)]
     back = arc(1, 90, 270, 9) * (0.001 + 1.2 * squares, thick / 2)
     spine = prism(back, -tall / 2, tall / 2).upright().at(0.004 - wide / 2, 0, thick / 2)
     yield Piece("cover", joined(*leaves, spine), cover)
     block = blocks((wide - squares - 0.003, tall - 2 * squares, thick - board), (0.0015 - squares / 2, 0, thick / 2))
     yield Piece("page", block, PAPER.named("Cream"))
-    title = [
-        (0, 0.3 * tall, 0.6 * wide, 0.009),
-        (0, 0.23 * tall, 0.42 * wide, 0.009),
-        (0, -0.34 * tall, 0.36 * wide, 0.004),
-    ]
-    if squares > 0.001:
-        border = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1), (1, 1)]) * (wide / 2 - 0.012, tall / 2 - 0.012)
-        emblem = joined(strokes(border, 0.001), strokes(arc(0.018, 0, 360, rng.choice([5, 7, 25])), 0.0015))
-    else:
-        emblem = disc(0, -0.06 * tall, 0.26 * wide, sides=rng.choice([4, 6, 40]))
-    yield Piece("print", joined(bars(title), emblem).at(0.002, 0, thick), ink)
+    yield Piece("print", _jacket(rng, wide, tall, board).at(0.002, 0, thick), ink)
 
 
 def open_hardback(rng: np.random.Generator) -> Iterator[Piece]:
-    return _open(rng, 0.0026, 0.004, 0.0062, plates=False)
+    return _open(rng, 0.0026, 0.004, 0.0062, ("chapter", "none"))
 
 
 def open_paperback(rng: np.random.Generator) -> Iterator[Piece]:
-    return _open(rng, 0.0009, 0.0005, 0.007, plates=False)
+    return _open(rng, 0.0009, 0.0005, 0.007, ("none", "none"))
 
 
 def open_illustrated(rng: np.random.Generator) -> Iterator[Piece]:
-    return _open(rng, 0.0026, 0.003, 0.0066, plates=True)
+    return _open(rng, 0.0026, 0.003, 0.0066, ("plate", "chapter"))
 
 
 def closed_hardback(rng: np.random.Generator) -> Iterator[Piece]:
@@ -105,7 +107,7 @@ def closed_paperback(rng: np.random.Generator) -> Iterator[Piece]:
 
 
 def closed_leather(rng: np.random.Generator) -> Iterator[Piece]:
-    return _closed(rng, 0.0034, 0.0045, LEATHER.draw(rng), METAL.named("Brass"))
+    return _closed(rng, 0.0034, 0.0045, LEATHER.draw(rng), BINDING.named("Mustard"))
 
 
 STYLES: dict[str, Style] = {

@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...geometry.mesh import Material
 from ..curves import arc, ease, filleted
-from ..marks import FILM, disc, text
+from ..marks import FILM, dashes, disc
 from ..palette import (
     BINDING,
     GLASS,
@@ -40,7 +40,12 @@ def _bottle(
         lathe([(radius + FILM, z), (radius + FILM, z + 0.09 * tall)], SIDES)
         for z in (low + 0.002, high - 0.002 - 0.09 * tall)
     ]
-    badge = joined(disc(0, 0.14 * tall, 0.007, 2, 16), text(rng, 0.036, 0.24 * tall, 0.08 * tall, 2).at(y=-0.17 * tall))
+    lines = [
+        (x, (-0.06 - 0.1 * row) * tall, 0.0042, 0.003 / (1 + row))
+        for row in range(3)
+        for x in 0.005 * (np.arange(8 - 2 * row) - 3.5 + row)
+    ]
+    badge = joined(disc(0, 0.16 * tall, 0.008, 2, 16), dashes(lines, 2))  # short marks, which can follow the curve
     front = badge.warped(
         lambda x, y, z: (
             (radius + 2 * z) * np.sin(x / radius),

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...geometry.mesh import Material
 from ..blocks import blocks, keycaps, plate
-from ..marks import bars
+from ..marks import dashes
 from ..palette import (
     ALLOY,
     BINDING,
@@ -48,7 +48,7 @@ def keys(pitch: float, height: float, taper: float, caps: Material, functions: b
     legends = [
         (x, y + 0.001, *((0.003, 0.0036) if w < pitch else (0.008, 0.0014))) for x, y, w, _ in places if w < 3 * pitch
     ]
-    yield Piece("print", bars(legends).at(z=height), CASING.named("Grey"))
+    yield Piece("print", dashes(legends).at(z=height), CASING.named("Grey"))
 
 
 def _keyboard(

@@ -42,7 +42,7 @@ def _oven(rng: np.random.Generator, shell: Material, door: Material, radius: flo
         Piece("door", plate(span, high, 0.018, 1.5 * radius, 0.003).at(left, 0, -0.002), door),
         Piece(
             "window",
-            card(left - 0.015, 0, span - 0.095, high - 0.075, 3 * radius, 2).at(z=0.016),
+            card(left - 0.015, 0, span - 0.095, high - 0.075, 0.008 + radius, 2).at(z=0.016),
             shaded(black, "window", 5),
         ),
         Piece("handle", tube(filleted(bow, 0.015), 0.007).at(left + span / 2 - 0.026), steel),

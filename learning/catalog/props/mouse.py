@@ -17,7 +17,7 @@ from ..palette import (
 )
 from ..pieces import Piece, Style
 from ..shapes import extrusion, loft, tube
-from ..solid import Point, Points, Solid
+from ..solid import Point, Points, Solid, joined
 
 
 def _mouse(size: Point, shell: Material, square: float, hump: float, waist: float) -> Iterator[Piece]:
@@ -39,8 +39,11 @@ def _mouse(size: Point, shell: Material, square: float, hump: float, waist: floa
     yield Piece("trim", skin([(0.9, 0.01), (0.985, 0.08), (1.012, 0.19)]), dark)
     reach, heights = dome[:, 0], dome[:, 1]
     seam = np.column_stack(shape(0 * reach, reach, heights))
-    yield Piece("trim", tube(seam, 0.0005, 4), dark)
-    _, y, z = seam[5]
+    over = np.vstack([dome * (-1, 1), dome[::-1]])
+    across = np.column_stack(shape(over[:, 0], np.zeros(len(over)), over[:, 1]))
+    seams = tube(np.vstack([seam, across[len(dome)] * (0, 0, 1)]), 0.0005, 4), tube(across, 0.0005, 4)
+    yield Piece("trim", joined(*seams), dark)
+    _, y, z = seam[6]
     wheel = extrusion(circle(0.009, 16), 0.006, 0.0015).turned(y=np.pi / 2).at(0, y, z - 0.006)
     yield Piece("wheel", wheel, CASING.named("Grey"))
 

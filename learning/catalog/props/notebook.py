@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.mesh import Material
 from ..blocks import panel, plate, prism
 from ..curves import circle, level, rectangle
-from ..marks import bars, handwriting
+from ..marks import bars, dashes, handwriting
 from ..palette import (
     BINDING,
     GLAZE,
@@ -31,7 +31,7 @@ def _pad(rng: np.random.Generator, size: Point, paper: Material, cover: Material
     yield Piece("cover", plate(wide, tall, BOARD, 0.004, 0.0005), cover)
     yield Piece("page", prism(rectangle(wide - 0.003, tall - 0.003, 0.003), BOARD / 2, thick), paper)
     first = tall / 2 - 0.036
-    rules = bars([(0, y, wide - 0.006, 0.0004) for y in np.arange(first, 0.01 - tall / 2, -RULING)])
+    rules = dashes([(0, y, wide - 0.006, 0.0004) for y in np.arange(first, 0.01 - tall / 2, -RULING)])
     yield Piece("print", rules.at(z=thick), shaded(BINDING.named("Sky"), "ruling", 1.3))
     yield Piece("print", bars([(0.026 - wide / 2, 0, 0.0005, tall - 0.006)], 2).at(z=thick), GLAZE.named("Coral"))
     lines = int(rng.integers(4, 7))
