@@ -1,0 +1,155 @@
+"""Reads the built-in words from the TOML files beside this one."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .inflection import plural, verb_forms
+
+DIRECT = "-"  # stands for the preposition of a direct object
+Tags = Mapping[str, str]  # the classes that a word is in, and what it means in each
+
+
+@dataclass(frozen=True)
+class Verb:
+    """What a staged verb takes. verbs.toml explains the fields."""
+
+    via: tuple[str, ...]
+    usual: tuple[str, ...]
+    needs: bool = False
+    posture: bool = False
+    hands: bool = False
+    content: bool = False
+    pastime: bool = False
+    beside: Mapping[str, str] = field(default_factory=dict)
+    taught: bool = False  # it comes from a Model, and takes any preposition
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One meaning of a word: a staged verb, and when the word means it."""
+
+    means: str
+    via: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    usual: str = ""
+    manner: str = ""
+
+
+@dataclass(frozen=True)
+class BodyPart:
+    means: tuple[Sense, ...]  # when it goes to a thing: "feet on the desk"
+    brought: tuple[Sense, ...]  # when a thing comes to it: "cup in hand"
+    hand: bool
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    words: dict[str, Tags]  # by spelling, in lower case, with one space between words
+    verbs: dict[str, Verb]
+    nouns: set[str]
+    senses: dict[str, tuple[Sense, ...]]  # by plain form
+    deeds: dict[str, Sense]
+    bare: tuple[Sense, ...]
+    parts: dict[str, BodyPart]
+    irregular: dict[str, tuple[str, ...]]
+
+    def tag(self, spellings: Iterable[str], **tags: str) -> None:
+        for spelling in spellings:
+            self.words[spelling] = {**self.words.get(spelling, {}), **tags}
+
+    def tag_nouns(self, spellings: Iterable[str], **tags: str) -> None:
+        for spelling in spellings:
+            if not tags.keys() & self.words.get(plural(spelling), {}).keys():
+                self.tag([plural(spelling)], plural=spelling, **tags)
+            self.tag([spelling], **tags)
+
+    def tag_verbs(self, phrases: Iterable[str], **tags: str) -> None:
+        for phrase in phrases:
+            for spelling, form in verb_forms(phrase, self.irregular):
+                self.tag([spelling], verb=phrase, form=form, **tags)
+
+
+def read_lexicon() -> Lexicon:
+    verbs = _table("verbs")
+    frames = {name: Verb(**_listed(frame, "via", "usual")) for name, frame in verbs["verbs"].items()}
+    bare = tuple(Sense(**_listed(sense, "via", "only")) for sense in verbs["bare"])
+    irregular = {verb: _items(forms) for verb, forms in verbs["irregular"].items()}
+    lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular)
+    _add_verbs(lexicon, verbs)
+    _add_nouns(lexicon, _table("nouns"))
+    _add_people(lexicon, _table("people"))
+    for kind, words in _table("grammar").items():
+        _add_class(lexicon, kind, words)
+    return lexicon
+
+
+def _add_verbs(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
+    for entry in table["senses"]:
+        via = _items(entry.get("via", "")) or lexicon.verbs[entry["means"]].via
+        sense = Sense(
+            entry["means"], via, _items(entry.get("only", "")), entry.get("usual", ""), entry.get("manner", "")
+        )
+        for phrase in _items(entry["say"]):
+            lexicon.senses[phrase] = (*lexicon.senses.get(phrase, ()), sense)
+        for deed in _items(entry.get("deeds", "")):
+            lexicon.deeds[deed] = sense
+            lexicon.tag_nouns([deed], deed=deed)
+    for kind, phrases in table["other"].items():
+        lexicon.tag_verbs(_items(phrases), **{kind: ""})
+    lexicon.tag_verbs(lexicon.senses)
+    for manner, phrases in table["manner_verbs"].items():
+        lexicon.tag(
+            (form for verb in _items(phrases) for form, _ in verb_forms(verb, lexicon.irregular)), manner=manner
+        )
+    _add_class(lexicon, "manner", table["manners"])
+    for entry in table["parts"]:
+        means, brought = (
+            tuple(Sense(verb, _items(via)) for verb, via in entry.get(key, {}).items()) for key in ("means", "brought")
+        )
+        for word in _items(entry["say"]):
+            lexicon.parts[word] = BodyPart(means, brought, entry.get("hand", False))
+            lexicon.tag([word], part=word)
+
+
+def _add_nouns(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
+    for noun, words in table["nouns"].items():
+        lexicon.nouns.add(noun)
+        lexicon.tag_nouns((noun, *_items(words)), thing=noun)
+    for noun, words in table["stand_ins"].items():
+        lexicon.tag_nouns(_items(words), thing=noun, stand_in="")
+    for noun, words in table["contents"].items():
+        lexicon.tag_nouns(_items(words), content=noun)
+    for kind in ("portion", "compound", "setting", "animal"):
+        lexicon.tag_nouns(_items(table[kind + "s"]), **{kind: ""})
+
+
+def _add_people(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
+    for traits, words in table["roles"].items():
+        lexicon.tag_nouns(_items(words), role=traits)
+    for word, singular in table["plurals"].items():
+        lexicon.tag([word], role=lexicon.words[singular]["role"], plural=singular)
+    for kind, key in (("group", "groups"), ("title", "titles"), ("age", "adjectives"), ("pronoun", "pronouns")):
+        _add_class(lexicon, kind, table[key])
+    _add_class(lexicon, "name", table["names"])
+
+
+def _add_class(lexicon: Lexicon, kind: str, words: str | Mapping[str, str]) -> None:
+    for meaning, spellings in ({"": words} if isinstance(words, str) else words).items():
+        lexicon.tag(_items(spellings), **{kind: meaning})
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _listed(entry: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {**entry, **{key: _items(entry.get(key, "")) for key in keys}}
+
+
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(item.split()) for item in text.split(",") if item.strip())
