@@ -16,7 +16,8 @@ _FACES = _SIDES[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
 
 def blocks(sizes: Point | Points, centres: Point | Points = (0, 0, 0)) -> Solid:
     """Boxes with sharp edges, of twelve faces each. Either argument is one row or one for each box."""
-    return shells(np.reshape(centres, (-1, 1, 3)) + np.reshape(sizes, (-1, 1, 3)) * _CORNERS, _FACES)
+    middles, spans = (np.asarray(rows, float).reshape(-1, 1, 3) for rows in (centres, sizes))
+    return shells(middles + spans * _CORNERS, _FACES)
 
 
 def panel(size: Point, radius: float = EASED_EDGE / 2) -> Solid:

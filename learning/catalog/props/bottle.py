@@ -17,16 +17,16 @@ from ..palette import (
 )
 from ..pieces import Piece, Style
 from ..shapes import lathe
-from ..solid import Points, joined
+from ..solid import joined
 
 SIDES = 32
 
 
 def _bottle(
-    rng: np.random.Generator, side: Points, neck: float, height: float, material: Material, label: tuple[float, float]
+    rng: np.random.Generator, side: Floats, neck: float, height: float, material: Material, label: tuple[float, float]
 ) -> Iterator[Piece]:
     """`side` is the profile from above the heel to the neck. The label lies between two heights."""
-    radius = float(np.asarray(side)[:, 0].max())
+    radius = float(side[:, 0].max())
     heel = arc(0.007, -90, 0, 4, (radius - 0.007, 0.007))
     lip = np.array(
         [(0, -16), (1.4, -14), (1.4, -9), (0.2, -8), (0.8, -2), (-0.5, 0), (-2.5, 0), (-3.5, -2), (-3.5, -35)]

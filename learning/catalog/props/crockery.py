@@ -50,7 +50,7 @@ def _cup(outside: Points, material: Material, drink: Material) -> Iterator[Piece
     radii, heights = np.asarray(outside, float).T
     yield Piece("body", _hollow(outside, 0.007), material)
     levels = heights[-1] - np.array([0.024, 0.016])
-    yield Piece("drink", lathe([(np.interp(z, heights, radii) - 0.7 * WALL, z) for z in levels], SIDES), drink)
+    yield Piece("drink", lathe(np.column_stack([np.interp(levels, heights, radii) - 0.7 * WALL, levels]), SIDES), drink)
 
 
 def _handle(outside: Points, low: float, high: float, reach: float, droop: float) -> Solid:

@@ -17,19 +17,20 @@ from ..palette import (
 )
 from ..pieces import Piece, Style
 from ..shapes import extrusion, loft, tube
-from ..solid import Point, Points, Solid, joined
+from ..solid import Points, Solid, joined
 
 
-def _mouse(size: Point, shell: Material, square: float, hump: float, waist: float) -> Iterator[Piece]:
+def _mouse(size: Floats, shell: Material, square: float, hump: float, waist: float) -> Iterator[Piece]:
     """A dome. `square` is its outline's power, `hump` how far its nose drops, and `waist` how its sides are pinched."""
-    wide, long, high = size
+    wide, long, high = size.tolist()
     ring = circle(1, 40)
     ring /= (np.abs(ring) ** square).sum(axis=1, keepdims=True) ** (1 / square)
     dome = arc(1, 0, 84, 9) * (1, 0.8) + (0, 0.2)
 
     def shape(x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats, Floats]:
         narrowed = 1 - 0.05 * y - waist * np.exp(-4 * (y - 0.15) ** 2)
-        return x * narrowed * wide / 2, y * long / 2, z * high * (1 - hump * ease(y, -0.4, 1.2))
+        dropped: Floats = 1 - hump * ease(y, -0.4, 1.2)
+        return x * narrowed * wide / 2, y * long / 2, z * high * dropped
 
     def skin(profile: Points) -> Solid:
         return loft(np.array([level(ring * scale, z) for scale, z in profile])).warped(shape)

@@ -68,7 +68,7 @@ def _marker(rng: np.random.Generator, barrel: Material, ink: Material, cap: floa
     yield Piece("tip", _turned((0.0008, 0), (0.0022, 0.002), (0.0026, 0.01)), ink)
     nose = [(0.0036, 0.008), (0.0044, 0.016), (0.0066, 0.018), (0.007, 0.026), (r, 0.028), (r, 0.032), (r, 0.08)]
     yield Piece("body", _turned(*nose, (waist * r, length - 0.003)), barrel)
-    end = np.interp(length - cap, (0.08, length - 0.003), (r, waist * r)) + 0.0003
+    end = float(np.interp(length - cap, (0.08, length - 0.003), (r, waist * r))) + 0.0003
     plug = _turned((end, length - cap), (waist * r + 0.0003, length - 0.002), (waist * r - 0.001, length))
     yield Piece("trim", joined(plug, _turned((r + 0.0002, 0.055), (r + 0.0002, 0.078))), ink)
 
