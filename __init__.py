@@ -12,42 +12,64 @@ from typing import TYPE_CHECKING
 from .learning.errors import PiGraphError
 
 if TYPE_CHECKING:
-    from .learning.language.spec import parse
+    from .pigraph_addon.beats import beats
     from .pigraph_addon.inspection import inspect
-    from .pigraph_addon.models import learn
+    from .pigraph_addon.models import forget, learn
     from .pigraph_addon.overlays import show
+    from .pigraph_addon.profile import words_file
+    from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
     from .pigraph_addon.scans import import_scan
-    from .pigraph_addon.snapshots import another_take, snapshot
+    from .pigraph_addon.snapshots import snapshot
+    from .pigraph_addon.teaching import add_figure, teach
+    from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
 
 __all__ = [
     "PiGraphError",
+    "add_figure",
     "another_take",
+    "beats",
+    "edit_beat",
+    "forget",
     "import_scan",
     "import_track",
     "inspect",
     "learn",
+    "lock",
     "parse",
+    "remove",
     "show",
+    "show_take",
     "snapshot",
+    "teach",
+    "words_file",
 ]
 
 _MODULES = {
-    "another_take": ".pigraph_addon.snapshots",
-    "import_scan": ".pigraph_addon.scans",
-    "import_track": ".pigraph_addon.tracks",
-    "inspect": ".pigraph_addon.inspection",
-    "learn": ".pigraph_addon.models",
-    "parse": ".learning.language.spec",
-    "show": ".pigraph_addon.overlays",
-    "snapshot": ".pigraph_addon.snapshots",
+    "add_figure": "teaching",
+    "another_take": "revisions",
+    "beats": "beats",
+    "edit_beat": "revisions",
+    "forget": "models",
+    "import_scan": "scans",
+    "import_track": "tracks",
+    "inspect": "inspection",
+    "learn": "models",
+    "lock": "revisions",
+    "parse": "texts",
+    "remove": "revisions",
+    "show": "overlays",
+    "show_take": "revisions",
+    "snapshot": "snapshots",
+    "teach": "teaching",
+    "words_file": "profile",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(_MODULES[name], __name__), name)
+    return getattr(importlib.import_module(f".pigraph_addon.{_MODULES[name]}", __name__), name)
 
 
 def __dir__() -> list[str]:

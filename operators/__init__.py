@@ -6,17 +6,32 @@ from typing import Any
 
 import bpy
 
+from . import people, teach
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
 from .settings import PiGraphSettings
 from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show
-from .stage import PIGRAPH_OT_another_take, PIGRAPH_OT_lock, PIGRAPH_OT_stage
+from .stage import PIGRAPH_OT_stage
 
 CLASSES: tuple[Any, ...] = (
     PiGraphSettings,
     PIGRAPH_OT_stage,
-    PIGRAPH_OT_another_take,
-    PIGRAPH_OT_lock,
+    people.PIGRAPH_OT_select,
+    people.PIGRAPH_OT_another_take,
+    people.PIGRAPH_OT_previous_take,
+    people.PIGRAPH_OT_next_take,
+    people.PIGRAPH_OT_edit_text,
+    people.PIGRAPH_OT_edit_action,
+    people.PIGRAPH_OT_remove_action,
+    people.PIGRAPH_OT_change_body,
+    people.PIGRAPH_OT_swap_hands,
+    people.PIGRAPH_OT_lock,
+    people.PIGRAPH_OT_remove,
+    teach.PIGRAPH_OT_add_figure,
+    teach.PIGRAPH_OT_teach,
+    teach.PIGRAPH_OT_forget,
+    teach.PIGRAPH_OT_add_word,
+    teach.PIGRAPH_OT_forget_word,
     PIGRAPH_OT_import_track,
     PIGRAPH_OT_import_scan,
     PIGRAPH_FH_track,

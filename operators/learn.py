@@ -14,6 +14,7 @@ from bpy.types import Context, Event
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps, finish
 from ..pigraph_addon.outputs import MODEL_SUFFIX, unused_path
+from ..pigraph_addon.profile import data_folder
 from ..pigraph_addon.results import Learned
 from .base import PiGraphOperator, redraw
 from .context import manager_of, scene_of
@@ -122,7 +123,7 @@ def _model_folder() -> Path:
     beside = Path(bpy.data.filepath).parent
     if bpy.data.filepath and os.access(beside, os.W_OK):
         return beside
-    return Path(bpy.utils.user_resource("DATAFILES", path="pigraph"))
+    return data_folder()
 
 
 def _adopt(context: Context, learned: Learned) -> Sequence[str]:

@@ -7,11 +7,13 @@ import bpy
 from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context
 
-from ..learning.errors import PiGraphError
+from ..pigraph_addon.profile import taught_file
+from .searches import known_nouns, known_specs
 
 ANY_BODY = "any"
 # Written out, since the module of the bodies loads scipy. A saved file holds the position, so only append.
 _BODIES = ("man", "woman", "boy", "girl", "old_man", "old_woman")
+BODY_ITEMS = [(name, name.replace("_", " ").title(), "") for name in _BODIES]
 RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"}
 
 
@@ -20,17 +22,9 @@ def full_path(path: str) -> str | None:
     return bpy.path.abspath(path) if path.strip() else None
 
 
-def known_specs(settings: bpy.types.PropertyGroup, context: Context, typed: str) -> list[str]:
-    """What the model in use can stage. It is asked only when a list is opened."""
-    from ..pigraph_addon.models import open_model
-
-    specs: list[str] = []
-    for path in dict.fromkeys((full_path(settings_of(context).model), None)):
-        try:
-            specs += open_model(path).pigraphs
-        except PiGraphError:
-            continue  # a list cannot show an error; Stage reports it
-    return list(dict.fromkeys(specs))
+def model_in_use(context: Context) -> str | None:
+    """The one that is chosen; or else the user's own actions, if they have taught any; or else None, the starter."""
+    return full_path(settings_of(context).model) or (str(taught_file()) if taught_file().is_file() else None)
 
 
 def _is_armature(settings: bpy.types.PropertyGroup, candidate: bpy.types.Object) -> bool:
@@ -39,17 +33,13 @@ def _is_armature(settings: bpy.types.PropertyGroup, candidate: bpy.types.Object)
 
 class PiGraphSettings(bpy.types.PropertyGroup):
     text: StringProperty(
-        name="Action",
-        description="What to stage, such as sit-couch. Put | between people",
-        default="sit-couch",
-        search=known_specs,
+        name="Text",
+        description="What to stage: English, or a spec such as sit-couch+read-book with | between people",
+        default="A woman sits on the couch and reads a book",
     )
     body: EnumProperty(
         name="Body",
-        items=[
-            (ANY_BODY, "Any Adult", "A man or a woman, by the seed"),
-            *((name, name.replace("_", " ").title(), "") for name in _BODIES),
-        ],
+        items=[(ANY_BODY, "As the Text Says", "If it does not say, a man or a woman by the seed"), *BODY_ITEMS],
     )
     rig: PointerProperty(
         name="Own Rig",
@@ -60,7 +50,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     seed: IntProperty(name="Seed", description="The same seed in the same scene gives the same result", min=0)
     model: StringProperty(
         name="Model",
-        description="The .pigraph file to stage from. With none, the starter is used",
+        description="The .pigraph file to stage from. With none, the starter and what you have taught",
         subtype="FILE_PATH",
         options=RELATIVE,
     )
@@ -78,6 +68,12 @@ class PiGraphSettings(bpy.types.PropertyGroup):
         ],
     )
     folder: StringProperty(name="Folder", description="Where the recordings are", subtype="DIR_PATH", options=RELATIVE)
+    lesson: StringProperty(name="Action", description="A verb such as kneel, or a spec such as kneel-chair+read-book")
+    target: PointerProperty(
+        name="Object", description="What it is done to. With none, the one that is touched", type=bpy.types.Object
+    )
+    noun: StringProperty(name="Which Is A", description="What it is, if its name does not say", search=known_nouns)
+    shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
     report: StringProperty(name="Report", description="What the last operator had to say, a sentence a line")
 
 

@@ -12,7 +12,7 @@ from mathutils import Euler, Vector
 from ..pigraph_addon import tags
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
-from .settings import RELATIVE, full_path, settings_of
+from .settings import RELATIVE, model_in_use, settings_of
 
 # Radians and metres from the foot of the chart, set by eye to clear the sidebar.
 VIEW_TURN, VIEW_SHIFT, VIEW_DISTANCE = (1.45, 0.0, 0.0), (0.6, 0.0, 0.0), 5.2
@@ -21,7 +21,7 @@ VIEW_TURN, VIEW_SHIFT, VIEW_DISTANCE = (1.45, 0.0, 0.0), (0.6, 0.0, 0.0), 5.2
 class _OnAction(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        return None if settings_of(context).text.strip() else "Type an action, such as sit-couch"
+        return None if settings_of(context).shown.strip() else "Choose an action, such as sit-couch"
 
 
 class PIGRAPH_OT_show(_OnAction):
@@ -33,7 +33,7 @@ class PIGRAPH_OT_show(_OnAction):
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.overlays import show
 
-        shown = show(settings_of(context).text, full_path(settings_of(context).model))
+        shown = show(settings_of(context).shown, _source(context))
         if isinstance(context.space_data, SpaceView3D) and context.space_data.region_3d:
             _face(context.space_data.region_3d, shown.objects)
         return shown.report
@@ -60,7 +60,7 @@ class PIGRAPH_OT_save_histograms(_OnAction):
         from ..pigraph_addon.overlays import find_pigraph
 
         path = checked_output(bpy.path.abspath(self.filepath), ".png")
-        save_histograms(find_pigraph(settings_of(context).text, full_path(settings_of(context).model)), path)
+        save_histograms(find_pigraph(settings_of(context).shown, _source(context)), path)
         return (f"Wrote {path}",)
 
 
@@ -79,6 +79,16 @@ class PIGRAPH_OT_clear_overlays(PiGraphOperator):
 
         remove_overlays(overlays())
         return ()
+
+
+def _source(context: Context) -> str | None:
+    """As in staging, what the model in use lacks is the starter's."""
+    from ..learning.beat import spec_of
+    from ..pigraph_addon.markers import actions_in
+    from ..pigraph_addon.models import open_model
+
+    path, spec = model_in_use(context), spec_of(actions_in(settings_of(context).shown))
+    return None if spec not in open_model(path).pigraphs and spec in open_model(None).pigraphs else path
 
 
 def _face(view: RegionView3D, objects: Sequence[Object]) -> None:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import bpy
 
-from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage
+from .people import PIGRAPH_PT_people
+from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage, PIGRAPH_PT_teach
 
-CLASSES = (PIGRAPH_PT_stage, PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report)
+CLASSES = (PIGRAPH_PT_stage, PIGRAPH_PT_people, PIGRAPH_PT_report, PIGRAPH_PT_teach, PIGRAPH_PT_learn, PIGRAPH_PT_model)
 
 
 def register() -> None:

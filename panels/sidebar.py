@@ -1,57 +1,52 @@
-"""The four panels."""
+"""The panels, but for the list of people."""
 
 from __future__ import annotations
 
-import textwrap
-from typing import Any, cast
-
-import bpy
-from bpy.types import Context, Preferences, Region, UILayout
+from bpy.types import Context, UILayout
 
 from ..learning.beat import spec_of
 from ..learning.errors import PiGraphError
 from ..operators.context import scene_of
 from ..operators.learn import PIGRAPH_OT_learn
 from ..operators.settings import PiGraphSettings, settings_of
-
-LETTER, PADDING = 6.2, 44  # pixels at a UI scale of one: a letter's mean width, and what a panel's edges take
-
-
-class _Sidebar(bpy.types.Panel):
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "PiGraph"
-
-    def draw(self, context: Context) -> None:
-        layout: Any = self.layout
-        layout.use_property_decorate = False
-        self.fill(layout, context, settings_of(context))
-
-    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        raise NotImplementedError
+from .base import Sidebar, paragraph, tall
 
 
-class PIGRAPH_PT_stage(_Sidebar):
+class PIGRAPH_PT_stage(Sidebar):
     bl_label = "Stage"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        layout.prop(settings, "text", text="", icon="ARMATURE_DATA", placeholder="sit-couch")
+        layout.prop(settings, "text", text="", placeholder="Who does what")
         fields = layout.column()
         fields.use_property_split = True
-        body = fields.row()
-        body.active = settings.rig is None or "|" in settings.text
-        body.prop(settings, "body")
+        fields.prop(settings, "body")
         fields.prop(settings, "rig")
         fields.prop(settings, "seed")
-        _tall(layout).operator("pigraph.stage", icon="OUTLINER_OB_ARMATURE")
-        try:
-            _draw_person(layout)
-        except PiGraphError as error:
-            _paragraph(layout, context, str(error), alert=True)
+        tall(layout).operator("pigraph.stage", icon="OUTLINER_OB_ARMATURE")
 
 
-class PIGRAPH_PT_learn(_Sidebar):
+class PIGRAPH_PT_teach(Sidebar):
+    bl_label = "Teach"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+    def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        layout.operator("pigraph.add_figure", icon="POSE_HLT")
+        fields = layout.column()
+        fields.use_property_split = True
+        fields.prop(settings, "lesson", placeholder="kneel")
+        fields.prop(settings, "target", placeholder="The one touched")
+        fields.prop(settings, "noun", placeholder="By its name")
+        row = tall(layout).row(align=True)
+        row.operator("pigraph.teach", icon="GREASEPENCIL")
+        row.operator("pigraph.forget", text="", icon="TRASH")
+        row = layout.row(align=True)
+        row.operator("pigraph.add_word", icon="SYNTAX_OFF")
+        row.operator("pigraph.forget_word", text="", icon="TRASH")
+
+
+class PIGRAPH_PT_learn(Sidebar):
     bl_label = "Learn"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         layout.row().prop(settings, "source", expand=True)
@@ -64,24 +59,26 @@ class PIGRAPH_PT_learn(_Sidebar):
             layout.operator("pigraph.add_range", icon="MARKER_HLT")
             _draw_ranges(layout, context)
         if progress := PIGRAPH_OT_learn.progress:
-            _tall(layout).progress(factor=progress.share, text=f"{progress.share:.0%}   Esc stops")
+            tall(layout).progress(factor=progress.share, text=f"{progress.share:.0%}   Esc stops")
         else:
-            _tall(layout).operator("pigraph.learn", icon="PLAY")
+            tall(layout).operator("pigraph.learn", icon="PLAY")
 
 
-class PIGRAPH_PT_model(_Sidebar):
+class PIGRAPH_PT_model(Sidebar):
     bl_label = "Model"
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        layout.prop(settings, "model", text="", placeholder="Starter model")
+        layout.prop(settings, "model", text="", placeholder="Starter, and what you taught")
         layout.prop(settings, "library", text="", placeholder="Generated furniture")
+        layout.prop(settings, "shown", text="", placeholder="Action to show")
         row = layout.row(align=True)
         row.operator("pigraph.show", text="Show What It Learned", icon="HIDE_OFF")
         row.operator("pigraph.save_histograms", text="", icon="FILE_IMAGE")
         row.operator("pigraph.clear_overlays", text="", icon="X")
 
 
-class PIGRAPH_PT_report(_Sidebar):
+class PIGRAPH_PT_report(Sidebar):
     bl_label = "Report"
 
     @classmethod
@@ -90,19 +87,7 @@ class PIGRAPH_PT_report(_Sidebar):
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         for sentence in settings.report.splitlines():
-            _paragraph(layout, context, sentence)
-
-
-def _draw_person(layout: UILayout) -> None:
-    from ..pigraph_addon.beats import person_in_hand, read_beat
-
-    person = person_in_hand()
-    beat = read_beat(person).beat if person else None
-    row = layout.row(align=True)
-    row.operator("pigraph.another_take", icon="FILE_REFRESH")
-    row.operator("pigraph.lock", text="", icon="LOCKED" if beat and beat.locked else "UNLOCKED")
-    if person and beat:
-        layout.label(text=f"{person.name}: {spec_of(beat.actions)}, seed {beat.seed}")
+            paragraph(layout, context, sentence)
 
 
 def _draw_ranges(layout: UILayout, context: Context) -> None:
@@ -111,24 +96,8 @@ def _draw_ranges(layout: UILayout, context: Context) -> None:
     try:
         ranges = read_ranges()
     except PiGraphError as error:
-        _paragraph(layout, context, str(error), alert=True)
+        paragraph(layout, context, str(error), alert=True)
         return
     now = [spec_of(span.actions) for span in ranges if span.start <= scene_of(context).frame_current <= span.end]
     if ranges:
-        _paragraph(layout, context, f"{len(ranges)} range(s). Now: {', '.join(now) or 'none'}")
-
-
-def _tall(layout: UILayout) -> UILayout:
-    row = layout.row()
-    row.scale_y = 1.4
-    return row
-
-
-def _paragraph(layout: UILayout, context: Context, text: str, alert: bool = False) -> None:
-    """A label does not wrap by itself."""
-    column = layout.column(align=True)
-    column.alert, column.scale_y = alert, 0.8
-    width = cast(Region, context.region).width / cast(Preferences, context.preferences).system.ui_scale
-    letters = (width - PADDING) / LETTER
-    for line in textwrap.wrap(text, max(int(letters), 12), break_on_hyphens=False):
-        column.label(text=line)
+        paragraph(layout, context, f"{len(ranges)} range(s). Now: {', '.join(now) or 'none'}")

@@ -35,6 +35,12 @@ def read_motion(rig: Rig, frames: Floats, fps: float) -> Steps[Motion]:
     return Motion(np.concatenate(roots), np.concatenate(rotations), fps)
 
 
+def read_pose(rig: Rig) -> Motion:
+    """The pose as it is shown. Changing the frame would lose what has not been keyed."""
+    matrices = bone_matrices(rig)[None]
+    return Motion(matrices[:, 0, :3, 3], _local_rotations(rig, matrices))
+
+
 def _local_rotations(rig: Rig, matrices: Floats) -> Floats:
     """(T, J, 4) from the bones' world matrices (T, J, 4, 4). A joint with no bone goes with its parent."""
     moves = matrices[..., :3, :3] @ np.linalg.inv(rest_matrices(rig)[:, :3, :3])

@@ -2,24 +2,47 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from bpy.types import Object
 
 from ..learning.beat import Action, Beat
 from . import tags
+from .results import StagedBeat
 from .scene import scene, view_layer
+
+_KINDS = {"order": int, "aliases": dict, "scores": dict, "uses": tuple, "added": tuple, "shown": int, "takes": int}
 
 
 @dataclass(frozen=True)
 class SavedBeat:
-    """A Beat, and what else another take of it needs."""
+    """A Beat, and what else another take of it needs. Objects are given by their `belongings.handle_of`."""
 
     beat: Beat
     order: int  # later beats have greater ones
-    uses: tuple[str, ...]  # the names of the parts that it involves
-    model: str | None  # a path; None for the starter
-    library: str | None
+    model: str | None = None  # a path; None for the starter
+    library: str | None = None
+    aliases: dict[str, str] = field(default_factory=dict)  # the noun of each word that the scene's objects are named by
+    uses: tuple[str, ...] = ()  # the objects and the parts of scans that it involves
+    added: tuple[str, ...] = ()  # the objects that were added for it
+    scores: dict[str, float] = field(default_factory=dict)
+    collection: str = ""  # the name of the one that they go into
+    shown: int = 0  # which of the person's takes this is
+    takes: int = 1  # and how many there are
+
+
+def beats() -> list[StagedBeat]:
+    """What each staged person of the open scene does, in the order in which they were staged."""
+    saved = sorted(((read_beat(person), person) for person in staged_people()), key=lambda pair: pair[0].order)
+    return [_told(person, each) for each, person in saved]
+
+
+def _told(person: Object, saved: SavedBeat) -> StagedBeat:
+    beat = saved.beat
+    body = person.data.get(tags.BODY) if person.data else None
+    actions = tuple(map(str, beat.actions))
+    return StagedBeat(person, beat.source, actions, body, beat.left_handed, beat.locked, saved.shown + 1, saved.takes)
 
 
 def save_beat(armature: Object, saved: SavedBeat) -> None:
@@ -27,14 +50,19 @@ def save_beat(armature: Object, saved: SavedBeat) -> None:
 
 
 def read_beat(armature: Object) -> SavedBeat:
-    record = tags.read_record(armature, tags.BEAT)
+    return beat_from(tags.read_record(armature, tags.BEAT), armature, tags.BEAT)
+
+
+def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
+    """The inverse of `asdict`. A field that the record lacks takes its default."""
     try:
         told = record["beat"]
         actions = tuple(Action(str(verb), str(noun)) for verb, noun in told["actions"])
-        beat = Beat(told["id"], told["actor"], actions, int(told["seed"]), told["source"], bool(told["locked"]))
-        return SavedBeat(beat, int(record["order"]), tuple(record["uses"]), record["model"], record["library"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise tags.damaged(armature, tags.BEAT) from error
+        numbers = {name: int(told[name]) for name in ("seed", "take") if name in told}
+        beat = Beat(**told | numbers | {"actions": actions, "manner": tuple(told.get("manner", ()))})
+        return SavedBeat(**record | {"beat": beat} | {k: kind(record[k]) for k, kind in _KINDS.items() if k in record})
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise tags.damaged(armature, key) from error
 
 
 def staged_people() -> list[Object]:
@@ -45,8 +73,9 @@ def latest_person() -> Object | None:
     return max(staged_people(), key=lambda armature: read_beat(armature).order, default=None)
 
 
-def person_in_hand() -> Object | None:
-    """The staged person who is selected, by their armature or their body; or else the latest."""
+def beat_in_hand() -> StagedBeat | None:
+    """Of the staged person who is selected, by their armature, their body or their prop; or else the latest."""
     active = view_layer().objects.active
     chosen = (active, active.parent) if active and active.select_get() else ()
-    return next((source for source in chosen if source and tags.has(source, tags.BEAT)), None) or latest_person()
+    person = next((source for source in chosen if source and tags.has(source, tags.BEAT)), None) or latest_person()
+    return _told(person, read_beat(person)) if person else None

@@ -61,18 +61,26 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     snapshot = add("snapshot", _snapshot, "pose people on furniture, and save the scene or a picture")
-    snapshot.add_argument("text", help="a spec such as sit-couch, with ' | ' between people")
+    snapshot.add_argument("text", help="English, or a spec such as sit-couch+read-book with ' | ' between people")
     snapshot.add_argument("--out", type=Path, metavar="X.blend")
     snapshot.add_argument("--render", type=Path, metavar="X.png")
     snapshot.add_argument("--seed", type=int, default=0)
     snapshot.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
-    snapshot.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
-    snapshot.add_argument("--library", type=Path, metavar="FOLDER", help="furniture to choose from")
     snapshot.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
     snapshot.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
     learn = add("learn", _learn, "learn a model from the recordings in a folder")
     learn.add_argument("folder", type=Path)
     learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
+    teach = add("teach", _teach, "add the action that someone is posed in to a model")
+    teach.add_argument("action", help="a verb such as kneel, or a spec such as kneel-chair+read-book")
+    teach.add_argument("--scene", type=Path, metavar="FILE", required=True, help="a .blend with the pose")
+    teach.add_argument("--model", type=Path, metavar="M.pigraph", required=True, help="created if it is not there")
+    teach.add_argument("--person", metavar="NAME", help="the armature, if the scene has several")
+    teach.add_argument("--on", metavar="NAME", help="the object; by default the one that is touched")
+    teach.add_argument("--noun", help="what that object is, if its name does not say")
+    forget = add("forget", _forget, "take an action out of a model")
+    forget.add_argument("spec")
+    forget.add_argument("--model", type=Path, metavar="M.pigraph", required=True)
     bring = add("import", _import, "put tracks and scans into a .blend")
     bring.add_argument("files", type=Path, nargs="+", metavar="FILE")
     bring.add_argument("--out", type=Path, metavar="X.blend", required=True)
@@ -84,14 +92,35 @@ def _parser() -> argparse.ArgumentParser:
     inspect = add("inspect", _inspect, "describe a track, a scan or a model")
     inspect.add_argument("file", type=Path)
     inspect.add_argument("--json", action="store_true")
-    add("parse", _parse, "print what a text is understood to say, a line a person").add_argument("text")
+    parse = add("parse", _parse, "print what a text is understood to say, a line a person")
+    parse.add_argument("text")
+    for reader in (snapshot, parse):
+        reader.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+        reader.add_argument("--library", type=Path, metavar="FOLDER", help="furniture to choose from")
+        reader.add_argument("--words", type=Path, metavar="FILE", help="your own words, and what each means")
     return parser
 
 
 def _parse(arguments: argparse.Namespace) -> Iterable[str]:
-    from ..learning.language.spec import parse
+    from .texts import parse
 
-    return ["+".join(person.actions) for person in parse(arguments.text)]
+    people = parse(arguments.text, arguments.model, arguments.library, arguments.words)
+    for sentence in dict.fromkeys(sentence for person in people for sentence in person.skipped):
+        print(sentence, file=sys.stderr)
+    return ["+".join(person.actions) for person in people]
+
+
+def _teach(arguments: argparse.Namespace) -> Iterable[str]:
+    from .commands import teach_file
+
+    options = {name: getattr(arguments, name) for name in ("action", "model", "person", "on", "noun")}
+    return teach_file(arguments.scene, options)
+
+
+def _forget(arguments: argparse.Namespace) -> Iterable[str]:
+    from .models import forget
+
+    return forget(arguments.spec, arguments.model).report
 
 
 def _inspect(arguments: argparse.Namespace) -> Iterable[str]:
@@ -114,7 +143,7 @@ def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     out, render = _outputs(arguments, out=".blend", render=".png")
     from .commands import snapshot_files
 
-    options = {name: getattr(arguments, name) for name in ("text", "seed", "model", "library", "body", "rig")}
+    options = {name: getattr(arguments, name) for name in ("text", "seed", "model", "library", "body", "rig", "words")}
     return snapshot_files(arguments.scene, options, out, render)
 
 

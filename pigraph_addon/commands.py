@@ -9,18 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-import numpy as np
-from bpy.types import Object
 
-from ..learning.body.joints import INDEX
 from ..learning.errors import PiGraphError
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
-from .beats import read_beat
 from .outputs import Drafts, drafts
-from .rigs import joint_bones
 from .scans import import_scan
-from .scene import new_collection, pose_bones, scene, view_layer
-from .studio import add_studio, render_still
+from .studio import render_still
+from .viewpoint import subjects_of
 
 # Formats that only Blender reads, and .glb when it is opened for its armature.
 _IMPORTERS = {
@@ -36,19 +31,19 @@ def snapshot_files(source: Path | None, options: dict[str, Any], out: Path | Non
 
     notes = open_scene(source, rigged=options["rig"] is not None)
     staged = snapshot(**options)
-    view_layer().update()
-    names = {name for person in staged.people for name in read_beat(person).uses}
-    subjects, facing = [*staged.people, *(o for o in scene().objects if o.name in names)], _heading(staged.people[0])
-    studio = new_collection("PiGraph studio")
-    if not add_studio(studio, subjects, facing):
-        bpy.data.collections.remove(studio)
     with drafts() as pending:
         if out:
             _save(pending, out)
         if render:
             with _blamed_on(render):
-                render_still(pending.of(render), subjects, facing)
+                render_still(pending.of(render), *subjects_of(staged.people))
     return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def teach_file(source: Path, options: dict[str, Any]) -> list[str]:
+    from .teaching import teach
+
+    return [*open_scene(source, rigged=True), *teach(**options).report, f"Wrote {options['model']}"]
 
 
 def import_files(paths: list[Path], out: Path) -> list[str]:
@@ -111,11 +106,3 @@ def _blamed_on(path: Path) -> Iterator[None]:
     except RuntimeError as error:
         lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
         raise PiGraphError(f"{path}: {lines[-1].removeprefix('Error: ') if lines else 'Blender failed.'}") from error
-
-
-def _heading(armature: Object) -> float:
-    """The way that someone's hips face, sitting, standing or lying."""
-    names = joint_bones(armature)
-    left, right = (pose_bones(armature)[str(names[INDEX[joint]])].head for joint in ("thigh_l", "thigh_r"))
-    across = armature.matrix_world.to_3x3() @ (left - right)
-    return float(np.arctan2(across.y, across.x))

@@ -5,11 +5,14 @@ from __future__ import annotations
 from functools import lru_cache
 from pathlib import Path
 
-from ..learning.errors import PiGraphError
+from ..learning.beat import spec_of
+from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import Room
 from ..learning.io.folder import find_recordings, read_recording
+from ..learning.language.spec import parse
 from ..learning.model import Model, learn_model, load_model, save_model
 from ..learning.progress import Steps, finish
+from ..learning.teaching import without
 from .outputs import MODEL_SUFFIX, checked_output
 from .results import Learned
 
@@ -33,6 +36,27 @@ def learning(folder: Path | str | None, out: Path | str | None) -> Steps[Learned
         model = yield from learn_model((read_recording(track, folder, rooms) for track in found), len(found))
     save_model(model, path)
     return Learned(path, tuple(model.pigraphs), model.notes)
+
+
+def forget(spec: str, model: Path | str) -> Learned:
+    """Take one set of actions out of a model file."""
+    path, known = own_model(model), open_model(model)
+    name = spec if spec in known.pigraphs else " | ".join(spec_of(person.pairs) for person in parse(spec))
+    if name not in known.pigraphs:
+        raise PiGraphError(f"{path.name}: {unknown('action', name, known.pigraphs)}")
+    left = without(known, name)
+    save_model(left, path)
+    return Learned(path, tuple(left.pigraphs), (f"{path.name} no longer has {name}.",))
+
+
+def own_model(path: Path | str) -> Path:
+    """The path of a model that may be changed. A link is followed, or it would be replaced by a file."""
+    from ..learning.starter import STARTER_FILE
+
+    full = checked_output(path, MODEL_SUFFIX).resolve()
+    if full == STARTER_FILE.resolve():
+        raise PiGraphError(f"{path}: is the starter, which an update would replace. Give a file of your own.")
+    return full
 
 
 def open_model(path: Path | str | None) -> Model:

@@ -16,8 +16,10 @@ _OTHERS = frozenset(
         *("blanket", "book", "bottle", "bowl", "cabinet", "carpet", "ceiling", "cloth", "cup", "desklamp", "floor"),
         *("floorlamp", "keyboard", "lamp", "laptop", "light", "mat", "mirror", "monitor", "phone", "pillow", "plant"),
         *("rug", "shelf", "stand", "tv", "vase", "wall", "whiteboard"),
+        *("lightswitch", "microwave", "mouse", "notebook", "poster"),
     }
 )
+HANDY = frozenset({"book", "bottle", "bowl", "cup", "laptop", "notebook", "phone"})  # on a bone: held, not worn
 # A `Chair Leg` is no chair either, but belongs to one.
 _PIECES = frozenset({"arm", "armrest", "back", "backrest", "base", "cushion", "drawer", "feet", "foot", "leg"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
@@ -25,7 +27,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
 def noun_in(name: str, also: Collection[str] = ()) -> str | None:
     """The last noun in a name, since English puts the head last. `also` are more nouns to look for."""
-    words = [word.casefold() for word in _WORD.findall(name)]
+    words = words_of(name)
     for end in range(len(words), 0, -1):
         for start in range(max(0, end - 3), end):
             noun = "".join(words[start:end])
@@ -36,3 +38,7 @@ def noun_in(name: str, also: Collection[str] = ()) -> str | None:
         if words[end - 1].removesuffix("s") in _PIECES:
             return None
     return None
+
+
+def words_of(name: str) -> list[str]:
+    return [word.casefold() for word in _WORD.findall(name)]

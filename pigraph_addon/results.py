@@ -26,9 +26,21 @@ class Learned:
 @dataclass(frozen=True)
 class Staged:
     people: tuple[Object, ...]  # armatures, in the order of the text
-    objects: tuple[Object, ...]  # the furniture that was added
+    objects: tuple[Object, ...]  # the furniture and props that were added
     scores: tuple[dict[str, float], ...]  # for each person, how well the take fits
     report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class StagedBeat:
+    person: Object  # an armature
+    source: str  # the words that it was read from
+    actions: tuple[str, ...]  # as `verb-noun`
+    body: str | None  # None for an artist's rig
+    left_handed: bool
+    locked: bool
+    take: int  # the one that is shown, from one
+    takes: int
 
 
 @dataclass(frozen=True)

@@ -108,8 +108,12 @@ def object_mode() -> Iterator[None]:
     try:
         yield
     finally:
-        select_only(selected, active)
-        if mode != "OBJECT":
+        # Some may have been deleted or put on a shelf, and what took their place selected.
+        view_layer().update()
+        present = list(objects)
+        if all(chosen in present for chosen in (*selected, *filter(None, [active]))):
+            select_only(selected, active)
+        if mode != "OBJECT" and objects.active:
             bpy.ops.object.mode_set(mode=mode)
 
 

@@ -13,6 +13,7 @@ from ..learning.body import joints
 from ..learning.body.character import Skin
 from ..learning.geometry.mesh import Mesh
 from . import tags
+from .nouns import HANDY, noun_in
 from .scene import armature_data, bones_of, scene, view_layer
 from .shapes import evaluated_mesh, joined, shape_of, world_matrix
 
@@ -25,11 +26,14 @@ def armature_of(source: Object) -> Object | None:
     return source.parent if source.parent and source.parent.type == "ARMATURE" else None
 
 
+def is_prop(source: Object) -> bool:
+    """Whether something on an armature is a thing in its own right, rather than the person or what they wear."""
+    return tags.has(source, tags.CATEGORY) or (source.parent_type == "BONE" and noun_in(source.name) in HANDY)
+
+
 def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
     """The shown meshes at rest, in the armature's space; the hidden ones if none is shown. None if it moves none."""
-    worn = [
-        o for o in scene().objects if o.type == "MESH" and not tags.has(o, tags.CATEGORY) and armature_of(o) == armature
-    ]
+    worn = [o for o in scene().objects if o.type == "MESH" and not is_prop(o) and armature_of(o) == armature]
     worn = [source for source in worn if source.visible_get() and not source.hide_render] or worn
     joint_of = _nearest_joints(armature, bones)
     meshes, shares = [], []

@@ -11,8 +11,14 @@ if TYPE_CHECKING:
     from bpy.types import ID
 
 CATEGORY = "pigraph_category"  # on an object: the noun of it and its children
+FRONT_BY_SHAPE = "pigraph_front_by_shape"  # beside it: its -Y is not known to be its front
+ADDED = "pigraph_added"  # on an object that PiGraph added: its id, and a digest of how PiGraph left it
+OUTFIT = "pigraph_outfit"  # on a built-in person: the number of the colour of their clothes
 BODY = "pigraph_body"  # on armature data that PiGraph built: the name of the body
 BEAT = "pigraph_beat"  # on an armature: what it was staged to do
+TAKES = "pigraph_takes"  # beside it: every take of that person
+SHELF = "pigraph_shelf"  # beside it: the objects of the takes that are not shown, which are in no scene
+SHELVED = "pigraph_shelved"  # on one of those: its name, and the bone that carried it
 TRACK = "pigraph_track"  # on an armature: what is known of the recording that it plays
 BONE_LENGTHS = "pigraph_bone_lengths"  # beside it: those lengths as they were tracked in each frame
 KEYED = "pigraph_frames"  # on an action that PiGraph wrote: how many frames it keyed

@@ -10,13 +10,18 @@ import numpy as np
 from bpy.types import Collection, Object
 
 from ..learning.beat import spec_of
+from ..learning.body.character import Character
+from ..learning.body.joints import INDEX, PARENTS
 from ..learning.body.motion import Motion
 from ..learning.geometry.room import FLOOR, Placed
-from ..learning.take import Performance, Take
+from ..learning.take import Take
 from . import tags
+from .belongings import stamp
+from .eyes import aim_eyes
 from .keys import action_of, retire
 from .labels import write_labels
 from .meshes import build_mesh
+from .outfits import dressed, free_outfit
 from .people import add_person, is_built_in
 from .posing import Rig, check_obeyed, pose, restored_on_failure, standing_place
 from .scene import all_or_nothing, in_units, metres_per_unit, new_collection, new_object, scene, view_layer
@@ -28,14 +33,19 @@ class Written:
     """What a Take became."""
 
     people: tuple[Object, ...]  # the armature of each performance
-    things: dict[str, Object]  # what was added, by the name of its Part
+    things: tuple[dict[str, Object], ...]  # what was added for each, by the name of its Part
+    collection: Collection | None  # where they are; None if nothing was added
     notes: tuple[str, ...]  # sentences for the user
 
 
 def write_take(
-    take: Take, floor: float = 0.0, rigs: Mapping[str, Rig] | None = None, lay_floor: bool | None = None
+    take: Take,
+    floor: float = 0.0,
+    rigs: Mapping[str, Rig] | None = None,
+    lay_floor: bool | None = None,
+    collection: Collection | None = None,
 ) -> Written:
-    """Add the people and what the room lacked, in a collection of their own.
+    """Add the people and what the room lacked, to `collection` or to a new one.
 
     `rigs` holds, by beat id, armatures to pose in place of new ones. A floor is laid at the height `floor` if
     `lay_floor` says so, or by default if no object has that category.
@@ -49,18 +59,26 @@ def write_take(
     with all_or_nothing(), ExitStack() as undo:
         for rig in rigs.values():
             undo.enter_context(restored_on_failure(rig.armature))
-        things, cast = {}, dict(rigs)
+        things: list[dict[str, Object]] = [{} for _ in take.performances]
+        cast = dict(rigs)
         newcomers = [performance for performance in take.performances if performance.beat.id not in rigs]
         if added or newcomers or lay_floor:
-            collection = new_collection("PiGraph " + " | ".join(spec_of(p.beat.actions) for p in take.performances))
-            things = {placed.part.name: add_part(placed, collection) for placed in added}
-            cast |= {p.beat.id: _new_rig(p, collection) for p in newcomers}
+            name = "PiGraph " + " | ".join(spec_of(p.beat.actions) for p in take.performances)
+            collection = collection or new_collection(name)
+            things = [{each.part.name: add_part(each, collection) for each in p.added} for p in take.performances]
+            cast |= {p.beat.id: new_rig(p.beat.actor, p.character, collection) for p in newcomers}
             if lay_floor:
                 _lay_floor(collection, floor)
-        for performance in take.performances:
-            _play(cast[performance.beat.id], performance.motion, floor)
+        for performance, own in zip(take.performances, things, strict=True):
+            rig = cast[performance.beat.id]
+            _play(rig, performance.motion, floor)
+            aim_eyes(rig, performance.eyeline)
+            for name, joint in performance.held.items():
+                _attach(own[name], rig, joint)
+            for thing in own.values():
+                stamp(thing)
     notes = tuple(note for action in actions if (note := retire(action)))
-    return Written(tuple(cast[performance.beat.id].armature for performance in take.performances), things, notes)
+    return Written(tuple(cast[p.beat.id].armature for p in take.performances), tuple(things), collection, notes)
 
 
 def add_part(placed: Placed, collection: Collection) -> Object:
@@ -77,9 +95,25 @@ def add_part(placed: Placed, collection: Collection) -> Object:
     return added
 
 
-def _new_rig(performance: Performance, collection: Collection) -> Rig:
-    character = performance.character
-    return Rig(add_person(performance.beat.actor or character.name, character, collection), character, np.eye(4))
+def new_rig(name: str, character: Character, collection: Collection) -> Rig:
+    """A built-in person at rest, in clothes of a colour that no one else of that body has."""
+    outfit = free_outfit(character.name)
+    armature = add_person(name or character.name, dressed(character, outfit), collection)
+    armature[tags.OUTFIT] = outfit
+    for made in (armature, *armature.children):
+        stamp(made)
+    return Rig(armature, character, np.eye(4))
+
+
+def _attach(prop: Object, rig: Rig, joint: str) -> None:
+    """Parent a prop where it is, to the joint's bone or else to the nearest above it that the rig has."""
+    number = INDEX[joint]
+    while rig.character.bones[number] is None:
+        number = PARENTS[number]
+    world = prop.matrix_basis.copy()
+    prop.parent, prop.parent_type, prop.parent_bone = rig.armature, "BONE", str(rig.character.bones[number])
+    view_layer().update()
+    prop.matrix_world = world
 
 
 def _play(rig: Rig, motion: Motion, floor: float) -> None:

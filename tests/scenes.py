@@ -57,8 +57,8 @@ def own(name, category, **properties):
 
 
 def surface(source):
-    """Evaluated vertices in the world, in metres: of a mesh, or of an armature's first child."""
-    source = source.children[0] if source.type == "ARMATURE" else source
+    """Evaluated vertices in the world, in metres: of a mesh, or of the one that an armature deforms."""
+    source = next(child for child in source.children if child.modifiers) if source.type == "ARMATURE" else source
     evaluated = source.evaluated_get(bpy.context.evaluated_depsgraph_get())
     vertices = np.empty(3 * len(evaluated.data.vertices), np.float32)
     evaluated.data.vertices.foreach_get("co", vertices)
@@ -84,8 +84,10 @@ def state():
     scene, kinds = bpy.context.scene, ("meshes", "armatures", "actions", "materials", "collections", "images")
     objects = {
         o.name: (
-            np.round([o.matrix_world, *(bone.matrix for bone in (o.pose.bones if o.pose else ()))], 5).tolist(),
-            {key: str(o[key]) for key in o.keys()},  # noqa: SIM118
+            np.round([o.matrix_world, *(bone.matrix for bone in (o.pose.bones if o.pose else ()))], 5).tolist()
+            if o.users_scene  # Blender does not evaluate the rest
+            else None,
+            {key: str(sorted(value) if key == "pigraph_shelf" else value) for key, value in o.items()},
             o.select_get(),
             o.mode,
         )

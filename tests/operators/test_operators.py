@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -9,15 +10,19 @@ import pigraph
 from pigraph.learning.body.builtin import BODIES
 from pigraph.learning.io import scans, tracks
 from pigraph.operators import importing
-from pigraph.operators.settings import known_specs
+from pigraph.operators.searches import known_nouns, known_specs, known_verbs
 from pigraph.pigraph_addon.beats import read_beat
+from pigraph.pigraph_addon.profile import taught_file
 from pigraph.tests.scenes import save_recording, state
 
 ops = bpy.ops.pigraph
 
 
 @pytest.fixture(autouse=True)
-def settings(scene):
+def settings(scene, tmp_path, monkeypatch):
+    (tmp_path / "profile").mkdir()
+    monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "profile"))
+    assert taught_file().is_relative_to(tmp_path)
     pigraph.register()
     yield scene.pigraph
     pigraph.unregister()
@@ -44,7 +49,7 @@ def test_what_cannot_work_is_greyed_out(settings):
 def test_stage_then_another_take_of_the_selected_person_until_locked(settings):
     settings.text, settings.body, settings.seed = "stand-floor | stand-floor", "girl", 7
     assert ops.stage() == ops.another_take() == ops.lock() == {"FINISHED"}
-    assert [read_beat(bpy.data.objects[name]).beat.seed for name in ("Girl", "Girl.001")] == [8, 1007]
+    assert [read_beat(bpy.data.objects[name]).beat.take for name in ("Girl", "Girl.001")] == [1, 0]
     assert "stand-floor" in settings.report
     assert not ops.another_take.poll()
 
@@ -53,9 +58,21 @@ def test_each_operator_is_one_undo_step(settings):
     settings.text = "sit-stool"
     bpy.ops.ed.undo_push()
     states = []
-    for operator in (ops.stage, ops.another_take, ops.show):
+    for operator, properties in (
+        (ops.stage, {}),
+        (ops.another_take, {}),
+        (ops.edit_text, {"text": "lie-bed"}),
+        (ops.change_body, {"body": "girl"}),
+        (ops.previous_take, {}),
+        (ops.previous_take, {}),
+        (ops.next_take, {}),
+        (ops.swap_hands, {}),
+        (ops.remove, {}),
+        (ops.show, {}),
+    ):
         states.append(state())
-        operator("EXEC_DEFAULT", True)
+        assert operator("EXEC_DEFAULT", True, **properties) == {"FINISHED"}
+        assert state() != states[-1]
     for earlier in reversed(states):
         bpy.ops.ed.undo()
         assert state() == earlier
@@ -83,6 +100,54 @@ def test_import_mark_and_learn_twice_keeps_both_models(settings, tmp_path):
     specs = known_specs(settings, bpy.context, "")
     assert specs[:2] == ["perch-chair", "rest-chair"]
     assert "sit-couch" in specs
-    settings.text = "rest-chair"
+    settings.shown = "rest-chair"
     ops.save_histograms(filepath="//rest.png")
     assert (tmp_path / "rest.png").stat().st_size > 10_000
+
+
+def test_actions_are_edited_added_and_removed_for_the_chosen_person(settings):
+    settings.text = "stand-floor | sit-chair"
+    ops.stage()
+    ops.select(person="Woman")
+    assert not ops.remove_action.poll()
+    ops.edit_action(index=0, verb="sit", noun="Sofa")
+    ops.edit_action(verb="read", noun="book")
+    assert [told.actions for told in pigraph.beats()] == [("stand-floor",), ("sit-couch", "read-book")]
+    ops.remove_action(index=1)
+    assert pigraph.beats()[1].actions == ("sit-couch",)
+    assert "lie" in known_verbs(None, bpy.context, "")
+    assert known_nouns(SimpleNamespace(verb="lie"), bpy.context, "")[0] == "bed"
+
+
+def test_a_word_outlasts_the_file_and_reaches_a_script_only_if_it_asks():
+    ops.add_word(word=" Squashy", meaning="couch")
+    with pytest.raises(RuntimeError, match="zeppelin"):
+        ops.add_word(word="blimp", meaning="zeppelin")
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    text = bpy.context.scene.pigraph.text = "A man sits on the squashy"
+    ops.stage()
+    assert pigraph.beats()[0].actions == ("sit-couch",)
+    assert pigraph.parse(text, words=pigraph.words_file())[0].actions == ["sit-couch"]
+    with pytest.raises(pigraph.PiGraphError, match="squashy"):
+        pigraph.parse(text)
+    ops.forget_word(word="squashy")
+    with pytest.raises(RuntimeError, match="squashy"):
+        ops.stage()
+
+
+def test_a_figure_teaches_an_action_that_the_next_file_knows_until_it_is_forgotten(settings):
+    assert not ops.teach.poll()
+    assert not ops.forget.poll()
+    ops.add_figure()
+    assert bpy.context.mode == "POSE"
+    bpy.context.object.pose.bones["upperarm_r"].rotation_quaternion = (0.7, 0.7, 0, 0)
+    settings.lesson = "hail"
+    ops.teach()
+    assert "hail-floor" in settings.report
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.context.scene.pigraph.text = "A woman hails on the floor"
+    ops.stage()
+    assert pigraph.beats()[0].actions == ("hail-floor",)
+    ops.forget(spec="hail-floor")
+    with pytest.raises(RuntimeError, match="hail"):
+        ops.stage()

@@ -1,0 +1,174 @@
+"""Teaching an action by a pose in the open scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from bpy.types import Object
+
+from ..learning.beat import Action, spec_of
+from ..learning.body.builtin import builtin
+from ..learning.body.limits import RELAXED
+from ..learning.body.motion import Motion
+from ..learning.body.rotations import from_angles, to_quaternions
+from ..learning.errors import PiGraphError
+from ..learning.geometry.room import FLOOR, PERSON, Placed
+from ..learning.geometry.transforms import upright
+from ..learning.model import save_model
+from ..learning.teaching import Example, object_of, taught
+from . import tags
+from .animation import read_pose
+from .armatures import armature_called, object_called
+from .categories import words_in
+from .lessons import read_lesson
+from .models import open_model, own_model
+from .nouns import FURNITURE
+from .oddities import oddities
+from .posing import Rig, pose
+from .results import Learned
+from .rigs import is_person, read_rig
+from .rooms import Set, read_set
+from .scene import all_or_nothing, in_units, metres_per_unit, new_collection, object_mode, scene, view_layer
+from .shapes import lineage
+from .skins import armature_of
+from .texts import noun_meant, vocabulary
+from .writer import new_rig
+
+
+def teach(
+    action: str,
+    model: Path | str,
+    person: Object | str | None = None,
+    on: Object | str | None = None,
+    noun: str | None = None,
+) -> Learned:
+    """Add the pose that someone is in to a model file, which is created if it is not there.
+
+    `action` is a verb, or a spec of one or more pairs. A verb is done to the object `on`, by default the one that is
+    touched. `noun` says what that is; it is then tagged so, if its name does not say the same.
+    """
+    path = own_model(model)
+    known = open_model(path) if path.exists() else None
+    words = vocabulary(path if known else None)
+    verb, pairs = read_lesson(action, words)
+    noun = noun_meant(noun or "", words) or None
+    with object_mode(), ExitStack() as undo:
+        rig, notes = read_rig(_pupil(person)), list[str]()
+        # The artist's `Mug` is taught as a cup, which is what a sentence about a mug will ask for.
+        said = {*words_in([action]), *FURNITURE} - {"seat"}
+        aliases = {word: meant for word in said if (meant := noun_meant(word, words)) != word}
+        nouns = {*words.nouns, *(pair.noun for pair in pairs), *filter(None, [noun])}
+        found, example = _example(rig, nouns, aliases)
+        if on is not None:
+            thing = _thing_of(object_called(on), found)
+        else:
+            nameless = (thing for thing in example.touched if thing.part.category is None)
+            thing = object_of(example) if verb else next(nameless, None)
+        wanted = _noun_for(thing, noun, pairs, found, picked=on is not None)
+        if thing and wanted and wanted != thing.part.category:
+            notes.append(undo.enter_context(_tagged(thing, found, wanted)))
+            found, example = _example(rig, nouns, aliases)
+        if verb and not wanted:
+            raise PiGraphError(f"What is {thing and thing.part.name!r}? Give its noun, such as chair.")
+        pairs, example = pairs or (Action(verb, str(wanted)),), _with_only(example, thing, wanted)
+        learned, report = taught(known, example, pairs)
+        save_model(learned, path)
+    notes += [note for thing in example.touched for note in oddities(thing.part)]
+    if known is None or spec_of(pairs) not in known.pigraphs:
+        hides = spec_of(pairs) in open_model(None).pigraphs
+        notes += [f"With this model, it takes the place of the starter's {spec_of(pairs)}."] * hides
+    return Learned(path, tuple(learned.pigraphs), (*report, *notes))
+
+
+def add_figure(body: str = "man") -> Object:
+    """Add a built-in person at the 3D cursor, to be posed by hand. Dragging a hand or a foot bends its limb."""
+    character = builtin(body)
+    place = np.array(scene().cursor.location, float) * metres_per_unit()
+    standing = Motion(character.skeleton.heads[:1] + place, to_quaternions(from_angles(RELAXED))[None])
+    with all_or_nothing():
+        rig = new_rig("Figure", character, new_collection("PiGraph figure"))
+        rig.armature.matrix_world, rig.armature.show_in_front = in_units(upright(place, 0.0)), True
+        view_layer().update()
+        pose(rig, standing)
+    if rig.armature.pose:
+        rig.armature.pose.use_auto_ik = True
+    return rig.armature
+
+
+def _pupil(person: Object | str | None) -> Object:
+    """Whoever is named; or is selected; or is the only one."""
+    if person is not None:
+        return armature_called(person, "person")
+    people = [o for o in scene().objects if o.type == "ARMATURE" and o.visible_get() and is_person(o)]
+    selected = {o if o.type == "ARMATURE" else armature_of(o) for o in view_layer().objects.selected}
+    people = [armature for armature in people if armature in selected] or people
+    if not people:
+        raise PiGraphError("There is no one to learn from. Add a figure, and pose it.")
+    if len(people) > 1:
+        raise PiGraphError(f"Choose whose pose to teach: {', '.join(sorted(repr(o.name) for o in people))}.")
+    return people[0]
+
+
+def _example(rig: Rig, nouns: set[str], aliases: dict[str, str]) -> tuple[Set, Example]:
+    found = read_set(nouns, keep=lambda _, category: category != PERSON, aliases=aliases)
+    return found, Example(rig.character, read_pose(rig), found.room)
+
+
+def _thing_of(picked: Object, found: Set) -> Placed | None:
+    """What an object is a piece of. None is the floor."""
+    things = {found.objects[t.part.name]: t for t in found.room.things if t.part.name in found.objects}
+    line = list(lineage(picked))
+    if thing := next((things[source] for source in line if source in things), None):
+        return None if thing.part.category == FLOOR else thing
+    if picked in found.objects.values():  # flat on the ground
+        return None
+    raise PiGraphError(f"{picked.name!r} is not an object to pose on: it is hidden, or a person, a scan or no mesh.")
+
+
+def _noun_for(
+    thing: Placed | None, noun: str | None, pairs: tuple[Action, ...], found: Set, picked: bool
+) -> str | None:
+    """What a thing is: as the user says; or the one noun of the spec that nothing answers to; or as it is named."""
+    if noun or thing is None:
+        return noun or FLOOR
+    named = {pair.noun for pair in pairs} - {FLOOR}
+    lacking = named - {other.part.category for other in found.room.things}
+    if picked and not lacking and thing.part.category is None:
+        lacking = named
+    return min(lacking) if len(lacking) == 1 and thing.part.category not in named else thing.part.category
+
+
+def _with_only(example: Example, chosen: Placed | None, noun: str | None) -> Example:
+    """Others of the chosen thing's kind are mere obstacles."""
+    if chosen is None:
+        return example
+    things = (
+        replace(thing, part=replace(thing.part, category=None, labels=None))
+        if thing.part.category == noun and thing.part.name != chosen.part.name
+        else thing
+        for thing in example.room.things
+    )
+    return replace(example, room=replace(example.room, things=tuple(things)))
+
+
+@contextmanager
+def _tagged(thing: Placed, found: Set, noun: str) -> Iterator[str]:
+    """Tag the artist's object, so that it serves as that noun from now on; unless the block fails."""
+    if (source := found.objects.get(thing.part.name)) is None or source.library:
+        raise PiGraphError(f"{thing.part.name!r} is part of a scan or of another file, and cannot be tagged {noun}.")
+    before = {key: source.get(key) for key in (tags.CATEGORY, tags.FRONT_BY_SHAPE)}
+    if noun in FURNITURE and not tags.has(source, tags.CATEGORY):
+        source[tags.FRONT_BY_SHAPE] = True
+    source[tags.CATEGORY] = noun
+    try:
+        yield f"{source.name!r} is tagged as a {noun} from now on."
+    except BaseException:
+        for key, value in before.items():
+            source.pop(key, None)
+            if value is not None:
+                source[key] = value
+        raise
