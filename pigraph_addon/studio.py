@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,14 @@ from mathutils import Matrix
 from ..learning.errors import PiGraphError
 from ..learning.geometry.mesh import Look, Material, Mesh
 from ..learning.geometry.room import FLOOR
-from .framing import SENSOR_HEIGHT, Subject, View, best_view, clear_share, looking, read_subject
+from .framing import SENSOR_HEIGHT, View, best_view
+from .lighting import LAMPS, new_lamp
 from .materials import node_tree
 from .meshes import build_mesh
 from .outputs import checked_output, drafts
-from .scene import new_object
+from .scene import metres_per_unit, new_object
 from .scene import scene as open_scene
+from .subjects import Subject, read_subject
 from .tags import CATEGORY
 
 STUDIO = "pigraph_studio"  # the custom property of each camera, lamp and world made here
@@ -29,32 +30,13 @@ SAMPLES = 6  # a pixel; enough for the denoiser under lamps this large
 FLOOR_REACH = 150.0  # m from the middle: past the top of the picture
 FLOOR_MATERIAL = Material("Studio floor", (0.56, 0.54, 0.51), roughness=0.85)
 SKY = (0.56, 0.57, 0.59)  # linear RGB of the world
+HORIZON = (0.335, 0.33, 0.325)  # of the far floor under that sky, measured in a render
 BRIGHT_WORLD = 0.25  # a plain world this bright lights a scene by itself; Blender's default is 0.05
-LAMP_DISTANCE = 7.0  # in radii of the subject: far enough to light the floor behind it evenly
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 
 
-@dataclass(frozen=True)
-class Lamp:
-    """A soft box. Set by eye."""
-
-    name: str
-    swing: float  # degrees round the subject from the camera, towards the side that the people face
-    pitch: float  # degrees above the subject
-    power: float  # watts for each square metre of its distance
-    size: float  # as a share of its distance
-    colour: tuple[float, float, float]
-
-
-LAMPS = (
-    Lamp("Key", 62, 42, 7.2, 0.55, (1.0, 0.95, 0.88)),
-    Lamp("Fill", -40, 22, 1.2, 0.8, (0.92, 0.96, 1.0)),
-    Lamp("Rim", -150, 52, 1.8, 0.5, (1.0, 1.0, 1.0)),
-)
-
-
 def add_floor(collection: bpy.types.Collection, height: float) -> bpy.types.Object:
-    """A neutral, level floor that reaches out of sight."""
+    """A neutral, level floor that reaches out of sight, where a generated one would show its edge."""
     corners = FLOOR_REACH * np.array([(-1.0, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)])
     mesh = Mesh(corners, np.array([(0, 1, 2), (0, 2, 3)]))
     floor = new_object("Floor", build_mesh("Floor", mesh, Look((FLOOR_MATERIAL,), np.zeros(2, int))), collection)
@@ -80,7 +62,7 @@ def add_studio(
         return []
     subject = read_subject(subjects)
     view = best_view(subject, facing, min(aspect, scene.render.resolution_x / scene.render.resolution_y))
-    added = [_lamp(lamp, subject, view) for lamp in LAMPS if needs_light]
+    added = [new_lamp(lamp, subject, view) for lamp in LAMPS if needs_light]
     if needs_light and scene.world is None:
         scene.world = _world()
     if needs_camera:
@@ -141,33 +123,23 @@ def _is_lit(scene: bpy.types.Scene) -> bool:
 def _new_camera(subject: Subject, view: View) -> bpy.types.Object:
     data = bpy.data.cameras.new("Camera")
     data.lens, data.sensor_fit, data.sensor_height = view.lens, "VERTICAL", SENSOR_HEIGHT
-    data.clip_start, data.clip_end = subject.radius / 20, subject.radius * 1000
+    data.clip_start, data.clip_end = np.array([0.05, 1000]) * subject.radius / metres_per_unit()
     camera = bpy.data.objects.new("Camera", data)
     camera.matrix_world = Matrix(view.transform.tolist())
     return camera
 
 
-def _lamp(lamp: Lamp, subject: Subject, view: View) -> bpy.types.Object:
-    """Indoors, a lamp comes in from its usual distance until it is on this side of the wall or ceiling."""
-    rotation = looking(view.heading - np.sign(view.swing) * np.radians(lamp.swing), np.radians(lamp.pitch))
-    distance = LAMP_DISTANCE * subject.radius
-    share = clear_share(subject.centre, subject.centre + distance * rotation[:, 2], subject.objects)
-    if share < 1:
-        distance *= max(0.75 * share, 0.8 / LAMP_DISTANCE)
-    data: Any = bpy.data.lights.new(lamp.name, "AREA")
-    data.shape, data.size, data.energy, data.color = "DISK", lamp.size * distance, lamp.power * distance**2, lamp.colour
-    obj = bpy.data.objects.new(lamp.name, data)
-    obj.location = (subject.centre + distance * rotation[:, 2]).tolist()
-    obj.rotation_euler = Matrix(rotation.tolist()).to_euler()
-    obj.visible_camera = False
-    return obj
-
-
 def _world() -> bpy.types.World:
+    """It lights the scene evenly, and shows the camera the shade of the far floor, so that there is no horizon."""
     world = bpy.data.worlds.new("Studio")
-    world[STUDIO], world.color = True, SKY
-    background: Any = next(node for node in node_tree(world).nodes if node.type == "BACKGROUND")
-    background.inputs["Color"].default_value = (*SKY, 1.0)
+    world[STUDIO], world.color = True, HORIZON
+    tree: Any = node_tree(world)
+    background = next(node for node in tree.nodes if node.type == "BACKGROUND")
+    path, choice = tree.nodes.new("ShaderNodeLightPath"), tree.nodes.new("ShaderNodeMixRGB")
+    path.location, choice.location = (-500, 300), (-250, 300)
+    choice.inputs[1].default_value, choice.inputs[2].default_value = (*SKY, 1.0), (*HORIZON, 1.0)
+    tree.links.new(path.outputs["Is Camera Ray"], choice.inputs[0])
+    tree.links.new(choice.outputs[0], background.inputs["Color"])
     return world
 
 

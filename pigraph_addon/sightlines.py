@@ -1,0 +1,73 @@
+"""Straight lines through what a picture shows, in metres."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..learning.arrays import Bools, Floats, Ints, unit
+from ..learning.geometry.mesh import Mesh
+
+NOTHING = -1  # the number of the mesh that a free line meets
+GRAIN = 0.03  # metres: finer detail hides nothing, and takes most of the time
+LEAST_CELLS = 16  # along a small thing
+ANY = -2  # the owner of a mark that is inside a body, and on no mesh
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Points that should be seen."""
+
+    points: Floats  # (n, 3)
+    weights: Floats  # (n,): the cost of hiding each
+    depths: Floats  # (n,): a surface this near does not hide it, as the skin does not hide a knuckle
+    owners: Ints  # (n,): nor does this mesh, so the back of a thing counts with its front
+
+
+def marks_at(points: Floats, weight: float, depth: float = GRAIN, owner: int = ANY) -> Marks:
+    """Points that share one weight between them."""
+    count = len(points)
+    return Marks(points, np.full(count, weight / max(count, 1)), np.full(count, depth), np.full(count, owner))
+
+
+def together(marks: Sequence[Marks]) -> Marks:
+    return Marks(*(np.concatenate(columns) for columns in zip(*(vars(each).values() for each in marks), strict=True)))
+
+
+class Blockers:
+    """Meshes in the world, made ready for thousands of lines at once."""
+
+    def __init__(self, meshes: Sequence[Mesh]) -> None:
+        from embreex import mesh_construction, rtcore_scene
+
+        self._scene = rtcore_scene.EmbreeScene()
+        self._numbers = np.array([*(n for n, mesh in enumerate(meshes) if len(mesh.faces)), NOTHING])
+        for mesh in (meshes[number] for number in self._numbers[:-1]):
+            mesh_construction.TriangleMesh(self._scene, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
+
+    def first(self, starts: Floats, directions: Floats) -> tuple[Floats, Ints]:
+        """How far each ray (..., 3) goes, which may be for ever, and the number of the mesh that stops it."""
+        starts, directions = np.broadcast_arrays(starts, directions)
+        found = self._scene.run(*(a.reshape(-1, 3).astype(np.float32) for a in (starts, directions)), output=1)
+        hit, shape = found["primID"] >= 0, starts.shape[:-1]
+        numbers = self._numbers[np.where(hit, found["geomID"], -1)]
+        return np.where(hit, found["tfar"], np.inf).reshape(shape), numbers.reshape(shape)
+
+    def hidden(self, marks: Marks, places: Floats) -> Floats:
+        """(P,): the weight of the marks that cannot be seen from each place (P, 3)."""
+        lines = marks.points - places[:, None]
+        reach, met = self.first(places[:, None], unit(lines))
+        blocked: Bools = (reach < np.linalg.norm(lines, axis=2) - marks.depths) & (met != marks.owners)
+        return blocked @ marks.weights
+
+
+def coarse(mesh: Mesh) -> Mesh:
+    """One vertex stands for all those in its cell of a grid. A mesh that would vanish is left as it is."""
+    offsets = mesh.vertices - mesh.vertices[0]
+    cells = np.rint(offsets / np.clip(np.abs(offsets).max() / LEAST_CELLS, 1e-6, GRAIN)).astype(np.int64)
+    _, kept, merged = np.unique(cells @ (1, 1 << 20, 1 << 40), return_index=True, return_inverse=True)
+    faces = merged[mesh.faces]
+    faces = faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
+    return Mesh(mesh.vertices[kept], faces) if len(faces) else mesh
