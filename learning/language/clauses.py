@@ -5,232 +5,151 @@ from __future__ import annotations
 from . import guesses
 from .inflection import BASE, GERUND, PAST
 from .lexicon import DIRECT
-from .phrases import IT, NOUNS, OPENERS, PART, PERSON, SETTING, THING, UNKNOWN, Phrase, is_open, read_phrase
+from .phrases import IT, PART, PERSON, SETTING, THING, UNKNOWN, Phrase, read_phrase
 from .sentence import Sentence
 from .syntax import Clause, Complement, Mention
-from .terms import Term, Terms
+from .terms import NOUNS, OPENERS, Term, Terms
+
+_ECHOES = ("so", "too", "the same", "likewise", "as well")
 
 
 def read_clauses(terms: Terms) -> list[Mention | Clause]:
     """In the order of the text."""
     sentence, index = Sentence(), 0
     while index < len(terms):
-        index = _step(sentence, terms, index)
-    return sentence.next().read
+        if terms[index].get("joint") in ("stop", "bar"):
+            sentence, index = sentence.end(apart=terms[index].get("joint") == "bar"), index + 1
+        else:
+            index = _step(sentence, terms, index)
+    return sentence.end().read
 
 
-def _step(s: Sentence, terms: Terms, index: int) -> int:
-    term, after = terms[index], terms.at(index + 1)
+def _step(sentence: Sentence, terms: Terms, index: int) -> int:
+    """Reads a term or a phrase, and says where it ends."""
+    term, after, clause = terms[index], terms.at(index + 1), sentence.clause
     if term.has("joint"):
-        s.join(term)
+        sentence.join(term)
     elif term.has("negation"):
-        s.negate(term, before_verb=after.has("verb") or not after.tags)
+        sentence.negate(term, before_verb=after.has("verb") or not after.tags)
     elif term.has("auxiliary") and (after.has("verb", "negation", "filler", "manner") or not term.has("verb")):
-        s.expected = term.form == BASE or term.spelling.endswith(" to")
-    elif term.has("manner") and not (term.has("particle") or after.has("role")):
-        s.describe(term)
+        sentence.expected = term.form == BASE or term.spelling.endswith(" to")
+    elif term.has("manner") and not after.has("role"):
+        sentence.describe(term)
     elif term.has("preposition"):
-        return _preposition(s, terms, index)
-    elif term.has("filler") or _floats(s, term, after):
-        s.echoes = s.echoes or term.spelling in ("so", "too", "the same", "likewise", "as well")
-    elif _is_verb(s, terms, index):
-        s.verb(term)
-    elif term.has("particle") and not _starts_phrase(s, term, after):
-        if s.clause:
-            s.clause.particles.append(term.spelling)
-            s.clause.end = term.end
-    elif guesses.describes(terms, index, bool(s.subjects)) or term.has("owner") or _complement_of_be(s, term, after):
-        s.describe(term)
+        return _preposition(sentence, terms, index)
+    elif term.has("filler") or (sentence.subjects and guesses.floats(term, after)):
+        sentence.echoes = sentence.echoes or term.spelling in _ECHOES
+    elif guesses.is_verb(sentence, terms, index):
+        sentence.verb(term)
+    elif term.has("particle") and (clause or not (term.has("part") or after.has("thing", "role"))):
+        sentence.particle(term, term.spelling)
+    elif term.has("owner") or guesses.describes(sentence, terms, index):
+        sentence.describe(term)
+    elif clause and clause.verb:
+        return _after_verb(sentence, clause, clause.verb, terms, index)
     else:
-        return _phrase(s, terms, index)
+        return _before_verb(sentence, terms, index)
     return index + 1
 
 
-def _floats(s: Sentence, term: Term, after: Term) -> bool:
-    """As `each` does in "they each hold a cup"."""
-    alone = after.has("verb", "preposition", "auxiliary", "joint", "manner") or after.form == GERUND
-    return term.spelling in ("each", "both", "all") and bool(s.subjects) and alone and after.spelling != "of"
-
-
-def _starts_phrase(s: Sentence, term: Term, after: Term) -> bool:
-    return s.clause is None and (term.has("part") or after.has("thing", "role"))
-
-
-def _complement_of_be(s: Sentence, term: Term, after: Term) -> bool:
-    """An unknown word by itself, after `is` or an object or a comma: "he sits on the bed, morose"."""
-    if term.tags or is_open(after) or after.has("owner") or term.capitalised:
-        return False
-    if s.clause and s.clause.verb:
-        return s.clause.verb.get("verb") == "be" or bool(s.clause.complements)
-    return bool(s.subjects) and s.joint != "and" and not after.has("verb", "auxiliary", "preposition")
-
-
-def _is_verb(s: Sentence, terms: Terms, index: int) -> bool:
-    term = terms[index]
-    if term.has("verb"):
-        return guesses.known_is_verb(terms, index, s.clause, bool(s.subjects), s.expected)
-    if term.tags or (s.expected and not guesses.describes(terms, index, True)):
-        return not term.tags
-    waiting = (bool(s.subjects) and not s.acted) or bool(s.clause and (s.clause.part or s.clause.topic))
-    return guesses.unknown_is_verb(terms, index, s.clause, s.last, waiting)
-
-
-def _preposition(s: Sentence, terms: Terms, index: int) -> int:
-    term, after, beyond = terms[index], terms.at(index + 1), terms.at(index + 2)
+def _preposition(sentence: Sentence, terms: Terms, index: int) -> int:
+    term, after, clause = terms[index], terms.at(index + 1), sentence.clause
     via = term.tags["preposition"]
-    if via == "to" and after.form == BASE:
-        verb = after.has("verb") and (not after.has(*NOUNS) or beyond.has(*OPENERS, "object"))
-        if verb or (
-            not after.tags
-            and not after.typed[:1].isupper()
-            and (s.clause is None or s.clause.complements or beyond.has(*OPENERS))
-        ):
-            s.clause, s.expected = None, True
-            return index + 1
-    if not (is_open(after) or after.has(*OPENERS, "object", "pronoun")) or (
-        after.form == GERUND and not after.has(*NOUNS) and not is_open(beyond)
-    ):
-        if s.clause:
-            s.clause.particles.append(via)
-            s.clause.end = term.end
+    if via == "to" and guesses.is_infinitive(clause, terms, index + 1):
+        sentence.close()
+        sentence.expected = True
+        sentence.negated = terms[index - 2] if terms.at(index - 2).spelling == "too" else sentence.negated
         return index + 1
-    phrase, end = read_phrase(terms, index + 1, subject=via == "by" and bool(s.clause and s.clause.topic))
+    gerund = after.form == GERUND and not after.has(*NOUNS) and not terms.at(index + 2).open
+    if gerund or not (after.open or after.has(*OPENERS, "object", "pronoun")):
+        sentence.particle(term, via)
+        return index + 1
+    passive = via == "by" and clause is not None and clause.topic is not None and clause.passive
+    phrase, end = read_phrase(terms, index + 1, subject=passive)
     following = terms.at(end)
-    clause = s.clause
-    if (
-        via == "by"
-        and clause
-        and clause.topic
-        and clause.verb
-        and clause.verb.form == PAST
-        and phrase.kind in (PERSON, UNKNOWN, PART)
-    ):
-        s.agent(clause, phrase)
-    elif (
-        via == "with"
-        and phrase.kind == PART
-        and not following.has("joint")
-        and not (clause and clause.verb and not clause.complements and _side(phrase))
-    ):
-        s.open(term, part=phrase).end = phrase.end
+    # "Writes with her left hand on the board" says which hand writes, not where it rests.
+    says_which = bool(clause and clause.verb and not clause.complements) and guesses.is_one_hand(phrase)
+    if clause and passive and phrase.kind in (PERSON, UNKNOWN, PART):
+        sentence.agent(clause, phrase)
+    elif via == "with" and phrase.kind == PART and not following.has("joint") and not says_which:
+        sentence.open(term, part=phrase).end = phrase.end
     else:
-        s.complement(Complement(via, phrase, term.start))
-        s.landmark(phrase, takes_over=following.form == GERUND and phrase.determiner == "new")
+        sentence.complement(Complement(via, phrase, term.start))
+        sentence.landmark(phrase, takes_over=following.form == GERUND and phrase.determiner == "new")
     return end
 
 
-def _side(phrase: Phrase) -> bool:
-    """Whether it says which hand does a task, and not where the hand rests."""
-    return any(word.spelling in ("left", "right") for word in phrase.words) or phrase.count == 1
+def _after_verb(sentence: Sentence, clause: Clause, verb: Term, terms: Terms, index: int) -> int:
+    """A phrase with no preposition: mostly the object, but the subject in "on the couch sits a woman"."""
+    late = not clause.subjects and not clause.topic and (bool(clause.complements) or verb.form != GERUND)
+    late = late and (bool(clause.complements) or verb.has("empty") or sentence.orphans[0] is not clause)
+    echo = sentence.echoes and verb.has("empty") and not clause.complements and terms.at(index - 2).spelling == "so"
+    phrase, end = read_phrase(terms, index, subject=late or echo)
+    after = terms.at(end)
+    someone = phrase.kind == PERSON or (phrase.kind == UNKNOWN and (phrase.named or after.has("verb", "preposition")))
+    begins = phrase.head.has("pronoun") or (
+        clause.complements and guesses.verb_follows(terms, end) and after.form != PAST
+    )
+    if echo:
+        sentence.clause = None
+        sentence.mention(phrase)
+        clause.subjects, sentence.clause, sentence.acted = sentence.subjects, clause, True
+    elif (someone and late) or (phrase.kind == PERSON and begins):
+        sentence.mention(phrase)
+    elif phrase.kind == PART and clause.complements:
+        sentence.open(phrase, part=phrase)
+    elif phrase.kind == PART and not clause.part:
+        clause.part, clause.end = phrase, phrase.end
+    elif verb.get("verb") == "be" and phrase.kind in (PERSON, UNKNOWN) and clause.subjects and not clause.complements:
+        clause.subjects[-1].phrases.append(phrase)  # "she is a nurse"
+    else:
+        sentence.complement(Complement(DIRECT, phrase, phrase.start))
+        sentence.landmark(phrase, takes_over=after.form == GERUND or (after.form == BASE and after.has("verb")))
+    return end
 
 
-def _phrase(s: Sentence, terms: Terms, index: int) -> int:
-    clause = s.clause
-    wanted = (
-        clause is not None
-        and clause.verb is not None
-        and bool(clause.subjects or clause.topic or clause.verb.form == GERUND or not clause.complements)
-    )
-    phrase, end = read_phrase(
-        terms, index, subject=not wanted and not (s.joint in ("and", "or") and s.acted and _lists(terms, index))
-    )
-    after, finite = terms.at(end), guesses.verb_follows(terms, end)
-    if clause and clause.verb:
-        inverted = (
-            not clause.subjects
-            and not clause.topic
-            and clause.verb.form != GERUND
-            and (bool(clause.complements) or clause.verb.has("empty") or s.orphans[0] is not clause)
-        )
-        starts = phrase.head.has("pronoun") or (finite and bool(clause.complements) and after.form != PAST)
-        if (phrase.kind == PERSON and (inverted or starts)) or (
-            phrase.kind == UNKNOWN and inverted and (phrase.named or after.has("verb", "preposition"))
-        ):
-            s.mention(phrase)
-        elif phrase.kind == PART and clause.complements:
-            s.open(phrase, part=phrase)
-        elif phrase.kind == PART and not clause.part:
-            clause.part, clause.end = phrase, phrase.end
-        elif (
-            clause.verb.get("verb") == "be"
-            and phrase.kind in (PERSON, UNKNOWN)
-            and clause.subjects
-            and not clause.complements
-        ):
-            clause.subjects[-1].phrases.append(phrase)
-        else:
-            s.complement(Complement(DIRECT, phrase, phrase.start))
-            s.landmark(phrase, takes_over=after.form == GERUND or (after.form == BASE and after.has("verb")))
-    elif phrase.kind == PART:
+def _before_verb(sentence: Sentence, terms: Terms, index: int) -> int:
+    """A phrase that no verb waits for."""
+    listed = sentence.joint in ("and", "or") and sentence.acted and guesses.goes_on_list(terms, index)
+    phrase, end = read_phrase(terms, index, subject=not listed)
+    last_named = sentence.acted and sentence.joint == "and" and terms.at(end).get("joint") == "stop"
+    if phrase.kind == PART:
         if phrase.owner:
-            s.mention(phrase.owner)
-        s.open(phrase, part=phrase)
-    elif phrase.kind == PERSON and not (
-        s.acted and not finite and after.has("joint") and s.joint == "and" and not terms.at(end + 1).has("verb")
-    ):
-        s.mention(phrase)
-    else:
-        _thing(s, terms, phrase, end, finite)
+            sentence.mention(phrase.owner)
+        sentence.open(phrase, part=phrase)
+    elif (phrase.kind == PERSON and not last_named) or _is_someone(sentence, phrase, terms, end):
+        sentence.mention(phrase)
+    elif guesses.brought_to_body(terms, end) and phrase.kind != SETTING:
+        sentence.open(phrase)
+        sentence.complement(Complement(DIRECT, phrase, phrase.start))
+    elif guesses.verb_follows(terms, end) or not _add_to_list(sentence, phrase, terms.at(end)):
+        sentence.open(phrase, topic=phrase)
     return end
 
 
-def _lists(terms: Terms, index: int) -> bool:
-    """Whether the words from here hold no verb up to the next joint, and so go on a list of objects."""
-    for term in terms[index : index + 8]:
-        if term.has("joint", "preposition"):
-            return not terms[index].has("number") and terms[index].get("determiner") != "other"
-        if (term.has("verb", "auxiliary") and not term.has("thing")) or (not term.tags and term.form != BASE):
-            return False
+def _is_someone(sentence: Sentence, phrase: Phrase, terms: Terms, end: int) -> bool:
+    """Whether an unknown word is a name or a role."""
+    if phrase.kind != UNKNOWN or phrase.head.aside or guesses.passive_follows(terms, end, phrase):
+        return False
+    if (sentence.subjects and guesses.brought_to_body(terms, end)) or (sentence.negated and sentence.acted):
+        return False
+    after = terms.at(end)
+    placed = phrase.named and phrase.head.typed[0].isupper() and after.has("preposition")
+    acts = guesses.verb_follows(terms, end) or after.form == GERUND or after.has("manner", "negation")
+    return acts or placed or not sentence.acted or not sentence.subjects
+
+
+def _add_to_list(sentence: Sentence, phrase: Phrase, after: Term) -> bool:
+    """Makes it one more object of the last verb, if it can be: "holds a cup and a book"."""
+    last = sentence.last
+    objects = [one for one in last.complements if one.phrase.kind != PART] if last else []
+    if not last or not objects:
+        return False
+    midway = phrase.kind in (THING, IT) and not phrase.bare and after.get("joint") in ("and", "comma")
+    if not (sentence.joint in ("and", "or", "but") or sentence.negated or (midway and objects[-1].via == DIRECT)):
+        return False
+    contrasts = sentence.negated or sentence.joint == "but"
+    model = objects[0] if contrasts or objects[-1].via in ("on", "in") else objects[-1]
+    clause = sentence.repeat(last, phrase) if sentence.joint == "but" else last
+    sentence.complement(Complement(model.via, phrase, phrase.start, also=True), clause)
     return True
-
-
-def _thing(s: Sentence, terms: Terms, phrase: Phrase, end: int, finite: bool) -> None:
-    """A phrase that no verb waits for, and that is not known to be a person."""
-    after, last = terms.at(end), s.last
-    held = guesses.brought_to_body(terms, end) and phrase.kind != SETTING
-    passive = any(
-        one.form == PAST and two.get("preposition") == "by"
-        for one, two in zip(terms[end : end + 5], terms[end + 1 : end + 6], strict=False)
-    )
-    passive = passive or any(
-        term.get("preposition") == "by"
-        for term in terms[end + 2 : end + 6]
-        if after.get("verb") == "be" and phrase.determiner == "known"
-    )
-    objects = [c for c in last.complements if c.phrase.kind != PART] if last else []
-    gapped = phrase.kind == UNKNOWN and phrase.named and phrase.head.typed[0].isupper() and after.has("preposition")
-    acts = finite or after.form == GERUND or after.has("manner", "negation") or gapped
-    if (
-        phrase.kind == UNKNOWN
-        and not passive
-        and not (held and s.subjects)
-        and (acts or not s.acted)
-        and not phrase.head.aside
-        and not (s.negated and s.acted)
-    ):
-        s.mention(phrase)
-    elif finite and not held:
-        s.open(phrase, topic=phrase)
-    elif (
-        last
-        and objects
-        and not held
-        and (
-            s.joint in ("and", "or", "but")
-            or s.negated
-            or (
-                phrase.kind in (THING, IT)
-                and after.get("joint") in ("and", "comma")
-                and objects[-1].via == DIRECT
-                and not phrase.bare
-            )
-        )
-    ):
-        model = objects[0] if s.negated or s.joint == "but" or len(last.complements) > len(objects) else objects[-1]
-        s.complement(
-            Complement(model.via, phrase, phrase.start, also=True), last if s.joint != "but" else s.repeat(last, phrase)
-        )
-    elif held:
-        s.open(phrase).complements.append(Complement(DIRECT, phrase, phrase.start))
-    else:
-        s.open(phrase, topic=phrase)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ class Verb:
     hands: bool = False
     content: bool = False
     pastime: bool = False
+    where: tuple[str, ...] = ()
+    manners: Mapping[str, str] = field(default_factory=dict)
     beside: Mapping[str, str] = field(default_factory=dict)
     taught: bool = False  # it comes from a Model, and takes any preposition
 
@@ -38,6 +40,10 @@ class Sense:
     only: tuple[str, ...] = ()
     usual: str = ""
     manner: str = ""
+    vague: bool = False
+
+    def fits(self, noun: str) -> bool:
+        return not self.only or noun in self.only
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ class Lexicon:
     verbs: dict[str, Verb]
     nouns: set[str]
     senses: dict[str, tuple[Sense, ...]]  # by plain form
-    deeds: dict[str, Sense]
+    deeds: dict[tuple[str, str], Sense]  # by verb and noun
     bare: tuple[Sense, ...]
     parts: dict[str, BodyPart]
     irregular: dict[str, tuple[str, ...]]
@@ -64,7 +70,8 @@ class Lexicon:
 
     def tag_nouns(self, spellings: Iterable[str], **tags: str) -> None:
         for spelling in spellings:
-            if not tags.keys() & self.words.get(plural(spelling), {}).keys():
+            listed = self.words.get(plural(spelling), {})  # `keys` and `glasses` are words of their own
+            if not tags.keys() & listed.keys() and ("setting" not in listed or "plural" in listed):
                 self.tag([plural(spelling)], plural=spelling, **tags)
             self.tag([spelling], **tags)
 
@@ -76,7 +83,7 @@ class Lexicon:
 
 def read_lexicon() -> Lexicon:
     verbs = _table("verbs")
-    frames = {name: Verb(**_listed(frame, "via", "usual")) for name, frame in verbs["verbs"].items()}
+    frames = {name: Verb(**_listed(frame, "via", "usual", "where")) for name, frame in verbs["verbs"].items()}
     bare = tuple(Sense(**_listed(sense, "via", "only")) for sense in verbs["bare"])
     irregular = {verb: _items(forms) for verb, forms in verbs["irregular"].items()}
     lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular)
@@ -90,18 +97,19 @@ def read_lexicon() -> Lexicon:
 
 def _add_verbs(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
     for entry in table["senses"]:
-        via = _items(entry.get("via", "")) or lexicon.verbs[entry["means"]].via
-        sense = Sense(
-            entry["means"], via, _items(entry.get("only", "")), entry.get("usual", ""), entry.get("manner", "")
-        )
-        for phrase in _items(entry["say"]):
+        frame = lexicon.verbs[entry["means"]]
+        settings = {key: value for key, value in entry.items() if key not in ("say", "deeds", "after")}
+        sense = Sense(**_listed(settings, "via", "only"))
+        sense = replace(sense, via=sense.via or frame.via)
+        for phrase in _items(entry.get("say", "")):
             lexicon.senses[phrase] = (*lexicon.senses.get(phrase, ()), sense)
+            lexicon.tag_verbs([phrase], **{"posture" if frame.posture else "transitive": ""})
         for deed in _items(entry.get("deeds", "")):
-            lexicon.deeds[deed] = sense
+            lexicon.deeds.update({(verb, deed): sense for verb in _items(entry["after"])})
+            lexicon.tag_verbs(_items(entry["after"]))
             lexicon.tag_nouns([deed], deed=deed)
     for kind, phrases in table["other"].items():
         lexicon.tag_verbs(_items(phrases), **{kind: ""})
-    lexicon.tag_verbs(lexicon.senses)
     for manner, phrases in table["manner_verbs"].items():
         lexicon.tag(
             (form for verb in _items(phrases) for form, _ in verb_forms(verb, lexicon.irregular)), manner=manner
@@ -117,6 +125,8 @@ def _add_verbs(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
 
 
 def _add_nouns(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
+    for kind in ("portion", "compound", "setting", "animal"):
+        lexicon.tag_nouns(_items(table[kind + "s"]), **{kind: ""})
     for noun, words in table["nouns"].items():
         lexicon.nouns.add(noun)
         lexicon.tag_nouns((noun, *_items(words)), thing=noun)
@@ -124,8 +134,6 @@ def _add_nouns(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
         lexicon.tag_nouns(_items(words), thing=noun, stand_in="")
     for noun, words in table["contents"].items():
         lexicon.tag_nouns(_items(words), content=noun)
-    for kind in ("portion", "compound", "setting", "animal"):
-        lexicon.tag_nouns(_items(table[kind + "s"]), **{kind: ""})
 
 
 def _add_people(lexicon: Lexicon, table: Mapping[str, Any]) -> None:

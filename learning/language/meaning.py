@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from .lexicon import DIRECT, Sense
+from .objects import Objects
 from .phrases import CONTENT, IT, PART, PERSON, THING, UNKNOWN, Phrase
 from .syntax import Clause, Complement
 from .terms import Term
 from .vocabulary import Vocabulary
-
-_LANDMARKS = ("near", "by", "of", "for")
 
 
 @dataclass(frozen=True)
@@ -20,10 +19,8 @@ class Task:
 
     sense: Sense
     noun: str = ""
-    word: Term | None = None  # the verb as it was said
+    word: Term | None = None  # the verb as it was said; none, if a preposition alone implies it
     phrase: Phrase | None = None
-    implied: bool = False  # by a preposition alone, so any verb that is said outranks it
-    hint: str = ""  # the object, if no better one is mentioned: a cup for `coffee`
 
 
 @dataclass
@@ -35,300 +32,148 @@ class Meaning:
 
 def meaning_of(clause: Clause, things: Sequence[Phrase], vocabulary: Vocabulary) -> Meaning:
     """`things` are those mentioned so far, the likeliest `it` last."""
-    lexicon, verb = vocabulary.lexicon, clause.verb
     rest = [complement for complement in clause.complements if not complement.negated]
     if clause.topic:
         rest.insert(0, Complement(DIRECT, clause.topic, clause.topic.start))
-    reading = _Reading(vocabulary, things, verb, Meaning(unused=rest))
-    senses = reading.senses(clause)
+    reading = _Reading(clause, vocabulary, Objects(vocabulary.lexicon, things), Meaning(unused=rest))
+    senses = reading.senses()
     brought = reading.brought(senses)
-    if clause.topic and not (clause.passive and senses):
+    if clause.topic and not (clause.passive and senses and clause.subjects):  # "a book lies on the table"
         reading.meaning.understood = brought
-        return reading.meaning
-    if clause.topic and rest and rest[0].phrase is clause.topic:
-        senses = tuple(replace(sense, via=(DIRECT, *sense.via)) for sense in senses)
-    if clause.part:
-        # The verb is one of placing, unless it is a task in itself: "her fingers grip the mug".
-        own = [sense for sense in senses if lexicon.verbs[sense.means].hands]
-        part = lexicon.parts[clause.part.head.tags["part"]]
-        done = (
-            (part.hand and reading.explicit(own, refuse=False))
-            or reading.explicit(part.means)
-            or (part.hand and reading.explicit(own))
-        )
-        done = done or (
-            not part.hand and reading.explicit([s for s in senses if s.means in {p.means for p in part.means}])
-        )
-        if not done and verb and (not verb.tags or verb.has("unstaged")) and not senses:
-            raise vocabulary.refusal("action", verb.typed)
-        reading.meaning.understood = done
-    elif verb and not brought and not reading.explicit(senses):
-        reading.objectless(verb, senses)
-    if not clause.part:
+    elif clause.part and not (clause.topic and reading.explicit(senses)):
+        reading.by_part(clause.part, senses)
+    else:
+        if clause.topic:
+            senses = tuple(replace(sense, via=(DIRECT, *sense.via)) for sense in senses)
+        if clause.verb and not brought and not clause.part and not reading.explicit(senses):
+            reading.objectless(clause.verb, senses)
         reading.bare()
     return reading.meaning
 
 
 @dataclass
 class _Reading:
+    clause: Clause
     vocabulary: Vocabulary
-    things: Sequence[Phrase]
-    verb: Term | None
+    objects: Objects
     meaning: Meaning
 
-    def senses(self, clause: Clause) -> tuple[Sense, ...]:
-        lexicon, rest = self.vocabulary.lexicon, self.meaning.unused
-        if not self.verb or not self.verb.has("verb"):
+    def senses(self) -> tuple[Sense, ...]:
+        """Those of the verb, with its deed ("takes a sip") or its particle ("turns it off")."""
+        lexicon, rest, verb = self.vocabulary.lexicon, self.meaning.unused, self.clause.verb
+        if not verb or not verb.has("verb"):
             return ()
-        lemma = self.verb.tags["verb"]
-        if self.verb.has("light"):
-            for index, complement in enumerate(rest):
-                phrase = complement.phrase
-                taken = phrase.head.has("thing", "content") and lemma not in ("take", "have", "make", "find")
-                if (
-                    complement.via == DIRECT
-                    and phrase.head.has("deed")
-                    and not (taken and phrase.head.spelling == "drink")
-                ):
-                    sense = lexicon.deeds[phrase.head.tags["deed"]]
-                    owner = phrase.owner if phrase.owner and phrase.owner.kind != PERSON else None
-                    rest[index : index + 1] = [Complement(DIRECT, owner, owner.start)] if owner else []
-                    return (replace(sense, via=(*sense.via, DIRECT)) if rest[:index] or owner else sense,)
-        for particle in clause.particles:
-            tags = lexicon.words.get(f"{lemma} {particle}", {})
+        for index, complement in enumerate(rest):
+            phrase = complement.phrase
+            sense = lexicon.deeds.get((verb.tags["verb"], phrase.head.get("deed") or ""))
+            if sense and complement.via == DIRECT:
+                kept = phrase.of or (phrase if phrase.kind == CONTENT and phrase.head.has("content") else None)
+                rest[index : index + 1] = [replace(complement, phrase=kept)] if kept else []
+                return (replace(sense, via=(*sense.via, DIRECT)),)
+        for particle in self.clause.particles:
+            tags = lexicon.words.get(f"{verb.tags['verb']} {particle}", {})
             if tags.get("verb") in lexicon.senses:
                 return lexicon.senses[tags["verb"]]
-            if "unstaged" in tags and not clause.part:
-                raise self.vocabulary.refusal("action", f"{self.verb.typed} {particle}")
-        return lexicon.senses.get(lemma, ())
+            if "unstaged" in tags and not self.clause.part:
+                raise self.vocabulary.refusal("action", f"{verb.typed} {particle}")
+        return lexicon.senses.get(verb.tags["verb"], ())
 
     def brought(self, senses: Sequence[Sense]) -> bool:
-        """A thing at a part of the body: "cup in hand", "holds the phone to her ear". True if that is all it says."""
-        lexicon, rest = self.vocabulary.lexicon, self.meaning.unused
-        for index, place in enumerate(rest):
-            if place.phrase.kind != PART and not (place.phrase.kind == IT and place.phrase.determiner == "other"):
+        """Things at parts of the body: "cup in hand", "holds the phone to her ear". True if the verb says no more."""
+        lexicon, rest, spent = self.vocabulary.lexicon, self.meaning.unused, False
+        handled = any(lexicon.verbs[sense.means].hands and not sense.only for sense in senses)
+        for place in [one for one in rest if one.phrase.kind == PART or one.phrase.head.spelling == "other"]:
+            if place not in rest:
                 continue
-            part = lexicon.parts[place.phrase.head.get("part") or "hand"]
-            near = rest[max(index - 1, 0) : index] or rest[index + 1 : index + 2]
-            held = [c for c in near if c.via in (DIRECT, "with") and c.phrase.kind in (THING, CONTENT, UNKNOWN, IT)]
-            for sense in part.brought:
-                own = (
-                    held
-                    and held[0].via == DIRECT
-                    and part.hand
-                    and any(lexicon.verbs[s.means].hands and not s.only for s in senses)
-                )
-                if held and place.via in sense.via and not own:
-                    noun = self._noun(held[0].phrase, sense)
-                    if not noun:
-                        raise self.vocabulary.refusal("object", _name(held[0].phrase))
-                    self.meaning.tasks.append(Task(sense, noun, self.verb, held[0].phrase))
-                    rest[:] = [c for c in rest if c is not place and c is not held[0]]
-                    return self.brought(senses) or held[0].via == DIRECT
-        return False
+            part, index = lexicon.parts[place.phrase.head.get("part") or "hand"], rest.index(place)
+            held = next(iter(rest[max(index - 1, 0) : index] or rest[index + 1 :]), place)
+            sense = next((sense for sense in part.brought if place.via in sense.via), None)
+            is_thing = held.via in (DIRECT, "with") and held.phrase.kind in (THING, CONTENT, UNKNOWN, IT)
+            if sense and is_thing and held is not place and not (held.via == DIRECT and part.hand and handled):
+                self._take(sense, held)
+                rest.remove(place)
+                spent = spent or held.via == DIRECT
+        return spent
+
+    def by_part(self, phrase: Phrase, senses: Sequence[Sense]) -> None:
+        """The part says what is done, unless the verb is a task in itself: "her fingers grip the mug"."""
+        lexicon, verb = self.vocabulary.lexicon, self.clause.verb
+        part = lexicon.parts[phrase.head.tags["part"]]
+        natural = {sense.means for sense in part.means}
+        own = [one for one in senses if one.means in natural or (part.hand and lexicon.verbs[one.means].hands)]
+        own += [one for one in senses if lexicon.verbs[one.means].taught]
+        if self.explicit(own, refuse=False) or self.explicit(part.means) or self.explicit(own):
+            return
+        self.meaning.understood = False
+        # Whatever her eyes or hands do is mood, but what she does to them is an action.
+        if verb and verb.start < phrase.start and not verb.has("empty", "mood", "placing"):
+            raise self.vocabulary.refusal("action", f"{verb.typed} ... {phrase.head.typed}" if senses else verb.typed)
 
     def explicit(self, senses: Sequence[Sense], refuse: bool = True) -> bool:
         """Takes the first sense that has an object here. An unknown word in the object's place is refused."""
-        rest, stranger = self.meaning.unused, None
+        strangers = []
         for sense in senses:
-            frame = self.vocabulary.lexicon.verbs[sense.means]
-            candidates = self._candidates(sense)
-            if (
-                candidates
-                and not frame.taught
-                and DIRECT not in sense.via
-                and rest[0].via == DIRECT
-                and rest[0].phrase.kind == THING
-            ):
-                continue  # "lays the book on the bed"
-            for complement in candidates:
-                phrase = complement.phrase
-                noun = self._noun(phrase, sense)
-                if noun and (not sense.only or noun in sense.only):
-                    self._take(sense, complement, noun)
-                    return True
-                if self._is_strange(complement, sense):
-                    stranger = stranger or (
-                        None
-                        if sense.only and self.verb and self.verb.has("mood", "empty")
-                        else self._antecedent(phrase, sense)
-                    )
-                    if complement.via != "in":  # "in a kimono on the bed"
-                        break
-                elif noun or (phrase.kind == PERSON and not frame.content and not frame.posture):
-                    break
-        if (
-            stranger
-            and refuse
-            and not (self.verb and self.verb.has("unstaged"))
-            and any(not sense.only for sense in senses)
-        ):
-            raise self.vocabulary.refusal("object", _name(stranger))
+            complement, stranger = self.objects.find(sense, self.meaning.unused)
+            if complement:
+                others = [one for one in self.meaning.unused if one.also and one.via == complement.via]
+                for one in (complement, *(one for one in others if one is not complement)):
+                    if one is complement or one.phrase.noun or (one.phrase.kind == UNKNOWN and not one.phrase.bare):
+                        self._take(sense, one)
+                return True
+            strangers += [stranger] if stranger and not sense.only else []
+        if strangers and refuse:
+            raise self.vocabulary.refusal("object", strangers[0].typed)
         return False
 
     def objectless(self, verb: Term, senses: Sequence[Sense]) -> None:
         rest = self.meaning.unused
-        direct = [c.phrase for c in rest if c.via == DIRECT]
+        direct = [one.phrase for one in rest if one.via == DIRECT]
         for sense in senses:
             frame = self.vocabulary.lexicon.verbs[sense.means]
-            moved = direct and direct[0].kind == THING and not frame.content
-            if (sense.only and not sense.usual) or moved or (verb.has("empty", "light", "mood") and frame.needs):
+            if (sense.only and not sense.usual) or (direct and direct[0].noun and not frame.content):
                 continue
-            aimed = [
-                c
-                for c in rest
-                if c.phrase.kind not in (THING, IT)
-                and c.via in sense.via
-                and (c.via != "in" or c.phrase.kind == PERSON)
-            ]
-            if (frame.needs and not frame.taught and rest) or (
-                not frame.posture
-                and not frame.content
-                and any(c.phrase.kind == PERSON and c.via != "to" for c in aimed)
+            at_someone = any(one.phrase.kind == PERSON and one.via in (DIRECT, "on", "against") for one in rest)
+            said_otherwise = rest or self.clause.words or self.clause.particles  # "looks tired", "looks away"
+            if (at_someone and not frame.content) or (
+                frame.needs and said_otherwise and not (sense.usual or frame.taught)
             ):
-                self.meaning.understood = False  # "looks at Theo"
+                self.meaning.understood = False
                 return
-            contents = [phrase for phrase in direct if phrase.kind == CONTENT]
-            hints = [hint for phrase in contents if (hint := phrase.head.get("content")) in frame.usual]
-            rest[:] = [c for c in rest if not (hints and c.phrase in contents)]
-            self.meaning.tasks.append(Task(sense, word=verb, hint=hints[0] if hints else sense.usual))
+            contents = [one for one in rest if one.via == DIRECT and one.phrase.head.get("content") in frame.usual]
+            for content in contents[:1]:
+                sense = replace(sense, usual=content.phrase.head.tags["content"])
+                rest.remove(content)
+            self.meaning.tasks.append(Task(sense, word=verb))
             return
-        if verb.has("mood") or (verb.has("empty") and direct):
-            self.meaning.understood = False
-        elif not verb.has("empty"):
-            if (
-                senses
-                and not verb.has("unstaged", "light")
-                and rest
-                and rest[0].phrase.kind == UNKNOWN
-                and rest[0].via != DIRECT
-            ):
-                raise self.vocabulary.refusal("object", _name(rest[0].phrase))
+        if verb.has("mood", "empty"):
+            self.meaning.understood = not verb.has("mood") and not direct
+        elif senses and rest and rest[0].phrase.kind == UNKNOWN and not verb.has("unstaged"):
+            raise self.vocabulary.refusal("object", rest[0].phrase.typed, after=verb.typed)
+        else:
             raise self.vocabulary.refusal("action", verb.typed)
 
     def bare(self) -> None:
         """What the prepositions that are left say by themselves."""
         lexicon, rest = self.vocabulary.lexicon, self.meaning.unused
-        said = [task for task in self.meaning.tasks if task.phrase]
-        frames = [lexicon.verbs[task.sense.means] for task in self.meaning.tasks]
-        # In "the book on the chair" it is the book that is on the chair.
-        free = all(
-            task.phrase
-            and (task.phrase.bare or (lexicon.verbs[task.sense.means].pastime and task.phrase.determiner != "known"))
-            for task in said
-        )
-        posture = not frames or any(frame.posture for frame in frames)
-        for index, complement in reversed(list(enumerate(rest))):
-            phrase, noun = complement.phrase, complement.phrase.head.get("thing") or ""
-            if index and rest[index - 1].phrase.kind in (THING, UNKNOWN) and complement.via != "with":
+        frames = [(task.phrase, lexicon.verbs[task.sense.means]) for task in self.meaning.tasks]
+        # In "looks at the book on the chair" it is the book that is on the chair.
+        placed = all(not it or it.bare or (frame.pastime and it.determiner != "known") for it, frame in frames)
+        idle = not frames or any(frame.posture for _, frame in frames)
+        for before, complement in list(zip([None, *rest], rest, strict=False)):
+            if before and before.phrase.kind in (THING, UNKNOWN) and complement.via != "with" and before.via != "in":
                 continue
             for sense in lexicon.bare:
-                placing = lexicon.verbs[sense.means].posture
-                if complement.via not in sense.via or not (free if placing else posture):
-                    continue
-                noun = noun or (phrase.head.get("content") or "" if complement.via == "with" else "")
-                if noun and (not sense.only or noun in sense.only):
-                    self.meaning.tasks.append(Task(sense, noun, None, phrase, implied=placing))
-                    del rest[index]
+                noun = self.objects.noun(complement.phrase, sense) if complement.phrase.kind != IT else ""
+                allowed = placed if lexicon.verbs[sense.means].posture else idle
+                if allowed and noun and complement.via in sense.via and sense.fits(noun):
+                    self.meaning.tasks.append(Task(sense, noun, None, complement.phrase))
+                    rest.remove(complement)
                     break
 
-    def _candidates(self, sense: Sense) -> list[Complement]:
-        frame, rest = self.vocabulary.lexicon.verbs[sense.means], self.meaning.unused
-        if frame.taught:
-            usual = [c for c in rest if c.phrase.head.get("thing") in frame.usual]
-            close = [c for c in rest if c.via not in (*_LANDMARKS, "with")]
-            return (
-                [*close[:1], *usual, *close[1:]]
-                if close and (close[0].via == DIRECT or not usual)
-                else [*usual, *close]
-            )
-        found = [
-            c
-            for c in rest
-            if c.via in sense.via
-            or (c.via == "at" and c.phrase.portion and frame.posture and c.phrase.head.get("thing") in frame.usual)
-        ]
-        if frame.hands or frame.needs:
-            # "Reads on the couch" and "writes at the desk" say where, and "types on a laptop" says what.
-            loose = frame.pastime and not sense.only
-            found = [
-                c
-                for c in found
-                if c.via == DIRECT
-                or not (loose or (c.via in ("on", "in") and sense.means == "look"))
-                or c.phrase.kind != THING
-                or c.phrase.head.tags["thing"] in frame.usual
-                or (c.via in ("on", "from") and c.phrase.head.tags["thing"] not in self._seats())
-            ]
-            # In "watches a film on the laptop" the film is not the object.
-            if any(c.phrase.kind == THING for c in found[1:]):
-                found = [c for c in found if c.phrase.kind != CONTENT]
-        return found
-
-    def _seats(self) -> set[str]:
-        lexicon = self.vocabulary.lexicon
-        return {noun for sense in lexicon.bare if lexicon.verbs[sense.means].posture for noun in sense.only}
-
-    def _noun(self, phrase: Phrase, sense: Sense) -> str:
-        frame = self.vocabulary.lexicon.verbs[sense.means]
-        phrase = self._antecedent(phrase, sense)
-        if phrase.kind == CONTENT and not frame.content and not frame.posture:
-            noun = phrase.head.get("content") or ""
-            return noun if noun in frame.usual else ""
-        return phrase.head.tags["thing"] if phrase.kind == THING else ""
-
-    def _antecedent(self, phrase: Phrase, sense: Sense) -> Phrase:
-        if phrase.kind != IT:
-            return phrase
-        liked = sense.only or self.vocabulary.lexicon.verbs[sense.means].usual
-        recent = list(reversed(self.things[-4:]))
-        fitting = [thing for thing in recent if (thing.head.get("thing") or thing.head.get("content")) in liked]
-        nearest = recent[:1] if recent and recent[0].kind == UNKNOWN and not fitting else fitting
-        return next(iter(nearest or recent), phrase)
-
-    def _is_strange(self, complement: Complement, sense: Sense) -> bool:
-        """Whether it stands where the object should, and is none that is known."""
-        frame = self.vocabulary.lexicon.verbs[sense.means]
-        phrase, via = self._antecedent(complement.phrase, sense), complement.via
-        if (
-            phrase.kind in (PERSON, PART, THING, IT)
-            or phrase.head.has("adjective")
-            or (phrase.head.capitalised and phrase.bare)
-        ):
-            return False
-        if frame.content and via in (DIRECT, "to", "with"):
-            return False
-        if phrase.kind != UNKNOWN:
-            return (
-                via == DIRECT and not frame.posture and not phrase.bare and phrase.head.spelling not in ("time", "way")
-            )
-        if phrase.bare and (
-            via == "in"
-            or (
-                via == DIRECT
-                and (
-                    frame.posture
-                    or (sense.means == "look" and self.verb is not None and self.verb.get("verb") == "look")
-                )
-            )
-        ):
-            return via == "in" and False
-        return not (frame.pastime and via in ("at", "in", "over") and sense.means != "write")
-
-    def _take(self, sense: Sense, complement: Complement, noun: str) -> None:
-        rest = self.meaning.unused
-        index = rest.index(complement)
-        self.meaning.tasks.append(Task(sense, noun, self.verb, self._antecedent(complement.phrase, sense)))
-        del rest[index]
-        for other in [c for c in rest[index:] if c.also and c.via == complement.via]:
-            if other_noun := self._noun(other.phrase, sense):
-                self.meaning.tasks.append(Task(sense, other_noun, self.verb, other.phrase))
-                rest.remove(other)
-            elif other.phrase.kind == UNKNOWN and not other.phrase.named:
-                raise self.vocabulary.refusal("object", _name(other.phrase))
-
-
-def _name(phrase: Phrase) -> str:
-    """The noun as typed; both words of "phone charger"."""
-    words = phrase.words[-2:] if len(phrase.words) > 1 and phrase.words[-2].has("thing") else (phrase.head,)
-    return " ".join(word.typed for word in words)
+    def _take(self, sense: Sense, complement: Complement) -> None:
+        noun, phrase = self.objects.noun(complement.phrase, sense), self.objects.meant(complement.phrase, sense)
+        noun = noun or phrase.head.get("content") or ""
+        if not noun:
+            raise self.vocabulary.refusal("object", phrase.typed)
+        self.meaning.tasks.append(Task(sense, noun, self.clause.verb or complement.phrase.head, phrase))
+        self.meaning.unused.remove(complement)

@@ -13,10 +13,10 @@ class Mention:
     """One naming of a person, or of several alike."""
 
     phrases: list[Phrase]  # more than one in "Mara, a nurse"
-    sentence: int
     subject: bool = True
     ahead: bool = False  # it may be someone who is named next: "As she reads, Mara..."
     apart: bool = False  # it follows `|`, so it is someone new
+    beside: tuple[Mention, ...] = ()  # it is none of these: "he and Theo"
     words: list[Term] = field(default_factory=list)  # ages and adjectives that stand outside the phrases
 
 
@@ -44,3 +44,10 @@ class Clause:
     complements: list[Complement] = field(default_factory=list)
     particles: list[str] = field(default_factory=list)
     words: list[Term] = field(default_factory=list)  # manners, adjectives and adverbs
+
+    @property
+    def awaits_verb(self) -> bool:
+        """Whether the next verb is its own: after `is`, or after a subject that is no person."""
+        if self.verb is None:
+            return bool(self.topic or (self.part and not self.complements))
+        return self.verb.has("empty") and not self.complements

@@ -17,11 +17,12 @@ from .inflection import likely_form, plural, possible_bases, verb_forms
 from .lexicon import Lexicon, Sense, Tags, Verb, read_lexicon
 from .word_files import read_words, write_words
 
-__all__ = ["Vocabulary", "default_vocabulary", "quoted", "read_words", "spelling_of", "write_words"]
+__all__ = ["LONGEST_QUOTE", "Vocabulary", "default_vocabulary", "quoted", "read_words", "spelling_of", "write_words"]
 
-LONGEST_QUOTE = 40  # characters of a word that a refusal repeats
+SLIP = 0.75  # the likeness, from 0 to 1, above which a word may be a slip for a synonym
+LONGEST_QUOTE = 60  # characters of a word that a refusal repeats
 _GRAMMAR = {"determiner", "possessive", "preposition", "joint", "pronoun", "object", "number"}
-_VERB_TAGS = {"verb", "form", "light", "empty", "mood", "unstaged"}
+_VERB_TAGS = {"verb", "form", "posture", "transitive", "placing", "linking", "empty", "mood", "unstaged"}
 
 
 @dataclass(frozen=True)
@@ -81,22 +82,24 @@ class Vocabulary:
         if said.verb in self.lexicon.verbs:
             return Action(said.verb, noun)
         senses = self.lexicon.senses.get(words.get(self._spaced.get(said.verb, said.verb), {}).get("verb", ""), ())
-        fitting = [sense for sense in senses if not sense.only or noun in sense.only]
+        fitting = [sense for sense in senses if sense.fits(noun)]
         return Action(fitting[0].means if fitting else said.verb, noun)
 
-    def refusal(self, kind: str, typed: str) -> PiGraphError:
+    def refusal(self, kind: str, typed: str, after: str = "") -> PiGraphError:
         """Names an unknown `action` or `object`, and the known word that is spelled most like it."""
         words, senses = self.lexicon.words, self.lexicon.senses
         if kind == "object":
-            known = [word for word, tags in words.items() if "thing" in tags and "plural" not in tags]
+            plain, known = self.nouns, [word for word, tags in words.items() if "thing" in tags]
         else:
-            sure = {verb for verb in senses if " " not in verb and any(not sense.only for sense in senses[verb])}
-            known = [word for word, tags in words.items() if tags.get("verb") in sure]
+            sure = {verb for verb in senses if any(not sense.only for sense in senses[verb])}
+            plain, known = self.verbs, [word for word, tags in words.items() if tags.get("verb") in sure]
         word = spelling_of(typed[:LONGEST_QUOTE])
+        known = [other for other in known if other != word]
         # Letters in the wrong order are the commonest slip, and difflib rates them low.
-        nearest = [other for other in known if sorted(other) == sorted(word) and other != word]
-        nearest += difflib.get_close_matches(word, [other for other in known if other != word], n=1, cutoff=0)
-        return PiGraphError(f"Unknown {kind} {quoted(typed)}. The nearest known word is {nearest[0]!r}.")
+        nearest = [other for other in known if sorted(other) == sorted(word)]
+        nearest += difflib.get_close_matches(word, known, 1, SLIP) + difflib.get_close_matches(word, plain, 1, 0)
+        place = f" after {quoted(after)}" if after else ""
+        return PiGraphError(f"Unknown {kind} {quoted(typed)}{place}. The nearest known word is {nearest[0]!r}.")
 
     @functools.cached_property
     def _spaced(self) -> dict[str, str]:
@@ -124,7 +127,7 @@ class Vocabulary:
         else:
             nearest = difflib.get_close_matches(plain[:LONGEST_QUOTE], self.verbs + self.nouns, n=1, cutoff=0)[0]
             raise PiGraphError(
-                f"{quoted(word)} cannot mean {quoted(meaning)}, which is unknown. The nearest known word is {nearest!r}."
+                f"Unknown meaning {quoted(meaning)} for {quoted(word)}. The nearest known word is {nearest!r}."
             )
 
 
