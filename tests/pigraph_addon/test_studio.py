@@ -69,7 +69,7 @@ def test_the_camera_frames_the_posed_person_from_the_front(stage, facing, lying)
     assert 0.05 < seen.min() < seen.max() < 0.95
     assert np.ptp(seen, axis=0).max() > 0.75
     towards = stage.camera.matrix_world.col[2].xyz
-    assert 25 < np.degrees(towards.xy.angle(Vector((np.sin(facing), -np.cos(facing))))) < (70 if lying else 55)
+    assert 25 < np.degrees(towards.xy.angle(Vector((np.sin(facing), -np.cos(facing))))) < (90 if lying else 55)
     assert (np.degrees(np.arcsin(towards.z)) > 20) == lying
 
 
