@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 import tempfile
 import textwrap
 import time
@@ -29,10 +30,17 @@ class Shot:
     report: tuple[str, ...] = ()
 
 
+def _pattern(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a regular expression: {error}") from error
+
+
 def options(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="a pattern for the rows to run")
+    parser.add_argument("--only", type=_pattern, default="", metavar="PATTERN", help="a pattern for the rows to run")
     parser.add_argument("--model", type=Path, metavar="FILE", help="in place of the starter")
     parser.add_argument("--sheet", type=Path, metavar="FILE.jpg", help="save a contact sheet from the scene's camera")
     return parser
