@@ -33,8 +33,9 @@ def read_english(text: str, vocabulary: Vocabulary) -> list[Person]:
         for member in (*members, None)[: len(members) or 1]:
             accounts[member].add(item, meaning)
         phrases = [phrase for phrase in (item.topic, *(one.phrase for one in item.complements), item.part) if phrase]
-        for phrase in phrases if len(members) == 1 else ():
-            cast.owns(members[0], phrase.whose or "")
+        if len(members) == 1:
+            for sex in (*(phrase.whose for phrase in phrases), *(word.get("whose") for word in item.words)):
+                cast.owns(members[0], sex or "")
         things += [phrase for phrase in reversed(phrases) if phrase.kind in (THING, UNKNOWN, CONTENT)]
     return _people(cast.members, accounts) or _refuse(text, items, vocabulary)
 
@@ -81,4 +82,6 @@ def _refuse(text: str, items: Sequence[Mention | Clause], vocabulary: Vocabulary
         if phrase.kind == UNKNOWN and not (phrase.bare and phrase.head.capitalised):
             raise vocabulary.refusal("object", phrase.typed)
     start = next((clause.start for clause in clauses if clause.verb and len(text) > LONGEST_QUOTE), 0)
-    raise PiGraphError(f"Nothing to stage in {quoted(text[start:])}. Say who does what: 'A woman sits on the couch'.")
+    raise PiGraphError(
+        f"Nothing to stage in {quoted(text[start:].strip().rstrip('.'))}. Say who does what: 'A woman sits on the couch'."
+    )

@@ -85,6 +85,8 @@ def describes(sentence: Sentence, terms: Terms, index: int) -> bool:
     if term.tags:
         before_noun = after.open and (bool(after.tags) or after.form == BASE) and not after.has("particle")
         return term.has("adjective", "age", "years") and not before_noun
+    if sentence.expected and after.has("verb"):
+        return True
     if term.adverb:
         acts = after.has("verb", "owner", "auxiliary") or after.spelling == "and" or after.aside
         named = term.typed[0].isupper() and acts and (not sentence.subjects or term.capitalised)
@@ -104,7 +106,8 @@ def is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
     term = terms[index]
     if term.tags:
         return term.has("verb") and _known_is_verb(sentence, terms, index)
-    return not term.adverb and (sentence.expected or _unknown_is_verb(sentence, terms, index))
+    expected = sentence.expected and (terms.at(index + 1).open or not terms.at(index + 1).has("verb"))
+    return not term.adverb and (expected or _unknown_is_verb(sentence, terms, index))
 
 
 def _known_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
@@ -121,7 +124,7 @@ def _known_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
     if clause and (clause.verb or clause.complements):
         auxiliary = clause.verb is not None and clause.verb.get("verb") in ("do", "be") and not clause.complements
         if auxiliary and clause.verb:
-            return term.form == (BASE if clause.verb.get("verb") == "do" else GERUND)
+            return clause.topic is not None or term.form == (BASE if clause.verb.get("verb") == "do" else GERUND)
         return term.form != BASE and not term.has("part") and bool(clause.complements)
     if (term.has("role") and term.form == BASE and not takes_object) or brought_to_body(terms, index + 1):
         return False
@@ -137,9 +140,13 @@ def _unknown_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
     clause, last = sentence.clause, sentence.last
     waiting = (bool(sentence.subjects) and not sentence.acted) or bool(clause and (clause.part or clause.topic))
     takes_object = after.has(*OPENERS, "object")
+    if before.has("pronoun") and term.form != BASE:
+        return True
     if term.capitalised and not before.has("joint") and not waiting:
         return False
     if term.form == GERUND:
+        if not sentence.subjects and after.has("verb") and after.form == PRESENT:  # "Sterling types"
+            return False
         wants_object = bool(clause and clause.verb and not clause.complements) and not before.has("empty")
         return not after.has("role") and not (wants_object and after.has("thing"))
     if clause and clause.verb:

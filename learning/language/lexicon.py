@@ -41,6 +41,7 @@ class Sense:
     usual: str = ""
     manner: str = ""
     vague: bool = False
+    needs: bool = False
 
     def fits(self, noun: str) -> bool:
         return not self.only or noun in self.only

@@ -130,7 +130,7 @@ class _Reading:
         direct = [one.phrase for one in rest if one.via == DIRECT]
         for sense in senses:
             frame = self.vocabulary.lexicon.verbs[sense.means]
-            if (sense.only and not sense.usual) or (direct and direct[0].noun and not frame.content):
+            if sense.needs or (sense.only and not sense.usual) or (direct and direct[0].noun and not frame.content):
                 continue
             at_someone = any(one.phrase.kind == PERSON and one.via in (DIRECT, "on", "against") for one in rest)
             said_otherwise = rest or self.clause.words or self.clause.particles  # "looks tired", "looks away"

@@ -24,7 +24,10 @@ class Objects:
         moved = complements and complements[0].via == DIRECT and complements[0].phrase.kind == THING
         if moved and DIRECT not in sense.via and not frame.taught:  # "lays the book on the bed"
             return None, None
-        for complement in self._candidates(sense, complements):
+        candidates = self._candidates(sense, complements)
+        if len(candidates) > 1 and candidates[0].phrase.kind == PERSON and candidates[1].via == DIRECT:
+            del candidates[0]  # "reads her son a story"
+        for complement in candidates:
             noun = self.noun(complement.phrase, sense)
             if noun and sense.fits(noun):
                 return complement, None
@@ -39,7 +42,7 @@ class Objects:
     def noun(self, phrase: Phrase, sense: Sense) -> str:
         """The category that a phrase names, or that it implies for this sense: a TV, for watching `a film`."""
         frame, phrase = self.lexicon.verbs[sense.means], self.meant(phrase, sense)
-        if phrase.kind == CONTENT and not frame.content and not frame.posture:
+        if phrase.kind == CONTENT and (sense.only or not frame.content) and not frame.posture:
             noun = phrase.head.get("content") or ""
             return noun if noun in frame.usual else ""
         return phrase.noun

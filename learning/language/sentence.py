@@ -17,6 +17,7 @@ class Sentence:
     model: Clause | None = None  # the latest clause with a verb of its own, for "so does Theo"
     apart: bool = False  # it follows `|`
     subjects: tuple[Mention, ...] = ()
+    open_list: bool = False  # only a comma joins the last subject to the others
     main: tuple[Mention, ...] = ()  # to go back to, after "who..."
     acted: bool = False  # the subject has had a verb
     placed: bool = False  # or at least a place
@@ -69,6 +70,7 @@ class Sentence:
         self.negated = term
 
     def verb(self, term: Term) -> None:
+        self._end_list()
         clause = self.clause
         if clause and clause.awaits_verb:
             auxiliary = clause.verb.get("verb") if clause.verb else None
@@ -110,6 +112,7 @@ class Sentence:
         return clause
 
     def complement(self, complement: Complement, clause: Clause | None = None) -> None:
+        self._end_list()
         clause = self.clause = clause or self.clause or self._clause_for(complement)
         negated = bool(self.negated) or complement.phrase.determiner == "none"
         clause.complements.append(replace(complement, negated=negated))
@@ -147,7 +150,7 @@ class Sentence:
             listed = waiting and (self.joint in ("and", "or") or not (picks or before[-1].phrases[0].plural))
             mention = Mention([phrase], ahead=self.ahead and not before, apart=self.apart, beside=before * listed)
             self.read.append(mention)
-            self.subjects = (*mention.beside, mention)
+            self.subjects, self.open_list = (*mention.beside, mention), listed and self.joint not in ("and", "or")
             for clause in self.orphans:
                 if not clause.subjects or (listed and clause.subjects == before):
                     clause.subjects = self.subjects
@@ -177,6 +180,13 @@ class Sentence:
             self.orphans += [] if clause in self.orphans else [clause]
             clause.subjects, self.clause = self.subjects, clause
 
+    def _end_list(self) -> None:
+        """With no `and`, a lone unknown word before a comma was no name: "Crestfallen, Mara sits"."""
+        if self.open_list:
+            *others, last = self.subjects
+            self.subjects = (*(one for one in others if not _is_lone(one.phrases[-1])), last)
+            self.open_list = False
+
     def _carries_negation(self, term: Term) -> bool:
         """As in "doesn't read or write", and "instead of sitting and reading"."""
         last = self.last
@@ -201,7 +211,11 @@ class Sentence:
         return self.open(complement.phrase)
 
 
+def _is_lone(phrase: Phrase) -> bool:
+    return phrase.kind == UNKNOWN and phrase.bare
+
+
 def _same_one(first: Phrase, second: Phrase) -> bool:
     """As in "Mara, a nurse". An unknown word by itself may be a name or an adjective."""
-    guessed = first.kind != second.kind and any(one.kind == UNKNOWN and one.bare for one in (first, second))
+    guessed = first.kind != second.kind and (_is_lone(first) or _is_lone(second))
     return first.plural == second.plural and (first.named != second.named or (guessed and not second.head.capitalised))

@@ -62,5 +62,5 @@ def _action(text: str) -> Action:
     verb, _, noun = _JOINT.sub("-", text).partition("-")
     action = Action(plain_word(verb), plain_word(noun))
     if not all(action):
-        raise PiGraphError(f"{text.strip()!r} is not a verb-noun pair such as 'sit-couch'.")
+        raise PiGraphError(f"{text.strip()[:60]!r} is not a verb-noun pair such as 'sit-couch'.")
     return action

@@ -31,6 +31,7 @@ _RUN_TOGETHER = re.compile("(do|does|did|is|are|was|were|has|have|had|ca|wo)(nt)
 _AGE = re.compile(
     r"(?:aged? )?(\w+(?: \w+)??)(?: ?yo| (?:years?|yrs?) old| ?something)|(?:(?:early|mid|late) )?(\d0)s|aged? (\d+)"
 )
+_HERE = ("there", "here", "that", "let")  # `'s` after one of these is no possessive
 _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
 
 
@@ -44,7 +45,7 @@ def read_terms(text: str, vocabulary: Vocabulary) -> Terms:
     kept = Terms()
     for index, term in enumerate(terms):
         before = kept.at(len(kept) - 1)
-        if not _is_heading(term, before, terms.at(index + 1)) and not _is_pause(terms, index):
+        if not _is_heading(term, before, terms.at(index + 1)) and not _is_padding(terms, index):
             kept.append(_in_context(term, before, terms, index))
     return kept
 
@@ -125,8 +126,10 @@ def _is_heading(term: Term, before: Term, after: Term) -> bool:
     return term.has("camera") or (not term.tags and term.spelling[:1].isdecimal())
 
 
-def _is_pause(terms: Terms, index: int) -> bool:
-    """A comma round an adverb inside a verb: "does not, however, watch"."""
+def _is_padding(terms: Terms, index: int) -> bool:
+    """The `her` of "her legs crossed", or a comma round an adverb inside a verb: "does not, however, watch"."""
+    if terms[index].has("possessive") and terms.at(index + 1).has("manner") and " " in terms[index + 1].spelling:
+        return not terms[index + 1].spelling.startswith("on")
     for first in (index, index - 2):
         before, one, word, two = (terms.at(first + step) for step in (-1, 0, 1, 2))
         if one.typed == two.typed == "," and (word.has("filler") or word.adverb):
@@ -143,10 +146,13 @@ def _in_context(term: Term, before: Term, terms: Terms, index: int) -> Term:
         verbal = verbal and not (describes and terms.at(index + 2).has("thing", "role", "part"))
         adverb = after.adverb and terms.at(index + 2).has("verb")
         closed = after.has("preposition", "negation", "determiner", "filler", "manner", "auxiliary")
-        is_verb = verbal or adverb or closed or before.has("pronoun", "object", "filler", "joint")
+        is_verb = verbal or adverb or closed or before.has("pronoun", "object", "joint") or before.spelling in _HERE
         return replace(
             term, tags={"verb": "be", "form": PRESENT, "empty": "", "linking": ""} if is_verb else {"owner": ""}
         )
+    if term.has("manner"):  # "his arms folded" says who he is, too
+        words = [terms.at(index - 1).spelling, *term.typed.casefold().split()]
+        return replace(term, tags={**term.tags, "whose": "male" if "his" in words else "female" * ("her" in words)})
     if term.has("number") and before.has("joint") and after.has("joint") and term.spelling != "one":
         return replace(term, tags={"years": term.tags["number"]})
     if term.has("name") and len(term.tags) > 1:
@@ -155,6 +161,8 @@ def _in_context(term: Term, before: Term, terms: Terms, index: int) -> Term:
         return replace(term, tags={kind: term.tags[kind] for kind in term.tags if (kind == "name") == named})
     if term.spelling == "that" and before.has("role", "thing", "name") and after.has("verb"):
         return replace(term, tags={"joint": "which" if before.has("thing") else "who"})
+    if before.spelling in ("a", "an", "the") and after.has("role", "thing") and term.has("object", "preposition"):
+        return replace(term, tags={"adjective": ""})  # "the IT guy", "the near chair"
     if term.tags.keys() == {"camera"} or (not term.tags and term.aside and term.form != GERUND):
         return replace(term, tags={"adjective": ""})
     return term
