@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import median
 
 from .beat import spec_of
 from .errors import PiGraphError
@@ -14,7 +15,7 @@ from .io.values import flatten, rebuild
 from .pigraphs.aggregate import aggregate, engaged
 from .pigraphs.observation import Observation, observe
 from .pigraphs.pigraph import PiGraph
-from .pigraphs.supports import Priors, count_supports, priors_of
+from .pigraphs.supports import Priors, priors_of, supports_in
 from .progress import Progress, Steps
 from .recording import Recording
 
@@ -26,17 +27,21 @@ class Model:
     pigraphs: dict[str, PiGraph]  # by spec
     supports: Priors
     notes: tuple[str, ...] = ()  # sentences for the user: what was learned, and what was left out
+    hung: dict[str, float] = field(default_factory=dict)  # by noun: m from the floor to the middle of what hangs
 
 
 def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
     """Recordings are taken one at a time and not kept. `count` is how many there are, for the progress."""
     seen: dict[str, list[Observation]] = defaultdict(list)
     supports: Counter[tuple[str, str]] = Counter()
+    heights: dict[str, list[float]] = defaultdict(list)
     rooms, notes = set(), []
     for number, recording in enumerate(recordings):
         if (room := tuple((t.part.key, t.transform.tobytes()) for t in recording.room.things)) not in rooms:
             rooms.add(room)
-            supports += count_supports(recording.room)
+            for child, parent, height in supports_in(recording.room):
+                supports[child, parent] += 1
+                heights[child].append(height)
         for done, span in enumerate(recording.ranges):
             yield Progress(READING * (number + done / len(recording.ranges)) / max(count, 1), recording.name)
             people = [found for person in recording.people if (found := observe(person, recording.room, span))]
@@ -53,13 +58,14 @@ def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
         yield Progress(READING + (1 - READING) * done / len(seen), spec)
         pigraphs[spec] = aggregate(engaged(observations))
         notes.append(_summary(pigraphs[spec], observations))
-    return Model(pigraphs, priors_of(supports), tuple(notes))
+    hung = {noun: height for noun in sorted(heights) if (height := median(heights[noun]))}
+    return Model(pigraphs, priors_of(supports), tuple(notes), hung)
 
 
 def _summary(pigraph: PiGraph, observations: list[Observation]) -> str:
     text = f"{pigraph.spec}: {len(pigraph.postures)} posture(s) from {pigraph.frames} settled frames"
     text += f" in {pigraph.ranges} of {len(observations)} range(s)."
-    if missing := sorted({action.noun for action in pigraph.actions} - set(pigraph.nouns)):
+    if missing := pigraph.unseen:
         text += f" No {' or '.join(missing)} was touched or looked at."
     return " ".join([text, *sorted({each.assumed for each in observations} - {""})])
 

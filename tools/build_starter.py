@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import chain
 
+from ..learning.beat import spec_of
 from ..learning.model import learn_model, save_model
 from ..learning.progress import finish
 from ..learning.recording import Recording
 from ..learning.starter import STARTER_FILE
-from ..learning.starter.perform import recordings
+from ..learning.starter.perform import furnished_rooms, recordings
 from ..learning.starter.script import Script, read_scripts
 
 
 def performed(script: Script) -> list[Recording]:
     takes = list(recordings(script))
-    print(f"{len(takes)} of {script.takes}  {script.action}  {script.name}", flush=True)
+    print(f"{len(takes)} of {script.takes}  {spec_of(script.actions)}  {script.name}", flush=True)
     return takes
 
 
@@ -24,7 +26,7 @@ def main() -> None:
     scripts = read_scripts()
     with ProcessPoolExecutor(os.cpu_count()) as pool:
         takes = (take for each in pool.map(performed, scripts) for take in each)
-        model = finish(learn_model(takes, sum(script.takes for script in scripts)))
+        model = finish(learn_model(chain(furnished_rooms(), takes), sum(script.takes for script in scripts)))
     save_model(replace(model, notes=("Learned from synthetic demonstrations.", *model.notes)), STARTER_FILE)
     print("\n".join(model.notes))
 

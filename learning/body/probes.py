@@ -103,7 +103,7 @@ def probes_of(character: Character) -> Probes:
 def probes_among(character: Character, vertices: Ints, count: int) -> Probes:
     """At most `count` further probes, spread over these vertices of the skin."""
     mesh = character.skin.mesh
-    chosen = vertices[_farthest(mesh.vertices[vertices], count)]
+    chosen = vertices[farthest(mesh.vertices[vertices], count)]
     return _probes(
         character, chosen, _largest_balls(_skin_points(character), mesh.vertices[chosen], mesh.vertex_normals[chosen])
     )
@@ -133,7 +133,7 @@ def _along(character: Character) -> Floats:
 def _cover(character: Character, own: Ints, count: int) -> tuple[Ints, Floats]:
     """The vertices and radii of the balls that, taken in turn, leave least of a region's skin uncovered."""
     vertices, normals = character.skin.mesh.vertices, character.skin.mesh.vertex_normals
-    spread = own[_farthest(vertices[own], CHOICE * count)]
+    spread = own[farthest(vertices[own], CHOICE * count)]
     points = vertices[spread]
     radii = _largest_balls(_skin_points(character), points, normals[spread])
     misses = np.maximum(cdist(points - radii[:, None] * normals[spread], points) - radii[:, None], 0) ** 3
@@ -157,7 +157,7 @@ def _skin_points(character: Character) -> Floats:
     )
 
 
-def _farthest(points: Floats, count: int) -> list[int]:
+def farthest(points: Floats, count: int) -> list[int]:
     """Farthest-point sampling, from the lowest point: it finds heels, toes and fingertips first."""
     chosen, gaps = [int(points[:, 2].argmin())], np.full(len(points), np.inf)
     while len(chosen) < min(count, len(points)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arrays import Bools, Ints
@@ -23,6 +24,7 @@ class Arm:
     setting: Setting
     skin: Surfels  # of everything that stays still
     owners: Ints  # the region of each of those surfels
+    leaning: Sequence[Goal] = ()  # what keeps its upper arm on something that the person leans on
 
     def joints(self, *prefixes: str) -> Bools:
         return joints.named(*prefixes, side=self.side)
@@ -34,4 +36,4 @@ class Arm:
 
     def collisions(self, character: Character, *kinds: str) -> list[Goal]:
         room = KeepOutOfRoom(probes_of(character).of(*kinds, side=self.side), self.setting.scenery)
-        return [ObeyLimits(), room, KeepOutOfSkin(self.probes(character, *kinds), Shell(self.skin))]
+        return [ObeyLimits(), room, KeepOutOfSkin(self.probes(character, *kinds), Shell(self.skin)), *self.leaning]

@@ -7,94 +7,62 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..body import regions
 from ..body.character import Character
-from ..body.goals.collision import depths
-from ..body.pose import Pose, Posed
-from ..body.probes import probes_of
-from ..geometry.field import field_of
+from ..body.pose import Posed
 from ..geometry.free_space import free_place
-from ..geometry.room import FLOOR, Part, Placed, Room
-from ..geometry.scenery import UP, Scenery
+from ..geometry.room import Part, Placed
 from ..geometry.transforms import about_z, to_world, upright
+from .bearings import AHEAD, standpoint
+from .obstruction import in_the_body, obstructs
 from .posture import Posture
-from .scores import OBJECT_WEIGHT, collision
 from .setting import Setting
-from .spots import at_spots
+from .trials import trials_for
 
 # Metres kept free round a new support, most of them before it; and the least that will do in a small room.
 ELBOW_ROOM = np.array([[(-0.35, -0.8, 0), (0.35, 0.1, 0)], [(0.05, -0.45, 0), (-0.05, -0.05, 0)]])
-SAMPLES = 24
-SCATTER = 0.12  # m round the learned place
-AHEAD = np.array([0.0, -1.0, 0.0])  # m: where an object goes whose place was never seen
+BATCH, MOST_BATCHES = 24, 14  # places that are compared at once
+OBSTRUCTED = 400.0  # the cost of a place in which the object cuts another, or cannot be seen
 
 
-def add_support(setting: Setting, noun: str, part: Part) -> Setting:
-    """What carries the person goes first, into free space."""
+def add_support(setting: Setting, noun: str, part: Part, others: Floats | None = None) -> Setting:
+    """What carries the person goes first, into free space. `others` (2, 3) is a box round what will follow it."""
     boxes = [part.mesh.bounds + margin for margin in ELBOW_ROOM]
-    return setting.adding(noun, Placed(_named(part, setting.room), free_place(setting.room, boxes)))
+    if others is not None and others.any():
+        boxes.insert(0, np.array([np.minimum(boxes[0][0], others[0]), np.maximum(boxes[0][1], others[1])]))
+    return setting.adding(noun, Placed(part, free_place(setting.room, boxes)))
 
 
-def add_support_at(
-    setting: Setting, noun: str, part: Part, character: Character, posture: Posture, rng: np.random.Generator
-) -> Setting:
+def add_support_at(setting: Setting, part: Part, character: Character, posture: Posture, others: Floats) -> Setting:
     """The same, but where the person was seen to be from an object that is already there, if there is one."""
-    anchor = next((bearing for bearing in posture.bearings if bearing.noun in setting.things), None)
+    noun, own = posture.carrier, posture.bearing(posture.carrier) or replace(AHEAD, origin=np.zeros(3), heading=0.0)
+    anchor = next((bearing for each in setting.things if (bearing := posture.bearing(each))), None)
     if anchor is None:
-        return add_support(setting, noun, part)
+        corners = others[[[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1]] @ about_z(own.heading)[:, :2].T
+        corners += standpoint(own, part)
+        return add_support(setting, noun, part, np.array([corners.min(axis=0), corners.max(axis=0)]) * others.any())
     thing = setting.things[anchor.noun]
-    pose = Pose(np.zeros(3), thing.heading + anchor.heading, posture.angles)
-    turned = Placed(thing.part, upright(np.zeros(3), thing.heading))
-    root = thing.transform[:3, 3] - _ideal(turned, anchor.noun, Posed(character, pose), posture)
-    return add_around(setting, noun, part, FLOOR, Posed(character, replace(pose, root=root)), posture, rng)
+    root = to_world(thing.transform, standpoint(anchor, thing.part, character.skeleton.leg_length / posture.leg_length))
+    heading, away = thing.heading + anchor.heading - own.heading, about_z(thing.heading + anchor.heading)[:, 1]
+    origin = np.append((root - about_z(heading) @ standpoint(own, part))[:2], setting.room.floor)
+    trials = [Placed(part, upright(origin + step * away, heading)) for step in np.arange(0, 0.5, 0.04)]
+    clear = next((trial for trial in trials if not obstructs(trial, setting)), None)
+    return add_support(setting, noun, part) if clear is None else setting.adding(noun, clear)
 
 
-def add_around(
-    setting: Setting, noun: str, part: Part, parent: str, posed: Posed, posture: Posture, rng: np.random.Generator
-) -> Setting:
-    """An object near its learned place by the person, on its parent, clear of the person and of the rest."""
-    part, bearing = _named(part, setting.room), posture.bearing(noun)
-    heading = posed.pose.heading - (bearing.heading if bearing else np.pi)  # unless seen otherwise, it faces the person
-    ideal = _ideal(Placed(part, upright(np.zeros(3), heading)), noun, posed, posture)
-    wishes = ideal + rng.normal(size=(SAMPLES, 3)) * (1, 1, 0) * SCATTER * np.linspace(0, 3, SAMPLES)[:, None]
-    under = setting.things.get(parent)
-    if under is None:
-        wishes[:, 2] = setting.room.floor
-    else:
-        tops = to_world(under.transform, field_of(under.part).facing(UP).points)
-        wishes = tops[[np.linalg.norm(tops - wish, axis=1).argmin() for wish in wishes]] if len(tops) else wishes
-    wishes[:, 2] -= part.mesh.bounds[0, 2]
-    trials = [Placed(part, upright(wish, heading), under.part.name if under else FLOOR) for wish in wishes]
-    carries = any(contact.target == noun for contact in posture.supports)
-    costs = [_cost(trial, ideal, setting, None if carries else posed) for trial in trials]
-    return setting.adding(noun, trials[int(np.argmin(costs))])
-
-
-def _ideal(thing: Placed, noun: str, posed: Posed, posture: Posture) -> Floats:
-    """The origin that brings the touched spots of the object to where the body touches them, whatever its size."""
-    turn, leg = about_z(posed.pose.heading), posed.character.skeleton.leg_length
-    touched = [c for c in posture.contacts if c.target == noun and not c.own and np.isfinite(c.spot).all()]
-    if touched:
-        offset = np.mean([turn @ c.point * leg - at_spots(thing, c.spot[0]) for c in touched], axis=0)
-    else:
-        bearing = posture.bearing(noun)
-        offset = turn @ (bearing.origin if bearing else AHEAD)
-    ideal: Floats = posed.pose.root + offset
-    return ideal
-
-
-def _cost(trial: Placed, ideal: Floats, setting: Setting, posed: Posed | None) -> float:
-    depth = 0.0
-    if posed is not None:
-        probes = probes_of(posed.character).of(*regions.TRUNK, "thigh", "calf")
-        depth = float(depths(Scenery(Room((trial,), -np.inf)), probes, posed.balls(probes))[0].max())
-    others = [setting.room.things[number] for number in setting.scenery.standing]
-    crowding = sum(20 * OBJECT_WEIGHT * np.sqrt(collision(trial, other)) for other in others)
-    return float((np.linalg.norm((trial.transform[:3, 3] - ideal)[:2]) / SCATTER) ** 2 + (depth / 0.02) ** 2 + crowding)
-
-
-def _named(part: Part, room: Room) -> Part:
-    """The part under a name that nothing in the room has."""
-    taken = {thing.part.name for thing in room.things}
-    names = (part.name, *(f"{part.name}.{number:03}" for number in range(1, len(taken) + 2)))
-    return replace(part, name=next(name for name in names if name not in taken))
+def add_around(setting: Setting, noun: str, part: Part, posed: Posed, posture: Posture) -> tuple[Setting, float]:
+    """An object near its learned place by the person, on its parent, clear of the rest; and the cost of that place."""
+    trials = trials_for(setting, noun, part, posed, posture)
+    order = np.argsort(trials.costs, kind="stable")
+    best, least = Placed(part, trials.transforms[order[0]], trials.support), np.inf
+    for batch in np.split(order, range(BATCH, len(order), BATCH))[:MOST_BATCHES]:
+        if trials.costs[batch[0]] >= least:
+            break
+        costs = trials.costs[batch] + in_the_body(part, noun, trials.transforms[batch], posed, posture)
+        for number in np.argsort(costs, kind="stable"):
+            if costs[number] >= least:
+                break
+            trial = Placed(part, trials.transforms[batch[number]], trials.support)
+            cost = costs[number] + OBSTRUCTED * obstructs(trial, setting, posed, noun == posture.watched)
+            if cost < least:
+                best, least = trial, float(cost)
+    return setting.adding(noun, best), least

@@ -3,27 +3,45 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..geometry.room import PERSON, Placed, Room
+from ..geometry.room import FLOOR, PERSON, Placed, Room
 from .pigraph import PiGraph
 from .place_prior import nearest_level
+from .roles import kind_of
 from .spots import middle_of
 
-KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable")}  # what else may serve as a noun
+KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable"), "desk": ("table",)}  # what else may serve as a noun
 MOST_COMPARED, MOST_TRIED = 200, 4  # ways to choose
 OCCUPIED = 0.5  # m between the middles of a thing and of someone who is on it
 UNSUITABLE = 12.0  # the cost of a support's height, 3.5 standard deviations, past which it is a last resort
 LAST_RESORT = 10.0  # m: what being occupied is worth in distance between the objects of one action
 
 
+def _free(room: Room) -> list[Placed]:
+    """The things that nobody holds."""
+    people = {thing.part.name for thing in room.things if thing.part.category == PERSON}
+    return [thing for thing in room.things if len(thing.part.mesh.vertices) and thing.support not in people]
+
+
+def free_kinds(room: Room) -> set[str]:
+    """The nouns that something in the room can serve as."""
+    kinds = {thing.part.category for thing in _free(room) if thing.part.category} - {PERSON, FLOOR}
+    return kinds | {noun for noun, kin in KIN.items() if kinds & set(kin)}
+
+
 def serving(noun: str, room: Room, rng: np.random.Generator) -> list[Placed]:
     """Things of that kind in a random order, and then their kin."""
-    things = [
-        thing for number in rng.permutation(len(room.things)) if len((thing := room.things[number]).part.mesh.vertices)
+    things = _free(room)
+    things = [things[number] for number in rng.permutation(len(things))]
+    return [
+        thing
+        for kind in (kind_of(noun), *KIN.get(kind_of(noun), ()))
+        for thing in things
+        if thing.part.category == kind
     ]
-    return [thing for kind in (noun, *KIN.get(noun, ())) for thing in things if thing.part.category == kind]
 
 
 def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:
@@ -37,8 +55,14 @@ def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room) -> lis
         return float(LAST_RESORT * taken + np.linalg.norm(places - places[:1], axis=1).sum())
 
     ways = itertools.islice(itertools.product(*present.values()), MOST_COMPARED)
-    nearest = sorted((dict(zip(present, way, strict=True)) for way in ways), key=awkwardness)[:MOST_TRIED]
+    nearest = sorted((_each_once(present, way) for way in ways), key=lambda way: (-len(way), awkwardness(way)))
+    nearest = nearest[:MOST_TRIED]
     return sorted(nearest, key=lambda choice: bool(len(nearest) > 1 and unsuitable(choice, pigraph, room)))
+
+
+def _each_once(nouns: Iterable[str], things: Sequence[Placed]) -> dict[str, Placed]:
+    """A thing serves only the first noun that has it."""
+    return {noun: things[n] for n, noun in enumerate(nouns) if things[n] not in things[:n]}
 
 
 def unsuitable(choice: dict[str, Placed], pigraph: PiGraph, room: Room) -> list[Placed]:

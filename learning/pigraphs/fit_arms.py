@@ -5,9 +5,8 @@ The rest of the body is still by now, so an arm meets its true skin rather than 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,29 +14,30 @@ from ..arrays import Floats, unit
 from ..body import joints, regions
 from ..body.goals.aim import Face
 from ..body.goals.collision import KeepOutOfSkin, depths
-from ..body.goals.contact import REACH, Reach, Rest
+from ..body.goals.contact import Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import RELAXED
 from ..body.pose import Freedom, Pose, Posed
 from ..body.probes import probes_of, skin_regions
-from ..body.skeleton import DOWN, FORWARD
+from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
-from ..geometry.room import FLOOR
-from ..geometry.scenery import UP, Union, facing
-from ..geometry.surfels import Shell, Surface, Surfels
+from ..geometry.room import Part, Placed
+from ..geometry.surfels import Shell, Surfels
 from ..geometry.transforms import about_z
-from .activation import BEARING
 from .arm import Arm
-from .completion import lap
 from .fit_body import Fit
 from .fit_fingers import lower_fingers
+from .fit_grips import fit_grips
+from .fit_props import learned_transform
+from .gaze import point_on, turn_head
+from .handling import LAP
+from .marks import Mark, bone_middle, mark_beneath, mark_in_lap, mark_of, shoulder_rests
 from .posture import Contact, Posture
 from .rests import flat_side, wanted
 from .setting import Setting
 
 SKIN_SPACING = 0.016  # m between the vertices of a dressed body, about
-WITHIN_REACH = 0.17  # m from where the posture has an arm to the furniture that it would rest on
 TOUCHING = 0.012  # m
 PRESS = {"hand": 150.0, "forearm": 70.0}  # per metre of gap
 KEEP_PLACE = 22.0  # per metre along the surface
@@ -46,36 +46,52 @@ GOOD_ENOUGH = 22.0  # a cost below which no other rest is tried
 SECOND_CHOICE = 6.0  # the cost of resting elsewhere than the posture does
 ADRIFT = 30.0  # and of an arm left in the air that should have rested
 HANGING = np.cos(np.radians(40))  # a forearm this near to vertical needs no rest
-LEVEL, SITTING_UP = np.cos(np.radians([45, 68]))  # a thigh this level under a pelvis this upright makes a lap
+WEIGHT, CLEAR_OF_THE_HIP = 11.0, 0.14  # per radian that a hanging arm is off plumb, and its slope outwards
 STUCK = 40.0  # a cost that means that the arm is caught in something
 SCATTERED = 120  # poses tried to free it
 FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
 
 
-class Mark(NamedTuple):
-    """Where a contact of an arm is to be made."""
-
-    contact: Contact
-    surface: Surface
-    point: Floats  # on the surface
-    normal: Floats
-    give: float
-
-
-def fit_arms(fit: Fit, posture: Posture, setting: Setting) -> Fit:
+def fit_arms(fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, Part]) -> tuple[Fit, Setting]:
+    """The hands that work, and then those that rest. `props` are the models of what is held; they join the setting."""
+    fit, setting = _take_up(fit, posture, setting, props)
     contacts = wanted(posture, setting, "forearm", "hand")
-    on_the_other = {c.region[-1] for c in contacts if c.own and c.bears and regions.kind(c.target) in regions.ARM}
     still = ~regions.named(*regions.ARM)
-    for side in sorted(joints.SIDES, key=lambda side: side in on_the_other):
+    for side in sorted(joints.SIDES, key=lambda side: _turn(side, posture, contacts)):
         skin, owners = fit.posed.skin(), skin_regions(fit.posed.character)
         surfels = Surfels(skin.vertices, skin.vertex_normals, np.arange(len(owners)), SKIN_SPACING)
         arm = Arm(side, posture, setting, surfels.where(still[owners]), owners[still[owners]])
-        own = [contact for contact in contacts if contact.region.endswith(side)]
-        posed, cost, made = _fit_arm(arm, fit.posed, own)
-        lost = tuple(contact for contact in own if contact not in made)
-        fit = Fit(lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost)
+        arm = replace(arm, leaning=shoulder_rests(arm, fit.posed, fit.made))
+        if side in posture.busy:
+            posed, cost, setting, missed = fit_grips(arm, fit.posed, props)
+            fit = fit._replace(posed=posed, cost=fit.cost + cost, missed=fit.missed + missed)
+        else:
+            own = [c for c in contacts if c.region.endswith(side) and (not c.own or still[regions.INDEX[c.target]])]
+            posed, cost, made = _fit_arm(arm, fit.posed, own)
+            lost = tuple(contact for contact in own if contact not in made)
+            fit = Fit(lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost, fit.missed)
         still = still | regions.named(*regions.ARM, side=side)
-    return fit
+    return fit, setting
+
+
+def _turn(side: str, posture: Posture, contacts: list[Contact]) -> tuple[bool, bool, bool, float]:
+    """Sorts the arms: a pen comes after its pad, and an arm after the one that it lies on or before."""
+    on_the_other = [c for c in contacts if c.region.endswith(side) and c.own and regions.kind(c.target) in regions.ARM]
+    with_a_tool = any(grip.tool for grip in posture.grips if grip.side == side)
+    raised = -posture.angles[joints.INDEX[f"upperarm_{side}"], 0] * posture.standing
+    lies = any(contact.bears for contact in on_the_other) and not posture.standing
+    return side not in posture.busy, with_a_tool or lies, bool(on_the_other), float(raised) * bool(on_the_other)
+
+
+def _take_up(fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, Part]) -> tuple[Fit, Setting]:
+    """Puts down what lies on the lap, and turns the head to where a watched prop is going to be."""
+    for hold in posture.holds:
+        if hold.kind == LAP or hold.noun == posture.watched:
+            thing = Placed(props[hold.noun], learned_transform(fit.posed, props[hold.noun], hold, posture))
+            if hold.noun == posture.watched:
+                fit = fit._replace(posed=turn_head(fit.posed, posture, setting, point_on(thing, fit.posed, posture)))
+            setting = setting.holding(hold.noun, thing, 0) if hold.kind == LAP else setting
+    return fit, setting
 
 
 def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact]) -> tuple[Posed, float, tuple[Contact, ...]]:
@@ -91,7 +107,7 @@ def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact]) -> tuple[Posed, fl
 
 def _choices(arm: Arm, posed: Posed, contacts: list[Contact]) -> Iterator[tuple[list[Mark], float]]:
     """The posture's own rests; then fewer of them; then the lap, or whatever is under the hand. Each with its cost."""
-    marks = [mark for contact in contacts if (mark := _mark(arm, posed, contact))]
+    marks = [mark for contact in contacts if (mark := mark_of(arm, posed, contact))]
     hand = [mark for mark in marks if regions.kind(mark.contact.region) == "hand"][:1]
     hangs = arm.posture.standing and posed.turns[joints.INDEX[f"lowerarm_{arm.side}"]] @ DOWN @ DOWN > HANGING
     free = hangs or not (contacts or arm.posture.noisy)  # it hangs, or was seen to be held in the air
@@ -101,62 +117,17 @@ def _choices(arm: Arm, posed: Posed, contacts: list[Contact]) -> Iterator[tuple[
         yield marks, 0.0
     if 0 < len(hand) < len(marks):
         yield hand, SECOND_CHOICE / 2
-    if not free and not arm.posture.standing and (mark := _lap(arm, posed) or _beneath(arm, posed)):
+    if not free and not arm.posture.standing and (mark := mark_in_lap(arm, posed) or mark_beneath(arm, posed)):
         yield [mark], SECOND_CHOICE
     if marks or not free:
         yield [], SECOND_CHOICE if arm.posture.standing else ADRIFT
 
 
-def _beneath(arm: Arm, posed: Posed) -> Mark | None:
-    """The nearest upper side of the body or of the room, for the hand to lie on whichever way it comes."""
-    tops = [arm.skin.where(arm.skin.normals[:, 2] > BEARING), arm.setting.scenery.ground()]
-    surface = Union([*tops, *(facing(thing, UP) for thing in arm.setting.things.values())])
-    middle = posed.point(*_middle(posed, f"hand_{arm.side}"))
-    distance, away = surface.nearest(middle[None], REACH)
-    contact = Contact(f"hand_{arm.side}", FLOOR, False, UP, DOWN)
-    return Mark(contact, surface, middle - distance[0] * away[0], UP, 0.0) if distance[0] < REACH else None
-
-
-def _lap(arm: Arm, posed: Posed) -> Mark | None:
-    """The top of the thigh, if that is level enough to rest a hand on."""
-    thigh = f"thigh_{arm.side}"
-    if (posed.turns[joints.INDEX[thigh]] @ FORWARD)[2] < LEVEL or posed.turns[0, 2, 2] < SITTING_UP:
-        return None
-    return _mark(arm, posed, lap(arm.side))
-
-
-def _middle(posed: Posed, region: str) -> tuple[int, Floats]:
-    """A region's joint, and the middle of its bone in that joint's frame."""
-    joint = regions.REGIONS[region].joint
-    return joint, posed.character.skeleton.bones[joint] / 2
-
-
-def _mark(arm: Arm, posed: Posed, contact: Contact) -> Mark | None:
-    if contact.own:
-        return _mark_on_body(arm, posed, contact)
-    surface, middle = arm.setting.surface(contact, posed.pose.heading), posed.point(*_middle(posed, contact.region))
-    distance, away = surface.nearest(middle[None], WITHIN_REACH)
-    if distance[0] > WITHIN_REACH:
-        return None
-    normal = about_z(posed.pose.heading) @ contact.normal
-    normal = UP if contact.bears and normal[2] > 0.8 else normal
-    return Mark(contact, surface, middle - distance[0] * away[0], normal, arm.setting.give(contact))
-
-
-def _mark_on_body(arm: Arm, posed: Posed, contact: Contact) -> Mark | None:
-    """The skin nearest to the learned point that faces the learned way: this body may be stouter or slimmer."""
-    wish = posed.point(regions.REGIONS[contact.target].joint, contact.point * posed.character.skeleton.leg_length)
-    direction = UP if contact.bears and arm.posture.noisy else about_z(posed.pose.heading) @ contact.normal
-    kin = regions.named(*regions.TRUNK[:3]) & (contact.target in regions.TRUNK[:3])
-    kin[regions.INDEX[contact.target]] = True
-    skin = arm.skin.where(kin[arm.owners] & (arm.skin.normals @ direction > 0.7))
-    if not len(skin):
-        return None
-    point = skin.points[np.linalg.norm(skin.points - wish, axis=1).argmin()]
-    around = np.linalg.norm(skin.points - point, axis=1) < 0.05
-    near = np.linalg.norm(arm.skin.points - point, axis=1) < 0.2
-    surface = arm.skin.where(near & (arm.skin.normals @ direction > 0.2))
-    return Mark(contact, surface, point, unit(skin.normals[around].mean(axis=0) + direction / 4), 0.012)
+def _hangs(arm: Arm, posed: Posed) -> bool:
+    """Whether it is nearly straight and by the side of someone standing, so that gravity says where it is."""
+    shoulder, elbow = arm.posture.angles[arm.joints("upperarm", "lowerarm")]
+    plumb = (posed.turns[joints.INDEX[f"upperarm_{arm.side}"]] @ DOWN) @ DOWN > HANGING
+    return arm.posture.standing and np.cos(elbow[0]) > HANGING and (plumb or np.cos(np.hypot(*shoulder[:2])) > HANGING)
 
 
 def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float, tuple[Contact, ...]]:
@@ -170,7 +141,7 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
     rests = []
     for mark in marks:
         region, side = mark.contact.region, flat_side(mark.contact, arm.posture)
-        joint, middle = _middle(posed, region)
+        joint, middle = bone_middle(posed, region)
         if side is not None:
             angles = _palm_turned(arm, posed, angles, side, -mark.normal)
             angles[arm.joints(*joints.FINGERS)] = FLATTENED * RELAXED[arm.joints(*joints.FINGERS)]
@@ -182,10 +153,13 @@ def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float,
         if side is not None and (palm := probes.joints[:, 0] == joint).any():
             probes = probes.where(palm)
         rests.append(Rest(probes, mark.surface, PRESS[regions.kind(region)], mark.give))
+    if not marks and _hangs(arm, posed):
+        outwards = about_z(posed.pose.heading) @ (CLEAR_OF_THE_HIP * (1 if arm.side == "l" else -1), 0, -1)
+        aims.append(Face(joints.INDEX[f"upperarm_{arm.side}"], DOWN, unit(outwards), WEIGHT))
     prior, pose = StayNear(angles, spreads), posed.pose
     if marks:  # hover over each mark first, unhindered: an arm that starts inside a surface may leave by the wrong side
         hover = [
-            Reach(*_middle(posed, m.contact.region), m.point + 0.05 * m.normal, 50 * m.normal[None]) for m in marks
+            Reach(*bone_middle(posed, m.contact.region), m.point + 0.05 * m.normal, 50 * m.normal[None]) for m in marks
         ]
         pose = solve(character, replace(pose, angles=angles), [prior, ObeyLimits(), *aims, *hover], freedom, 8)[0].pose
     goals = [prior, *aims, *rests, *arm.collisions(character, *regions.ARM)]

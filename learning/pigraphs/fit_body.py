@@ -11,28 +11,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import unit
 from ..body import joints, regions
 from ..body.character import Character
-from ..body.goals.aim import HEAD, Face, LookAt
+from ..body.goals.aim import Face
 from ..body.goals.balance import KeepBalance
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, sunken_skin
 from ..body.goals.contact import Reach, Rest
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
+from ..body.hand import PALM
 from ..body.pose import Pose, Posed
 from ..body.probes import probes_among, probes_of, skin_regions
-from ..body.skeleton import DOWN, FORWARD
+from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
-from ..geometry.transforms import about_z
+from .gaze import eyeline, gaze_goal, turn_head
+from .lead import led_to_things, reaching_joints
 from .posture import Contact, Posture
-from .rests import flat_side, reaches_floor, rest_on_object, wanted
+from .rests import flat_side, is_asked, reaches_floor, rest_on_object, wanted
 from .setting import Setting
-from .spots import middle_of
 
 GENTLE = 28.0  # per metre
-FIRM = {"hips": 200, "waist": 70, "chest": 90, "head": 90, "thigh": 30, "calf": 50, "heel": 130, "toes": 170}
+FIRM = {
+    "hips": 200,
+    "waist": 70,
+    "chest": 90,
+    "head": 90,
+    "thigh": 30,
+    "calf": 50,
+    "heel": 130,
+    "toes": 170,
+    "upperarm": 90,
+}
 NEARLY = {
     "chest": 0.05,
     "heel": 0.015,
@@ -44,7 +54,7 @@ FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes d
 UNBORNE = 60.0  # the cost of leaving it in the air all the same
 SLACK, EXTRA_PROBES = 0.005, 16  # where the skin itself sinks in by more metres, it gets that many probes more
 STAY = 22.0  # per metre that the pelvis slides from the place that was found
-GAZE = 12.0  # per radian off the learned direction
+LOOKED = 0.8  # of the turn of the head to what it watches: the posture is taken to have had that much
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
 LYING = np.radians(62)  # a trunk that is further from the vertical cannot hold itself up
@@ -60,13 +70,21 @@ class Fit(NamedTuple):
     cost: float
     made: tuple[Contact, ...]
     lost: tuple[Contact, ...]
+    missed: tuple[str, ...] = ()  # the nouns that a hand at work did not get to
 
 
 def fit_body(character: Character, start: Pose, posture: Posture, setting: Setting) -> Fit:
     contacts = [c for c in wanted(posture, setting, *regions.TRUNK, *regions.LEG) if not c.own]
-    supports = [contact for contact in contacts if contact in posture.supports]
-    freedom, posed = freedom_of(character, JOINTS, root=True), Posed(character, start)
-    standing_goals = _standing_goals(character, start, posture, setting)
+    asked = _asked(posture, setting)
+    contacts += [contact for contact in asked if contact not in contacts]
+    if (point := eyeline(posed := Posed(character, start), posture, setting)) is not None:
+        # The head turns first, or the whole trunk would bow to something low.
+        turned = turn_head(posed, posture, setting, point, twist=True).pose
+        start, posture = turned, replace(posture, angles=posture.angles + LOOKED * (turned.angles - start.angles))
+    start, reaches = led_to_things(Posed(character, start), posture, setting, contacts)
+    supports = [contact for contact in contacts if contact in posture.supports] + asked
+    freedom, posed = freedom_of(character, JOINTS | reaching_joints(reaches), root=True), Posed(character, start)
+    standing_goals = [*_standing_goals(posed, posture, setting), *reaches]
     rests = {contact: rest_on_object(posed, contact, setting, GENTLE) for contact in contacts}
 
     def firm(made: list[Contact]) -> list[Goal]:
@@ -97,6 +115,17 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     return Fit(posed, cost, tuple(made), tuple(lost))
 
 
+def _asked(posture: Posture, setting: Setting) -> list[Contact]:
+    """Of the contacts that an action is about, those made exact at any cost: one for each leg and the trunk."""
+    order = ("heel", "chest", "hips", "upperarm", "waist", "calf", "toes", "thigh", "head")
+    contacts = wanted(posture, setting, *order)
+    asked = sorted(
+        (c for c in contacts if is_asked(c, posture, setting)), key=lambda c: order.index(regions.kind(c.region))
+    )
+    limbs = {(c.target, c.region[-1] * (regions.kind(c.region) in regions.LEG[1:])): c for c in reversed(asked)}
+    return list(limbs.values())
+
+
 def _falls(contact: Contact, posture: Posture) -> bool:
     """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
     kind = regions.kind(contact.region)
@@ -111,9 +140,9 @@ def _nearly(rest: Rest, contact: Contact, posed: Posed, posture: Posture, settin
     return rest.gap(posed) < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)
 
 
-def _standing_goals(character: Character, start: Pose, posture: Posture, setting: Setting) -> list[Goal]:
+def _standing_goals(posed: Posed, posture: Posture, setting: Setting) -> list[Goal]:
     """The goals that hold whichever contacts are made."""
-    probes = probes_of(character)
+    probes = probes_of(posed.character)
     shoulders = regions.named("upperarm")[probes.regions] & (probes.along < 0.6)
     body = probes.where(regions.named(*regions.TRUNK, *regions.LEG)[probes.regions] | shoulders)
     lower = probes.where(~regions.named("thigh")[probes.regions] | (probes.along > 0.5))
@@ -121,18 +150,9 @@ def _standing_goals(character: Character, start: Pose, posture: Posture, setting
         ObeyLimits(),
         KeepOutOfRoom(body, setting.scenery),
         KeepApart(lower.of(*regions.LEG, side="l"), lower.of(*regions.LEG, side="r")),
-        Reach(0, np.zeros(3), start.root, STAY * np.eye(3)[:2]),
-        _gaze(start, posture, setting),
+        Reach(0, np.zeros(3), posed.pose.root, STAY * np.eye(3)[:2]),
+        gaze_goal(posed, posture, eyeline(posed, posture, setting)),
     ]
-
-
-def _gaze(start: Pose, posture: Posture, setting: Setting) -> Goal:
-    if (watched := setting.things.get(setting.watched or "")) is not None:
-        return LookAt(middle_of(watched))
-    gaze, pillowed = posture.gaze, any(c.region == "head" and c.bears for c in posture.contacts)
-    if not posture.measured[HEAD] and abs(gaze[2]) < 0.9:  # a guess at the eyes: keep them level
-        gaze = unit(gaze * (1, 1, 0.1))
-    return Face(HEAD, FORWARD, about_z(start.heading) @ gaze, GAZE / 4 if pillowed else GAZE)
 
 
 def _soles(made: list[Contact], posture: Posture) -> list[Goal]:
@@ -148,8 +168,17 @@ def _leans(made: list[Contact]) -> bool:
 def _balance(character: Character, made: list[Contact], posture: Posture, setting: Setting) -> list[Goal]:
     """The whole body over its feet, or a trunk over the hips and thighs, unless it leans or is propped on something."""
     arms = wanted(posture, setting, *regions.ARM)
+    propped = any(g.touching[PALM] and g.normal[2] > 0.8 and not posture.hold(g.noun) for g in posture.grips)
     level = abs(posture.angles[0, 0]) > np.pi / 3  # on all fours, whether or not the hands were seen to touch
-    if not made or level or _leans(made) or (not posture.noisy and any(not contact.own for contact in arms)):
+    leant = any(is_asked(c, posture, setting) and regions.kind(c.region) in ("hips", "upperarm") for c in made)
+    if (
+        not made
+        or level
+        or propped
+        or leant
+        or _leans(made)
+        or (not posture.noisy and any(not contact.own for contact in arms))
+    ):
         return []
     probes = probes_of(character)
     if all(regions.kind(contact.region) in ("heel", "toes") for contact in made):

@@ -1,43 +1,83 @@
-"""Finds the PiGraph for a set of actions."""
+"""Finds what is known about one action: as it was observed, or else on other objects (section 8.4)."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
-from ..beat import Action, spec_of
-from ..errors import PiGraphError, unknown
-from ..geometry.room import FLOOR
-from ..geometry.scan import noun_of
+import numpy as np
+
+from ..arrays import Floats
+from ..beat import Action
+from ..geometry.room import FLOOR, PERSON
+from .bearings import beneath
 from .pigraph import PiGraph
+from .posture import Bearing, Posture
+from .roles import Role, role_in, with_parents
+from .supply import SLIM
+from .supports import Priors, likeliest_parent
+
+SIZE_SPREAD = np.array([0.7, 0.7, 0.4])  # of the logarithm of a width, a depth and a height
+UNKNOWN_SIZE = 6.0  # the cost of an object whose size was not seen
+OTHER_STANDPOINT = 3.0  # of one that hangs or stands on a table where the other did not
+TAKEN_UP = 1.0  # of holding what was never seen held
 
 
-def retargeted(actions: Sequence[Action], pigraphs: Mapping[str, PiGraph]) -> PiGraph | None:
-    """For one verb on a new kind of object: the postures of all the objects that it was seen on (section 8.4)."""
-    if len(actions) != 1:
-        return None
-    verb, noun = actions[0]
-    seen = [graph for graph in pigraphs.values() if [action.verb for action in graph.actions] == [verb]]
-    seen = [graph for graph in seen if graph.actions[0].noun != FLOOR] or seen
-    if not seen:
-        return None
-    main = max(seen, key=lambda graph: graph.frames)
-    old = main.actions[0].noun
-    return replace(
-        main,
-        actions=tuple(actions),
-        ranges=0,
-        postures=tuple(posture.renamed(graph.actions[0].noun, noun) for graph in seen for posture in graph.postures),
-        links=tuple(replace(link, label=noun) for link in main.links if noun_of(link.label) == old),
-        nouns={noun: main.nouns[old]} if old in main.nouns else {},
-    )
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """The part of a Model that snapshots draw on."""
+
+    pigraphs: Mapping[str, PiGraph]
+    supports: Priors = field(default_factory=dict)
+    hung: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def verbs(self) -> set[str]:
+        return {action.verb for graph in self.pigraphs.values() for action in graph.actions}
 
 
-def refusal(actions: Sequence[Action], pigraphs: Mapping[str, PiGraph]) -> PiGraphError:
-    """Why there is no PiGraph for these actions."""
-    verbs = {action.verb for graph in pigraphs.values() for action in graph.actions}
-    for action in actions:
-        if action.verb not in verbs:
-            return unknown("action", action.verb, verbs)
-    related = [spec for spec, graph in pigraphs.items() if {a.verb for a in graph.actions} & {a.verb for a in actions}]
-    return PiGraphError(f"{spec_of(actions)!r} was never observed as one action. Known: {', '.join(sorted(related))}.")
+def observed(action: Action, known: Knowledge) -> list[Role]:
+    graphs = [graph for graph in known.pigraphs.values() if action in graph.actions]
+    return [role_in(posture, action, graph) for graph in graphs for posture in graph.postures]
+
+
+def retargeted(action: Action, known: Knowledge, size: Callable[[], Floats]) -> list[Role]:
+    """The verb as it was seen on all other objects, at a cost that grows as they differ from this one."""
+    seen = sorted({each for graph in known.pigraphs.values() for each in graph.actions if each.verb == action.verb})
+    seen = [each for each in seen if each.noun != FLOOR] or seen
+    measured = size() if seen else np.zeros(3)
+    roles = [_moved(role, action, known, measured) for each in seen for role in observed(each, known)]
+    least = min((role.cost for role in roles), default=0.0)
+    return [replace(role, cost=role.cost - least) for role in roles]
+
+
+def _moved(role: Role, action: Action, known: Knowledge, size: Floats) -> Role:
+    old, own = role.action.noun, role.own
+    bearing = own.bearing(old)
+    if bearing is None or not bearing.size.any():
+        return replace(role, action=action, own=own.renamed(old, action.noun), cost=UNKNOWN_SIZE)
+    cost = float(((np.log((size + SLIM) / (bearing.size + SLIM)) / SIZE_SPREAD) ** 2).sum())
+    if role.carries:  # the height of the seat, which is weighed later, says more than that of the box
+        return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost / 3)
+    if bearing.parent == PERSON:
+        return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost + TAKEN_UP)
+    kept = tuple(each for each in own.bearings if each.noun not in with_parents(own, [old]) - {old})
+    own = replace(own, bearings=kept, watched=old * bool(own.watched)).renamed(old, action.noun)
+    own = supported(own, action.noun, known, bearing.parent)
+    now = own.bearing(action.noun) or bearing
+    differs = (now.parent == FLOOR, bool(now.hung)) != (bearing.parent == FLOOR, bool(bearing.hung))
+    return replace(role, action=action, own=own, cost=cost + OTHER_STANDPOINT * differs)
+
+
+def supported(posture: Posture, noun: str, known: Knowledge, otherwise: str = FLOOR) -> Posture:
+    """The posture with an object on its usual support, which stands just under or behind it."""
+    parent = likeliest_parent(noun, known.supports) or otherwise
+    parent = FLOOR if parent == noun else parent
+    bearings: list[Bearing] = []
+    for bearing in posture.bearings:
+        if bearing.noun == noun:
+            hung = known.hung.get(noun, 0.0 if noun in known.supports else bearing.hung)
+            bearing = replace(bearing, parent=parent, hung=hung)
+            bearings += [beneath(bearing)] * (parent != FLOOR and not posture.bearing(parent))
+        bearings.append(bearing)
+    return replace(posture, bearings=tuple(bearings))

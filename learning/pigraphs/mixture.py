@@ -14,6 +14,7 @@ from ..body import joints, regions
 from ..body.limits import MIRROR
 from ..body.skeleton import FORWARD
 from . import von_mises
+from .grasps import Handling
 from .observation import Observation
 from .posture import NOISY, Bearing, Contact, Posture
 from .touches import Touch
@@ -56,9 +57,17 @@ def _groups(bouts: Sequence[Bout]) -> Ints:
         return np.zeros(1, int)
     nouns = sorted({action.noun for action in bouts[0].observation.actions})
     apart = APART + APART_PER_NOISE * float(np.median([bout.observation.noise for bout in bouts]))
-    tree = linkage([_signature(bout, nouns, apart) for bout in bouts], "complete", "chebyshev")
+    kinds = np.unique([_kind(bout) for bout in bouts], return_inverse=True)[1]
+    signatures = [np.append(_signature(b, nouns, apart), 2 * apart * k) for b, k in zip(bouts, kinds, strict=True)]
+    tree = linkage(signatures, "complete", "chebyshev")
     groups: Ints = fcluster(tree, apart, "distance")
     return groups
+
+
+def _kind(bout: Bout) -> str:
+    """Bouts of different kinds never share a posture: a book in one hand, a book in both, a book on the desk."""
+    handling = _handling([bout])
+    return repr(([(g.side, g.noun) for g in handling.grips], [(h.noun, h.kind) for h in handling.holds]))
 
 
 def _signature(bout: Bout, nouns: Sequence[str], apart: float) -> Floats:
@@ -83,6 +92,7 @@ def _fit(bouts: Sequence[Bout], ranges: int) -> Posture:
 
     noise = float(np.mean([bout.observation.noise for bout in bouts]))
     angles, concentrations = von_mises.fit(rows("angles"), weights)
+    handling = _handling(bouts)
     return Posture(
         float(weights.sum() / ranges),
         _evened(angles, noise),
@@ -90,12 +100,36 @@ def _fit(bouts: Sequence[Bout], ranges: int) -> Posture:
         np.mean([bout.observation.measured for bout in bouts], axis=0) >= 0.5,
         _gaussian(rows("lengths"), weights),
         unit(np.average(rows("gazes"), axis=0, weights=weights) + 1e-6 * FORWARD),
-        _contacts(bouts, float(weights.sum()), noise),
+        tuple(c for c in _contacts(bouts, float(weights.sum()), noise) if not _is_grip(c, handling)),
         _bearings(bouts),
         bool(np.average(rows("standing"), weights=weights) > 0.5),
         noise,
         float(np.mean([bout.observation.leg_length for bout in bouts])),
+        handling.grips,
+        handling.holds,
+        handling.watched,
+        tuple(sorted({word for bout in bouts for word in bout.observation.manner})),
     )
+
+
+def _handling(bouts: Sequence[Bout]) -> Handling:
+    """That of the most typical bout. A mean of two ways to hold a cup would hold nothing."""
+    marks = np.array([bout.observation.landmarks[bout.frames].mean(axis=0).ravel() for bout in bouts])
+    bout = bouts[int(np.linalg.norm(marks - marks.mean(axis=0), axis=1).argmin())]
+    read = bout.observation.handlings
+    return read[min(read, key=lambda frame: abs(frame - bout.frames.mean()))] if read else Handling()
+
+
+def _is_grip(contact: Contact, handling: Handling) -> bool:
+    """Whether a grip or a hold says it better, or it merely brushes what a hand is at work on."""
+    busy = any(contact.region == f"hand_{grip.side}" for grip in handling.grips)
+    handled = {each.noun for each in (*handling.holds, *handling.grips)}
+    return busy or (not contact.own and contact.target in handled and not _props(contact, handling))
+
+
+def _props(contact: Contact, handling: Handling) -> bool:
+    held = any(contact.target == hold.noun for hold in handling.holds)
+    return not held and contact.bears and regions.kind(contact.region) in ("hips", "forearm", "heel", "calf")
 
 
 def _gaussian(values: Floats, weights: Floats) -> Floats:
@@ -152,5 +186,8 @@ def _bearings(bouts: Sequence[Bout]) -> tuple[Bearing, ...]:
         rows = np.concatenate([bout.observation.objects[noun][bout.frames] for bout in seen])
         weights = np.concatenate([np.full(len(bout.frames), bout.frame_weight) for bout in seen])
         heading, concentration = von_mises.fit(rows[:, 3], weights)
-        bearings.append(Bearing(noun, _gaussian(rows[:, :3], weights)[0], float(heading), float(concentration)))
+        sizes, parents, heights = zip(*(bout.observation.standpoints[noun] for bout in seen), strict=True)
+        standpoint = np.mean(sizes, axis=0), Counter(parents).most_common(1)[0][0], float(np.median(heights))
+        origin = _gaussian(rows[:, :3], weights)[0]
+        bearings.append(Bearing(noun, origin, float(heading), float(concentration), *standpoint))
     return tuple(bearings)

@@ -8,19 +8,25 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from ..beat import Action
-from ..body import joints
-from ..geometry.room import FLOOR, Room
+from ..body import joints, regions
+from ..body.pose import Pose, Posed
+from ..geometry.room import FLOOR, PERSON, Placed, Room
 from ..geometry.transforms import wrapped
 from ..recording import ActionRange, Capture
-from .activation import Activations, borne_share
+from .activation import BEARING, GAZE, Activations, borne_share, touching_distance
 from .frames import Frames
+from .grasps import Handling, Moment, read_handling
 from .igraph import IGraphs, extract, on_floor
 from .naming import name_things
-from .posture import bone_lengths, length_shares
+from .posture import NOISY, bone_lengths, length_shares
 from .settled import arrived, frames_at, still_frames
+from .spots import at_spots
+from .supports import support_of
 from .touches import Touch, touches_of_room, touches_of_self
 
 LANDMARKS = joints.named("head", "calf", "foot", "lowerarm", "hand")  # postures are told apart by where these are
+INCIDENTAL = 0.05  # of the body's mass; an object that bears less, such as a hand, does not say who has arrived
+HANDLED_FRAMES = 5  # of a range, in which the hands are read closely
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +41,15 @@ class Observation:
     gazes: Floats  # (F, 3), in the body's frame
     standing: Bools  # (F,)
     lengths: Floats  # (F, J): bone lengths as shares
-    objects: dict[str, Floats]  # by noun, (F, 4): the object's origin in the body's frame, and the heading to it
+    objects: dict[str, Floats]  # by noun, (F, 4): the object's base in the body's frame, and the heading to it
     measured: Bools  # (J,)
     noise: float
     leg_length: float
     borne: float  # the share of the body that the action's objects bear
     assumed: str  # a sentence for the user, or nothing
+    handlings: dict[int, Handling]  # of a few frames
+    standpoints: dict[str, tuple[Floats, str, float]]  # by noun: a Bearing's size, parent and height
+    manner: tuple[str, ...]
 
     def __len__(self) -> int:
         return len(self.angles)
@@ -57,10 +66,14 @@ def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | No
     named = {action.noun for action in span.actions}
     things = [number for number, noun in nouns.items() if noun in named]
     borne = borne_share(found.where(np.isin(on_floor(scenery.room, found), things)), len(frames))
+    borne = borne * (borne.max() > INCIDENTAL)
     keep = arrived(borne)
     frames, every = frames if keep.all() else frames.where(keep), np.arange(keep.sum())
     graphs = extract(frames, scenery, nouns, found.of_frames(keep))
     landmarks = [frames.seen(every, frames.positions[:, joint]) for joint in np.flatnonzero(LANDMARKS)]
+    handlings = _handlings(frames, graphs.links, scenery.room, nouns, named)
+    objects = _involved(graphs.links, scenery.room, nouns, named, handlings)
+    held = {hold.noun for handling in handlings.values() for hold in handling.holds}
     return Observation(
         span.actions,
         graphs,
@@ -70,25 +83,71 @@ def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | No
         frames.turned_in(every, frames.gazes),
         frames.standing,
         _lengths(capture, numbers[keep]),
-        _objects(frames, graphs.links, scenery.room, nouns),
+        {noun: _bearings(frames, scenery.room.things[number]) for noun, number in objects.items()},
         capture.measured,
         capture.noise,
         capture.character.skeleton.leg_length,
         float(borne[keep].mean()),
         assumed,
+        handlings,
+        {noun: _standpoint(scenery.room, number, nouns, noun in held) for noun, number in objects.items()},
+        span.manner,
     )
 
 
-def _objects(frames: Frames, links: Activations, room: Room, nouns: dict[int, str]) -> dict[str, Floats]:
-    """Of each kind of object that has a frame of its own, the one that is linked most."""
-    things, every = on_floor(room, links), np.arange(len(frames))
-    objects = {}
-    for number in np.argsort(np.bincount(things[things >= 0]), kind="stable").tolist():
-        thing = room.things[number]
-        if thing.part.category and number in things:
-            origin = frames.seen(every, np.tile(thing.transform[:3, 3], (len(frames), 1)))
-            objects[nouns[number]] = np.column_stack([origin, wrapped(frames.headings - thing.heading)])
+def _handlings(
+    frames: Frames, links: Activations, room: Room, nouns: dict[int, str], named: set[str]
+) -> dict[int, Handling]:
+    """Nothing for a noisy track, whose hands are guesses."""
+    if frames.noise > NOISY:
+        return {}
+    carrying = regions.named(*(("heel",) if frames.standing.mean() > 0.5 else ("hips",)))
+    under = links.thing[np.append(carrying, False)[links.node] & (links.normal[:, 2] > BEARING)]
+    others = {n: noun for n, noun in nouns.items() if _has_frame(room, n) and n not in under}
+    leant_on = links.thing[np.append(regions.named("hips", "chest", "upperarm"), False)[links.node]].tolist()
+    handlings = {}
+    for frame in np.unique(np.linspace(0, len(frames) - 1, HANDLED_FRAMES).round().astype(int)).tolist() * bool(others):
+        posed = Posed(frames.character, Pose(frames.root[frame], float(frames.headings[frame]), frames.angles[frame]))
+        handling = read_handling(Moment(posed, room, others, named, touching_distance(frames.noise), leant_on))
+        handlings[frame] = handling if frames.measured[joints.named("hand")].any() else Handling(things=handling.things)
+    return handlings
+
+
+def _has_frame(room: Room, number: int) -> bool:
+    part = room.things[number].part if number >= 0 else None
+    return part is not None and part.category not in (None, FLOOR, PERSON) and len(part.mesh.vertices) > 0
+
+
+def _involved(
+    links: Activations, room: Room, nouns: dict[int, str], named: set[str], handlings: dict[int, Handling]
+) -> dict[str, int]:
+    """One thing of each kind that is linked or handled, with what it stands on. Of several, the one linked most."""
+    things = on_floor(room, links)
+    weights = np.bincount(things[things >= 0], np.where(links.node == GAZE, 1, 3)[things >= 0], len(room.things))
+    weights[[number for handling in handlings.values() for number in handling.things]] += 3 * len(things) + 1
+    numbers = [n for n in np.argsort(weights, kind="stable").tolist() if weights[n] and _has_frame(room, n)]
+    objects = {nouns[number]: number for number in numbers}
+    for number in [n for noun, n in objects.items() if handlings or noun in named]:
+        parent = number
+        for _ in range(2):
+            if (support := support_of(room, parent)) and _has_frame(room, support.parent):
+                parent = objects.setdefault(nouns[support.parent], support.parent)
     return objects
+
+
+def _bearings(frames: Frames, thing: Placed) -> Floats:
+    base = np.tile(at_spots(thing, np.array([0.5, 0.5, 0])), (len(frames), 1))
+    return np.column_stack([frames.seen(np.arange(len(frames)), base), wrapped(frames.headings - thing.heading)])
+
+
+def _standpoint(room: Room, number: int, nouns: dict[int, str], held: bool) -> tuple[Floats, str, float]:
+    size = np.ptp(room.things[number].part.mesh.bounds, axis=0)
+    if held:
+        return size, PERSON, 0.0
+    support = support_of(room, number)
+    if support is None or not _has_frame(room, support.parent):
+        return size, FLOOR, 0.0
+    return size, nouns[support.parent], support.hung
 
 
 def _lengths(capture: Capture, numbers: Ints) -> Floats:

@@ -55,6 +55,12 @@ class PiGraph:
     def spec(self) -> str:
         return spec_of(self.actions)
 
+    @property
+    def unseen(self) -> list[str]:
+        """The named objects that were neither touched nor looked at."""
+        met = {noun for posture in self.postures for noun in (posture.watched, *(g.noun for g in posture.grips))}
+        return sorted({action.noun for action in self.actions} - met - set(self.nouns))
+
     def histograms(self, node: int, label: str) -> Floats | None:
         """Of a node's links to this label; failing that, to any part of the same kind of object."""
         own = [link for link in self.links if link.node == NODES[node]]

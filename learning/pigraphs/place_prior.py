@@ -13,7 +13,9 @@ from ..geometry.cache import by_content
 from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP, give_of
-from ..geometry.transforms import about_z, wrapped
+from ..geometry.transforms import about_z, to_local, to_world, wrapped
+from .bearings import standpoint
+from .hand_place import ease, learned_point
 from .posture import Contact, Posture
 from .rests import patch, wanted
 from .search import PATCH, Search
@@ -23,6 +25,7 @@ from .spots import at_spots, middle_of, nearest_pieces
 SQUARE = np.radians(28)  # a heading this near to square with the object is made square, as is any noisy one
 SKEW = np.radians(2.5)  # the most that a take's heading deviates
 SPOT_SPREAD, HEIGHT_SPREAD = 0.09, 0.07  # m, the least that a learned place is allowed to differ
+REACH_SPREAD = 0.05  # m, likewise, from where a hand is at ease
 LEVEL_STEP, LEVEL_SPREAD = 0.01, 0.05  # m between the heights tried, and within which a surface is one level
 BROAD = 0.45  # of the largest level's area
 OTHER_LEVEL = 8.0  # the most that a support of another height costs
@@ -50,13 +53,21 @@ def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: 
     marks = [c for c in wanted(posture, search.setting, *kinds) if c.target == noun and np.isfinite(c.spot).all()]
     least = SPOT_SPREAD + DOUBT * posture.noise
     targets = [
-        (at_spots(thing, c.spot[0] + whim * c.spot[1]) - _middle(posed, c), np.hypot(c.spot[1] * size, least))
+        (at_spots(thing, c.spot[0] + whim * c.spot[1]) - contact_point(posed, c), np.hypot(c.spot[1] * size, least))
         for c in marks
     ]
-    if not targets:
-        bearing = None if search.support else posture.bearing(noun)
-        offset = about_z(search.heading) @ bearing.origin if bearing else np.zeros(3)
-        targets = [(middle_of(thing) - offset, np.hypot(size / 4, SPOT_SPREAD))]
+    targets += [
+        (
+            to_world(thing.transform, learned_point(thing.part, grip)[0]) - ease(posed, grip),
+            np.hypot(size / 8, REACH_SPREAD),
+        )
+        for grip in posture.grips
+        if grip.noun == noun and not search.support
+    ]
+    if not targets and not search.support and (bearing := posture.bearing(noun)):
+        stand = standpoint(bearing, thing.part, search.character.skeleton.leg_length / posture.leg_length)
+        targets = [(to_world(thing.transform, stand), np.hypot(size * (0.25, 0, 0), SPOT_SPREAD))]
+    targets = targets or [(middle_of(thing), np.hypot(size / 4, SPOT_SPREAD))]
     roots = roots - _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
     misses = np.stack([(roots - root) @ thing.transform[:3, :3] / spread * (1, 1, 0) for root, spread in targets])
     cost = dot(misses, misses).mean(axis=0)
@@ -91,7 +102,7 @@ def _levels(part: Part) -> Floats:
 
 def looking_away(search: Search, roots: Floats) -> Floats:
     """How far the head would have to turn from its learned direction to the thing that is watched."""
-    watched = search.setting.things.get(search.setting.watched or "")
+    watched = search.setting.things.get(search.posture.watched)
     if watched is None:
         return np.zeros(len(roots))
     x, y, _ = ((middle_of(watched) - roots) @ about_z(search.heading)).T
@@ -100,11 +111,22 @@ def looking_away(search: Search, roots: Floats) -> Floats:
     return cost
 
 
+def out_of_reach(search: Search, roots: Floats) -> Floats:
+    """How much further than was seen each hand would have to go, to the things that are there."""
+    cost = np.zeros(len(roots))
+    for grip in search.posture.grips if search.support else ():
+        if (thing := search.setting.things.get(grip.noun)) is not None:
+            hands = to_local(thing.transform, roots + ease(search.posed, grip))
+            misses = (hands - np.clip(hands, *learned_point(thing.part, grip)[1]))[:, :2]
+            cost += np.minimum(dot(misses, misses) / (3 * REACH_SPREAD) ** 2, OTHER_LEVEL * 4)
+    return cost
+
+
 def _to_piece(search: Search, noun: str, whim: Floats, root: Floats) -> Floats:
     """The shift that brings the body to a labelled piece: the head's, such as a pillow, or else the smallest."""
     thing, shifts = search.setting.things[noun], []
     for contact in [] if search.posture.noisy else wanted(search.posture, search.setting, *regions.TRUNK, "forearm"):
-        point = root + _middle(search.posed, contact)
+        point = root + contact_point(search.posed, contact)
         boxes = nearest_pieces(thing, contact.piece, point[None] + 1e-3 * whim)  # the whim settles a tie
         if contact.target == noun and contact.bears and boxes is not None:
             shares, turn = np.ptp(boxes[:, 0], axis=0) / np.ptp(thing.part.mesh.bounds, axis=0), thing.transform[:3, :3]
@@ -114,7 +136,7 @@ def _to_piece(search: Search, noun: str, whim: Floats, root: Floats) -> Floats:
     return min(shifts, key=lambda each: each[0])[1] if shifts else np.zeros(3)
 
 
-def _middle(posed: Posed, contact: Contact) -> Floats:
+def contact_point(posed: Posed, contact: Contact) -> Floats:
     """Where the body makes a contact, from the pelvis."""
     normal = direction_of(contact, posed.pose.heading)
     centres, radii, _ = posed.balls(patch(posed, contact.region, normal))

@@ -17,11 +17,10 @@ from ..body.pose import Pose
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.free_space import free_place
-from ..geometry.room import FLOOR
 from ..geometry.scenery import UP, give_of, world_bounds
 from ..geometry.transforms import to_world, wrapped
 from .clearance import crowding, limb_changes, limb_costs, overhang
-from .place_prior import learned_heading, looking_away, unlikeness
+from .place_prior import learned_heading, looking_away, out_of_reach, unlikeness
 from .posture import Posture
 from .search import PATCH, Search
 from .setting import Setting
@@ -42,13 +41,21 @@ class Placement(NamedTuple):
 
 
 def place(
-    character: Character, posture: Posture, setting: Setting, rng: np.random.Generator, wide: bool = False
+    character: Character,
+    posture: Posture,
+    setting: Setting,
+    rng: np.random.Generator,
+    wide: bool = False,
+    others: Floats | None = None,
 ) -> Placement | None:
-    """The best place, or None if the support has no upper side. A wide search tries every side and more places."""
-    support = posture.supports[0].target if posture.supports else FLOOR
+    """The best place, or None if the support has no upper side. A wide search tries every side and more places.
+
+    `others` (2, 3) is a box in the body's frame for which someone on the open floor leaves room.
+    """
+    support = posture.carrier
     noun = support if support in setting.things else next(iter(setting.things), None)
     if noun is None:
-        return _on_open_floor(Search(character, posture, setting, 0.0))
+        return _on_open_floor(Search(character, posture, setting, 0.0), np.zeros((2, 3)) if others is None else others)
     heading = setting.things[noun].heading + learned_heading(posture, noun, rng)
     whim = np.clip(rng.normal(size=3), -WHIM, WHIM)  # this take's own spot, in standard deviations
     shared, found = setting.is_shared(support), []
@@ -59,11 +66,11 @@ def place(
     return min((each for each in found if not shared or each.cost < SQUEEZED), key=lambda each: each.cost, default=None)
 
 
-def _on_open_floor(search: Search) -> Placement:
+def _on_open_floor(search: Search, others: Floats) -> Placement:
     centres = search.posed.balls(probes_of(search.character)).centres - _footing(search)
-    spot = free_place(
-        search.setting.room, [np.array([centres.min(axis=0) - gap, centres.max(axis=0) + gap]) for gap in (0.3, 0)]
-    )
+    outlines = [(np.vstack([centres, others]), 0.3)] * bool(others.any()) + [(centres, 0.3), (centres, 0)]
+    boxes = [np.array([points.min(axis=0) - gap, points.max(axis=0) + gap]) for points, gap in outlines]
+    spot = free_place(search.setting.room, boxes)
     heading = float(np.arctan2(spot[1, 0], spot[0, 0]))
     return Placement(Pose(to_world(spot, -_footing(search)), heading, search.posture.angles), 0.0)
 
@@ -83,6 +90,7 @@ def _best(search: Search, noun: str, whim: Floats, wide: bool, shared: bool) -> 
     if not len(grounds):
         return None
     prior, sideways = unlikeness(search, noun, grounds - footing, grounds[:, 2], whim)
+    prior = prior + out_of_reach(search, grounds - footing)
     if wide and shared:  # whoever came first has the learned spot
         prior = prior - MOVED_ALONG * sideways
     # Sideways is a matter of taste, but how far back one can sit is a matter of one's legs: keep many depths.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,11 @@ from ..arrays import Bools, Floats
 from ..body import joints, regions
 from ..body.limits import MIRROR, both_sides
 from ..body.skeleton import Skeleton
+from ..geometry.room import FLOOR
 from .activation import BEARING
+from .handling import FLIP, Grip, Hold, mirrored_spot
 
 NOISY = 0.008  # m of tracking noise, past which contacts and wrists are guesses
-FLIP = np.array([-1.0, 1.0, 1.0])
 NOWHERE = np.full((2, 3), np.nan)  # the spot of a contact with something that has no box
 LIMB_BONES = joints.named("calf", "foot", "lowerarm", "hand")  # by the joint that ends each: thigh, calf, arm, forearm
 
@@ -75,8 +77,8 @@ class Contact:
             normal=self.normal * FLIP,
             side=self.side * FLIP,
             point=self.point * FLIP,
-            spot=np.stack([0.5 + (self.spot[0] - 0.5) * FLIP, self.spot[1]]),
-            piece_spot=0.5 + (self.piece_spot - 0.5) * FLIP,
+            spot=np.stack([mirrored_spot(self.spot[0]), self.spot[1]]),
+            piece_spot=mirrored_spot(self.piece_spot),
         )
 
 
@@ -85,9 +87,12 @@ class Bearing:
     """Where an object stands relative to the person."""
 
     noun: str
-    origin: Floats  # (3,), metres, in the body's frame
+    origin: Floats  # (3,), metres, in the body's frame: the middle of its underside
     heading: float  # the person's, less the object's
     concentration: float  # of the heading
+    size: Floats = field(default_factory=lambda: np.zeros(3))  # of its box; zero if `origin` is on its near side
+    parent: str = FLOOR  # the noun that it stands or hangs on; `person` if it is held
+    hung: float = 0.0  # m from the floor to its middle, if it hangs
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +108,10 @@ class Posture:
     standing: bool
     noise: float = 0.0
     leg_length: float = 0.8  # m: the mean of those who showed it
+    grips: tuple[Grip, ...] = ()
+    holds: tuple[Hold, ...] = ()
+    watched: str = ""  # the noun that the eyes are on
+    manner: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if any(a.shape != COMPLIANCE.shape or not np.isfinite(a).all() for a in (self.angles, self.concentrations)):
@@ -118,7 +127,7 @@ class Posture:
         spreads: Floats = np.hypot(COMPLIANCE, np.minimum(self.concentrations**-0.5, COMPLIANCE))
         return spreads
 
-    @property
+    @cached_property
     def supports(self) -> tuple[Contact, ...]:
         """The contacts that carry the person: the feet if standing, else the hips, else whatever is borne (7.1)."""
         borne = [contact for contact in self.contacts if contact.bears and contact.frequency and not contact.own]
@@ -127,6 +136,19 @@ class Posture:
             if found := [contact for contact in borne if regions.kind(contact.region) in kinds]:
                 return tuple(contact for contact in found if contact.target == found[0].target)
         return tuple(borne[:1])
+
+    @property
+    def carrier(self) -> str:
+        """The noun that carries the person."""
+        return self.supports[0].target if self.supports else FLOOR
+
+    @property
+    def busy(self) -> set[str]:
+        """The sides whose hands are at work."""
+        return {grip.side for grip in self.grips}
+
+    def hold(self, noun: str) -> Hold | None:
+        return next((hold for hold in self.holds if hold.noun == noun), None)
 
     def bearing(self, noun: str) -> Bearing | None:
         return next((bearing for bearing in self.bearings if bearing.noun == noun), None)
@@ -141,6 +163,8 @@ class Posture:
             gaze=self.gaze * FLIP,
             contacts=tuple(contact.mirrored() for contact in self.contacts),
             bearings=tuple(replace(each, origin=each.origin * FLIP, heading=-each.heading) for each in self.bearings),
+            grips=tuple(grip.mirrored() for grip in self.grips),
+            holds=tuple(hold.mirrored() for hold in self.holds),
         )
 
     def sampled(self, rng: np.random.Generator) -> Posture:
@@ -155,9 +179,18 @@ class Posture:
 
     def renamed(self, old: str, new: str) -> Posture:
         """The same posture on another kind of object."""
-        contacts = (replace(c, target=new) if c.target == old and not c.own else c for c in self.contacts)
-        bearings = (replace(b, noun=new) if b.noun == old else b for b in self.bearings)
-        return replace(self, contacts=tuple(contacts), bearings=tuple(bearings))
+
+        def name(noun: str) -> str:
+            return new if noun == old else noun
+
+        return replace(
+            self,
+            contacts=tuple(c if c.own else replace(c, target=name(c.target)) for c in self.contacts),
+            bearings=tuple(replace(b, noun=name(b.noun), parent=name(b.parent)) for b in self.bearings),
+            grips=tuple(replace(grip, noun=name(grip.noun), tool=name(grip.tool)) for grip in self.grips),
+            holds=tuple(replace(hold, noun=name(hold.noun)) for hold in self.holds),
+            watched=name(self.watched),
+        )
 
 
 def length_shares(lengths: Floats) -> Floats:

@@ -10,6 +10,7 @@ from ..body.character import Character
 from ..body.goals.contact import Rest
 from ..body.pose import Posed
 from ..body.probes import Probes, probes_of
+from ..geometry.room import FLOOR
 from .posture import Contact, Posture
 from .setting import Setting, direction_of
 
@@ -23,7 +24,15 @@ END_ON = 0.75  # the cosine between a bone and the direction to a surface
 def wanted(posture: Posture, setting: Setting, *kinds: str) -> list[Contact]:
     """The contacts of these kinds of region that the person seeks here."""
     offered = (c for c in posture.contacts if regions.kind(c.region) in kinds and (c.own or setting.offers(c)))
-    return [contact for contact in offered if contact in posture.supports or _deliberate(contact, posture)]
+    return [c for c in offered if c in posture.supports or is_asked(c, posture, setting) or _deliberate(c, posture)]
+
+
+def is_asked(contact: Contact, posture: Posture, setting: Setting) -> bool:
+    """Whether it is the point of an action, as feet on a stool are, and so may not be given up."""
+    return (
+        not (contact.own or posture.noisy or contact.target in (FLOOR, posture.carrier))
+        and contact.target in setting.named
+    )
 
 
 def _deliberate(contact: Contact, posture: Posture) -> bool:

@@ -15,6 +15,7 @@ from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.room import Placed
+from ..geometry.surfels import Shell, Surfels
 from ..geometry.transforms import to_local, to_world
 from . import von_mises
 from .frames import Frames
@@ -42,11 +43,11 @@ class Scores(NamedTuple):
         return POSE_WEIGHT * self.pose + OBJECT_WEIGHT * self.objects + INTERACTION_WEIGHT * self.interaction
 
 
-def score(posed: Posed, posture: Posture, pigraph: PiGraph, setting: Setting) -> Scores:
+def score(posed: Posed, posture: Posture, pigraph: PiGraph | None, setting: Setting) -> Scores:
     return Scores(
         pose_score(posed, posture),
         object_score(list(setting.things.values())),
-        interaction_score(posed, pigraph, setting),
+        interaction_score(posed, pigraph, setting) if pigraph else 0.0,
     )
 
 
@@ -103,6 +104,17 @@ def interaction_score(posed: Posed, pigraph: PiGraph, setting: Setting) -> float
     }
     graphs = extract(Frames.of(posed.character, posed.pose.motion()), setting.scenery, nouns)
     return float(to_pigraph(graphs, pigraph)[0] + in_volume(graphs, pigraph)[0]) / 2
+
+
+def props_sunk(posed: Posed, setting: Setting) -> float:
+    """Metres by which what is held lies in the body. Its walls may be too thin for the probes to tell."""
+    if not setting.held:
+        return 0.0
+    skin = posed.skin()
+    shell = Shell(Surfels(skin.vertices, skin.vertex_normals, np.arange(len(skin.vertices)), 0.01))
+    things = [setting.things[noun] for noun in setting.held]
+    points = np.vstack([to_world(thing.transform, field_of(thing.part).surfels.points[::7]) for thing in things])
+    return float(max(-shell.nearest(points, 0.015).distance.min(), 0))
 
 
 def penetration(posed: Posed, setting: Setting) -> float:

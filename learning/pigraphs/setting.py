@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,14 +22,25 @@ class Setting:
     room: Room
     things: dict[str, Placed] = field(default_factory=dict)  # by noun; the floor needs none
     added: tuple[Placed, ...] = ()  # those that the room did not have
-    watched: str | None = None  # the noun that the person looks at
+    named: tuple[str, ...] = ()  # the nouns of the actions
+    held: dict[str, int] = field(default_factory=dict)  # by noun, the joint that carries each prop
 
     @cached_property
     def scenery(self) -> Scenery:
         return Scenery(self.room)
 
     def adding(self, noun: str, thing: Placed) -> Setting:
-        return Setting(self.room.having(thing), self.things | {noun: thing}, (*self.added, thing), self.watched)
+        """With a new thing, under a name that nothing in the room has."""
+        taken, part = {other.part.name for other in self.room.things}, thing.part
+        if part.name in taken:
+            names = (f"{part.name}.{number:03}" for number in range(1, len(taken) + 2))
+            thing = replace(thing, part=replace(part, name=next(name for name in names if name not in taken)))
+        return replace(
+            self, room=self.room.having(thing), things=self.things | {noun: thing}, added=(*self.added, thing)
+        )
+
+    def holding(self, noun: str, thing: Placed, joint: int) -> Setting:
+        return replace(self.adding(noun, thing), held=self.held | {noun: joint})
 
     def is_shared(self, noun: str) -> bool:
         """Whether someone is on this noun's object already."""

@@ -9,6 +9,8 @@ from ..geometry.cache import by_content
 from ..geometry.room import Part, Placed
 from ..geometry.transforms import to_local, to_world
 
+DECORATION = frozenset({"print", "picture", "pattern", "trim", "glass", "camera"})  # pieces that no hand aims at
+
 
 def spots_of(thing: Placed, points: Floats, box: Floats | None = None) -> Floats:
     """World points as shares of the thing's box, or of other boxes (2, ..., 3) in its frame."""
@@ -25,6 +27,12 @@ def at_spots(thing: Placed, spots: Floats, box: Floats | None = None) -> Floats:
 
 def middle_of(thing: Placed) -> Floats:
     return at_spots(thing, np.full(3, 0.5))
+
+
+def piece_box(part: Part, name: str, near: Floats) -> Floats | None:
+    """(2, 3): the box of the piece of this name that is nearest to a point of the part's frame, if there is one."""
+    boxes = nearest_pieces(Placed(part), name, near[None])
+    return None if boxes is None else boxes[:, 0]
 
 
 def nearest_pieces(thing: Placed, name: str, points: Floats) -> Floats | None:
@@ -44,6 +52,19 @@ def _piece_boxes(part: Part) -> dict[str, Floats]:
         return {}
     found: dict[str, list[Floats]] = {}
     for number, label in enumerate(part.labels.names):
-        if (name := label.partition(":")[2]) and len(own := part.mesh.vertices[part.labels.vertex_pieces == number]):
+        if (name := label.partition(":")[2]) not in ("", *DECORATION) and len(
+            own := part.mesh.vertices[part.labels.vertex_pieces == number]
+        ):
             found.setdefault(name, []).append(np.array([own.min(axis=0), own.max(axis=0)]))
     return {name: np.array(boxes) for name, boxes in found.items()}
+
+
+def main_piece(part: Part) -> str:
+    """The name of the largest labelled piece: a mug's body without its handle."""
+    boxes = _piece_boxes(part)
+    return max(boxes, key=lambda name: np.ptp(boxes[name], axis=1).sum(axis=1).max(), default="")
+
+
+def main_box(part: Part) -> Floats:
+    boxes = _piece_boxes(part).get(main_piece(part))
+    return part.mesh.bounds if boxes is None else np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])

@@ -1,0 +1,133 @@
+"""Draws postures, and finds each a place and its objects, for the solver to make exact."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..body import regions
+from ..body.character import Character
+from ..body.pose import Posed
+from ..body.probes import probes_of
+from ..geometry.room import FLOOR, Part, Placed
+from .arrangement import add_around, add_support_at
+from .bearings import extent
+from .completion import completed
+from .pigraph import PiGraph
+from .place_prior import nearest_level
+from .placement import Placement, place
+from .posture import Posture
+from .roles import needs
+from .scores import proportion_score, score
+from .setting import Setting
+from .supply import Supply
+
+SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
+RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    character: Character
+    pigraph: PiGraph
+    setting: Setting  # with the objects that the room has
+    supply: Supply  # of the rest
+
+
+class Candidate(NamedTuple):
+    posture: Posture
+    setting: Setting
+    placement: Placement
+    cost: float
+    props: dict[str, Part]  # models of what is held; before it is arranged, of what stands round the person too
+    clutter: float = 0.0  # the cost of the worst place that an object had to take
+
+
+def drawn(request: Request, rng: np.random.Generator) -> list[Posture]:
+    """The postures in a random order, likely ones first."""
+    postures = request.pigraph.postures
+    odds = np.array([_log_odds(request, posture) for posture in postures]) + rng.gumbel(size=len(postures))
+    return [postures[number] for number in np.argsort(-odds, kind="stable")]
+
+
+def _log_odds(request: Request, posture: Posture) -> float:
+    """Its weight, and how like this body and this support those were that showed it."""
+    misses = ((posture.leg_length - request.character.skeleton.leg_length) / SIZE_SPREAD) ** 2
+    if (noun := posture.carrier) in request.setting.things:
+        misses += nearest_level(request.setting.things[noun], posture, request.setting.room.floor)[1]
+    elif noun in request.setting.named and noun != FLOOR and (part := request.supply.model(noun)):
+        misses += nearest_level(Placed(part), posture, 0.0)[1]
+    return float(np.log(posture.weight)) + proportion_score(request.character, posture) - misses / 2
+
+
+def candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:
+    """The best first. A posture is only placed once those before it have turned out worse than it could be."""
+    waiting: list[Candidate] = []
+    for rank, learned in enumerate(postures):
+        if candidate := placed(
+            request.character, varied(request, learned, rng), request.setting, request.supply, rng, wide
+        ):
+            waiting.append(candidate._replace(cost=candidate.cost + RANK_COST * rank))
+        if waiting and waiting[-1].cost < RANK_COST * (2 * rank + 1) and len(waiting) == 1:
+            yield waiting.pop()
+    if len(waiting) > 1:
+        waiting.sort(key=lambda candidate: candidate.cost - _merit(request, candidate))
+    yield from waiting
+
+
+def varied(request: Request, learned: Posture, rng: np.random.Generator) -> Posture:
+    present = {regions.NAMES[region] for region in probes_of(request.character).regions}
+    posture = (learned.mirrored() if _either_way(learned) and rng.random() < 0.5 else learned).sampled(rng)
+    return completed(posture).limited_to(present)
+
+
+def placed(
+    character: Character,
+    posture: Posture,
+    setting: Setting,
+    supply: Supply,
+    rng: np.random.Generator,
+    wide: bool = False,
+) -> Candidate | None:
+    """The person on their carrier, and models of all else that they need."""
+    nouns = needs(posture, setting.named, setting.things)
+    setting = replace(setting, things={noun: setting.things[noun] for noun in nouns if noun in setting.things})
+    lacking = [*(noun for noun in nouns if noun not in setting.things), *(hold.noun for hold in posture.holds)]
+    models = {noun: supply.model(noun, posture.bearing(noun) if noun != posture.carrier else None) for noun in lacking}
+    if any(part is None for noun, part in models.items() if noun != posture.watched or noun in setting.named):
+        return None
+    parts = {noun: part for noun, part in models.items() if part}
+    carrier = parts.pop(posture.carrier, None)
+    others = extent(posture, {noun: part for noun, part in parts.items() if not posture.hold(noun)})
+    if carrier is not None:
+        setting = add_support_at(setting, carrier, character, posture, others)
+    placement = place(character, posture, setting, rng, wide, others)
+    return placement and Candidate(posture, setting, placement, placement.cost, parts)
+
+
+def arranged(character: Character, candidate: Candidate) -> Candidate:
+    """With the objects that stand round the person."""
+    posture, setting, costs = candidate.posture, candidate.setting, [0.0]
+    posed, props = Posed(character, candidate.placement.pose), {}
+    for noun, part in candidate.props.items():
+        if posture.hold(noun):
+            props[noun] = part
+        else:
+            setting, cost = add_around(setting, noun, part, posed, posture)
+            costs.append(cost)
+    return candidate._replace(setting=setting, props=props, clutter=max(costs))
+
+
+def _merit(request: Request, candidate: Candidate) -> float:
+    posed = Posed(request.character, candidate.placement.pose)
+    return score(posed, candidate.posture, request.pigraph, candidate.setting).total
+
+
+def _either_way(posture: Posture) -> bool:
+    """A posture may be mirrored unless a hand is busy with an object: which hand does that is part of the action."""
+    idle = {FLOOR, posture.carrier}
+    hands = (c for c in posture.contacts if regions.kind(c.region) == "hand")
+    return not posture.grips and all(c.own or c.target in idle for c in hands)

@@ -1,0 +1,52 @@
+"""Closes each finger on the actual thing. A solver would push it out through the wrong side of a cup or a page."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body.hand import DIGITS, THUMB, Hand
+from ..body.pose import Posed
+from ..geometry.scenery import Scenery
+from ..geometry.surfels import Surface
+from .handling import Grip
+
+DEPTH_SPREAD, GAP_SPREAD, FAR = 0.0012, 0.004, 0.03  # m
+CURL_SPREAD = np.radians(22)
+HUG = 0.3  # the worth of a finger's middle lying on the thing too, if the palm does
+
+
+def _changes() -> Floats:
+    """(K, 15, 3): ways to change all five digits at once. They do not affect each other, so each takes its best."""
+    first, second, third = np.radians(np.mgrid[-30:31:15, -30:31:15, -24:25:16].reshape(3, -1))
+    changes = np.zeros((len(first), 5, 3, 3))
+    changes[:, 0, 0, 0], changes[:, 0, 0, 1] = first, second
+    changes[:, 0, 1:, :2] = third[:, None, None] * (0.7, 0.7)
+    knuckle, rest = np.radians(np.mgrid[-40:51:10, -40:51:10].reshape(2, -1))
+    changes[:, 1:, :, 1] = np.column_stack([knuckle, rest, 0.7 * rest])[:, None]
+    return np.concatenate([np.zeros((1, 15, 3)), changes.reshape(-1, 15, 3)])
+
+
+CHANGES = _changes()
+
+
+def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, scenery: Scenery) -> Floats:
+    """(15, 3): the shape nearest the grip's in which nothing is cut, and the digits that should touch do."""
+    limits = hand.character.limits[hand.fingers]
+    shapes = np.clip(grip.shape + CHANGES * (1, 1 if hand.side == "l" else -1, 1), limits[..., 0], limits[..., 1])
+    moving = hand.digits >= THUMB
+    centres, radii, _ = hand.balls(shapes)
+    points = (centres[:, moving] @ posed.turns[hand.joint].T + posed.positions[hand.joint]).reshape(-1, 3)
+    radii, digits, tips = radii[:, moving], hand.digits[moving], hand.tips[moving]
+    sunk = np.maximum(radii - scenery.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
+    gaps = np.clip(thing.nearest(points, FAR).distance.reshape(radii.shape) - radii, 0, FAR)
+    shape = grip.shape.copy()
+    for digit in range(THUMB, len(DIGITS)):
+        own, bones = digits == digit, slice(3 * digit - 3, 3 * digit)
+        costs = (((shapes - grip.shape)[:, bones] / CURL_SPREAD) ** 2).sum(axis=(1, 2))
+        costs += (sunk[:, own].max(axis=1, initial=0) / DEPTH_SPREAD) ** 2
+        if grip.touching[digit]:
+            costs += gaps[:, own & tips].min(axis=1, initial=FAR) / GAP_SPREAD * 3
+            costs += HUG * grip.touching[0] * gaps[:, own & ~tips].mean(axis=1) / GAP_SPREAD * 3 if own.any() else 0
+        shape[bones] = shapes[costs.argmin(), bones]
+    return shape

@@ -1,0 +1,178 @@
+"""One PiGraph for a set of actions that may never have been seen together.
+
+One action carries the person, and gives the postures. Each of the others takes the parts of the body that it needs.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..beat import Action, Beat
+from ..body import joints
+from ..errors import PiGraphError
+from ..geometry.room import FLOOR, PERSON
+from ..geometry.scan import noun_of
+from .graft import grafted, is_lying, misfit, thigh_pitches
+from .pigraph import PiGraph
+from .posture import Posture
+from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, needs, with_parents
+from .supports import Priors
+
+OTHER_HAND = 5.0  # the cost of doing with one hand what was seen done with the other
+AS_SHOWN = 2.0  # the gain of a posture in which the action itself was seen
+UNASKED = 9.0  # the cost of one that was shown as part of another action, which nobody asked for
+AT_HAND = 5.0  # the gain of each object that the room has already
+MANNER = 24.0  # and of each word for the manner that a posture answers to
+ALIKE = np.radians(30)  # thighs and knees this near to each other's make one stance
+MOST_BASES = 60
+PARTS = {LEGS: "the legs", TRUNK: "the back"}
+Roles = Mapping[Action, Sequence[Role]]
+
+
+def composed(beat: Beat, roles: Roles, present: Collection[str], priors: Priors, rng: np.random.Generator) -> PiGraph:
+    """`roles` are the known ways to do each action; `present` are the nouns that the room has."""
+    carrying = [action for action, ways in roles.items() if 2 * sum(role.carries for role in ways) > len(ways)]
+    if len(carrying) > 1:
+        raise PiGraphError(f"{beat.actor} cannot {carrying[0]} and {carrying[1]} at once: each takes their weight.")
+    tasks = _tasks(beat, {action: ways for action, ways in roles.items() if action not in carrying}, priors)
+    carriers = [role for action in carrying for role in roles[action] if role.carries]
+    bases = sorted(_bases(beat, carriers, tasks), key=lambda base: base[1] + rng.gumbel())[:MOST_BASES]
+    named, postures, sources = [action.noun for action in beat.actions], [], []
+    for base, cost, source in bases:
+        if (cast := _cast(base, source, tasks, present, rng)) is not None:
+            looker = max((role for role, _ in cast), key=lambda role: role.urgency, default=None)
+            for role, _ in sorted(cast, key=lambda each: not each[0].claims):
+                base = grafted(base, role, role is looker and role.urgency > 0)
+            cost += sum(each for _, each in cast) - MANNER * len(set(beat.manner) & set(base.manner))
+            postures.append((base, cost - AT_HAND * (base.carrier in present and base.carrier not in named)))
+            sources += [source, *(role for role, _ in cast)]
+    if not postures:
+        raise _conflict(beat, tasks)
+    least = min(cost for _, cost in postures)
+    weighted = (replace(posture, weight=np.exp(max(least - cost, -600) / 2)) for posture, cost in postures)
+    return _joined(beat, sources, tuple(weighted))
+
+
+def _tasks(beat: Beat, roles: Roles, priors: Priors) -> dict[Action, list[Role]]:
+    """Of several actions on one object, the one that asks most: whoever reads a book holds it too."""
+    chosen: dict[str, Action] = {}
+    for action in sorted(roles, key=lambda action: _demand(min(roles[action], key=lambda role: role.cost))):
+        chosen[action.noun] = action
+    tasks, named = {}, [action.noun for action in beat.actions]
+    for action in (action for action in roles if action in chosen.values()):
+        ways = [_on_named(role, named, priors) for role in roles[action] if not role.carries]
+        ways = [role.mirrored() for role in ways] if beat.left_handed else ways
+        if any(each.noun == action.noun and _only_looks(roles[each]) for each in roles):
+            ways = [replace(role, own=replace(role.own, watched=action.noun)) for role in ways]
+        tasks[action] = ways + [role.mirrored(OTHER_HAND) for role in ways if len(roles) > 1 and role.claims]
+    if len(lookers := [action for action, ways in tasks.items() if _only_looks(ways)]) > 1:
+        raise PiGraphError(f"{beat.actor} cannot {lookers[0]} and {lookers[1]} at once: each takes their eyes.")
+    return tasks
+
+
+def _only_looks(ways: Sequence[Role]) -> bool:
+    return min(ways, key=lambda role: role.cost).urgency == ONLY_LOOKS
+
+
+def _demand(role: Role) -> tuple[bool, int, int]:
+    holds = role.own.holds
+    return bool(role.claims), sum(hold.kind != "hand" for hold in holds) + len(holds), role.urgency
+
+
+def _on_named(role: Role, named: Sequence[str], priors: Priors) -> Role:
+    """With the object on a support that the text names anyway, if such things do stand on those."""
+    bearing = role.own.bearing(role.action.noun)
+    parent = next((noun for noun in named if noun in priors.get(role.action.noun, ()) and noun != FLOOR), None)
+    if bearing is None or parent is None or bearing.parent in (FLOOR, PERSON, role.shown.carrier):
+        return role
+    return replace(role, own=role.own.renamed(bearing.parent, parent))
+
+
+def _bases(beat: Beat, carriers: list[Role], tasks: Roles) -> Iterator[tuple[Posture, float, Role]]:
+    """The postures of the carrying action, and those in which a task was shown if they are of its stance."""
+    for role in carriers:
+        if len(role.pigraph.actions) == 1 or set(role.pigraph.actions) <= set(beat.actions) or not _alone(carriers):
+            yield role.own, role.cost - 2 * np.log(role.shown.weight), role
+    rooted = [action for action, ways in tasks.items() if any(_is_rooted(role) for role in ways)]
+    for role in (role for action in (rooted or tasks) for role in tasks[action]):
+        shown, asked = role.shown, {action.verb for action in beat.actions}
+        unasked = any(action.verb not in asked for action in role.pigraph.actions)
+        if carriers and (unasked or not any(_one_stance(shown, carrier.own) for carrier in carriers)):
+            continue
+        if shown.carrier == FLOOR or shown.carrier not in (action.noun for action in tasks):
+            nouns = {action.noun for action in role.pigraph.actions}
+            base = bare(shown, with_parents(shown, {*nouns, shown.watched}) - with_parents(role.own, _parents(role)))
+            yield base, UNASKED * unasked - 2 * np.log(shown.weight) - AS_SHOWN, role
+
+
+def _alone(carriers: list[Role]) -> bool:
+    """Whether the carrying action was ever shown by itself."""
+    return any(len(role.pigraph.actions) == 1 for role in carriers)
+
+
+def _parents(role: Role) -> list[str]:
+    return [bearing.parent for bearing in role.own.bearings if role.shown.bearing(bearing.noun)]
+
+
+def _is_rooted(role: Role) -> bool:
+    """Whether it meets something that stays where it is, and so says most about the stance."""
+    return bool(role.claims) and not role.own.hold(role.action.noun)
+
+
+def _one_stance(one: Posture, other: Posture) -> bool:
+    if (one.carrier, one.standing, is_lying(one)) != (other.carrier, other.standing, is_lying(other)):
+        return False
+    knees = (one.angles - other.angles)[joints.named("calf"), 0]
+    return not one.standing or bool(np.abs([*knees, *(thigh_pitches(one) - thigh_pitches(other))]).max() < ALIKE)
+
+
+def _cast(
+    base: Posture, source: Role, tasks: Roles, present: Collection[str], rng: np.random.Generator
+) -> list[tuple[Role, float]] | None:
+    """A way to do each task in this posture, such that no two need the same part of the body."""
+    options = []
+    for action, ways in tasks.items():
+        best: dict[frozenset[str], tuple[float, Role, float]] = {}
+        for role in [source] if action == source.action else ways:
+            cost = role.cost + (role is not source) * misfit(base, role)
+            cost -= AT_HAND * sum(noun in present for noun in set(needs(role.own, [action.noun])) - {role.own.carrier})
+            drawn = cost - 2 * (np.log(role.shown.weight) + rng.gumbel())
+            if role.claims not in best or drawn < best[role.claims][0]:
+                best[role.claims] = drawn, role, cost
+        options.append(list(best.values()))
+    casts = [cast for cast in itertools.product(*options) if _apart([role for _, role, _ in cast], base)]
+    cast = min(casts, key=lambda cast: sum(drawn for drawn, _, _ in cast), default=None)
+    return None if cast is None else [(role, cost) for _, role, cost in cast]
+
+
+def _apart(roles: list[Role], base: Posture) -> bool:
+    claims = [*base.busy, *(claim for role in roles for claim in role.claims)]
+    on_its_feet = base.standing and any(LEGS in role.claims and not role.shown.standing for role in roles)
+    return len(claims) == len(set(claims)) and not on_its_feet
+
+
+def _conflict(beat: Beat, tasks: Roles) -> PiGraphError:
+    actions = " and ".join(map(str, beat.actions))
+    for part, name in PARTS.items():
+        takers = sum(all(part in role.claims for role in ways) for ways in tasks.values())
+        if takers > 1 or (takers and part == LEGS and len(tasks) < len(beat.actions) < 3):
+            return PiGraphError(f"{beat.actor} cannot {actions} at once: more than one of them takes {name}.")
+    return PiGraphError(f"{beat.actor} cannot {actions} at once: that takes more than two hands.")
+
+
+def _joined(beat: Beat, sources: list[Role], postures: tuple[Posture, ...]) -> PiGraph:
+    """The links and volumes of the likeliest PiGraph for each action, together."""
+    mains = {role.action: role for role in sorted(sources, key=lambda role: -role.cost)}
+    graphs, links, nouns = [role.pigraph for role in mains.values()], [], {}
+    for action, role in mains.items():
+        old = next(each.noun for each in role.pigraph.actions if each == action or each.verb == action.verb)
+        own = [link for link in role.pigraph.links if noun_of(link.label) in (old, FLOOR)]
+        links += [link if old in (action.noun, FLOOR) else replace(link, label=action.noun) for link in own]
+        nouns |= role.pigraph.nouns if old == action.noun else {action.noun: role.pigraph.joint_weights}
+    fields = ("joint_weights", "coactivation", "volume")
+    arrays = {name: np.max([getattr(graph, name) for graph in graphs], axis=0) for name in fields}
+    return replace(graphs[0], actions=beat.actions, postures=postures, links=tuple(links), nouns=nouns, **arrays)

@@ -1,0 +1,60 @@
+"""Leads the limbs towards the things that they are to meet, before the trunk and legs are solved."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Bools
+from ..body import joints, regions
+from ..body.goals.contact import REACH, Reach
+from ..body.goals.goal import Goal
+from ..body.goals.posture import ObeyLimits, StayNear
+from ..body.hand import hand_of
+from ..body.pose import Pose, Posed
+from ..body.solver import freedom_of, solve
+from ..geometry.scenery import UP, facing
+from ..geometry.transforms import to_world
+from .hand_place import anchor_on
+from .place_prior import contact_point
+from .posture import Contact, Posture
+from .rests import is_asked
+from .setting import Setting
+
+STRETCH = 55.0  # per metre from a hand to its work: enough to bend the trunk if the arm is too short
+LIFT, HOVER = 90.0, 0.02  # per metre, and metres over the surface, for a foot that is put up
+
+
+def led_to_things(
+    posed: Posed, posture: Posture, setting: Setting, contacts: Sequence[Contact]
+) -> tuple[Pose, list[Reach]]:
+    """The pose with its feet over what they are put up on, and the goals that bring the hands near their work."""
+    reaches = []
+    for grip in posture.grips:
+        if (thing := setting.things.get(grip.noun)) is not None:
+            hand, target = hand_of(posed.character, grip.side), to_world(thing.transform, anchor_on(thing, grip, posed))
+            reaches.append(Reach(hand.joint, hand.anchor(grip.shape, grip.touching), target, STRETCH * np.eye(3)))
+    raised = [c for c in contacts if is_asked(c, posture, setting) and c.bears and regions.kind(c.region) == "heel"]
+    goals: list[Goal] = [lift for contact in raised if (lift := _lift(posed, contact, setting))]
+    if not goals:
+        return posed.pose, reaches
+    goals += [StayNear(posed.pose.angles, posture.spreads), ObeyLimits()]
+    legs = freedom_of(posed.character, joints.named("thigh", "calf"))
+    return solve(posed.character, posed.pose, goals, legs, steps=10)[0].pose, reaches
+
+
+def reaching_joints(reaches: Sequence[Reach]) -> Bools:
+    return joints.MOVED_BY[[reach.joint for reach in reaches]].any(axis=0)
+
+
+def _lift(posed: Posed, contact: Contact, setting: Setting) -> Reach | None:
+    """Of a heel, to the highest surface that is about under or over it."""
+    point, joint = contact_point(posed, contact), regions.REGIONS[contact.region].joint
+    above = point + np.outer((0.3, 0.15, 0), UP)
+    distances, normals = facing(setting.things[contact.target], UP).nearest(above, 2 * REACH)
+    if not np.isfinite(distances).any():
+        return None
+    tops = (above - np.nan_to_num(distances, posinf=0)[:, None] * normals)[np.isfinite(distances)]
+    top = tops[(np.linalg.norm((tops - point)[:, :2], axis=1) - tops[:, 2] / 4).argmin()]
+    return Reach(joint, (point - posed.positions[joint]) @ posed.turns[joint], top + HOVER * UP, LIFT * np.eye(3))

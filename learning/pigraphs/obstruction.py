@@ -1,0 +1,68 @@
+"""Whether an object that is to be added gets in the way of the person, or of what is there."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, unit
+from ..body import regions
+from ..body.goals.aim import EYES, HEAD
+from ..body.pose import Posed
+from ..body.probes import probes_of
+from ..geometry.field import field_of
+from ..geometry.rays import cast
+from ..geometry.room import Part, Placed
+from ..geometry.scenery import world_bounds
+from ..geometry.transforms import to_local, to_world
+from .posture import Posture
+from .setting import Setting
+from .spots import middle_of
+
+DEPTH_SPREAD = 0.012  # m of the body inside it, for one standard deviation
+YIELDING = 0.03  # m that cost nothing where the body is to touch it, since the solver moves that far
+APART = 0.014  # m between two objects
+FOOT = 0.03  # m at the bottom of an object that may touch what it stands on
+MOST_POINTS = 2500
+
+
+def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture: Posture) -> Floats:
+    """(N,): the cost of the object at each place (N, 4, 4). Arms, and legs that are to lie on it, will make way."""
+    touching = {regions.kind(c.region) for c in posture.contacts if c.target == noun and not c.own}
+    legs = () if touching & {"calf", "heel", "toes"} else regions.LEG
+    probes = probes_of(posed.character).of(*regions.TRUNK, *legs).where(slice(None, None, 2))
+    centres, radii, _ = posed.balls(probes)
+    local = (centres - transforms[:, None, :3, 3]) @ transforms[:, :3, :3]
+    near = ((local > part.mesh.bounds[0] - radii.max()) & (local < part.mesh.bounds[1] + radii.max())).all(axis=-1)
+    distances = np.full(near.shape, np.inf)
+    distances[near] = field_of(part).nearest(local[near], float(radii.max())).distance
+    sunk = np.maximum(radii - distances - YIELDING * bool(touching & {*regions.TRUNK, "upperarm"}), 0)
+    costs: Floats = (sunk.max(axis=1) / DEPTH_SPREAD) ** 2 + (sunk > 0).sum(axis=1)
+    return costs
+
+
+def obstructs(trial: Placed, setting: Setting, posed: Posed | None = None, watched: bool = False) -> bool:
+    """Whether it cuts something; or, if it is `watched`, is hidden from the person."""
+    (low, high), points = world_bounds(trial), None
+    for number, (other_low, other_high) in setting.scenery.standing.items():
+        other = setting.room.things[number]
+        if (low > other_high + APART).any() or (high < other_low - APART).any() or other.part.name == trial.support:
+            continue
+        if points is None:
+            points = field_of(trial.part).surfels.points
+            points = to_world(
+                trial.transform,
+                points[
+                    points[:, 2]
+                    > trial.part.mesh.bounds[0, 2] + FOOT * (len(points) > 0 and high[2] - low[2] > 3 * FOOT) - 1e-6
+                ],
+            )
+        local, (least, most) = to_local(other.transform, points), other.part.mesh.bounds
+        near = local[((local > least - APART) & (local < most + APART)).all(axis=1)]
+        for some in (near[::25], near[:: len(near) // MOST_POINTS + 1]):  # most cuts show in a few points
+            if len(some) and field_of(other.part).nearest(some, APART).distance.min() < APART:
+                return True
+    if posed is None or not watched:
+        return False
+    eyes = posed.point(HEAD, EYES)
+    line = middle_of(trial) - eyes
+    return bool(cast(setting.scenery, eyes[None], unit(line)[None], np.linalg.norm(line) - 0.1).distance[0] < np.inf)
