@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..beat import Action
 from ..errors import PiGraphError
-from .lexicon import Lexicon
+from .lexicon import DIRECT, Lexicon, Sense
 from .meaning import Meaning, Task
 from .phrases import PART, Phrase
 from .syntax import Clause, Complement
@@ -15,6 +15,7 @@ from .terms import Term
 from .vocabulary import quoted
 
 QUOTED_GAP = 4  # words: a shorter gap between two spans of a sentence is quoted with them
+_NOT_STAGED = "is not staged"
 _SIDES = {"left": "left", "left handed": "left", "right": "right", "right handed": "right"}
 _USED = ("role", "name", "title", "age", "years", "group", "thing", "content", "portion", "part")
 
@@ -31,8 +32,8 @@ class Account:
     skipped: list[str] = field(default_factory=list)
     spans: list[tuple[int, int]] = field(default_factory=list)
 
-    def skip(self, start: int, end: int, why: str = "is not staged") -> None:
-        self.skipped.append(f"{quoted(self.text[start:end])} {why}.")
+    def skip(self, start: int, end: int, why: str = _NOT_STAGED) -> None:
+        self.skipped.append(self._note(start, end, why))
 
     def describe(self, words: Iterable[Term]) -> None:
         """Adjectives and adverbs."""
@@ -61,12 +62,13 @@ class Account:
         for task in meaning.tasks:
             self._add_task(task)
         unused = [one for one in meaning.unused if one.phrase not in hands]
-        self.loose += unused
+        if meaning.understood or not (clause.verb and (clause.topic or clause.verb.has("mood"))):
+            self.loose += [one for one in unused if one.via not in ("near", "by")]
         if not meaning.understood:
             self.describe(word for word in clause.words if word.has("manner"))
             self.skip(clause.start, clause.end)
             return
-        self.describe(clause.words)
+        self.describe((*clause.words, *meaning.ignored))
         for one in clause.complements:
             if one.negated:
                 self.skip(one.start, one.phrase.end, "is negated, so it is not staged")
@@ -76,11 +78,14 @@ class Account:
     def pairs(self) -> tuple[tuple[Action, ...], bool]:
         """As they were stated, and whether the first task of the hands is the left one's."""
         pairs: dict[Action, str] = {}
+        self._show_posture()
         for index, task in enumerate(self.tasks):
             if self._is_outranked(task):
                 continue
             if noun := task.noun or self._unsaid(task):
                 pair = Action(task.sense.means, noun)
+                used = [self._note(one.start, one.phrase.end) for one in self.loose if one.phrase.noun == noun]
+                self.skipped = [note for note in self.skipped if task.noun or note not in used]
                 pairs[pair] = pairs.get(pair) or self.sides.get(index, "")
             elif task.word:
                 self.skip(task.word.start, task.word.end, "has no object, so it is not staged")
@@ -97,6 +102,9 @@ class Account:
                 spans.append([start, end])
         return " ... ".join(self.text[start:end] for start, end in spans)
 
+    def _note(self, start: int, end: int, why: str = _NOT_STAGED) -> str:
+        return f"{quoted(self.text[start:end])} {why}."
+
     def _add_task(self, task: Task) -> None:
         self.tasks.append(task)
         self.manner.append(task.sense.manner)
@@ -106,6 +114,13 @@ class Account:
             if phrase.head.has("stand_in"):
                 self.skip(phrase.head.start, phrase.head.end, f"is staged as a {task.noun}")
             self.describe(word for word in phrase.words if word is not phrase.head)
+
+    def _show_posture(self) -> None:
+        """A manner may say the posture: someone face down on the bed is not sitting on it."""
+        for verb, frame in self.lexicon.verbs.items():
+            for index, task in enumerate(self.tasks if set(frame.shown) & set(self.manner) else ()):
+                if not task.word and self.lexicon.verbs[task.sense.means].posture:
+                    self.tasks[index] = replace(task, sense=Sense(verb))
 
     def _is_hand(self, phrase: Phrase) -> bool:
         if phrase.kind == PART:
@@ -132,7 +147,8 @@ class Account:
         if frame.posture:
             places = [other for other in others if self.lexicon.verbs[other.sense.means].posture]
             nouns = [place.noun for place in places if not place.word or place.noun in frame.usual]
-            nouns += [one.phrase.noun for one in self.loose if one.via == "on" and one.phrase.noun in frame.usual]
+            under = [one.phrase.noun for one in self.loose if one.via in ("on", DIRECT)]
+            nouns += [noun for noun in under if noun in frame.usual]
             nouns += [frame.beside.get(f"{other.sense.means}-{other.noun}", "") for other in others]
         else:
             mentioned = {other.noun for other in others} | {one.phrase.noun for one in self.loose}

@@ -70,6 +70,8 @@ class Cast:
             return [one for one in named if said.words <= one.words or one.words <= said.words][:1]
         if phrase.determiner == "all" and not phrase.words:
             return self.together if self.together and not phrase.head.spelling.startswith("every") else self.members[:]
+        if phrase.determiner == "first":
+            return [member for member in self.members if member in (alike if said.words else fitting)][:1]
         picks = phrase.among or phrase.determiner == "other" or phrase.count == 1 or (phrase.count and not phrase.words)
         if picks and phrase.determiner != "all":
             return self._pick(
@@ -84,8 +86,10 @@ class Cast:
         alike = [one for one in alike if not (said.adjectives and one.adjectives) or said.adjectives & one.adjectives]
         if phrase.plural:
             return alike[::-1] if len(alike) > 1 else []
-        # "The man" may be someone who was only named.
-        return (alike or [one for one in fitting if said.sex and one.sex == said.sex and not one.words])[:1]
+        # "The man" may be an earlier `he`, and "the old man" an earlier grandfather.
+        aged = said.age in ("child", "old") and phrase.determiner == "known"
+        same = [one for one in fitting if one.sex == said.sex and (not one.words or (aged and one.age == said.age))]
+        return (alike or (same if said.sex else []))[:1]
 
     def _pick(self, phrase: Phrase, group: list[Member]) -> list[Member]:
         free = [member for member in group if member not in self.picked]

@@ -75,6 +75,9 @@ def _preposition(sentence: Sentence, terms: Terms, index: int) -> int:
         sentence.open(term, part=phrase).end = phrase.end
     else:
         sentence.complement(Complement(via, phrase, term.start))
+        if clause and clause.topic and phrase.kind == PART and phrase.owner:  # "a cup is in Mara's hand"
+            sentence.mention(phrase.owner)
+            clause.subjects = sentence.subjects
         sentence.landmark(phrase, takes_over=following.form == GERUND and phrase.determiner == "new")
     return end
 
@@ -83,7 +86,12 @@ def _after_verb(sentence: Sentence, clause: Clause, verb: Term, terms: Terms, in
     """A phrase with no preposition: mostly the object, but the subject in "on the couch sits a woman"."""
     late = not clause.subjects and not clause.topic and (bool(clause.complements) or verb.form != GERUND)
     late = late and (bool(clause.complements) or verb.has("empty") or sentence.orphans[0] is not clause)
-    echo = sentence.echoes and verb.has("empty") and not clause.complements and terms.at(index - 2).spelling == "so"
+    echo = (
+        sentence.echoes
+        and verb.has("empty")
+        and not clause.complements
+        and terms.at(index - 2).spelling in ("so", "as")
+    )
     phrase, end = read_phrase(terms, index, subject=late or echo)
     after = terms.at(end)
     someone = phrase.kind == PERSON or (phrase.kind == UNKNOWN and (phrase.named or after.has("verb", "preposition")))

@@ -50,12 +50,12 @@ def described(phrases: Sequence[Phrase], more: Sequence[Term]) -> Member:
     said = Member()
     for phrase in phrases:
         if phrase.named and not phrase.plural:
-            # Beside a name, a lone unknown word is an adjective: "Crestfallen, Mara sits".
-            if not (said.named and phrase.kind == UNKNOWN):
+            # Beside a name or a role, a lone unknown word is an adjective: "the bride, radiant, stands".
+            if not (phrase.kind == UNKNOWN and (said.named or (said.name and phrase.head.typed.islower()))):
                 names = _names(phrase)
                 said.name, said.named = " ".join(_cased(word.typed) for word in names), True
                 said.words |= {word.spelling for word in names}
-        elif phrase.words:
+        elif phrase.words and not phrase.head.has("years"):
             head = phrase.head
             role = head.get("plural") or (head.spelling.removesuffix("s") if phrase.plural else head.spelling)
             said.name = said.name or ("Person" if head.has("group") else role.title())

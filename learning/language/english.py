@@ -10,7 +10,6 @@ from .accounts import Account
 from .cast import Cast
 from .clauses import read_clauses
 from .descriptions import Member
-from .inflection import GERUND, PAST
 from .meaning import Meaning, meaning_of
 from .person import Person
 from .phrases import CONTENT, THING, UNKNOWN, Phrase
@@ -51,9 +50,8 @@ def _introduce(mention: Mention, acts: bool, cast: Cast, accounts: Mapping[Membe
         for phrase in mention.phrases if mention.subject else ():
             accounts[member].spans.append((phrase.start, phrase.end))
             words = [word for word in phrase.words if word.spelling not in member.words and not word.has("plural")]
-            acted = [word for word in words if word.has("verb") and word.form in (GERUND, PAST)]
             accounts[member].describe(
-                word for word in words if word not in acted and (word is not phrase.head or not phrase.plural)
+                word for word in words if not word.acts and (word is not phrase.head or not phrase.plural)
             )
 
 
@@ -82,6 +80,5 @@ def _refuse(text: str, items: Sequence[Mention | Clause], vocabulary: Vocabulary
         if phrase.kind == UNKNOWN and not (phrase.bare and phrase.head.capitalised):
             raise vocabulary.refusal("object", phrase.typed)
     start = next((clause.start for clause in clauses if clause.verb and len(text) > LONGEST_QUOTE), 0)
-    raise PiGraphError(
-        f"Nothing to stage in {quoted(text[start:].strip().rstrip('.'))}. Say who does what: 'A woman sits on the couch'."
-    )
+    words = text[start:].strip().rstrip(".")
+    raise PiGraphError(f"Nothing to stage in {quoted(words)}. Say who does what: 'A woman sits on the couch'.")

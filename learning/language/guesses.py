@@ -89,7 +89,8 @@ def describes(sentence: Sentence, terms: Terms, index: int) -> bool:
         return True
     if term.adverb:
         acts = after.has("verb", "owner", "auxiliary") or after.spelling == "and" or after.aside
-        named = term.typed[0].isupper() and acts and (not sentence.subjects or term.capitalised)
+        listed = sentence.joint == "and" and not sentence.acted
+        named = term.typed[0].isupper() and acts and (not sentence.subjects or term.capitalised or listed)
         return not named and not after.has("role")
     if (after.open and not after.has("particle")) or after.has("owner"):
         return False
@@ -104,6 +105,9 @@ def describes(sentence: Sentence, terms: Terms, index: int) -> bool:
 
 def is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
     term = terms[index]
+    if term.has("plural") and not term.has("verb"):  # "ties his shoes"
+        free = not (sentence.clause and sentence.clause.verb)
+        return bool(sentence.subjects) and free and not term.has("role") and terms.at(index + 1).starts_object
     if term.tags:
         return term.has("verb") and _known_is_verb(sentence, terms, index)
     expected = sentence.expected and (terms.at(index + 1).open or not terms.at(index + 1).has("verb"))
@@ -130,6 +134,8 @@ def _known_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
         return False
     if takes_object or (after.has("thing", "content", "name", "part") and (has_subject or term.form != BASE)):
         return True
+    if term.has("thing") and sentence.acted and after.get("preposition") in ("on", "in"):  # "cups on the table"
+        return False
     if term.has("part") or (verb_follows(terms, index + 1) and not sentence.subjects):
         return False
     return term.form != BASE or (has_subject and not term.has("thing"))

@@ -48,7 +48,7 @@ def possible_bases(word: str) -> list[str]:
 
 def likely_form(word: str) -> str:
     """The form of an unknown word, if it is a verb."""
-    if re.search("[aeiouy].*ing$", word):
+    if re.search("[aeiouy].*ing$", word) and not re.fullmatch("(some|any|every|no)thing", word):
         return GERUND
     if re.search("[aeiouy].*ed$", word):
         return PAST

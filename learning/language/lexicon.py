@@ -26,6 +26,7 @@ class Verb:
     content: bool = False
     pastime: bool = False
     where: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
     manners: Mapping[str, str] = field(default_factory=dict)
     beside: Mapping[str, str] = field(default_factory=dict)
     taught: bool = False  # it comes from a Model, and takes any preposition
@@ -84,7 +85,7 @@ class Lexicon:
 
 def read_lexicon() -> Lexicon:
     verbs = _table("verbs")
-    frames = {name: Verb(**_listed(frame, "via", "usual", "where")) for name, frame in verbs["verbs"].items()}
+    frames = {name: Verb(**_listed(frame, "via", "usual", "where", "shown")) for name, frame in verbs["verbs"].items()}
     bare = tuple(Sense(**_listed(sense, "via", "only")) for sense in verbs["bare"])
     irregular = {verb: _items(forms) for verb, forms in verbs["irregular"].items()}
     lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular)

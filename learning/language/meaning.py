@@ -27,6 +27,7 @@ class Task:
 class Meaning:
     tasks: list[Task] = field(default_factory=list)
     unused: list[Complement] = field(default_factory=list)
+    ignored: list[Term] = field(default_factory=list)
     understood: bool = True  # false if the verb is left out
 
 
@@ -101,8 +102,9 @@ class _Reading:
         part = lexicon.parts[phrase.head.tags["part"]]
         natural = {sense.means for sense in part.means}
         own = [one for one in senses if one.means in natural or (part.hand and lexicon.verbs[one.means].hands)]
-        own += [one for one in senses if lexicon.verbs[one.means].taught]
+        own += [one for one in senses if lexicon.verbs[one.means].taught and not (verb and verb.has("placing"))]
         if self.explicit(own, refuse=False) or self.explicit(part.means) or self.explicit(own):
+            self.meaning.ignored += [verb] if verb and (not verb.tags or verb.has("unstaged")) and not senses else []
             return
         self.meaning.understood = False
         # Whatever her eyes or hands do is mood, but what she does to them is an action.
@@ -160,7 +162,12 @@ class _Reading:
         placed = all(not it or it.bare or (frame.pastime and it.determiner != "known") for it, frame in frames)
         idle = not frames or any(frame.posture for _, frame in frames)
         for before, complement in list(zip([None, *rest], rest, strict=False)):
-            if before and before.phrase.kind in (THING, UNKNOWN) and complement.via != "with" and before.via != "in":
+            if (
+                before
+                and before.phrase.kind in (THING, UNKNOWN, PERSON)
+                and complement.via != "with"
+                and before.via != "in"
+            ):
                 continue
             for sense in lexicon.bare:
                 noun = self.objects.noun(complement.phrase, sense) if complement.phrase.kind != IT else ""

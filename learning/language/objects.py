@@ -10,7 +10,7 @@ from .phrases import CONTENT, IT, PART, PERSON, THING, UNKNOWN, Phrase
 from .syntax import Complement
 
 REMEMBERED = 4  # things that `it` may mean
-_ASIDE = ("near", "by", "of", "for", "with")  # the last choices of a taught verb
+_ASIDE = ("near", "front", "by", "of", "for", "with")  # the last choices of a taught verb
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class Objects:
                 return complement, None
             if self._is_strange(complement, sense):
                 stranger = stranger or self.meant(complement.phrase, sense)
-                if complement.via != "in":  # "in a kimono on the bed" goes on to the bed
+                # "Sits in a kimono on the bed" and "eats soup from a bowl" go on to the object.
+                if complement.via != "in" and not frame.taught:
                     break
             elif noun or (complement.phrase.kind == PERSON and not frame.content and not frame.posture):
                 break

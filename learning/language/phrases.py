@@ -32,6 +32,7 @@ class Phrase:
     owner: Phrase | None = None  # in "Mara's hand"
     of: Phrase | None = None  # the tea, in "a sip of tea"
     portion: str = ""  # `edge`, in "the edge of the bed"
+    many: bool = False  # an unknown word that seems to be a plural
     among: bool = False  # it picks from people who were mentioned: "one of them"
 
     @property
@@ -58,8 +59,7 @@ class Phrase:
 
     @property
     def plural(self) -> bool:
-        guessed = not self.head.tags and self.head.form == PRESENT and not self.head.typed[:1].isupper()
-        return (self.count or 0) > 1 or self.determiner == "all" or self.head.has("plural", "group") or guessed
+        return (self.count or 0) > 1 or self.determiner == "all" or self.head.has("plural", "group") or self.many
 
 
 def read_phrase(terms: Terms, first: int, subject: bool, depth: int = 0) -> tuple[Phrase, int]:
@@ -88,6 +88,11 @@ def read_phrase(terms: Terms, first: int, subject: bool, depth: int = 0) -> tupl
     if phrase.owner and phrase.owner.kind == THING and (phrase.head.has("portion") or not phrase.words):
         phrase = replace(phrase.owner, end=phrase.end, portion=phrase.head.spelling)
     index = max(index, first + 1)
+    if phrase.words and not phrase.head.tags and phrase.head.form == PRESENT:
+        # "Plumbers sit", but "Jules sits" and "Ann and Jules sit".
+        agrees = terms.at(index).get("form") == BASE or terms.at(index).spelling in ("are", "were")
+        alone = terms.at(first - 1).get("joint") != "and"
+        phrase = replace(phrase, many=(agrees and alone) or not (phrase.bare or phrase.head.capitalised))
     if terms.at(index).get("preposition") == "of" and depth < DEEPEST and not terms.at(index + 1).has("joint"):
         inner, index = read_phrase(terms, index + 1, subject, depth + 1)
         phrase = _of(phrase, inner)
@@ -110,7 +115,9 @@ def _stands_alone(terms: Terms, index: int, subject: bool) -> bool:
         return before.spelling not in ("some", "every")
     if before.spelling in ("a", "an", "the") or before.has("possessive"):
         return before.spelling == "her" and term.has("verb") and not term.has(*NOUNS) and not after.open
-    verbal = term.has("verb") or (not term.tags and term.form != BASE and not after.has("verb", *NOUNS))
+    verbal = term.has("verb", "auxiliary", "filler") or (
+        not term.tags and term.form != BASE and not after.has("verb", *NOUNS)
+    )
     if subject:
         return verbal and not term.has("role") and not after.has("role")
     return verbal and not term.has(*NOUNS) and term.has("verb") and not after.open

@@ -44,7 +44,7 @@ def _joins(words: list[Term], term: Term, after: Term, determined: bool, subject
         return False
     participle = term.form in (GERUND, PAST)
     if not words:
-        return term.open or (determined and not term.has("auxiliary")) or (participle and after.open)
+        return term.open or determined or (participle and after.open)
     last = words[-1]
     if last.tags and not _is_noun(last):  # an adjective waits for its noun
         if not term.open:
@@ -55,6 +55,8 @@ def _joins(words: list[Term], term: Term, after: Term, determined: bool, subject
     if not _is_noun(term):
         if term.has(*MODIFIERS):
             return not last.has("name", "role", "thing", "part") and after.open
+        if term.form == BASE and term.has("verb") and subject and not last.tags and last.form == BASE:
+            return after.has("joint") and not term.has("posture", "transitive")  # "whip pan," is a heading
         return participle and term.has("verb") and subject and not last.tags and after.has("role")
     return _noun_joins(last, term, after, subject)
 
@@ -67,6 +69,8 @@ def _noun_joins(last: Term, term: Term, after: Term, subject: bool) -> bool:
             return False
         if doer and (last.has("plural") or after.has(*OPENERS)):
             return False
+    if subject and term.has("plural") and last.has(*_PEOPLE) and after.starts_object:  # "the man waters the plants"
+        return False
     if term.has("particle", "filler", "auxiliary") or last.has("name") > term.has("name"):
         return False
     if term.has("part") and last.has("thing", "role"):  # "the sofa arm", but "on the sofa feet up"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from .inflection import BASE, GERUND, PAST
+from .lexicon import DIRECT
 from .phrases import PART, PERSON, THING, UNKNOWN, Phrase
 from .syntax import Clause, Complement, Mention
 from .terms import Term
@@ -35,8 +36,9 @@ class Sentence:
         self.close()
         subjects, orphans = self.subjects or self.earlier, [one for one in self.orphans if not one.subjects]
         for clause in orphans:
-            if clause.part and clause.part.whose:
-                pronoun = replace(clause.part.head, tags={"pronoun": clause.part.whose})
+            parts = [clause.part, *(one.phrase for one in clause.complements if one.phrase.kind == PART)]
+            if part := next((part for part in parts if part and part.whose), None):
+                pronoun = replace(part.head, tags={"pronoun": part.whose or ""})
                 subjects = (Mention([Phrase(PERSON, pronoun, (), pronoun.start, pronoun.end)], apart=self.apart),)
             elif not subjects and (clause.verb or clause.complements) and not clause.topic:
                 subjects = (Mention([]),)
@@ -54,6 +56,7 @@ class Sentence:
             self.open(term, topic=clause.complements[-1].phrase)
         elif joint == "comma" and self.main and self.acted:
             self.subjects, self.main = self.main, ()
+        self.echoes = term.spelling == "as"
         self.ahead = self.ahead or (joint == "while" and not self.subjects)
         self.joint = self.joint if joint == "comma" and self.joint else joint
         self.negated = None if self.acted or joint == "but" else self.negated
@@ -116,6 +119,7 @@ class Sentence:
         clause = self.clause = clause or self.clause or self._clause_for(complement)
         negated = bool(self.negated) or complement.phrase.determiner == "none"
         clause.complements.append(replace(complement, negated=negated))
+        clause.negated = clause.negated or (complement.via == DIRECT and complement.phrase.determiner == "none")
         clause.start, clause.end = min(clause.start, complement.start), complement.phrase.end
         self.placed = self.placed or complement.phrase.kind == THING
         self.joint, self.negated, self.expected = "", None, False
@@ -158,7 +162,7 @@ class Sentence:
         self.close()
         self.acted, self.placed, self.main, self.joint, self.expected = False, False, (), "", False
         for word in phrase.words[:-1]:  # "a seated man"
-            if word.has("verb") and word.form in (GERUND, PAST) and not word.has("unstaged", "adjective"):
+            if word.acts:
                 self.read.append(Clause(self.subjects[-1:], word.start, word.end, word))
 
     def landmark(self, phrase: Phrase, takes_over: bool) -> None:
@@ -218,4 +222,6 @@ def _is_lone(phrase: Phrase) -> bool:
 def _same_one(first: Phrase, second: Phrase) -> bool:
     """As in "Mara, a nurse". An unknown word by itself may be a name or an adjective."""
     guessed = first.kind != second.kind and (_is_lone(first) or _is_lone(second))
+    if first.plural == second.plural and first.determiner == "known" and second.determiner == "new":
+        return True
     return first.plural == second.plural and (first.named != second.named or (guessed and not second.head.capitalised))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .inflection import likely_form
+from .inflection import GERUND, PAST, likely_form
 from .lexicon import Tags
 
 NOUNS = ("thing", "role", "name", "group", "part", "content", "setting", "deed", "portion", "compound", "animal")
@@ -37,6 +37,15 @@ class Term:
     def open(self) -> bool:
         """Whether it could be a noun or describe one."""
         return not self.tags or (self.has(*NOUNS, *MODIFIERS) and not self.has(*CLOSED))
+
+    @property
+    def acts(self) -> bool:
+        """Whether it says what someone does, when it stands before their noun: "a seated man"."""
+        return self.has("posture", "transitive") and self.form in (GERUND, PAST) and not self.has("adjective")
+
+    @property
+    def starts_object(self) -> bool:
+        return self.has("possessive", "object") or self.get("determiner") in ("new", "known")
 
     @property
     def adverb(self) -> bool:

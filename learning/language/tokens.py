@@ -117,6 +117,10 @@ def _is_heading(term: Term, before: Term, after: Term) -> bool:
     """A shot's number, size or angle."""
     if not before.has("joint"):
         return False
+    if term.open and after.has("camera") and after.spelling.split()[0] in ("shot", "angle", "view"):  # "crane shot"
+        return True
+    if term.has("adjective") and after.has("camera") and not after.has(*NOUNS):  # "slow zoom"
+        return True
     if term.spelling == "ms":
         return term.typed == "MS" or after.has("joint", "determiner")
     if term.has("number"):

@@ -22,6 +22,7 @@ __all__ = ["LONGEST_QUOTE", "Vocabulary", "default_vocabulary", "quoted", "read_
 SLIP = 0.75  # the likeness, from 0 to 1, above which a word may be a slip for a synonym
 LONGEST_QUOTE = 60  # characters of a word that a refusal repeats
 _GRAMMAR = {"determiner", "possessive", "preposition", "joint", "pronoun", "object", "number"}
+_KEPT_BY_VERB = {"thing", "content", "part", "portion", "setting", "role", "plural", "placing"}
 _VERB_TAGS = {"verb", "form", "posture", "transitive", "placing", "linking", "empty", "mood", "unstaged"}
 
 
@@ -167,8 +168,6 @@ def _add_verb(lexicon: Lexicon, phrase: str, senses: tuple[Sense, ...]) -> None:
                 del lexicon.words[word]
     for word, _ in verb_forms(phrase, lexicon.irregular):
         tags = lexicon.words.get(word, {})
-        lexicon.words[word] = {
-            kind: tags[kind] for kind in tags.keys() & (_GRAMMAR | {"thing", "part", "role", "plural"})
-        }
+        lexicon.words[word] = {kind: tags[kind] for kind in tags.keys() & (_GRAMMAR | _KEPT_BY_VERB)}
     lexicon.senses[phrase] = senses
     lexicon.tag_verbs([phrase])

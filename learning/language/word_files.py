@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from ..errors import PiGraphError
 
 HEADING = "# One word or phrase a line, then what it means: chesterfield = couch\n"
-_HEADERS = {("word", "meaning"), ("word", "means"), ("words", "meanings"), ("phrase", "meaning")}
+_COLUMNS = ("word", "meaning")  # a spreadsheet's header may name them, in any order and among others
 _SEPARATOR = re.compile(r"=>|->|[=:,;\t\N{RIGHTWARDS ARROW}]")
 _QUOTES = "\"'\u2018\u2019\u201c\u201d "
 
@@ -20,10 +21,15 @@ def read_words(path: str | Path) -> dict[str, str]:
     from ..io.text import read_text  # loads numpy, which parsing does not need
 
     words: dict[str, str] = {}
+    columns: list[int] = []
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        cells = tuple(filter(None, map(_tidy, _SEPARATOR.split(line.partition("#")[0]))))
-        if not cells or cells in _HEADERS:
+        row = [_tidy(cell) for cell in _SEPARATOR.split(line.partition("#")[0])]
+        if not words and set(_COLUMNS) <= set(row):
+            columns = [row.index(name) for name in _COLUMNS]
             continue
+        if not any(row):
+            continue
+        cells = [cell for cell in ([row[n] for n in columns if n < len(row)] if columns else row) if cell]
         if len(cells) != 2:
             raise PiGraphError(f"{path}: line {number}, {line.strip()[:60]!r}, is not like 'chesterfield = couch'.")
         word, meaning = cells
@@ -52,4 +58,4 @@ def write_words(path: str | Path, words: Mapping[str, str]) -> None:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.casefold().split()).strip(_QUOTES)
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".").strip(_QUOTES)

@@ -111,6 +111,11 @@ def test_a_words_file_is_read_as_people_type_it(tmp_path, encoding):
     }
 
 
+def test_a_header_says_which_columns_to_read(tmp_path):
+    (tmp_path / "words.csv").write_text("Meaning,Note,Word\nchair,,pew\n")
+    assert read_words(tmp_path / "words.csv") == {"pew": "chair"}
+
+
 @pytest.mark.parametrize("line", ["settle", "pew = couch", "a = b = c"])
 def test_a_bad_line_is_named(tmp_path, line):
     (tmp_path / "words.txt").write_text(f"pew = chair\n{line}\n")
