@@ -98,7 +98,7 @@ def settled(example: Example) -> Example:
 
     room = example.room
     tried = [example, *map(lowered, DROPS)]
-    borne = [borne_share(each.contacts, 1)[0] for each in tried]
+    borne = [_borne(each, with_floor=each is example or each.gap(None) > -DROPS[0]) for each in tried]
     return next(each for each, share in zip(tried, borne, strict=True) if share > max(borne) - SLIGHT)
 
 
@@ -168,6 +168,13 @@ def _check_involved(example: Example, noun: str) -> None:
             f"The pose neither touches nor faces {nearest.part.name!r}: it is {100 * example.gap(nearest):.0f} cm "
             f"from it, and the head is turned {np.degrees(example.turn_to(nearest)):.0f} degrees away."
         )
+
+
+def _borne(example: Example, with_floor: bool) -> float:
+    """The share of the body that is borne, arms apart. Pressing the feet through the floor does not add to it."""
+    found = example.contacts
+    counted = ~regions.named(*regions.ARM)[found.node] & (with_floor | (on_floor(example.room, found) >= 0))
+    return float(borne_share(found.where(counted), 1)[0])
 
 
 def _is_held(example: Example, number: int) -> bool:

@@ -52,6 +52,15 @@ class PiGraphOperator(bpy.types.Operator):
         return {"CANCELLED"}
 
 
+def draw_fields(operator: bpy.types.Operator, *names: str) -> None:
+    """A dialog's fields, with the first ready to be typed in."""
+    layout: Any = operator.layout
+    for name in names:
+        row = layout.row()
+        row.activate_init = name == names[0]
+        row.prop(operator, name)
+
+
 def redraw(context: Context) -> None:
     for area in context.screen.areas if context.screen else ():
         area.tag_redraw()

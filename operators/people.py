@@ -12,7 +12,7 @@ from ..learning.beat import plain_word
 from ..learning.errors import PiGraphError
 from ..pigraph_addon.beats import beat_in_hand
 from ..pigraph_addon.results import StagedBeat
-from .base import PiGraphOperator
+from .base import PiGraphOperator, draw_fields
 from .context import manager_of
 from .searches import known_nouns, known_verbs
 from .settings import BODY_ITEMS, model_in_use
@@ -120,6 +120,9 @@ class PIGRAPH_OT_edit_text(_OnPerson):
         self.text = self.told.source
         return set(manager_of(context).invoke_props_dialog(self, width=TEXT_WIDTH))
 
+    def draw(self, context: Context) -> None:
+        draw_fields(self, "text")
+
     def run(self, context: Context) -> Sequence[str]:
         return self.edit(context, text=self.text)
 
@@ -138,6 +141,9 @@ class PIGRAPH_OT_edit_action(_OnPerson):
         actions = self.told.actions
         self.verb, _, self.noun = (actions[self.index] if 0 <= self.index < len(actions) else "").partition("-")
         return set(manager_of(context).invoke_props_dialog(self))
+
+    def draw(self, context: Context) -> None:
+        draw_fields(self, "verb", "noun")
 
     def run(self, context: Context) -> Sequence[str]:
         if not (plain_word(self.verb) and plain_word(self.noun)):

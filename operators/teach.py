@@ -10,7 +10,7 @@ from bpy.props import StringProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import unknown
-from .base import PiGraphOperator
+from .base import PiGraphOperator, draw_fields
 from .context import manager_of
 from .searches import known_meanings, own_specs, own_words
 from .settings import ANY_BODY, full_path, model_in_use, settings_of
@@ -88,6 +88,9 @@ class PIGRAPH_OT_add_word(_Asking):
 
     word: StringProperty(name="Word", description="Such as chesterfield", options={"SKIP_SAVE"})
     meaning: StringProperty(name="Means", description="Such as couch", search=known_meanings, options={"SKIP_SAVE"})
+
+    def draw(self, context: Context) -> None:
+        draw_fields(self, "word", "meaning")
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon import profile

@@ -17,14 +17,15 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-SECONDS = 600  # a run that takes longer has hung
+SECONDS = 900  # a run that takes longer has hung
 
 
 def check(arguments: argparse.Namespace, folder: Path) -> bool:
     """`folder` is a new one that Blender can see."""
     seen = Path("/", folder.relative_to(arguments.chroot)) if arguments.chroot else folder
     shutil.copy(arguments.zip, folder / "pigraph.zip")
-    shutil.copy(Path(__file__).with_name("window_steps.py"), folder)
+    for script in ("window_steps.py", "window_hands.py"):
+        shutil.copy(Path(__file__).with_name(script), folder)
     shutil.copytree(arguments.recordings, folder / "data")
     (folder / "profile").mkdir()
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(seen / "profile")}

@@ -2,43 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
-import time
-import traceback
-from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING
 
 import bpy
-from mathutils import Euler, Vector
+from bl_ext.user_default import pigraph
+from mathutils import Vector
 
-Waits: TypeAlias = Iterator[float]  # seconds to let Blender run before going on
+if TYPE_CHECKING:
+    from .window_hands import FOLDER, OPS, C, W, Waits, click, drag, look_at, press, run, shot, until, write
+else:  # Blender runs this file as a script
+    sys.path.append(str(Path(__file__).parent))
+    from window_hands import FOLDER, OPS, C, W, Waits, click, drag, look_at, press, run, shot, until, write
 
-FOLDER = Path(__file__).parent
-PATIENCE = 90  # seconds
-TICK = 0.02
-C: Any = bpy.context
-OPS: Any = bpy.ops
-
-
-class Window:
-    """Blender's main window. Nothing is kept, since loading a file or an undo replaces it."""
-
-    def __getattr__(self, name: str) -> Any:  # noqa: ANN401
-        window = C.window_manager.windows[0]
-        area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
-        regions = {region.type: region for region in area.regions}
-        parts = {"window": window, "area": area, "sidebar": regions["UI"], "view": regions["WINDOW"]}
-        return (parts | {"space": area.spaces.active, "scene": window.scene, "settings": window.scene.pigraph})[name]
-
-
-W = Window()
+LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
+WIDER = 70  # pixels by which the sidebar is dragged out, so that the sentence fits
+MOST_UNDOS = 20
+UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a script cannot find
 
 
 def tour() -> Waits:
     yield from open_tab()
     yield from staging()
+    yield from editing()
+    yield from teaching()
     yield from showing()
     yield from importing()
     yield from learning()
@@ -46,9 +34,10 @@ def tour() -> Waits:
 
 def open_tab() -> Waits:
     bpy.data.objects.remove(bpy.data.objects["Cube"])
-    W.space.show_region_ui = True
+    W.space.show_region_ui, W.space.overlay.show_cursor = True, False
     yield 1
     W.sidebar.active_panel_category = "PiGraph"
+    yield from drag((W.sidebar.x + 3, W.sidebar.y + W.sidebar.height - 60), -WIDER)
     with C.temp_override(window=W.window, area=W.area):
         OPS.ed.undo_push(message="Start")
     yield from shot("empty")
@@ -56,35 +45,94 @@ def open_tab() -> Waits:
 
 def staging() -> Waits:
     yield from click("stage")
-    yield from until("Stage adds a person", lambda: "Man" in W.scene.objects)
+    yield from until("Stage reads the sentence", lambda: told() == [{"read-book", "sit-couch"}])
     first = pose()
-    look_at((0, -0.1, 0.6), 3.7)
-    W.space.overlay.show_cursor = False
+    look_at(W.scene.objects["Woman"].location / 2 + Vector((0.15, 0, 0.6)), 3.3)
     yield from shot("panel")
     yield from click("another_take")
     yield from until("Another Take changes the pose", lambda: pose() != first)
-    yield from shot("another take")
+    second = pose()
+    yield from click("previous_take", LEFT_END)
+    yield from until("the left arrow brings the first take back", lambda: pose() == first)
+    yield from click("next_take", RIGHT_END)
+    yield from until("the right arrow brings the second", lambda: pose() == second)
+    for claim, expected in (("the right arrow", first), ("the left arrow", second), ("Another Take", first)):
+        yield from press("Z", ctrl=True)
+        yield from until(f"one Ctrl+Z undoes {claim}", lambda expected=expected: pose() == expected)  # type: ignore[misc]
     yield from press("Z", ctrl=True)
-    yield from until("one Ctrl+Z brings the first take back", lambda: pose() == first)
+    yield from until("one more removes all of it", lambda: len(W.scene.objects) == 2)
+
+
+def editing() -> Waits:
+    W.settings.text = "Two men sit on the couch"
+    yield from click("stage")
+    yield from until("two people are listed", lambda: told() == [{"sit-couch"}] * 2)
+    yield from click("edit_action()")
+    yield from write("drink", "cup")
+    yield from until("Add Action gives one a cup", lambda: told()[0] == {"sit-couch", "drink-cup"})
+    hand = W.scene.objects["Cup"].parent_bone
+    yield from click("swap_hands", RIGHT_HALF)
+    yield from until("Swap Hands moves it", lambda: W.scene.objects["Cup"].parent_bone != hand)
+    look_at((0, 0, 0.6), 3.8)
+    yield from shot("two people")
+    yield from click("remove_action(index=1", RIGHT_END)
+    yield from until("the cross takes the action and its cup away", lambda: "Cup" not in W.scene.objects)
+    yield from click(f"select(person={pigraph.beats()[1].person.name!r}".replace("'", '"'), LEFT_END + 0.08)
+    yield from click("edit_text", RIGHT_END)
+    yield from write("A girl sits on a stool")
+    yield from until("new words restage the other", lambda: told() == [{"sit-couch"}, {"sit-stool"}])
+    yield from shot("edited")
+    yield from click("lock", NEXT_TO_END)
+    yield from until("the padlock locks", lambda: pigraph.beats()[1].locked)
+    yield from click("lock", NEXT_TO_END)
+    yield from click("remove", RIGHT_END)
+    yield from until("the bin removes her and her stool", lambda: len(told()) == 1 and "Stool" not in W.scene.objects)
     yield from press("Z", ctrl=True)
-    yield from until("one more removes all of it", lambda: set(W.scene.objects.keys()) == {"Camera", "Light"})
-    yield from press("LEFTMOUSE", at=(W.sidebar.x + W.sidebar.width // 2, W.sidebar.y + W.sidebar.height - 48))
-    yield from shot("actions")
-    yield from press("ESC", at=None)
+    yield from until("one Ctrl+Z brings both back", lambda: len(told()) == 2 and "Stool" in W.scene.objects)
+    yield from click("previous_take", LEFT_END)
+    yield from until("and her earlier take", lambda: [each.body for each in pigraph.beats()] == ["man", "man"])
+    yield from undo_all("all that")
+
+
+def teaching() -> Waits:
+    for panel in pigraph.panels.CLASSES:
+        if "DEFAULT_CLOSED" in getattr(panel, "bl_options", ()):
+            unfolded = {"bl_category": UNFOLDED, "bl_label": panel.bl_label, "fill": panel.fill}
+            bpy.utils.register_class(type(f"{panel.__name__}_unfolded", panel.__bases__, unfolded))
+    W.area.tag_redraw()
+    yield 1
+    W.sidebar.active_panel_category = UNFOLDED
+    yield from click("add_word")
+    yield from write("squashy", "couch")
+    yield from until("Add Word keeps it", lambda: (path := pigraph.words_file()) and "squashy" in path.read_text())
+    yield from click("add_figure")
+    yield from until("Add Figure goes to Pose Mode", lambda: W.scene.objects["Figure"].mode == "POSE")
+    W.scene.objects["Figure"].pose.bones["upperarm_r"].rotation_quaternion = (0.5, 0.86, 0, 0)
+    W.settings.lesson = "hail"
+    look_at((0, 0, 0.95), 4.2)
+    yield from click("teach")
+    yield from until("Teach learns the pose", lambda: "Taught hail-floor" in W.settings.report)
+    yield from shot("teach")
+    W.settings.text, W.sidebar.active_panel_category = "A girl hails. A boy sits on the squashy.", "PiGraph"
+    yield from click("stage")
+    yield from until("a sentence has the verb and the word", lambda: told() == [{"hail-floor"}, {"sit-couch"}])
+    yield from shot("taught")
+    yield from undo_all("the figure")
+    W.sidebar.active_panel_category = UNFOLDED
 
 
 def showing() -> Waits:
     yield from click("show")
     yield from until("Show adds the overlay", lambda: "Interaction volume" in W.scene.objects)
     yield from shot("learned")
-    yield from click("clear_overlays")
+    yield from click("clear_overlays", RIGHT_END)
     yield from until("Clear removes it", lambda: len(W.scene.objects) == 2)
 
 
 def importing() -> Waits:
     scan = min((FOLDER / "data" / "scans").glob("*.ply"))
     track = min(path for path in (FOLDER / "data" / "recordings").glob(f"{scan.stem}_*") if path.suffix != ".txt")
-    yield from click("import_scan")
+    yield from click("import_scan", RIGHT_HALF)
     yield from until("Scan opens the file browser", lambda: len(C.window_manager.windows) == 2)
     yield 1
     browser = C.window_manager.windows[1]
@@ -120,85 +168,27 @@ def learning() -> Waits:
     W.settings.source = "SCENE"
     yield from click("learn")
     yield from until("Learn from the scene gives the model in use", lambda: Path(W.settings.model).is_file())
+    W.settings.text, W.sidebar.active_panel_category = "sit-couch", "PiGraph"
     W.settings.body = "old_woman"
     yield from click("stage")
     yield from until("it stages in the scan", lambda: "Old woman" in W.scene.objects)
     yield from shot("scan")
 
 
+def told() -> list[set[str]]:
+    return [set(each.actions) for each in pigraph.beats()]
+
+
 def pose() -> list[float]:
-    return [round(value, 4) for bone in W.scene.objects["Man"].pose.bones for value in bone.rotation_quaternion]
+    return [round(value, 4) for bone in W.scene.objects["Woman"].pose.bones for value in bone.rotation_quaternion]
 
 
-def look_at(point: tuple[float, float, float], distance: float) -> None:
-    view = W.space.region_3d
-    view.view_location, view.view_distance = point, distance
-    view.view_rotation = Euler((1.3, 0, 0.5)).to_quaternion()
-    view.view_location += view.view_rotation @ Vector((0.07 * distance, 0, 0))
+def undo_all(what: str) -> Waits:
+    for _ in range(MOST_UNDOS):
+        if len(W.scene.objects) > 2:
+            yield from press("Z", ctrl=True)
+            yield 0.5
+    yield from until(f"Ctrl+Z undoes {what}", lambda: set(W.scene.objects.keys()) == {"Camera", "Light"})
 
 
-def click(operator: str) -> Waits:
-    yield 0.5
-    yield from press("LEFTMOUSE", at=(yield from find(operator)))
-
-
-def find(operator: str) -> Generator[float, None, tuple[int, int]]:
-    """Blender does not say where a button is, but it will copy the command of the one under the pointer."""
-    bar = W.sidebar
-    for x in (int(bar.x + share * bar.width) for share in (0.3, 0.6, 0.81)):
-        for y in range(bar.y + bar.height - 40, bar.y + bar.height // 5, -17):
-            W.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
-            yield TICK
-            with C.temp_override(window=W.window, area=W.area, region=W.sidebar), contextlib.suppress(RuntimeError):
-                OPS.ui.copy_python_command_button()
-                if C.window_manager.clipboard.startswith(f"bpy.ops.pigraph.{operator}("):
-                    return x, y
-    raise AssertionError(f"the sidebar has no live button for {operator}")
-
-
-def press(key: str, at: tuple[int, int] | None = (300, 400), ctrl: bool = False) -> Waits:
-    """With no `at`, the pointer stays where it is."""
-    if at:
-        POINTER.update(x=at[0], y=at[1])
-        W.window.event_simulate("MOUSEMOVE", "NOTHING", **POINTER)
-        yield TICK
-    for value in ("PRESS", "RELEASE"):
-        W.window.event_simulate(key, value, ctrl=ctrl, **POINTER)
-        yield TICK
-
-
-def until(claim: str, holds: Callable[[], object], quiet: bool = False) -> Waits:
-    end = time.monotonic() + PATIENCE
-    while not holds():
-        assert time.monotonic() < end, f"not so: {claim}"
-        yield TICK
-    if not quiet:
-        print("ok", claim, flush=True)
-
-
-def shot(name: str, settle: float = 1.5) -> Waits:
-    """Blender stands still until the picture is taken."""
-    W.area.tag_redraw()
-    yield settle
-    print("SHOT", name, flush=True)
-    for wait in until("the screenshot is taken", (FOLDER / f"{name}.taken").exists, quiet=True):
-        time.sleep(wait)
-
-
-def advance() -> float | None:
-    try:
-        return next(STEPS)
-    except StopIteration:
-        print("PASSED", flush=True)
-    except Exception:
-        traceback.print_exc()
-        list(shot("failure"))
-    OPS.wm.quit_blender()
-    return None
-
-
-POINTER = {"x": 0, "y": 0}
-STEPS = tour()
-C.preferences.view.show_splash = C.preferences.view.show_tooltips = C.preferences.view.use_save_prompt = False
-C.preferences.view.smooth_view = 0
-bpy.app.timers.register(advance, first_interval=2, persistent=True)
+run(tour())
