@@ -50,6 +50,10 @@ def recall(beat: Beat, room: Room, model: Model | None, catalog: Catalog) -> Rec
         else:
             name = next(name for name, known in sources.items() if action.verb in known.verbs)
             roles[action] = retargeted(action, sources[name], partial(_size, action.noun, room, catalog))
+            if not roles[action]:
+                raise PiGraphError(
+                    f"{action} was never observed, and nothing that is known can be adapted to the floor."
+                )
             notes.append(f"{action} was never observed; it is adapted from the {name}'s other objects.")
     return Recalled(roles, supports, notes)
 

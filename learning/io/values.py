@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import typing
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -13,6 +14,8 @@ from numpy.typing import NDArray
 
 T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]
+Builder = Callable[[Any, NDArray[Any]], object]
+LEAST_SPARSE, MOST_SPARSE = 1000, 2**20  # sizes between which an array of mostly zeros keeps only its other numbers
 
 
 def flatten(value: object) -> tuple[dict[str, Any], Arrays]:
@@ -23,9 +26,12 @@ def flatten(value: object) -> tuple[dict[str, Any], Arrays]:
     def plain(item: object) -> object:
         nonlocal filled
         if isinstance(item, np.ndarray):
-            pool.append(item.astype(np.float32).ravel())
-            filled += item.size
-            return {"at": filled - item.size, "shape": list(item.shape), "bool": bool(item.dtype == bool)}
+            entry, numbers = {"at": filled, "shape": list(item.shape)}, item.astype(np.float32).ravel()
+            if LEAST_SPARSE < item.size <= MOST_SPARSE and 4 * len(places := np.flatnonzero(numbers)) < item.size:
+                entry, numbers = entry | {"filled": len(places)}, np.append(places.astype(np.float32), numbers[places])
+            pool.append(numbers)
+            filled += len(numbers)
+            return entry | {"bool": True} if item.dtype == bool else entry
         if dataclasses.is_dataclass(item):
             return {field.name: plain(getattr(item, field.name)) for field in dataclasses.fields(item)}
         if isinstance(item, dict):
@@ -38,25 +44,39 @@ def flatten(value: object) -> tuple[dict[str, Any], Arrays]:
 
 def rebuild(kind: type[T], document: Mapping[str, Any], arrays: Arrays) -> T:
     """The inverse of `flatten`. A field that the document lacks takes its default, so adding one breaks no file."""
-    return typing.cast("T", _build(kind, document, arrays["pool"]))
+    return typing.cast("T", _builder(kind)(document, arrays["pool"]))
 
 
 @cache
-def _hints(kind: type) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
-
-
-def _build(kind: Any, item: Any, pool: NDArray[Any]) -> object:  # noqa: ANN401 (types and JSON are both open-ended)
+def _builder(kind: Any) -> Builder:  # noqa: ANN401 (types and JSON are both open-ended)
+    """The function that makes a value of this type from its part of the document and the pool."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is tuple:
-        return tuple(_build(arguments[0], each, pool) for each in item)
+        each = _builder(arguments[0])
+        return lambda items, pool: tuple([each(item, pool) for item in items])
     if origin is dict:
-        return {key: _build(arguments[1], each, pool) for key, each in item.items()}
+        each = _builder(arguments[1])
+        return lambda items, pool: {key: each(item, pool) for key, item in items.items()}
     if kind in (str, int, float, bool):
-        return kind(item)
-    if dataclasses.is_dataclass(kind) and isinstance(kind, type):
-        return kind(**{name: _build(hint, item[name], pool) for name, hint in _hints(kind).items() if name in item})
-    if origin is None and issubclass(kind, tuple):
-        return kind(*(_build(hint, each, pool) for hint, each in zip(_hints(kind).values(), item, strict=True)))
-    values = pool[item["at"] : item["at"] + int(np.prod(item["shape"]))].reshape(item["shape"])
-    return values.astype(bool if item["bool"] else float)
+        return lambda item, _: kind(item)
+    if origin is not None or not (dataclasses.is_dataclass(kind) or issubclass(kind, tuple)):
+        return _array
+    fields = {name: _builder(hint) for name, hint in typing.get_type_hints(kind).items()}
+    if dataclasses.is_dataclass(kind):
+        return lambda item, pool: kind(**{name: fields[name](item[name], pool) for name in fields if name in item})
+    return lambda items, pool: kind(*(make(item, pool) for make, item in zip(fields.values(), items, strict=True)))
+
+
+def _array(item: Mapping[str, Any], pool: NDArray[Any]) -> NDArray[Any]:
+    start, size = item["at"], math.prod(item["shape"])
+    if "filled" in item:
+        if size > MOST_SPARSE:
+            raise ValueError(f"an array of {size:,} numbers")
+        places, filled = pool[start : start + 2 * item["filled"]].reshape(2, -1)
+        values = np.zeros(size)
+        if not ((places >= 0) & (places < size)).all():
+            raise ValueError("a number outside its array")
+        values[places.astype(int)] = filled
+    else:
+        values = pool[start : start + size]
+    return values.reshape(item["shape"]).astype(bool if item.get("bool") else float, copy="filled" not in item)

@@ -5,16 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..arrays import Bools, Ints
+import numpy as np
+
+from ..arrays import Bools, Ints, dot, unit
 from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits
-from ..body.probes import Probes, probes_of
+from ..body.pose import Posed
+from ..body.probes import Probes, probes_of, skin_regions
 from ..geometry.surfels import Shell, Surfels
 from .posture import Posture
 from .setting import Setting
+
+SKIN_SPACING = 0.016  # m between the vertices of a dressed body, about
+
+
+def skin_of(posed: Posed, kept: Bools) -> tuple[Surfels, Ints]:
+    """The surfels of some regions (R,), and the region of each. The inner sides of hair and ears are left out."""
+    skin, owners, head = posed.skin(), skin_regions(posed.character), joints.INDEX["head"]
+    middle = posed.point(head, posed.character.skeleton.bones[head] / 4)
+    inner = (owners == regions.INDEX["head"]) & (dot(skin.vertex_normals, unit(skin.vertices - middle)) < 0)
+    keep = kept[owners] & ~inner
+    return Surfels(skin.vertices[keep], skin.vertex_normals[keep], np.flatnonzero(keep), SKIN_SPACING), owners[keep]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from ..geometry.free_space import free_place
 from ..geometry.room import Part, Placed
 from ..geometry.transforms import about_z, to_world, upright
 from .bearings import AHEAD, standpoint
-from .obstruction import in_the_body, obstructs
+from .obstruction import in_the_body, in_the_furniture, is_hidden, obstructs
 from .posture import Posture
 from .setting import Setting
 from .trials import trials_for
@@ -21,6 +21,7 @@ from .trials import trials_for
 # Metres kept free round a new support, most of them before it; and the least that will do in a small room.
 ELBOW_ROOM = np.array([[(-0.35, -0.8, 0), (0.35, 0.1, 0)], [(0.05, -0.45, 0), (-0.05, -0.05, 0)]])
 BATCH, MOST_BATCHES = 24, 14  # places that are compared at once
+LOOKED_AT = 5  # of each batch, closely
 OBSTRUCTED = 400.0  # the cost of a place in which the object cuts another, or cannot be seen
 
 
@@ -58,11 +59,14 @@ def add_around(setting: Setting, noun: str, part: Part, posed: Posed, posture: P
         if trials.costs[batch[0]] >= least:
             break
         costs = trials.costs[batch] + in_the_body(part, noun, trials.transforms[batch], posed, posture)
-        for number in np.argsort(costs, kind="stable"):
+        cuts = in_the_furniture(part, trials.transforms[batch], setting, trials.support)
+        costs = costs + OBSTRUCTED * cuts
+        for number in np.argsort(costs, kind="stable")[:LOOKED_AT]:
             if costs[number] >= least:
                 break
             trial = Placed(part, trials.transforms[batch[number]], trials.support)
-            cost = costs[number] + OBSTRUCTED * obstructs(trial, setting, posed, noun == posture.watched)
+            hidden = noun == posture.watched and is_hidden(trial, setting, posed)
+            cost = costs[number] + OBSTRUCTED * (not cuts[number] and (hidden or obstructs(trial, setting)))
             if cost < least:
                 best, least = trial, float(cost)
     return setting.adding(noun, best), least

@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import Floats
 from ..body.hand import DIGITS, THUMB, Hand
 from ..body.pose import Posed
-from ..geometry.scenery import Scenery
 from ..geometry.surfels import Surface
 from .handling import Grip
 
@@ -30,7 +29,7 @@ def _changes() -> Floats:
 CHANGES = _changes()
 
 
-def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, scenery: Scenery) -> Floats:
+def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, obstacles: Surface) -> Floats:
     """(15, 3): the shape nearest the grip's in which nothing is cut, and the digits that should touch do."""
     limits = hand.character.limits[hand.fingers]
     shapes = np.clip(grip.shape + CHANGES * (1, 1 if hand.side == "l" else -1, 1), limits[..., 0], limits[..., 1])
@@ -38,7 +37,7 @@ def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, scenery: Scener
     centres, radii, _ = hand.balls(shapes)
     points = (centres[:, moving] @ posed.turns[hand.joint].T + posed.positions[hand.joint]).reshape(-1, 3)
     radii, digits, tips = radii[:, moving], hand.digits[moving], hand.tips[moving]
-    sunk = np.maximum(radii - scenery.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
+    sunk = np.maximum(radii - obstacles.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
     gaps = np.clip(thing.nearest(points, FAR).distance.reshape(radii.shape) - radii, 0, FAR)
     shape = grip.shape.copy()
     for digit in range(THUMB, len(DIGITS)):

@@ -19,7 +19,7 @@ from ..geometry.scan import noun_of
 from .graft import grafted, is_lying, misfit, thigh_pitches
 from .pigraph import PiGraph
 from .posture import Posture
-from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, needs, with_parents
+from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, with_parents
 from .supports import Priors
 
 OTHER_HAND = 5.0  # the cost of doing with one hand what was seen done with the other
@@ -139,7 +139,7 @@ def _cast(
         best: dict[frozenset[str], tuple[float, Role, float]] = {}
         for role in [source] if action == source.action else ways:
             cost = role.cost + (role is not source) * misfit(base, role)
-            cost -= AT_HAND * sum(noun in present for noun in set(needs(role.own, [action.noun])) - {role.own.carrier})
+            cost -= AT_HAND * len(role.things & set(present))
             drawn = cost - 2 * (np.log(role.shown.weight) + rng.gumbel())
             if role.claims not in best or drawn < best[role.claims][0]:
                 best[role.claims] = drawn, role, cost

@@ -19,13 +19,13 @@ from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import RELAXED
 from ..body.pose import Freedom, Pose, Posed
-from ..body.probes import probes_of, skin_regions
+from ..body.probes import probes_of
 from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
 from ..geometry.room import Part, Placed
-from ..geometry.surfels import Shell, Surfels
+from ..geometry.surfels import Shell
 from ..geometry.transforms import about_z
-from .arm import Arm
+from .arm import Arm, skin_of
 from .fit_body import Fit
 from .fit_fingers import lower_fingers
 from .fit_grips import fit_grips
@@ -37,7 +37,6 @@ from .posture import Contact, Posture
 from .rests import flat_side, wanted
 from .setting import Setting
 
-SKIN_SPACING = 0.016  # m between the vertices of a dressed body, about
 TOUCHING = 0.012  # m
 PRESS = {"hand": 150.0, "forearm": 70.0}  # per metre of gap
 KEEP_PLACE = 22.0  # per metre along the surface
@@ -58,9 +57,7 @@ def fit_arms(fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, P
     contacts = wanted(posture, setting, "forearm", "hand")
     still = ~regions.named(*regions.ARM)
     for side in sorted(joints.SIDES, key=lambda side: _turn(side, posture, contacts)):
-        skin, owners = fit.posed.skin(), skin_regions(fit.posed.character)
-        surfels = Surfels(skin.vertices, skin.vertex_normals, np.arange(len(owners)), SKIN_SPACING)
-        arm = Arm(side, posture, setting, surfels.where(still[owners]), owners[still[owners]])
+        arm = Arm(side, posture, setting, *skin_of(fit.posed, still))
         arm = replace(arm, leaning=shoulder_rests(arm, fit.posed, fit.made))
         if side in posture.busy:
             posed, cost, setting, missed = fit_grips(arm, fit.posed, props)

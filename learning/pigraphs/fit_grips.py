@@ -20,7 +20,7 @@ from ..body.pose import Posed
 from ..body.solver import freedom_of, solve
 from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
-from ..geometry.scenery import Moved
+from ..geometry.scenery import Moved, Union
 from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from .arm import Arm
@@ -29,13 +29,16 @@ from .fit_props import carrying, clearing, pivot_of
 from .hand_place import anchor_on, hand_frame, leading, learned_point, opened, spun
 from .handling import Grip
 from .marks import forearm_rests
+from .obstruction import obstructs
 from .setting import Setting
 
 ON_THE_SPOT, PRESS = 130.0, 220.0  # per metre along the surface, and towards it
+SOLID = 600.0  # per metre of a prop in a finger
 WRAPPED, POINTING = 20.0, 7.0  # per radian that a hand is off its turn: round a thing, or with only fingertips on it
 AT_WORK = 1.5  # times the spreads of an arm at rest
 STEADY = 0.45  # times those of the fingers, once they are closed
 FORGIVEN = 0.4  # of the cost: an arm that works strays from its posture by design
+GRAZING = 0.002  # m; a prop that is nearer to the furniture cuts it
 TOUCHING, ASTRAY = 0.009, 0.05  # m from the surface, and from the spot, past which a grip has failed
 
 
@@ -71,7 +74,8 @@ def fit_grips(arm: Arm, posed: Posed, props: Mapping[str, Part]) -> Gripped:
     astray = np.linalg.norm(aims[0].terms(posed).errors / np.diag(aims[0].weights)) > ASTRAY * (
         1 if use or hold.kind == "head" else 4
     )
-    missed = [grip.noun] * (gap > TOUCHING) + [(use or grip).noun] * bool(astray)
+    loose = gap > TOUCHING or (use is None and obstructs(thing, arm.setting, apart=GRAZING))
+    missed = [grip.noun] * loose + [(use or grip).noun] * bool(astray)
     return Gripped(posed, cost, setting, tuple(missed))
 
 
@@ -113,7 +117,7 @@ def _solve_arm(
     posed = solve(character, replace(posed.pose, angles=angles), goals, freedom, steps=14)[0]
     solid = hand.probes.where((hand.digits == PALM) | (not wraps)).where(slice(None, None, 2))
     goals += [*obstacles, *arm.collisions(character, "upperarm", "forearm")[1:], *forearm_rests(arm, posed)]
-    goals += [KeepOutOfRoom(solid, arm.setting.scenery), KeepOutOfSkin(arm.probes(character, "hand"), Shell(arm.skin))]
+    goals += [KeepOutOfRoom(solid, arm.setting.scenery), KeepOutOfSkin(solid, Shell(arm.skin))]
     posed, cost = solve(character, posed.pose, goals, freedom, steps=14)
     return posed, FORGIVEN * cost
 
@@ -122,12 +126,12 @@ def _close(arm: Arm, hand: Hand, posed: Posed, grip: Grip, thing: Placed) -> tup
     """The fingers closed on the thing, the last millimetres solved, and the gap that is left."""
     character, surface = posed.character, Moved(field_of(thing.part), thing.transform)
     angles = posed.pose.angles.copy()
-    angles[hand.fingers] = closed(hand, posed, grip, surface, arm.setting.scenery)
+    angles[hand.fingers] = closed(hand, posed, grip, surface, Union([arm.setting.scenery, Shell(arm.skin)]))
     rest = Rest(hand.probes.where(leading(hand, grip)), surface, PRESS * bool(grip.normal.any()))
     goals = [
         StayNear(angles, STEADY * arm.posture.spreads),
         rest,
-        KeepOutOfRoom(hand.probes, arm.setting.scenery),
+        KeepOutOfRoom(hand.probes, arm.setting.scenery, SOLID),
         *arm.collisions(character, *regions.ARM),
     ]
     freedom = freedom_of(character, hand.fingers | arm.joints("upperarm", "lowerarm", "hand"))

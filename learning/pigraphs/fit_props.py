@@ -16,6 +16,7 @@ from ..body.probes import Probes, farthest, skin_regions
 from ..body.rotations import from_vectors
 from ..geometry.field import field_of
 from ..geometry.room import Part
+from ..geometry.scenery import Scenery
 from ..geometry.surfels import Shell
 from ..geometry.transforms import about_z, to_local, to_world
 from .arm import Arm
@@ -28,9 +29,12 @@ from .spots import main_box
 PLACE = {"hand": 45.0, HEAD: 220.0}  # per metre that the prop is off its place
 TILT, SPIN = 16.0, 5.0  # per radian
 BOTH_HANDS = 2.2  # times these, as the other hand counts on finding it
-PROP_PROBES, PROP_SKIN = 110, 0.003  # balls over the prop, and their radius in metres
+PROP_PROBES, PROP_SKIN = 140, 0.005  # balls over the prop, and their radius in metres
 TILTS = np.radians(np.arange(-14, 15, 3.5))  # of a thing that settles on a lap
 TILT_COST = 0.18  # m of height for each squared radian
+ELBOW_ROOM = 0.04  # m between a prop in the hand and the furniture
+BOX = np.stack(np.meshgrid(*[np.linspace(0, 1, 4)] * 3), axis=-1).reshape(-1, 3)
+SHIFTS = np.stack(np.meshgrid((-0.08, 0, 0.08), (0, 0.05), np.arange(0, 0.21, 0.04)), axis=-1).reshape(-1, 3)  # m
 SUNK = 0.002  # m into the clothes
 
 
@@ -62,7 +66,7 @@ def _on_the_head(posed: Posed, point: Floats) -> Floats:
     outwards = posed.turns[head] @ unit((point - posed.positions[head]) @ posed.turns[head] * (1, 1, 0))
     heights = (skin - point) @ outwards
     misses = np.linalg.norm(skin - point - heights[:, None] * outwards, axis=1) + np.maximum(-heights - 0.06, 0)
-    moved: Floats = point + outwards * (heights[misses < misses.min() + 0.008].max(initial=-0.03) + PROP_SKIN / 2)
+    moved: Floats = point + outwards * (heights[misses < misses.min() + 0.008].max(initial=-0.03) + PROP_SKIN)
     return moved
 
 
@@ -92,10 +96,24 @@ def _settled(posed: Posed, part: Part, transform: Floats) -> Floats:
 def carrying(arm: Arm, hand: Hand, posed: Posed, part: Part, hold: Hold, grasp: Floats) -> list[Goal]:
     """The goals of an arm that brings a prop to its place. `grasp` (4, 4) is the hand in the prop's frame."""
     wish, pivot = learned_transform(posed, part, hold, arm.posture), pivot_of(part, hold, arm.posture)
+    wish = _in_the_clear(wish, part, arm.setting.scenery, posed) if hold.kind != HEAD else wish
     firm = BOTH_HANDS if sum(grip.noun == hold.noun for grip in arm.posture.grips) > 1 else 1.0
     place = Reach(hand.joint, to_local(grasp, pivot), to_world(wish, pivot), firm * PLACE[hold.kind] * np.eye(3))
     weights = (SPIN, SPIN, TILT)
     return [place, *(Face(hand.joint, grasp[n, :3], wish[:3, n], firm * weights[n]) for n in range(3))]
+
+
+def _in_the_clear(wish: Floats, part: Part, scenery: Scenery, posed: Posed) -> Floats:
+    """The nearest place that leaves room for the prop and the hand: over a table top rather than in it."""
+    low, high = part.mesh.bounds
+    corners = to_world(wish, low + BOX * (high - low))
+    shifts = SHIFTS @ about_z(posed.pose.heading).T
+    gaps = scenery.nearest((corners + shifts[:, None]).reshape(-1, 3), ELBOW_ROOM).distance.reshape(len(shifts), -1)
+    moved = wish.copy()
+    moved[:3, 3] += shifts[
+        (np.linalg.norm(shifts, axis=1) + 10 * np.maximum(ELBOW_ROOM - gaps.min(axis=1), 0)).argmin()
+    ]
+    return moved
 
 
 def clearing(arm: Arm, hand: Hand, part: Part, grasp: Floats) -> list[Goal]:

@@ -15,7 +15,7 @@ from ..geometry.room import FLOOR
 from .completion import lap
 from .handling import HEAD, LAP
 from .posture import Contact, Posture
-from .roles import LEGS, TRUNK, Role, another, needs
+from .roles import LEGS, TRUNK, Role, another
 
 LYING = np.radians(62)
 # Radians by which the chests of two postures may differ in tilt, for one standard deviation.
@@ -24,7 +24,7 @@ LAP_SPREAD = np.radians(9)  # of each thigh, where something lies on them
 OTHER_STANCE = 2.0  # the cost of doing seated what was seen standing, or the reverse
 FURNITURE = 11.0  # of each thing to be added for it, when it was seen on another carrier: a desk goes with a chair
 ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
-TANGLED = 5.0  # of taking one of two arms that rest on each other, or of sharing a thing between two purposes
+TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of giving a carrier a second purpose
 
 _CHEST, _FACE = joints.named("pelvis", "spine"), joints.named("pelvis", "spine", "neck", "head")
 _THIGHS = joints.named("thigh")
@@ -54,16 +54,21 @@ def misfit(base: Posture, role: Role) -> float:
     tilt = np.arccos(np.clip(_uprightness(base) @ _uprightness(shown), -1, 1))
     cost = (tilt / (REACHING if reaches else HOLDING if role.claims else LOOKING)) ** 2
     cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * bool(role.claims & {LEGS, TRUNK}))
-    if on_lap or any(contact.own for contact in own.contacts):
+    if on_lap or any(regions.kind(contact.target) == "thigh" for contact in own.contacts):
         cost += (((np.sort(thigh_pitches(base)) - np.sort(thigh_pitches(shown))) / LAP_SPREAD) ** 2).sum()
         cost += (np.ptp(thigh_pitches(base)) / LAP_SPREAD) ** 2
     if base.carrier != shown.carrier:
-        things = set(needs(own, [role.action.noun])) - {shown.carrier, own.carrier, role.action.noun}
+        things = role.things - {role.action.noun}
         cost += FURNITURE * min(len(things), 1) + TANGLED * (base.carrier in things)
     tangled = any(
         _on_an_arm(contact, role.claims) for contact in base.contacts if contact.region[-1] not in role.claims
     )
-    return float(cost) + TANGLED * (tangled and base.standing)
+    props = [
+        c
+        for c in base.contacts
+        if regions.kind(c.region) == "hand" and c.target == FLOOR and c.region[-1] in role.claims
+    ]
+    return float(cost) + TANGLED * ((tangled and base.standing) + 2 * len(props) * (not is_lying(base)))
 
 
 def grafted(base: Posture, role: Role, watches: bool) -> Posture:

@@ -23,6 +23,7 @@ from .rests import is_asked
 from .setting import Setting
 
 STRETCH = 55.0  # per metre from a hand to its work: enough to bend the trunk if the arm is too short
+PLANTED = 70.0  # per metre that a foot slides meanwhile
 LIFT, HOVER = 90.0, 0.02  # per metre, and metres over the surface, for a foot that is put up
 
 
@@ -35,6 +36,9 @@ def led_to_things(
         if (thing := setting.things.get(grip.noun)) is not None:
             hand, target = hand_of(posed.character, grip.side), to_world(thing.transform, anchor_on(thing, grip, posed))
             reaches.append(Reach(hand.joint, hand.anchor(grip.shape, grip.touching), target, STRETCH * np.eye(3)))
+    if posture.standing and reaches:  # or the feet would slide back, and the body tip like a plank
+        feet = np.flatnonzero(joints.named("foot")).tolist()
+        reaches += [Reach(foot, np.zeros(3), posed.positions[foot], PLANTED * np.eye(3)[:2]) for foot in feet]
     raised = [c for c in contacts if is_asked(c, posture, setting) and c.bears and regions.kind(c.region) == "heel"]
     goals: list[Goal] = [lift for contact in raised if (lift := _lift(posed, contact, setting))]
     if not goals:

@@ -17,10 +17,10 @@ from .roles import Role, role_in, with_parents
 from .supply import SLIM
 from .supports import Priors, likeliest_parent
 
-SIZE_SPREAD = np.array([0.7, 0.7, 0.4])  # of the logarithm of a width, a depth and a height
+SIZE_SPREAD = np.array([0.4, 0.4, 0.22])  # of the logarithm of a width, a depth and a height
 UNKNOWN_SIZE = 6.0  # the cost of an object whose size was not seen
-OTHER_STANDPOINT = 3.0  # of one that hangs or stands on a table where the other did not
-TAKEN_UP = 1.0  # of holding what was never seen held
+OTHER_STANDPOINT = 8.0  # of one that hangs or stands on a table where the other did not
+TAKEN_UP = 2.0  # of holding what was never seen held
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +47,7 @@ def retargeted(action: Action, known: Knowledge, size: Callable[[], Floats]) -> 
     seen = [each for each in seen if each.noun != FLOOR] or seen
     measured = size() if seen else np.zeros(3)
     roles = [_moved(role, action, known, measured) for each in seen for role in observed(each, known)]
+    roles = [role for role in roles if action.noun != FLOOR or role.carries or not role.claims]
     least = min((role.cost for role in roles), default=0.0)
     return [replace(role, cost=role.cost - least) for role in roles]
 
@@ -58,7 +59,7 @@ def _moved(role: Role, action: Action, known: Knowledge, size: Floats) -> Role:
         return replace(role, action=action, own=own.renamed(old, action.noun), cost=UNKNOWN_SIZE)
     cost = float(((np.log((size + SLIM) / (bearing.size + SLIM)) / SIZE_SPREAD) ** 2).sum())
     if role.carries:  # the height of the seat, which is weighed later, says more than that of the box
-        return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost / 3)
+        return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost / 9)
     if bearing.parent == PERSON:
         return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost + TAKEN_UP)
     kept = tuple(each for each in own.bearings if each.noun not in with_parents(own, [old]) - {old})

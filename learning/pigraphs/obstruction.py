@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, unit
+from ..arrays import Bools, Floats, unit
 from ..body import regions
 from ..body.goals.aim import EYES, HEAD
 from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.rays import cast
-from ..geometry.room import Part, Placed
-from ..geometry.scenery import world_bounds
+from ..geometry.room import Part, Placed, Room
+from ..geometry.scenery import Scenery, world_bounds
 from ..geometry.transforms import to_local, to_world
 from .posture import Posture
 from .setting import Setting
@@ -21,8 +21,8 @@ from .spots import middle_of
 DEPTH_SPREAD = 0.012  # m of the body inside it, for one standard deviation
 YIELDING = 0.03  # m that cost nothing where the body is to touch it, since the solver moves that far
 APART = 0.014  # m between two objects
-FOOT = 0.03  # m at the bottom of an object that may touch what it stands on
-MOST_POINTS = 2500
+FOOT = 0.03  # m above the floor, below which lie rugs and the noise of scans
+GLANCE, MOST_POINTS = 120, 2500  # of its surface that are tested
 
 
 def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture: Posture) -> Floats:
@@ -40,29 +40,34 @@ def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture
     return costs
 
 
-def obstructs(trial: Placed, setting: Setting, posed: Posed | None = None, watched: bool = False) -> bool:
-    """Whether it cuts something; or, if it is `watched`, is hidden from the person."""
-    (low, high), points = world_bounds(trial), None
+def in_the_furniture(part: Part, transforms: Floats, setting: Setting, support: str) -> Bools:
+    """(N,): the places at which it is seen at a glance to cut something. `obstructs` looks closely."""
+    points = field_of(part).surfels.points
+    points = points[:: len(points) // GLANCE + 1] @ transforms[:, :3, :3].swapaxes(1, 2) + transforms[:, None, :3, 3]
+    others = tuple(thing for thing in setting.room.things if thing.part.name != support)
+    gaps = Scenery(Room(others, -np.inf)).nearest(points.reshape(-1, 3), APART).distance.reshape(points.shape[:2])
+    cut: Bools = ((gaps < APART) & (points[..., 2] > setting.room.floor + FOOT)).any(axis=1)
+    return cut
+
+
+def obstructs(trial: Placed, setting: Setting, apart: float = APART) -> bool:
+    """Whether it cuts something, or comes nearer to it than `apart`."""
+    low, high = world_bounds(trial)
     for number, (other_low, other_high) in setting.scenery.standing.items():
         other = setting.room.things[number]
-        if (low > other_high + APART).any() or (high < other_low - APART).any() or other.part.name == trial.support:
+        if (low > other_high + apart).any() or (high < other_low - apart).any() or other.part.name == trial.support:
             continue
-        if points is None:
-            points = field_of(trial.part).surfels.points
-            points = to_world(
-                trial.transform,
-                points[
-                    points[:, 2]
-                    > trial.part.mesh.bounds[0, 2] + FOOT * (len(points) > 0 and high[2] - low[2] > 3 * FOOT) - 1e-6
-                ],
-            )
-        local, (least, most) = to_local(other.transform, points), other.part.mesh.bounds
-        near = local[((local > least - APART) & (local < most + APART)).all(axis=1)]
+        points = to_world(trial.transform, field_of(trial.part).surfels.points)
+        local = to_local(other.transform, points[points[:, 2] > setting.room.floor + FOOT])
+        least, most = other.part.mesh.bounds
+        near = local[((local > least - apart) & (local < most + apart)).all(axis=1)]
         for some in (near[::25], near[:: len(near) // MOST_POINTS + 1]):  # most cuts show in a few points
-            if len(some) and field_of(other.part).nearest(some, APART).distance.min() < APART:
+            if len(some) and field_of(other.part).nearest(some, apart).distance.min() < apart:
                 return True
-    if posed is None or not watched:
-        return False
+    return False
+
+
+def is_hidden(trial: Placed, setting: Setting, posed: Posed) -> bool:
     eyes = posed.point(HEAD, EYES)
     line = middle_of(trial) - eyes
     return bool(cast(setting.scenery, eyes[None], unit(line)[None], np.linalg.norm(line) - 0.1).distance[0] < np.inf)

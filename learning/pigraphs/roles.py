@@ -46,6 +46,11 @@ class Role:
         trunk = kinds & {*regions.TRUNK, "upperarm"}
         return frozenset({*arms, *[TRUNK] * bool(trunk), *[LEGS] * bool(kinds & {"calf", "heel", "toes"})})
 
+    @cached_property
+    def things(self) -> set[str]:
+        """The objects that it needs standing round the person."""
+        return {bearing.noun for bearing in self.own.bearings if bearing.parent != PERSON}
+
     @property
     def urgency(self) -> int:
         """How much it needs the eyes."""

@@ -15,9 +15,10 @@ from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.room import Placed
-from ..geometry.surfels import Shell, Surfels
+from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from . import von_mises
+from .arm import skin_of
 from .frames import Frames
 from .igraph import extract
 from .pigraph import PiGraph
@@ -110,8 +111,7 @@ def props_sunk(posed: Posed, setting: Setting) -> float:
     """Metres by which what is held lies in the body. Its walls may be too thin for the probes to tell."""
     if not setting.held:
         return 0.0
-    skin = posed.skin()
-    shell = Shell(Surfels(skin.vertices, skin.vertex_normals, np.arange(len(skin.vertices)), 0.01))
+    shell = Shell(skin_of(posed, np.ones(len(regions.NAMES), bool))[0])
     things = [setting.things[noun] for noun in setting.held]
     points = np.vstack([to_world(thing.transform, field_of(thing.part).surfels.points[::7]) for thing in things])
     return float(max(-shell.nearest(points, 0.015).distance.min(), 0))
