@@ -14,13 +14,14 @@ from .learning.errors import PiGraphError
 if TYPE_CHECKING:
     from .pigraph_addon.beats import beats
     from .pigraph_addon.inspection import inspect
+    from .pigraph_addon.mannequin import add_figure
     from .pigraph_addon.models import forget, learn
     from .pigraph_addon.overlays import show
     from .pigraph_addon.profile import words_file
     from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
-    from .pigraph_addon.teaching import add_figure, teach
+    from .pigraph_addon.teaching import teach
     from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
 
@@ -46,7 +47,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    "add_figure": "teaching",
+    "add_figure": "mannequin",
     "another_take": "revisions",
     "beats": "beats",
     "edit_beat": "revisions",

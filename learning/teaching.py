@@ -34,7 +34,7 @@ MEANT = 0.3  # m: an object this near to a pose that touches none is the one tha
 SPAN = 1.5  # m from the pelvis to the furthest that a body reaches
 SUNK = 0.08  # m inside an object, past which one cannot tell which side of it is meant
 DROPS = (0.015, 0.03, 0.045)  # m by which a pose may be let down
-SLIGHT = 0.06  # of the body's mass: less than two calves, and not worth letting it down for
+SLIGHT = 0.02  # of the body's mass: less than two feet, and not worth letting it down for
 PORTABLE = 0.6  # m: the longest side of what is taken to be held, if nothing else carries it
 SIGHTED = 2000  # vertices of a thing that are tried as the point looked at
 
@@ -87,7 +87,7 @@ class Example:
 
 
 def settled(example: Example) -> Example:
-    """A pose that hovers over its seat, let down until the seat bears it. What it holds comes along."""
+    """A pose that hovers over its seat or the floor, let down until it is borne. What it holds comes along."""
     loose = [n for n, thing in enumerate(example.room.things) if thing in example.touched and _is_held(example, n)]
 
     def lowered(drop: float) -> Example:
@@ -98,7 +98,10 @@ def settled(example: Example) -> Example:
 
     room = example.room
     tried = [example, *map(lowered, DROPS)]
-    borne = [_borne(each, with_floor=each is example or each.gap(None) > -DROPS[0]) for each in tried]
+    if seated := next(filter(_is_seated, tried), None):
+        return seated
+    tried = [each for each in tried if each is example or each.gap(None) > -DROPS[0]]  # and not through the floor
+    borne = [borne_share(each.contacts, 1)[0] for each in tried]
     return next(each for each, share in zip(tried, borne, strict=True) if share > max(borne) - SLIGHT)
 
 
@@ -170,11 +173,11 @@ def _check_involved(example: Example, noun: str) -> None:
         )
 
 
-def _borne(example: Example, with_floor: bool) -> float:
-    """The share of the body that is borne, arms apart. Pressing the feet through the floor does not add to it."""
+def _is_seated(example: Example) -> bool:
+    """Whether a thing bears the trunk, a thigh or a calf."""
     found = example.contacts
-    counted = ~regions.named(*regions.ARM)[found.node] & (with_floor | (on_floor(example.room, found) >= 0))
-    return float(borne_share(found.where(counted), 1)[0])
+    heavy = regions.named(*regions.TRUNK, "thigh", "calf")[found.node] & (on_floor(example.room, found) >= 0)
+    return bool(borne_share(found.where(heavy), 1)[0])
 
 
 def _is_held(example: Example, number: int) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from . import people, teach
+from . import edits, people, teach
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
 from .settings import PiGraphSettings
@@ -20,11 +20,11 @@ CLASSES: tuple[Any, ...] = (
     people.PIGRAPH_OT_another_take,
     people.PIGRAPH_OT_previous_take,
     people.PIGRAPH_OT_next_take,
-    people.PIGRAPH_OT_edit_text,
-    people.PIGRAPH_OT_edit_action,
-    people.PIGRAPH_OT_remove_action,
-    people.PIGRAPH_OT_change_body,
-    people.PIGRAPH_OT_swap_hands,
+    edits.PIGRAPH_OT_edit_text,
+    edits.PIGRAPH_OT_edit_action,
+    edits.PIGRAPH_OT_remove_action,
+    edits.PIGRAPH_OT_change_body,
+    edits.PIGRAPH_OT_swap_hands,
     people.PIGRAPH_OT_lock,
     people.PIGRAPH_OT_remove,
     teach.PIGRAPH_OT_add_figure,

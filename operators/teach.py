@@ -24,7 +24,7 @@ class PIGRAPH_OT_add_figure(PiGraphOperator):
     bl_label = "Add Figure to Pose"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.teaching import add_figure
+        from ..pigraph_addon.mannequin import add_figure
 
         body = settings_of(context).body
         figure = add_figure() if body == ANY_BODY else add_figure(body)

@@ -60,7 +60,9 @@ def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
         actions = tuple(Action(str(verb), str(noun)) for verb, noun in told["actions"])
         numbers = {name: int(told[name]) for name in ("seed", "take") if name in told}
         beat = Beat(**told | numbers | {"actions": actions, "manner": tuple(told.get("manner", ()))})
-        return SavedBeat(**record | {"beat": beat} | {k: kind(record[k]) for k, kind in _KINDS.items() if k in record})
+        fields = record | {name: kind(record[name]) for name, kind in _KINDS.items() if name in record}
+        fields["beat"] = beat
+        return SavedBeat(**fields)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(armature, key) from error
 

@@ -77,7 +77,7 @@ def _digest(source: Object) -> str:
     data: Any = source.data
     attached = source.parent, source.animation_data, data and data.animation_data, source.modifiers, source.constraints
     facts: list[object] = [source.name, source.get(tags.CATEGORY), *map(bool, attached)]
-    numbers = [np.ravel(source.matrix_basis)]
+    numbers = [np.array(source.matrix_basis).ravel()]
     if source.type == "MESH":
         numbers.append(values(data.vertices, "co", 3).ravel())
         facts += [len(data.polygons), *(_appearance(slot.material) for slot in source.material_slots)]

@@ -16,10 +16,11 @@ _OTHERS = frozenset(
         *("blanket", "book", "bottle", "bowl", "cabinet", "carpet", "ceiling", "cloth", "cup", "desklamp", "floor"),
         *("floorlamp", "keyboard", "lamp", "laptop", "light", "mat", "mirror", "monitor", "phone", "pillow", "plant"),
         *("rug", "shelf", "stand", "tv", "vase", "wall", "whiteboard"),
-        *("lightswitch", "microwave", "mouse", "notebook", "poster"),
+        *("lightswitch", "microwave", "marker", "mouse", "notebook", "pen", "poster", "tvstand"),
     }
 )
-HANDY = frozenset({"book", "bottle", "bowl", "cup", "laptop", "notebook", "phone"})  # on a bone: held, not worn
+# On a bone, these are held and not worn.
+HANDY = frozenset({"book", "bottle", "bowl", "cup", "laptop", "marker", "notebook", "pen", "phone"})
 # A `Chair Leg` is no chair either, but belongs to one.
 _PIECES = frozenset({"arm", "armrest", "back", "backrest", "base", "cushion", "drawer", "feet", "foot", "leg"})
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")

@@ -40,10 +40,10 @@ def another_take(person: Object | str | None = None, model: Path | str | None = 
     """Pose a staged person again on the same seat, by default the latest. `model` replaces the one used so far."""
     with object_mode():
         armature = posable(staged_person(person))
-        saved, rig = _saved(armature, model), read_rig(armature)
+        (saved, notes), rig = _saved(armature, model), read_rig(armature)
         last = max(take.saved.beat.take for take in history_of(armature).takes)
         beats = [replace(saved.beat, take=last + 1 + n) for n in range(TAKES_TRIED)]
-        return _first_that_fits([(Role(replace(saved, beat=beat), rig, armature), True) for beat in beats])
+        return _first_that_fits([(Role(replace(saved, beat=beat), rig, armature), True) for beat in beats], notes)
 
 
 def edit_beat(
@@ -61,7 +61,7 @@ def edit_beat(
     """
     with object_mode():
         armature = posable(staged_person(person))
-        saved = _saved(armature, model)
+        saved, notes = _saved(armature, model)
         beat, told = saved.beat, None if text is None else _one_person(text, saved, words)
         if told:
             beat = replace(beat, actions=told.pairs, source=told.source, manner=told.manner)
@@ -76,7 +76,7 @@ def edit_beat(
         named = aliases(beat.source, {action.noun for action in beat.actions}, saved.model, saved.library, words)
         role = _recast(armature, replace(saved, beat=beat, aliases=saved.aliases | named), told, body)
         ways = [True, False] if _seat_may_serve(saved, beat) else [False]
-        return _first_that_fits([(role, keep_seat) for keep_seat in ways], skipped([told] if told else []))
+        return _first_that_fits([(role, keep_seat) for keep_seat in ways], [*notes, *skipped([told] if told else [])])
 
 
 def show_take(person: Object | str | None, number: int) -> Staged:
@@ -133,9 +133,13 @@ def remove(person: Object | str | None = None) -> None:
             bpy.data.collections.remove(home)
 
 
-def _saved(armature: Object, model: Path | str | None) -> SavedBeat:
+def _saved(armature: Object, model: Path | str | None) -> tuple[SavedBeat, list[str]]:
+    """The beat, and a sentence for each of its files that is gone, as on another computer."""
     saved = read_beat(armature)
-    return replace(saved, beat=replace(saved.beat, actor=armature.name), model=absolute(model) or saved.model)
+    gone = [path for path in (None if model else saved.model, saved.library) if path and not Path(path).exists()]
+    known, library = (None if path in gone else path for path in (absolute(model) or saved.model, saved.library))
+    saved = replace(saved, beat=replace(saved.beat, actor=armature.name), model=known, library=library)
+    return saved, [f"{path} is gone, so what is built in is used." for path in gone]
 
 
 def _one_person(text: str, saved: SavedBeat, words: Words) -> Person:

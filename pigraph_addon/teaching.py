@@ -7,17 +7,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from bpy.types import Object
 
 from ..learning.beat import Action, spec_of
-from ..learning.body.builtin import builtin
-from ..learning.body.limits import RELAXED
-from ..learning.body.motion import Motion
-from ..learning.body.rotations import from_angles, to_quaternions
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import FLOOR, PERSON, Placed
-from ..learning.geometry.transforms import upright
 from ..learning.model import save_model
 from ..learning.teaching import Example, object_of, taught
 from . import tags
@@ -28,15 +22,14 @@ from .lessons import read_lesson
 from .models import open_model, own_model
 from .nouns import FURNITURE
 from .oddities import oddities
-from .posing import Rig, pose
+from .posing import Rig
 from .results import Learned
 from .rigs import is_person, read_rig
 from .rooms import Set, read_set
-from .scene import all_or_nothing, in_units, metres_per_unit, new_collection, object_mode, scene, view_layer
+from .scene import object_mode, scene, view_layer
 from .shapes import lineage
-from .skins import armature_of
+from .skins import armature_of, is_prop
 from .texts import noun_meant, vocabulary
-from .writer import new_rig
 
 
 def teach(
@@ -63,17 +56,27 @@ def teach(
         aliases = {word: meant for word in said if (meant := noun_meant(word, words)) != word}
         nouns = {*words.nouns, *(pair.noun for pair in pairs), *filter(None, [noun])}
         found, example = _example(rig, nouns, aliases)
-        if on is not None:
-            thing = _thing_of(object_called(on), found)
+        picked = None if on is None else object_called(on)
+        if picked and picked.parent == rig.armature and picked.parent_type == "BONE" and not is_prop(picked):
+            # Until it is tagged, it counts as something that they wear.
+            if not (wanted := noun or _only(_lacking(pairs, found))):
+                raise _what_is(picked.name)
+            notes.append(undo.enter_context(_tagged(picked, wanted)))
+            rig = read_rig(rig.armature)
+            found, example = _example(rig, nouns, aliases)
+        if picked:
+            thing = _thing_of(picked, found)
         else:
             nameless = (thing for thing in example.touched if thing.part.category is None)
             thing = object_of(example) if verb else next(nameless, None)
         wanted = _noun_for(thing, noun, pairs, found, picked=on is not None)
         if thing and wanted and wanted != thing.part.category:
-            notes.append(undo.enter_context(_tagged(thing, found, wanted)))
+            if thing.part.name not in found.objects:
+                raise PiGraphError(f"{thing.part.name!r} is part of a scan, and cannot be tagged as a {wanted}.")
+            notes.append(undo.enter_context(_tagged(found.objects[thing.part.name], wanted)))
             found, example = _example(rig, nouns, aliases)
-        if verb and not wanted:
-            raise PiGraphError(f"What is {thing and thing.part.name!r}? Give its noun, such as chair.")
+        if verb and thing and not wanted:
+            raise _what_is(thing.part.name)
         pairs, example = pairs or (Action(verb, str(wanted)),), _with_only(example, thing, wanted)
         learned, report = taught(known, example, pairs)
         save_model(learned, path)
@@ -82,21 +85,6 @@ def teach(
         hides = spec_of(pairs) in open_model(None).pigraphs
         notes += [f"With this model, it takes the place of the starter's {spec_of(pairs)}."] * hides
     return Learned(path, tuple(learned.pigraphs), (*report, *notes))
-
-
-def add_figure(body: str = "man") -> Object:
-    """Add a built-in person at the 3D cursor, to be posed by hand. Dragging a hand or a foot bends its limb."""
-    character = builtin(body)
-    place = np.array(scene().cursor.location, float) * metres_per_unit()
-    standing = Motion(character.skeleton.heads[:1] + place, to_quaternions(from_angles(RELAXED))[None])
-    with all_or_nothing():
-        rig = new_rig("Figure", character, new_collection("PiGraph figure"))
-        rig.armature.matrix_world, rig.armature.show_in_front = in_units(upright(place, 0.0)), True
-        view_layer().update()
-        pose(rig, standing)
-    if rig.armature.pose:
-        rig.armature.pose.use_auto_ik = True
-    return rig.armature
 
 
 def _pupil(person: Object | str | None) -> Object:
@@ -135,11 +123,22 @@ def _noun_for(
     """What a thing is: as the user says; or the one noun of the spec that nothing answers to; or as it is named."""
     if noun or thing is None:
         return noun or FLOOR
-    named = {pair.noun for pair in pairs} - {FLOOR}
-    lacking = named - {other.part.category for other in found.room.things}
+    named, lacking = {pair.noun for pair in pairs} - {FLOOR}, _lacking(pairs, found)
     if picked and not lacking and thing.part.category is None:
         lacking = named
-    return min(lacking) if len(lacking) == 1 and thing.part.category not in named else thing.part.category
+    return thing.part.category if thing.part.category in named else _only(lacking) or thing.part.category
+
+
+def _lacking(pairs: tuple[Action, ...], found: Set) -> set[str]:
+    return {pair.noun for pair in pairs} - {FLOOR, *(thing.part.category for thing in found.room.things)}
+
+
+def _only(nouns: set[str]) -> str | None:
+    return min(nouns) if len(nouns) == 1 else None
+
+
+def _what_is(name: str) -> PiGraphError:
+    return PiGraphError(f"What is {name!r}? Give its noun, such as chair.")
 
 
 def _with_only(example: Example, chosen: Placed | None, noun: str | None) -> Example:
@@ -156,10 +155,10 @@ def _with_only(example: Example, chosen: Placed | None, noun: str | None) -> Exa
 
 
 @contextmanager
-def _tagged(thing: Placed, found: Set, noun: str) -> Iterator[str]:
+def _tagged(source: Object, noun: str) -> Iterator[str]:
     """Tag the artist's object, so that it serves as that noun from now on; unless the block fails."""
-    if (source := found.objects.get(thing.part.name)) is None or source.library:
-        raise PiGraphError(f"{thing.part.name!r} is part of a scan or of another file, and cannot be tagged {noun}.")
+    if source.library:
+        raise PiGraphError(f"{source.name!r} is linked from another file, and cannot be tagged as a {noun}.")
     before = {key: source.get(key) for key in (tags.CATEGORY, tags.FRONT_BY_SHAPE)}
     if noun in FURNITURE and not tags.has(source, tags.CATEGORY):
         source[tags.FRONT_BY_SHAPE] = True

@@ -101,7 +101,7 @@ def thing_of(name: str, owner: Owner, shapes: list[Shape]) -> Placed:
     has_front = abs(front[2]) < STEEP
     heading = np.arctan2(front[0], -front[1]) if has_front else np.arctan2(matrix[1, 0], matrix[0, 0])
     frame = upright(matrix[:3, 3], float(heading))
-    if carried := owner.category in HANDY and tags.has(owner.source, tags.CATEGORY) and _is_tilted(owner):
+    if carried := tags.has(owner.source, tags.CATEGORY) and _is_carried(owner):
         frame[:3, :3] = polar(matrix[:3, :3] * np.sign(np.linalg.det(matrix) or 1))[0]
     to_frame = np.linalg.inv(frame)
     mesh = joined([shape.moved(_rounded(to_frame @ shape.matrix)) for shape in shapes])
@@ -115,10 +115,10 @@ def thing_of(name: str, owner: Owner, shapes: list[Shape]) -> Placed:
     return Placed(part, frame @ inner)
 
 
-def _is_tilted(owner: Owner) -> bool:
-    """A prop that has an axis straight up may be a model imported Y up, unless someone holds it."""
+def _is_carried(owner: Owner) -> bool:
+    """On someone's bone, or tilted as in a hand. One with an axis straight up may be a model imported Y up."""
     axes = unit(owner.matrix[:3, :3].T)
-    return bool(np.abs(axes[:, 2]).max() < PLUMB or holder_of(owner.source))
+    return bool((owner.category in HANDY and np.abs(axes[:, 2]).max() < PLUMB) or holder_of(owner.source))
 
 
 def _rounded(matrix: Floats) -> Floats:

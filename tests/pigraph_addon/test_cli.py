@@ -54,7 +54,7 @@ assert "bpy" not in sys.modules
     done = python(tmp_path, "-c", code)
     assert done.stderr == ""
     *_, first, second, track, model = done.stdout.splitlines()
-    assert (first, second) == ("sit-couch+read-book", "stand-floor")
+    assert (first, second) == ("read-book+sit-couch", "stand-floor")
     assert [json.loads(track)[key] for key in ("frames", "fps", "bodies")] == [20, 10, 1]
     assert json.loads(model)["actions"] == ["perch-chair"]
 

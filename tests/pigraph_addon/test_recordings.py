@@ -82,7 +82,7 @@ def test_moved_and_renamed_markers_count(scene, tmp_path):
     for marker in scene.timeline_markers:
         marker.name = marker.name.replace("perch", "rest")
     scene.timeline_markers["rest-chair end"].frame = 25
-    assert finish(scene_recordings())[0].ranges == ((0.33, pytest.approx(1), actions_in("rest-chair")),)
+    assert finish(scene_recordings())[0].ranges == ((0.33, pytest.approx(1), actions_in("rest-chair"), ()),)
 
 
 def test_a_character_animated_in_blender_teaches_a_verb(tmp_path):

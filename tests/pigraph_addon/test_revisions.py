@@ -1,8 +1,12 @@
+import shutil
+
 import bpy
 import pytest
 
 import pigraph
+from pigraph.learning.starter import STARTER_FILE
 from pigraph.pigraph_addon import takes
+from pigraph.pigraph_addon.scene import select_only
 from pigraph.tests.scenes import add, box, own, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 
@@ -175,6 +179,47 @@ def test_an_artists_rig_goes_back_and_is_put_back(scene, animated):
     assert shown(but=["Floor"]) == before
     assert (animated and rig.animation_data.action) == action
     assert pigraph.beats() == []
+
+
+def test_an_artists_rig_holds_its_prop_through_its_takes():
+    rig = build_mixamo_rig()
+    pigraph.snapshot("drink-cup", rig=rig)
+    first = shown()
+    assert first["Cup"][1:3] == ("Armature", "mixamorig:RightHand")
+    pigraph.edit_beat(left_handed=True)
+    assert shown()["Cup"][2] == "mixamorig:LeftHand"
+    pigraph.show_take(rig, 1)
+    assert shown() == first
+
+
+def test_a_copy_of_a_person_is_changed_without_harm_to_the_original(scene):
+    (person,) = pigraph.snapshot(READING).people
+    first = shown()
+    pigraph.another_take()
+    second = shown()
+    select_only([person, *person.children], person)
+    bpy.ops.object.duplicate()
+    copy = bpy.context.object
+    pigraph.edit_beat(copy, "stand-floor")
+    pigraph.show_take(copy, 2)
+    pigraph.remove(copy)
+    assert shown() == second
+    pigraph.show_take(person, 1)
+    assert shown() == first
+
+
+def test_a_model_that_is_gone_does_not_stop_another_take(tmp_path):
+    model = shutil.copy(STARTER_FILE, tmp_path / "mine.pigraph")
+    pigraph.snapshot("stand-floor", model=model)
+    model.unlink()
+    assert f"{model} is gone" in " ".join(pigraph.another_take().report)
+
+
+def test_what_stands_on_a_desk_that_the_artist_kept_keeps_the_desk(scene):
+    pigraph.snapshot("type-keyboard")
+    scene.objects["Keyboard"].location.x += 0.01
+    pigraph.edit_beat(text="stand-floor")
+    assert categories() == ["desk", "keyboard"]
 
 
 def test_going_back_says_what_has_moved_since():

@@ -16,7 +16,7 @@ from pigraph.pigraph_addon.animation import read_pose
 from pigraph.pigraph_addon.lessons import read_lesson
 from pigraph.pigraph_addon.rigs import read_rig
 from pigraph.pigraph_addon.writer import add_part
-from pigraph.tests.scenes import box, state
+from pigraph.tests.scenes import box, furniture, state
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 
 HEADING = 1.0
@@ -89,9 +89,14 @@ def test_a_nameless_object_is_asked_about_and_then_known_whichever_way_it_was_mo
     assert on_another_chair("swivel-chair", "swivel", model)[0] < ALIKE
 
 
-def test_a_held_prop_is_taught_with_the_seat(model):
-    pigraph.snapshot("sit-chair+read-book")
-    assert "holds the book" in " ".join(pigraph.teach("perch-chair+peruse-book", model).report)
+@pytest.mark.parametrize("nameless", [False, True])
+def test_a_held_prop_is_taught_with_the_seat(model, nameless):
+    _, book = pigraph.snapshot("sit-chair+read-book").objects
+    if nameless:
+        book.name = "Cube.014"
+        del book["pigraph_category"]
+    learned = pigraph.teach("perch-chair+peruse-book", model, on=book if nameless else None)
+    assert "holds the book" in " ".join(learned.report)
     bpy.ops.wm.read_homefile(use_empty=True)
     staged = pigraph.snapshot("perch-chair+peruse-book", model=model, body="girl")
     assert [o.parent for o in staged.objects if o["pigraph_category"] == "book"] == list(staged.people)
@@ -112,6 +117,22 @@ def test_a_held_prop_is_taught_with_the_seat(model):
 def test_the_name_of_an_action_is_read_as_people_type_it(name, meant):
     verb, pairs = read_lesson(name, default_vocabulary())
     assert (verb or "+".join(map(str, pairs))) == meant
+
+
+def test_a_pose_that_hovers_is_taught_as_borne_by_the_seat(model):
+    set_up("swivel", pigraph.add_figure(), off=0.06)
+    pigraph.teach("swivel", model)
+    assert load_model(model).pigraphs["swivel-chair"].postures[0].supports[0].region == "hips"
+
+
+def test_what_is_only_looked_at_is_taught_when_it_is_picked(model):
+    pigraph.add_figure()
+    add_part(Placed(furniture("bookcase"), upright(np.array([0, -2.6, 0]), np.pi)), bpy.context.scene.collection)
+    assert "eyes on the bookcase" in " ".join(pigraph.teach("admire", model, on="Bookcase").report)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    staged = pigraph.snapshot("A boy admires the bookcase", model=model)
+    (boy,), (case,) = staged.people, staged.objects
+    assert (case.location - boy.location).angle(-boy.matrix_world.col[1].xyz) < 0.5
 
 
 def far_crate(figure):
