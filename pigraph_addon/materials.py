@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -11,6 +11,8 @@ from ..learning.geometry.mesh import Material
 
 CONTENT_PROPERTY = "pigraph_material"  # on each material made here: what it was made from
 GRAIN_ATTRIBUTE = "pigraph_grain"  # on a mesh: the coordinates of its grain in metres, which runs along Z
+GLOW = 0.6  # of its own colour, which a screen or a bulb gives off: it shows in shadow, and lights little else
+LIT_DIFFUSE = 0.45  # the share of its colour that it still reflects, so that lamps do not burn it white
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,12 @@ def _shade(made: bpy.types.Material, material: Material) -> None:
     shader.inputs["Base Color"].default_value = (*material.colour, 1.0)
     shader.inputs["Roughness"].default_value = material.roughness
     shader.inputs["Metallic"].default_value = material.metallic
+    if material.finish == "lit":
+        shader.inputs["Base Color"].default_value = (*(LIT_DIFFUSE * channel for channel in material.colour), 1.0)
+        shader.inputs["Emission Color"].default_value = (*material.colour, 1.0)
+        shader.inputs["Emission Strength"].default_value = GLOW
+        # Sampled as lamps, a screen's many faces would take the few samples that the real lamps need.
+        cast(Any, made).cycles.emission_sampling = "NONE"
     if grain := GRAINS.get(material.finish):
         shader.inputs["Sheen Weight"].default_value = grain.sheen
         shader.inputs["Sheen Tint"].default_value = (*(channel**0.4 for channel in material.colour), 1.0)
