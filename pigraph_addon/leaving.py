@@ -59,5 +59,5 @@ def seats_among(things: list[Placed], person: Object) -> list[Placed]:
 def pelvis_of(person: Object) -> Floats:
     """(3,), in metres."""
     hips = pose_bones(person)[str(joint_bones(person)[0])]
-    pelvis: Floats = (in_metres(person.matrix_world) @ np.array([*hips.head, 1]))[:3]
+    pelvis: Floats = (in_metres(person.matrix_world) @ np.array([*hips.head[:], 1]))[:3]
     return pelvis
