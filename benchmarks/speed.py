@@ -15,15 +15,23 @@ import numpy as np
 import pigraph
 
 from ..learning.body.builtin import BODIES
-from ..learning.starter import starter_model
 from .judged import empty_scene
 
 COMMANDS = 5
+ONE_OBJECT = ("sit-chair", "sit-couch", "sit-armchair", "lie-bed", "lie-couch", "stand-chair", "drink-cup", "lean-wall")
+THREE_OBJECTS = (
+    "look-monitor+sit-chair+type-keyboard",
+    "look-tv+restfeet-stool+sit-chair",
+    "read-book+restfeet-stool+sit-chair",
+    "drink-cup+look-tv+sit-couch",
+    "stand-floor+write-whiteboard",
+    "type-laptop",
+)
 
 
 def summary(name: str, seconds: list[float]) -> str:
     median, high, longest = np.percentile(seconds, [50, 95, 100])
-    return f"{name:16} {len(seconds):4} runs   median {median:.2f} s   95 % {high:.2f} s   longest {longest:.2f} s"
+    return f"{name:38} {len(seconds):4} runs   median {median:.2f} s   95 % {high:.2f} s   longest {longest:.2f} s"
 
 
 def call(spec: str, seed: int, body: str) -> float:
@@ -43,12 +51,13 @@ def command(seed: int) -> float:
 
 def main() -> None:
     print(summary("first, each body", [call("sit-chair", 1000, body) for body in BODIES]))
-    every = []
-    for number, spec in enumerate(starter_model().pigraphs):
-        seconds = [call(spec, 100 * number + seed, body) for seed, body in enumerate(2 * BODIES)]
-        print(summary(spec, seconds), flush=True)
-        every += seconds
-    print(summary("all calls", every))
+    for title, specs in (("one object", ONE_OBJECT), ("three objects", THREE_OBJECTS)):
+        every = []
+        for number, spec in enumerate(specs):
+            seconds = [call(spec, 100 * number + seed, body) for seed, body in enumerate(2 * BODIES)]
+            print(summary(spec, seconds), flush=True)
+            every += seconds
+        print(summary(title, every), end="\n\n")
     print(summary("the command", [command(seed) for seed in range(COMMANDS)]))
 
 

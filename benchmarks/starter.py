@@ -42,9 +42,13 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="another seed gives other proportions and poses")
     parser.add_argument("--only", default="", help="a pattern for the specs to run")
     arguments, tally = parser.parse_args(), Tally()
-    for spec in (spec for spec in starter_model().pigraphs if re.search(arguments.only, spec)):
+    for spec in (
+        spec
+        for spec in starter_model().pigraphs
+        if re.search(arguments.only, spec) and re.fullmatch(r"(sit|lie|stand)-\w+", spec)
+    ):
         noun = spec.partition("-")[2]
-        for style, body in ((style, body) for style in STYLES.get(noun, ("a", "b", "c")) for body in BODIES):
+        for style, body in ((style, body) for style in STYLES[noun] for body in BODIES):
             seed = zlib.crc32(f"{arguments.seed} {spec} {style} {body}".encode())
             furnish(noun, style, seed)
             tally.add(spec, f"{style}, {body}, seed {seed}", staged(spec, body, seed))

@@ -13,7 +13,7 @@ from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
 from .io.values import flatten, rebuild
 from .pigraphs.aggregate import aggregate, engaged
-from .pigraphs.observation import Observation, observe
+from .pigraphs.observation import Observation, observe_moving
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.supports import Priors, priors_of, supports_in
 from .progress import Progress, Steps
@@ -44,9 +44,11 @@ def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
                 heights[child].append(height)
         for done, span in enumerate(recording.ranges):
             yield Progress(READING * (number + done / len(recording.ranges)) / max(count, 1), recording.name)
-            people = [found for person in recording.people if (found := observe(person, recording.room, span))]
+            people = [found for person in recording.people if (found := observe_moving(person, recording, span))]
             if people:  # a range does not say whose it is: it is taken to be theirs who has most to do with its objects
-                seen[spec_of(span.actions)].append(max(people, key=lambda each: (round(each.borne, 1), len(each))))
+                seen[spec_of(span.actions)].extend(
+                    max(people, key=lambda each: (round(each[0].borne, 1), len(each[0])))
+                )
             else:
                 notes.append(
                     f"{recording.name}: no one is tracked, legs and all, from {span.start:g} to {span.end:g} s."

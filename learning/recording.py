@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from .arrays import Bools, Floats
@@ -39,3 +39,10 @@ class Recording:
     people: tuple[Capture, ...]
     room: Room
     ranges: tuple[ActionRange, ...]
+    props: dict[int, Floats] = field(default_factory=dict)  # (T, 4, 4) for each thing of the room that moves
+
+    def room_at(self, frame: int) -> Room:
+        things = list(self.room.things)
+        for number, track in self.props.items():
+            things[number] = replace(things[number], transform=track[min(frame, len(track) - 1)])
+        return replace(self.room, things=tuple(things))

@@ -124,17 +124,20 @@ def test_a_second_object_is_put_where_it_was_seen_and_on_its_support():
     [
         ("sitt-couch", "action 'sitt'. Did you mean 'sit'"),
         ("sit-cuoch", "'cuoch'. Did you mean 'couch'"),
-        ("sit-chair+lie-bed", "never observed"),
+        ("sit-chair+lie-bed", "each takes their weight"),
+        ("look-tv+look-poster", "each takes their eyes"),
+        ("grasp-cup+grasp-bottle+call-phone", "more than two hands"),
+        ("touch-floor", "adapted to the floor"),
     ],
 )
-def test_an_unknown_word_is_refused_by_name(text, cause):
+def test_an_unknown_word_or_an_impossible_set_of_actions_is_refused_with_the_cause(text, cause):
     with pytest.raises(PiGraphError, match=cause):
         take_of(text)
 
 
 def test_furniture_that_cannot_hold_the_pose_is_refused_with_the_cause():
     wall = Mesh(np.array([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1.0)]), np.array([(0, 1, 2), (0, 2, 3)]))
-    with pytest.raises(PiGraphError, match="no upper side"):
+    with pytest.raises(PiGraphError, match="No place fits sit-chair.*no upper side"):
         take_of("sit-chair", Placed(Part("Chair", wall, "chair")))
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from itertools import chain
 
 from ..learning.beat import spec_of
-from ..learning.model import learn_model, save_model
+from ..learning.model import Model, learn_model, save_model
 from ..learning.progress import finish
 from ..learning.recording import Recording
 from ..learning.starter import STARTER_FILE
@@ -22,12 +23,16 @@ def performed(script: Script) -> list[Recording]:
     return takes
 
 
-def main() -> None:
-    scripts = read_scripts()
+def learned_from(scripts: Sequence[Script]) -> Model:
     with ProcessPoolExecutor(os.cpu_count()) as pool:
         takes = (take for each in pool.map(performed, scripts) for take in each)
         model = finish(learn_model(chain(furnished_rooms(), takes), sum(script.takes for script in scripts)))
-    save_model(replace(model, notes=("Learned from synthetic demonstrations.", *model.notes)), STARTER_FILE)
+    return replace(model, notes=("Learned from synthetic demonstrations.", *model.notes))
+
+
+def main() -> None:
+    model = learned_from(read_scripts())
+    save_model(model, STARTER_FILE)
     print("\n".join(model.notes))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -81,6 +82,7 @@ _MASSES = {
 MASSES: Floats = np.sum([share * joints.named(name) for name, share in _MASSES.items()], axis=0)  # (J,)
 
 
+@cache
 def kind(region: str) -> str:
     """`hand` for `hand_l`."""
     return region.split("_")[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +16,15 @@ from ..geometry.transforms import about_z, to_world, upright
 from .bearings import AHEAD, standpoint
 from .obstruction import in_the_body, in_the_furniture, is_hidden, obstructs
 from .posture import Posture
+from .roles import chain
 from .setting import Setting
+from .spots import middle_of
 from .trials import trials_for
 
 # Metres kept free round a new support, most of them before it; and the least that will do in a small room.
 ELBOW_ROOM = np.array([[(-0.35, -0.8, 0), (0.35, 0.1, 0)], [(0.05, -0.45, 0), (-0.05, -0.05, 0)]])
+TURNS = np.radians([0, 28, -28, 52, -52])  # round what is only looked at, if the learned place is taken
+STEPS, LEG_ROOM = (0, 0.04, 0.08, 0.12, 0.18, 0.26, 0.4), 0.45  # m further from it, and kept free before the seat
 BATCH, MOST_BATCHES = 24, 14  # places that are compared at once
 LOOKED_AT = 5  # of each batch, closely
 OBSTRUCTED = 400.0  # the cost of a place in which the object cuts another, or cannot be seen
@@ -33,8 +38,13 @@ def add_support(setting: Setting, noun: str, part: Part, others: Floats | None =
     return setting.adding(noun, Placed(part, free_place(setting.room, boxes)))
 
 
-def add_support_at(setting: Setting, part: Part, character: Character, posture: Posture, others: Floats) -> Setting:
-    """The same, but where the person was seen to be from an object that is already there, if there is one."""
+def add_support_at(
+    setting: Setting, part: Part, character: Character, posture: Posture, others: Floats
+) -> Setting | None:
+    """The same, but where the person was seen to be from an object that is already there, if there is one.
+
+    None if that place is taken, and nobody asked for this support.
+    """
     noun, own = posture.carrier, posture.bearing(posture.carrier) or replace(AHEAD, origin=np.zeros(3), heading=0.0)
     anchor = next((bearing for each in setting.things if (bearing := posture.bearing(each))), None)
     if anchor is None:
@@ -42,12 +52,26 @@ def add_support_at(setting: Setting, part: Part, character: Character, posture: 
         corners += standpoint(own, part)
         return add_support(setting, noun, part, np.array([corners.min(axis=0), corners.max(axis=0)]) * others.any())
     thing = setting.things[anchor.noun]
-    root = to_world(thing.transform, standpoint(anchor, thing.part, character.skeleton.leg_length / posture.leg_length))
-    heading, away = thing.heading + anchor.heading - own.heading, about_z(thing.heading + anchor.heading)[:, 1]
-    origin = np.append((root - about_z(heading) @ standpoint(own, part))[:2], setting.room.floor)
-    trials = [Placed(part, upright(origin + step * away, heading)) for step in np.arange(0, 0.5, 0.04)]
-    clear = next((trial for trial in trials if not obstructs(trial, setting)), None)
-    return add_support(setting, noun, part) if clear is None else setting.adding(noun, clear)
+    scale, middle = character.skeleton.leg_length / posture.leg_length, middle_of(thing)
+    root = to_world(thing.transform, standpoint(anchor, thing.part, scale))
+    handled = any(anchor.noun in chain(posture, grip.noun) for grip in posture.grips) or anchor.noun != posture.watched
+    others_only = replace(
+        setting,
+        room=replace(setting.room, things=tuple(t for t in setting.room.things if t not in setting.things.values())),
+    )
+    for turn, step in itertools.product(TURNS[: 1 if handled else None], STEPS):
+        facing = about_z(thing.heading + anchor.heading + turn)
+        heading = thing.heading + anchor.heading + turn - own.heading
+        origin = (
+            middle + about_z(turn) @ (root - middle) + step * facing[:, 1] - about_z(heading) @ standpoint(own, part)
+        )
+        trial, ahead = (
+            Placed(part, upright(np.append((origin - room * facing[:, 1])[:2], setting.room.floor), heading))
+            for room in (0, LEG_ROOM)
+        )
+        if not obstructs(trial, setting) and not obstructs(ahead, others_only):
+            return setting.adding(noun, trial)
+    return add_support(setting, noun, part) if noun in setting.named else None
 
 
 def add_around(setting: Setting, noun: str, part: Part, posed: Posed, posture: Posture) -> tuple[Setting, float]:

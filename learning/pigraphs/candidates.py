@@ -103,7 +103,9 @@ def placed(
     carrier = parts.pop(posture.carrier, None)
     others = extent(posture, {noun: part for noun, part in parts.items() if not posture.hold(noun)})
     if carrier is not None:
-        setting = add_support_at(setting, carrier, character, posture, others)
+        if (furnished := add_support_at(setting, carrier, character, posture, others)) is None:
+            return None
+        setting = furnished
     placement = place(character, posture, setting, rng, wide, others)
     return placement and Candidate(posture, setting, placement, placement.cost, parts)
 

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ..geometry.field import field_of
 from ..geometry.room import FLOOR, PERSON, Placed, Room
+from ..geometry.scenery import world_bounds
+from ..geometry.transforms import to_local, to_world
 from .pigraph import PiGraph
 from .place_prior import nearest_level
 from .roles import kind_of
@@ -15,6 +18,9 @@ from .spots import middle_of
 
 KIN = {"chair": ("armchair",), "table": ("desk", "coffeetable"), "desk": ("table",)}  # what else may serve as a noun
 MOST_COMPARED, MOST_TRIED = 200, 4  # ways to choose
+ON_REQUEST = ("chair",)  # its kin serve only if it is named: no one implies an armchair by typing
+FOR_ONE = 0.8  # m across
+TOUCHED, FIRMLY, SHOES = 0.02, 12, 0.12  # m from so many vertices of a skin that are this far off the floor
 OCCUPIED = 0.5  # m between the middles of a thing and of someone who is on it
 UNSUITABLE = 12.0  # the cost of a support's height, 3.5 standard deviations, past which it is a last resort
 LAST_RESORT = 10.0  # m: what being occupied is worth in distance between the objects of one action
@@ -26,22 +32,30 @@ def _free(room: Room) -> list[Placed]:
     return [thing for thing in room.things if len(thing.part.mesh.vertices) and thing.support not in people]
 
 
+def in_use(thing: Placed, room: Room) -> bool:
+    """Whether it is a thing for one, and someone sits on it or has their hands on it."""
+    low, high = world_bounds(thing)
+    people = [to_world(t.transform, t.part.mesh.vertices) for t in room.things if t.part.category == PERSON]
+    if not people or np.ptp(thing.part.mesh.bounds, axis=0)[:2].max() > FOR_ONE:
+        return False
+    skin = np.vstack(people)
+    skin = skin[((skin > low - TOUCHED) & (skin < high + TOUCHED)).all(axis=1) & (skin[:, 2] > room.floor + SHOES)]
+    gaps = field_of(thing.part).nearest(to_local(thing.transform, skin), TOUCHED).distance
+    return bool((gaps < TOUCHED).sum() >= FIRMLY)
+
+
 def free_kinds(room: Room) -> set[str]:
     """The nouns that something in the room can serve as."""
     kinds = {thing.part.category for thing in _free(room) if thing.part.category} - {PERSON, FLOOR}
-    return kinds | {noun for noun, kin in KIN.items() if kinds & set(kin)}
+    return kinds | {noun for noun, kin in KIN.items() if kinds & set(kin) and noun not in ON_REQUEST}
 
 
-def serving(noun: str, room: Room, rng: np.random.Generator) -> list[Placed]:
+def serving(noun: str, room: Room, rng: np.random.Generator, named: bool = True) -> list[Placed]:
     """Things of that kind in a random order, and then their kin."""
     things = _free(room)
     things = [things[number] for number in rng.permutation(len(things))]
-    return [
-        thing
-        for kind in (kind_of(noun), *KIN.get(kind_of(noun), ()))
-        for thing in things
-        if thing.part.category == kind
-    ]
+    kin = KIN.get(kind_of(noun), ()) if named or noun not in ON_REQUEST else ()
+    return [thing for kind in (kind_of(noun), *kin) for thing in things if thing.part.category == kind]
 
 
 def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:

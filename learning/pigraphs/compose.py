@@ -19,16 +19,18 @@ from ..geometry.scan import noun_of
 from .graft import grafted, is_lying, misfit, thigh_pitches
 from .pigraph import PiGraph
 from .posture import Posture
-from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, with_parents
+from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, one_handed, with_parents
 from .supports import Priors
 
 OTHER_HAND = 5.0  # the cost of doing with one hand what was seen done with the other
+ONE_HAND = 7.0  # and of doing with one what was seen done with both
 AS_SHOWN = 2.0  # the gain of a posture in which the action itself was seen
-UNASKED = 9.0  # the cost of one that was shown as part of another action, which nobody asked for
+UNASKED = 26.0  # the cost of one that was shown as part of another action, which nobody asked for
+HANDY = 11.0  # or if that is only to stand, or to use a seat that is there
 AT_HAND = 5.0  # the gain of each object that the room has already
 MANNER = 24.0  # and of each word for the manner that a posture answers to
 ALIKE = np.radians(30)  # thighs and knees this near to each other's make one stance
-MOST_BASES = 60
+MOST_COMPOSED = 24  # postures
 PARTS = {LEGS: "the legs", TRUNK: "the back"}
 Roles = Mapping[Action, Sequence[Role]]
 
@@ -40,21 +42,26 @@ def composed(beat: Beat, roles: Roles, present: Collection[str], priors: Priors,
         raise PiGraphError(f"{beat.actor} cannot {carrying[0]} and {carrying[1]} at once: each takes their weight.")
     tasks = _tasks(beat, {action: ways for action, ways in roles.items() if action not in carrying}, priors)
     carriers = [role for action in carrying for role in roles[action] if role.carries]
-    bases = sorted(_bases(beat, carriers, tasks), key=lambda base: base[1] + rng.gumbel())[:MOST_BASES]
-    named, postures, sources = [action.noun for action in beat.actions], [], []
-    for base, cost, source in bases:
+    named, casts = [action.noun for action in beat.actions], []
+    for base, cost, source in _bases(beat, carriers, tasks, present):
         if (cast := _cast(base, source, tasks, present, rng)) is not None:
-            looker = max((role for role, _ in cast), key=lambda role: role.urgency, default=None)
-            for role, _ in sorted(cast, key=lambda each: not each[0].claims):
-                base = grafted(base, role, role is looker and role.urgency > 0)
             cost += sum(each for _, each in cast) - MANNER * len(set(beat.manner) & set(base.manner))
-            postures.append((base, cost - AT_HAND * (base.carrier in present and base.carrier not in named)))
-            sources += [source, *(role for role, _ in cast)]
-    if not postures:
+            cost -= AT_HAND * (base.carrier in present and base.carrier not in named)
+            casts.append((cost, base, source, [role for role, _ in cast]))
+    if not casts:
         raise _conflict(beat, tasks)
-    least = min(cost for _, cost in postures)
-    weighted = (replace(posture, weight=np.exp(max(least - cost, -600) / 2)) for posture, cost in postures)
-    return _joined(beat, sources, tuple(weighted))
+    casts = sorted(casts, key=lambda each: each[0])[: MOST_COMPOSED if tasks else None]
+    weights = np.exp(np.maximum(casts[0][0] - np.array([cost for cost, *_ in casts]), -600) / 2)
+    postures = (replace(_together(base, cast), weight=w) for (_, base, _, cast), w in zip(casts, weights, strict=True))
+    return _joined(beat, [casts[0][2], *casts[0][3]], tuple(postures))
+
+
+def _together(base: Posture, cast: list[Role]) -> Posture:
+    """The eyes go to the action that needs them most."""
+    looker = max(cast, key=lambda role: role.urgency, default=None)
+    for role in sorted(cast, key=lambda role: not role.claims):
+        base = grafted(base, role, role is looker and role.urgency > 0)
+    return base
 
 
 def _tasks(beat: Beat, roles: Roles, priors: Priors) -> dict[Action, list[Role]]:
@@ -62,13 +69,15 @@ def _tasks(beat: Beat, roles: Roles, priors: Priors) -> dict[Action, list[Role]]
     chosen: dict[str, Action] = {}
     for action in sorted(roles, key=lambda action: _demand(min(roles[action], key=lambda role: role.cost))):
         chosen[action.noun] = action
+    handy = sum(any(role.own.grips for role in roles[action]) for action in chosen.values())
     tasks, named = {}, [action.noun for action in beat.actions]
     for action in (action for action in roles if action in chosen.values()):
         ways = [_on_named(role, named, priors) for role in roles[action] if not role.carries]
         ways = [role.mirrored() for role in ways] if beat.left_handed else ways
         if any(each.noun == action.noun and _only_looks(roles[each]) for each in roles):
             ways = [replace(role, own=replace(role.own, watched=action.noun)) for role in ways]
-        tasks[action] = ways + [role.mirrored(OTHER_HAND) for role in ways if len(roles) > 1 and role.claims]
+        ways += [single for role in ways if handy > 1 and (single := one_handed(role, ONE_HAND))]
+        tasks[action] = ways + [role.mirrored(OTHER_HAND) for role in ways if handy > 1 and len(role.own.busy) == 1]
     if len(lookers := [action for action, ways in tasks.items() if _only_looks(ways)]) > 1:
         raise PiGraphError(f"{beat.actor} cannot {lookers[0]} and {lookers[1]} at once: each takes their eyes.")
     return tasks
@@ -92,7 +101,9 @@ def _on_named(role: Role, named: Sequence[str], priors: Priors) -> Role:
     return replace(role, own=role.own.renamed(bearing.parent, parent))
 
 
-def _bases(beat: Beat, carriers: list[Role], tasks: Roles) -> Iterator[tuple[Posture, float, Role]]:
+def _bases(
+    beat: Beat, carriers: list[Role], tasks: Roles, present: Collection[str]
+) -> Iterator[tuple[Posture, float, Role]]:
     """The postures of the carrying action, and those in which a task was shown if they are of its stance."""
     for role in carriers:
         if len(role.pigraph.actions) == 1 or set(role.pigraph.actions) <= set(beat.actions) or not _alone(carriers):
@@ -106,7 +117,8 @@ def _bases(beat: Beat, carriers: list[Role], tasks: Roles) -> Iterator[tuple[Pos
         if shown.carrier == FLOOR or shown.carrier not in (action.noun for action in tasks):
             nouns = {action.noun for action in role.pigraph.actions}
             base = bare(shown, with_parents(shown, {*nouns, shown.watched}) - with_parents(role.own, _parents(role)))
-            yield base, UNASKED * unasked - 2 * np.log(shown.weight) - AS_SHOWN, role
+            handy = (shown.carrier in present or shown.standing) and not is_lying(shown)
+            yield base, unasked * (HANDY if handy else UNASKED) - 2 * np.log(shown.weight) - AS_SHOWN, role
 
 
 def _alone(carriers: list[Role]) -> bool:
@@ -166,7 +178,7 @@ def _conflict(beat: Beat, tasks: Roles) -> PiGraphError:
 
 def _joined(beat: Beat, sources: list[Role], postures: tuple[Posture, ...]) -> PiGraph:
     """The links and volumes of the likeliest PiGraph for each action, together."""
-    mains = {role.action: role for role in sorted(sources, key=lambda role: -role.cost)}
+    mains = {role.action: role for role in sources}
     graphs, links, nouns = [role.pigraph for role in mains.values()], [], {}
     for action, role in mains.items():
         old = next(each.noun for each in role.pigraph.actions if each == action or each.verb == action.verb)

@@ -130,7 +130,9 @@ def _falls(contact: Contact, posture: Posture) -> bool:
     """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
     kind = regions.kind(contact.region)
     lying = np.hypot(*posture.angles[0, :2]) > LYING
-    return contact.bears and ((lying and kind in regions.TRUNK) or (kind == "heel" and contact.target != FLOOR))
+    return contact.bears and (
+        (lying and kind in (*regions.TRUNK, "calf")) or (kind == "heel" and contact.target != FLOOR)
+    )
 
 
 def _nearly(rest: Rest, contact: Contact, posed: Posed, posture: Posture, setting: Setting) -> bool:

@@ -14,9 +14,12 @@ from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..body.skeleton import FORWARD
 from ..body.solver import freedom_of, solve
-from ..geometry.room import FLOOR, Placed
+from ..geometry.mesh import Mesh
+from ..geometry.room import FLOOR, Part, Placed
+from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_local, to_world
 from .hand_place import anchor_on
+from .obstruction import is_hidden
 from .posture import Posture
 from .setting import Setting
 from .spots import piece_box
@@ -24,8 +27,10 @@ from .spots import piece_box
 STEADY = 12.0  # per radian off the learned direction
 EYES_ALONE = np.radians(11)  # the eyes turn this far without the head
 DROPPED = np.radians(11)  # and this much further when they look straight down
+AVERTED, EDGE_ON = np.radians([29, 72])  # of the face from what the eyes are on, and of its front from them
 CENTRAL = 0.25  # of a side, round its middle: where on a large thing the eyes settle
 LARGE = 1.4  # m
+ARMS_LENGTH, THREAD = 0.55, 0.002  # m
 FLOOR_AHEAD = np.array([0.0, -1.2, 0.0])  # m
 
 
@@ -73,6 +78,21 @@ def turn_head(posed: Posed, posture: Posture, setting: Setting, point: Floats, t
     return solve(character, posed.pose, goals, freedom, steps=8)[0]
 
 
-def off_line(posed: Posed, point: Floats) -> float:
-    """Radians between the face's direction and a point."""
-    return float(np.arccos(np.clip(unit(point - posed.point(HEAD, EYES)) @ (posed.turns[HEAD] @ FORWARD), -1, 1)))
+def is_seen(thing: Placed, point: Floats, posed: Posed, posture: Posture, setting: Setting) -> bool:
+    """Whether the face is turned to it, nothing is in between, and a screen or a picture shows its front."""
+    eyes, bearing = posed.point(HEAD, EYES), posture.bearing(posture.watched)
+    line = unit(point - eyes)
+    fronted = piece_box(thing.part, "screen", np.zeros(3)) is not None or bool(bearing and bearing.hung)
+    if fronted and not posture.hold(posture.watched) and line @ thing.transform[:3, 1] < np.cos(EDGE_ON):
+        return False
+    return bool(line @ posed.turns[HEAD] @ FORWARD > np.cos(AVERTED)) and not is_hidden(thing, setting, posed)
+
+
+def line_of_sight(posed: Posed, point: Floats | None) -> list[Placed]:
+    """A thread from someone to a distant thing that they watch, which keeps later people and furniture out of it."""
+    eyes = posed.point(HEAD, EYES)
+    if point is None or np.linalg.norm(point - eyes) < 2.5 * ARMS_LENGTH:
+        return []
+    line = unit(point - eyes)
+    start, end = eyes + ARMS_LENGTH * line, point - ARMS_LENGTH / 2 * line
+    return [Placed(Part("line of sight", Mesh(np.array([start, end, end + THREAD * UP]), np.array([(0, 1, 2)]))))]

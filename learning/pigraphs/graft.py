@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from functools import lru_cache, reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +22,7 @@ from .roles import LEGS, TRUNK, Role, another
 LYING = np.radians(62)
 # Radians by which the chests of two postures may differ in tilt, for one standard deviation.
 REACHING, HOLDING, LOOKING = np.radians([11, 17, 28])
-LAP_SPREAD = np.radians(9)  # of each thigh, where something lies on them
+LAP_SPREAD = np.radians(13)  # of each thigh, where something lies on them
 OTHER_STANCE = 2.0  # the cost of doing seated what was seen standing, or the reverse
 FURNITURE = 11.0  # of each thing to be added for it, when it was seen on another carrier: a desk goes with a chair
 ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
@@ -39,36 +41,43 @@ def thigh_pitches(posture: Posture) -> Floats:
     return pitches
 
 
+class Stance(NamedTuple):
+    """What of a posture decides whether it can take on a task."""
+
+    up: Floats  # the vertical, in the chest's frame
+    thighs: Floats  # their pitches, sorted
+    entangled: list[tuple[str, str, int]]  # an arm that is needed, the arm that needs it if any, and how much
+
+
 @lru_cache(maxsize=1024)
-def _uprightness(posture: Posture) -> Floats:
-    """The vertical, in the chest's frame."""
-    up: Floats = reduce(np.matmul, from_angles(posture.angles[_CHEST]))[2]
-    return up
+def _stance(posture: Posture) -> Stance:
+    arms = [contact for contact in posture.contacts if regions.kind(contact.region) in regions.ARM]
+    folded = [(c.target[-1], c.region[-1], 1) for c in arms if posture.standing and _on_an_arm(c, frozenset("lr"))]
+    props = [
+        (c.region[-1], "", 2)
+        for c in arms
+        if c.target == FLOOR and regions.kind(c.region) == "hand" and not is_lying(posture)
+    ]
+    up = reduce(np.matmul, from_angles(posture.angles[_CHEST]))[2]
+    return Stance(up, np.sort(thigh_pitches(posture)), folded[:1] + props)
 
 
 def misfit(base: Posture, role: Role) -> float:
     """Squared standard deviations: how unlike the posture that showed the action this one is."""
-    shown, own = role.shown, role.own
-    on_lap = any(hold.kind == LAP for hold in own.holds)
-    reaches = on_lap or any(not own.hold(grip.noun) for grip in own.grips) or role.claims & {LEGS, TRUNK}
-    tilt = np.arccos(np.clip(_uprightness(base) @ _uprightness(shown), -1, 1))
-    cost = (tilt / (REACHING if reaches else HOLDING if role.claims else LOOKING)) ** 2
-    cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * bool(role.claims & {LEGS, TRUNK}))
-    if on_lap or any(regions.kind(contact.target) == "thigh" for contact in own.contacts):
-        cost += (((np.sort(thigh_pitches(base)) - np.sort(thigh_pitches(shown))) / LAP_SPREAD) ** 2).sum()
-        cost += (np.ptp(thigh_pitches(base)) / LAP_SPREAD) ** 2
+    shown, claims, own = role.shown, role.claims, role.own
+    here, there, whole_body = _stance(base), _stance(shown), bool(claims & {LEGS, TRUNK})
+    reaches = whole_body or any(grip.noun in role.things for grip in own.grips)
+    tilt = math.acos(max(min(here.up @ there.up, 1), -1))
+    cost = (tilt / (REACHING if reaches else HOLDING if claims else LOOKING)) ** 2
+    cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * whole_body)
+    if any(hold.kind == LAP for hold in own.holds) or any(c.target.startswith("thigh") for c in own.contacts):
+        cost += (math.dist(here.thighs, there.thighs) ** 2 + (here.thighs[1] - here.thighs[0]) ** 2) / LAP_SPREAD**2
     if base.carrier != shown.carrier:
         things = role.things - {role.action.noun}
-        cost += FURNITURE * min(len(things), 1) + TANGLED * (base.carrier in things)
-    tangled = any(
-        _on_an_arm(contact, role.claims) for contact in base.contacts if contact.region[-1] not in role.claims
+        cost += FURNITURE * bool(things) + TANGLED * (base.carrier in things)
+    return float(
+        cost + TANGLED * sum(worth for arm, other, worth in here.entangled if arm in claims and other not in claims)
     )
-    props = [
-        c
-        for c in base.contacts
-        if regions.kind(c.region) == "hand" and c.target == FLOOR and c.region[-1] in role.claims
-    ]
-    return float(cost) + TANGLED * ((tangled and base.standing) + 2 * len(props) * (not is_lying(base)))
 
 
 def grafted(base: Posture, role: Role, watches: bool) -> Posture:

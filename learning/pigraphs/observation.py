@@ -12,7 +12,7 @@ from ..body import joints, regions
 from ..body.pose import Pose, Posed
 from ..geometry.room import FLOOR, PERSON, Placed, Room
 from ..geometry.transforms import wrapped
-from ..recording import ActionRange, Capture
+from ..recording import ActionRange, Capture, Recording
 from .activation import BEARING, GAZE, Activations, borne_share, touching_distance
 from .frames import Frames
 from .grasps import Handling, Moment, read_handling
@@ -26,6 +26,7 @@ from .touches import Touch, touches_of_room, touches_of_self
 
 LANDMARKS = joints.named("head", "calf", "foot", "lowerarm", "hand")  # postures are told apart by where these are
 INCIDENTAL = 0.05  # of the body's mass; an object that bears less, such as a hand, does not say who has arrived
+AT_REST = 0.005  # m, and radians, by which a prop may move and count as still
 HANDLED_FRAMES = 5  # of a range, in which the hands are read closely
 
 
@@ -53,6 +54,20 @@ class Observation:
 
     def __len__(self) -> int:
         return len(self.angles)
+
+
+def observe_moving(capture: Capture, recording: Recording, span: ActionRange) -> list[Observation]:
+    """One Observation; or, if a prop moves during the range, one for each of a few still frames."""
+    if not recording.props or not len(numbers := still_frames(capture, span)):
+        return [found] if (found := observe(capture, recording.room, span)) else []
+    tracks = (track[np.minimum(numbers, len(track) - 1)] for track in recording.props.values())
+    if all(np.ptp(track, axis=0).max() < AT_REST for track in tracks):
+        return [found] if (found := observe(capture, recording.room_at(numbers[0]), span)) else []
+    frames = [some[len(some) // 2] for some in np.array_split(numbers, min(len(numbers), HANDLED_FRAMES))]
+    moments = (
+        (recording.room_at(n), span._replace(start=n / capture.motion.fps, end=n / capture.motion.fps)) for n in frames
+    )
+    return [found for room, moment in moments if (found := observe(capture, room, moment))]
 
 
 def observe(capture: Capture, room: Room, span: ActionRange) -> Observation | None:

@@ -16,12 +16,13 @@ from ..geometry.scenery import Scenery, world_bounds
 from ..geometry.transforms import to_local, to_world
 from .posture import Posture
 from .setting import Setting
-from .spots import middle_of
+from .spots import at_spots
 
 DEPTH_SPREAD = 0.012  # m of the body inside it, for one standard deviation
 YIELDING = 0.03  # m that cost nothing where the body is to touch it, since the solver moves that far
 APART = 0.014  # m between two objects
 FOOT = 0.03  # m above the floor, below which lie rugs and the noise of scans
+SIGHTED = np.array([(0.5, 0.5, 0.6), *((x, y, 0.7) for x in (0.22, 0.78) for y in (0.3, 0.75))])  # as shares of its box
 GLANCE, MOST_POINTS = 120, 2500  # of its surface that are tested
 
 
@@ -68,6 +69,9 @@ def obstructs(trial: Placed, setting: Setting, apart: float = APART) -> bool:
 
 
 def is_hidden(trial: Placed, setting: Setting, posed: Posed) -> bool:
-    eyes = posed.point(HEAD, EYES)
-    line = middle_of(trial) - eyes
-    return bool(cast(setting.scenery, eyes[None], unit(line)[None], np.linalg.norm(line) - 0.1).distance[0] < np.inf)
+    """Whether other things are before its middle and all of its corners."""
+    eyes = np.tile(posed.point(HEAD, EYES), (len(SIGHTED), 1))
+    lines = at_spots(trial, SIGHTED) - eyes
+    others = Scenery(Room(tuple(thing for thing in setting.room.things if thing is not trial), -np.inf))
+    lengths = np.linalg.norm(lines, axis=1)
+    return bool((cast(others, eyes, unit(lines), float(lengths.max())).distance < lengths - 0.1).all())

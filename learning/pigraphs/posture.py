@@ -137,7 +137,7 @@ class Posture:
                 return tuple(contact for contact in found if contact.target == found[0].target)
         return tuple(borne[:1])
 
-    @property
+    @cached_property
     def carrier(self) -> str:
         """The noun that carries the person."""
         return self.supports[0].target if self.supports else FLOOR

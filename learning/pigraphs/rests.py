@@ -16,7 +16,7 @@ from .setting import Setting, direction_of
 
 FLAT = np.cos(np.radians(40))  # a sole or palm that was seen this near to flat is laid flat
 LEANING = ("waist", "chest", "head", "forearm", "hand")  # the rest of the body only brushes what is beside it
-LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length, never on an end
+LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length; only a knee is an end that does
 TIPTOE = 0.76  # leg lengths: a shin, a foot on its toes, and a thigh that slopes by 15 degrees
 END_ON = 0.75  # the cosine between a bone and the direction to a surface
 
@@ -40,7 +40,7 @@ def _deliberate(contact: Contact, posture: Posture) -> bool:
     kind = regions.kind(contact.region)
     if kind in ("heel", "toes"):
         return contact.bears
-    if kind in LONG and abs(contact.side[2]) > END_ON:
+    if kind in LONG and abs(contact.side[2]) > END_ON and (posture.noisy or kind != "calf" or not contact.bears):
         return False
     return contact.bears or kind in (regions.TRUNK[1:] if posture.noisy else LEANING)
 

@@ -10,6 +10,7 @@ from ..beat import Action
 from ..body import regions
 from ..geometry.room import FLOOR, PERSON
 from .activation import GAZE
+from .handling import LAP
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 
@@ -82,6 +83,17 @@ def role_in(posture: Posture, action: Action, pigraph: PiGraph) -> Role:
         watched=watched,
     )
     return Role(action, posture, own, pigraph)
+
+
+def one_handed(role: Role, cost: float) -> Role | None:
+    """The same without the second hand, unless that one holds something up."""
+    own = role.own
+    if len(own.busy) < 2 or any(hold.kind != LAP and hold.noun == role.action.noun for hold in own.holds):
+        return None
+    side = next((grip.side for grip in own.grips if grip.tool), "r")
+    contacts = tuple(c for c in own.contacts if regions.kind(c.region) not in regions.ARM or c.region[-1] == side)
+    own = replace(own, grips=tuple(grip for grip in own.grips if grip.side == side), contacts=contacts)
+    return replace(role, own=own, cost=role.cost + cost)
 
 
 def bare(posture: Posture, nouns: Collection[str]) -> Posture:

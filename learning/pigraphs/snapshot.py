@@ -11,7 +11,7 @@ from ..body.pose import Posed
 from .candidates import Candidate, Request, arranged, candidates, drawn
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
-from .gaze import eyeline, off_line
+from .gaze import eyeline, is_seen
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
@@ -26,10 +26,9 @@ DEEP = 0.011  # m of penetration
 PROP_DEEP = 0.0075  # m of a prop in the body that count as that
 AFLOAT = 0.012  # m of gap under the support
 STRAINED = 55.0  # the solver's cost of a pose that no longer looks like its posture
-EACH_TASK = 20.0  # more for each object that is met besides the carrier
+EACH_TASK = 20.0  # more for each object that stands by, besides the carrier
 TOLERABLE = 160.0  # and of one that a wider search is unlikely to better
 LOST_COST = 3.0  # of each contact that was given up
-AVERTED = np.radians(29)  # between the face and what the eyes are on
 
 
 class Snapshot(NamedTuple):
@@ -59,7 +58,9 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
     A search that is not thorough is for furniture that can be exchanged: it gives None rather than a poor result.
     """
     order = drawn(request, rng)
-    strained = STRAINED + EACH_TASK * (len(request.setting.named) - (order[0].carrier in request.setting.named))
+    strained = STRAINED + EACH_TASK * sum(
+        not order[0].hold(noun) and noun != order[0].carrier for noun in request.setting.named
+    )
     bodies: list[tuple[Fit, Candidate]] = []
     solved: list[Snapshot] = []
     for wide in (False, True) if thorough else (False,):
@@ -95,7 +96,8 @@ def finish(body: Fit, candidate: Candidate, pigraph: PiGraph | None) -> Snapshot
     gaps = [_gap(posed, contact, setting) for contact in posture.supports]
     depth = max(penetration(posed, setting), props_sunk(posed, setting) + DEEP - PROP_DEEP)
     missed = {*fit.missed, *_untouched(fit, posture, setting)}
-    if point is not None and posture.watched in setting.named and off_line(posed, point) > AVERTED:
+    watched = setting.things.get(posture.watched) if posture.watched in setting.named else None
+    if watched and point is not None and not is_seen(watched, point, posed, posture, setting):
         missed.add(posture.watched)
     scores = score(posed, posture, pigraph, setting)
     return Snapshot(fit, setting, posture, scores, depth, max(gaps, default=0.0), tuple(sorted(missed)), point)

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +15,7 @@ from pigraph.learning.pigraphs.frames import Frames
 from pigraph.learning.pigraphs.histograms import histogram, likelihood
 from pigraph.learning.pigraphs.igraph import FEATURES, extract
 from pigraph.learning.pigraphs.similarity import between_igraphs, in_volume, to_pigraph
-from pigraph.learning.pigraphs.supports import ancestors, count_supports, priors_of
+from pigraph.learning.pigraphs.supports import likeliest_parent, priors_of, supports_in
 from pigraph.learning.pigraphs.views import curves, interaction_volume, joint_weights
 from pigraph.learning.recording import ActionRange
 from pigraph.learning.starter import starter_model
@@ -144,9 +145,17 @@ def test_a_range_outside_the_track_is_named():
 def test_support_priors_come_from_what_stands_on_what():
     table = piece("table", "dining")
     on_top = piece("stool", at=(0, 0, table.part.mesh.bounds[1, 2]))
-    priors = priors_of(count_supports(Room((table, on_top, on_top, piece("stool", at=(3, 0, 0))))))
+    room = Room((table, on_top, on_top, piece("stool", at=(3, 0, 0))))
+    priors = priors_of(Counter((child, parent) for child, parent, _ in supports_in(room)))
     assert priors == {"stool": {"floor": pytest.approx(1 / 3), "table": pytest.approx(2 / 3)}, "table": {"floor": 1}}
-    assert ancestors("stool", priors) == ["table"]
+    assert likeliest_parent("stool", priors) == "table"
+
+
+def test_what_hangs_is_counted_with_its_wall_and_its_height():
+    starter = starter_model()
+    assert starter.supports["poster"] == {"wall": 1}
+    assert starter.hung["lightswitch"] == pytest.approx(1.15, abs=0.01)
+    assert "tv" not in starter.hung
 
 
 def test_like_interactions_are_more_similar_than_unlike_ones():

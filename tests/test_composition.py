@@ -1,0 +1,112 @@
+"""Actions that were never seen together, objects that nobody named, and several people."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pigraph.learning.beat import Action, Beat, spec_of
+from pigraph.learning.body.builtin import builtin
+from pigraph.learning.catalog.library import Catalog
+from pigraph.learning.geometry.room import Room
+from pigraph.learning.geometry.transforms import to_local
+from pigraph.learning.pigraphs.frames import Frames
+from pigraph.learning.staging import stage
+from pigraph.learning.starter import starter_model
+from pigraph.tests.staged import height_over, joint, piece, seat_gap, skin, take_of
+from pigraph.tests.test_handling import gap, staged, surface
+
+
+def faces(performance, point):
+    line = point - joint(performance, "head")
+    return Frames.of(performance.character, performance.motion).gazes[0] @ line / np.linalg.norm(line) > 0.85
+
+
+def test_a_keyboard_brings_its_desk_a_chair_and_a_monitor():
+    typist, added = staged("type-keyboard")
+    assert set(added) == {"keyboard", "desk", "chair", "monitor"}
+    for noun in ("keyboard", "monitor"):
+        assert abs(height_over(added[noun].transform[None, :3, 3], added["desk"])) < 0.003
+    for side in "lr":
+        assert gap(skin(typist, "hand", side=side), surface(added["keyboard"], "keys")) < 0.01
+
+
+def test_legs_hands_and_hips_each_do_their_own_action_though_never_seen_together():
+    assert "read-book+restfeet-stool+sit-chair" not in starter_model().pigraphs
+    person, added = staged("sit-chair+read-book+restfeet-stool", body="woman")
+    assert -0.03 < seat_gap(person, added["chair"]) < 0.01
+    assert -0.02 < height_over(skin(person, "heel", "calf"), added["stool"]) < 0.01
+    assert gap(skin(person, "hand"), surface(added["book"])) < 0.005
+    assert faces(person, person.eyeline)
+
+
+def test_two_props_go_to_two_hands_and_a_second_stool_takes_the_feet():
+    assert sorted(staged("grasp-cup+call-phone")[0].held.values()) == ["hand_l", "hand_r"]
+    person = staged("sit-stool+restfeet-stool")[0]
+    seat, rest = person.added
+    assert -0.03 < seat_gap(person, seat) < 0.01
+    assert -0.02 < height_over(skin(person, "heel", "calf"), rest) < 0.01
+
+
+def test_a_laptop_goes_on_the_desk_that_is_there_and_on_the_lap_on_a_couch():
+    desk, chair = piece("desk", at=(1, 1, 0)), piece("chair", "slat_back", at=(1, 0.3, 0), heading=np.pi)
+    typist, added = staged("type-laptop", desk, chair)
+    assert set(added) == {"laptop"}
+    assert added["laptop"].support == desk.part.name
+    assert not typist.held
+    typist, added = staged("sit-couch+type-laptop")
+    assert set(added) == {"couch", "laptop"}
+    assert gap(skin(typist, "thigh", "hips"), surface(added["laptop"])) < 0.01
+
+
+def test_a_verb_on_a_new_noun_brings_that_nouns_own_support():
+    take = take_of("touch-microwave")
+    added = {thing.part.category: thing for thing in take.performances[0].added}
+    assert "never observed" in take.report[0]
+    assert set(added) == {"microwave", "counter"}
+    assert gap(skin(take.performances[0], "hand"), surface(added["microwave"])) < 0.012
+
+
+def test_two_people_watch_one_tv_and_a_third_keeps_out_of_their_view():
+    first, second, third = take_of("sit-couch+look-tv | sit-couch+look-tv | stand-floor").performances
+    assert {thing.part.category for thing in first.added} == {"couch", "tv", "tvstand"}
+    assert second.added == ()
+    tv = next(thing for thing in first.added if thing.part.category == "tv")
+    for viewer in (first, second):
+        assert faces(viewer, viewer.eyeline)
+        assert to_local(tv.transform, joint(viewer, "head"))[1] < -1
+        assert gap(np.linspace(joint(viewer, "head"), viewer.eyeline, 60), skin(third)) > 0.1
+
+
+def test_a_prop_in_someones_hand_serves_no_one_else():
+    one, other = take_of("grasp-cup | touch-cup").performances
+    assert {thing.part.category for thing in other.added} == {"cup", "table"}
+    assert one.added[0].part.name not in other.used
+
+
+@pytest.mark.parametrize(("manner", "upwards"), [("supine", 1), ("prone", -1)])
+def test_a_word_for_the_manner_chooses_the_posture(manner, upwards):
+    for seed in range(2):
+        beat = Beat("beat", "Woman", (Action("lie", "floor"),), seed, manner=(manner,))
+        (person,) = stage([(beat, builtin("woman"))], Room(), None, Catalog()).performances
+        assert upwards * -Frames.of(person.character, person.motion).turns[0, 0, 2, 1] > 0.8
+
+
+def test_another_take_keeps_the_furniture_and_props_and_changes_the_pose():
+    beat = Beat("beat", "Man", (Action("sit", "couch"), Action("drink", "cup")))
+    takes = [
+        stage([(replace(beat, take=n), builtin("man"))], Room(), None, Catalog()).performances[0] for n in range(3)
+    ]
+    assert len({take.added[0].part.key for take in takes}) == 1
+    assert len({len(take.added[1].part.mesh.vertices) for take in takes}) == 1
+    assert max(np.linalg.norm(skin(takes[0]) - skin(take), axis=1).max() for take in takes) > 0.15
+
+
+def test_the_result_does_not_depend_on_what_the_verbs_are_called():
+    graphs = [
+        replace(graph, actions=tuple(Action(f"x{verb}", noun) for verb, noun in graph.actions))
+        for graph in starter_model().pigraphs.values()
+    ]
+    renamed = replace(starter_model(), pigraphs={spec_of(graph.actions): graph for graph in graphs})
+    for text, alias in (("call-phone+lean-wall", "xcall-phone+xlean-wall"), ("write-poster", "xwrite-poster")):
+        np.testing.assert_array_equal(skin(staged(text)[0]), skin(staged(alias, model=renamed)[0]))
