@@ -23,6 +23,8 @@ UPRIGHT = 0.3  # the most that the normal of an upright side rises
 FLAT = np.cos(np.radians(30))  # between a side of a box and the faces that make it flat, as a laptop's open lid does
 FRONTED = 0.6  # the share of a side that such faces cover in a screen, a door or a board, and not in a lamp
 OVERLOOKED = 1.5  # a face this many times farther above a thing than before it sees its top
+LOW = 1.2  # keys, a page or an open laptop is at most this many times as tall as it is deep
+WORK_SIZED = 0.7  # metres: hands on anything longer only lean on it
 TOUCH = 0.05  # metres from a hand's joints to the box of what it holds or touches
 BEARING = 0.25  # metres from the hips to the box of what they rest on
 WATCHED = np.cos(np.radians(35))  # between a face and a thing that it looks at
@@ -100,8 +102,7 @@ def fronts_of(used: Sequence[Thing], figures: Sequence[Figure]) -> list[Plane]:
 
 def worktops_of(used: Sequence[Thing], figures: Sequence[Figure]) -> list[Plane]:
     """A level plane for each person who works on something low and wide, such as a page or keys."""
-    sizes = {thing: np.ptp(thing.mesh.bounds, axis=0) for thing in used if not thing.is_held}
-    low = [thing for thing, size in sizes.items() if size[2] < size[:2].max()]
+    low = [thing for thing in used if not thing.is_held and _is_low(thing)]
     busy = ([hand for hand in f.hands if any(_is_over(hand, thing) for thing in low)] for f in figures)
     return [Plane(np.vstack(hands).mean(axis=0), UP) for hands in busy if hands]
 
@@ -118,6 +119,11 @@ def _bears(thing: Thing, figure: Figure) -> bool:
 def _stands_on(top: Thing, under: Thing) -> bool:
     foot = np.array([*top.middle[:2], top.mesh.bounds[0, 2]])
     return not top.is_held and foot[2] > under.middle[2] and under.gap(foot) < TOUCH
+
+
+def _is_low(thing: Thing) -> bool:
+    across = np.ptp(thing.box, axis=0)[np.argsort(np.abs(thing.frame[2, :3]))[:2]]
+    return bool(np.ptp(thing.mesh.bounds[:, 2]) < LOW * across.min() and across.max() < WORK_SIZED)
 
 
 def _is_over(hand: Floats, thing: Thing) -> bool:

@@ -26,6 +26,7 @@ class Figure:
 
     face: Floats  # (n, 3): points near its skin
     gaze: Floats  # (3,): the way that it points
+    crown: Floats  # (3,): the way that the top of the head points
     hands: tuple[Floats, ...]  # (n, 3) each: joints
     hips: Floats  # (3,)
     lying: bool
@@ -44,4 +45,4 @@ def read_figure(armature: Object) -> Figure:
     axes = unit(np.array([left, np.cross(left, up), up]) @ turn[:3, :3].T)
     hands = (np.array([posed[f"{n}_{side}"] for n in HAND if f"{n}_{side}" in posed]) for side in joints.SIDES)
     trunk = unit((posed["upperarm_l"] + posed["upperarm_r"]) / 2 - posed["pelvis"])
-    return Figure(posed[head] + FACE @ axes, axes[1], tuple(hands), posed["pelvis"], bool(trunk[2] < LYING))
+    return Figure(posed[head] + FACE @ axes, axes[1], axes[2], tuple(hands), posed["pelvis"], bool(trunk[2] < LYING))

@@ -16,20 +16,23 @@ __all__ = ["SENSOR_HEIGHT", "Subject", "View", "angle_cost", "best_view", "looki
 Curve = dict[int, float]  # costs at angles in degrees, with straight lines between
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
-FILL = 0.84  # the share of the picture's width or height that the subjects take; the rest is margin and headroom
+FILL = 0.88  # the share of the picture's width or height that the subjects take; the rest is margin and headroom
 SWINGS = np.radians(np.arange(-175, 180, 10))  # round the subject, from the way that the people face
+FACE_DOWN = -0.4  # the rise of a gaze under which someone who lies is not seen better from above
 AT_ONCE = 32  # views whose sightlines are cast together
 # Costs, on the scale on which a hidden face costs one. Set by eye.
-LENSES = {55.0: 0.0, 35.0: 0.08, 24.0: 0.35, 16.0: 0.9}  # mm; the short ones fit inside a room
-UPRIGHT_PITCHES = {15: 0.0, 7: 0.3, 28: 0.1}  # degrees, looking down
-LYING_PITCHES = {27: 0.0, 42: 0.15, 15: 0.1}
-UPRIGHT_SWING: Curve = {0: 0.2, 35: 0.0, 90: 0.12, 180: 0.4}
+LENSES = {55.0: 0.0, 35.0: 0.18, 24.0: 0.5, 16.0: 0.9}  # mm; the short ones fit inside a room
+UPRIGHT_PITCHES = {15: 0.0, 7: 0.3, 28: 0.2}  # degrees, looking down
+LYING_PITCHES = {27: 0.0, 42: 0.15, 15: 0.05}
+UPRIGHT_SWING: Curve = {0: 0.5, 35: 0.0, 90: 0.12, 180: 0.4}
 LYING_SWING: Curve = {0: 0.4, 65: 0.0, 90: 0.05, 180: 0.5}
 FROM_THE_RIGHT = 0.02  # settles a tie
-FACE: Curve = {0: 0.1, 25: 0.0, 55: 0.0, 90: 0.15, 110: 0.45, 140: 1.0, 180: 1.2}  # from where it points
-FRONT: Curve = {0: 0.0, 55: 0.0, 78: 0.15, 92: 0.55, 180: 0.6}  # from the normal of what someone looks at
+FACE: Curve = {0: 0.1, 25: 0.0, 55: 0.0, 90: 0.12, 108: 0.3, 118: 0.65, 140: 1.0, 180: 1.2}  # from where it points
+CROWN: Curve = {0: 1.4, 35: 0.9, 60: 0.25, 75: 0.0}  # from the top of a head, which hides a bowed face
+FRONT: Curve = {0: 0.0, 55: 0.0, 68: 0.2, 78: 0.7, 90: 1.5, 110: 2.4, 180: 2.6}  # off the front of what is used
+WORKTOP: Curve = {0: 0.0, 64: 0.0, 80: 0.6, 90: 1.0}  # from straight above the hands
 WALL: Curve = {0: 0.0, 60: 0.0, 80: 0.2, 90: 1.0, 100: 3.0}  # from its normal on the people's side
-FAR = 0.3  # of standing e times as far off as the closest view with that lens
+SMALL = 0.5  # of showing the people e times smaller than the view in which they are largest
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +44,17 @@ class View:
 
 
 def best_view(subject: Subject, facing: float, aspect: float) -> View:
-    """A three-quarter view from the front, or else the view that hides least and shows most of the faces."""
+    """A three-quarter view from the front, or else the view that hides least and shows most of faces and screens."""
     lying = any(figure.lying for figure in subject.figures)
-    pitches, swing_costs = (LYING_PITCHES, LYING_SWING) if lying else (UPRIGHT_PITCHES, UPRIGHT_SWING)
+    face_up = any(figure.lying and figure.gaze[2] > FACE_DOWN for figure in subject.figures)
+    pitches, swing_costs = LYING_PITCHES if face_up else UPRIGHT_PITCHES, LYING_SWING if lying else UPRIGHT_SWING
     swing, pitch = (grid.ravel() for grid in np.meshgrid(SWINGS, np.radians(list(pitches)), indexing="ij"))
     rotations = looking(facing + swing, pitch)
     places = np.array([_fitted(subject.outline, rotations, lens, aspect) for lens in LENSES])
-    distances = np.linalg.norm(places - subject.centre, axis=2)
-    costs = np.array(list(LENSES.values()))[:, None] + FAR * np.log(distances / distances.min(axis=1, keepdims=True))
+    people = np.array([figure.hips for figure in subject.figures] or [subject.centre])
+    depths = dot(places[:, :, None] - people, rotations[:, None, :, 2]).max(axis=2)
+    smallness = np.log(depths / np.array(list(LENSES))[:, None])
+    costs = np.array(list(LENSES.values()))[:, None] + SMALL * (smallness - smallness.min())
     costs += np.tile(list(pitches.values()), len(SWINGS)) + _along(swing_costs, np.abs(swing))
     costs += FROM_THE_RIGHT * (swing < 0) + _turned_away(subject, places)
     lens, turn = divmod(_least_hidden(subject, places.reshape(-1, 3), costs.ravel()), len(swing))
@@ -86,8 +92,10 @@ def _along(curve: Curve, angles: Floats) -> Floats:
 
 def _turned_away(subject: Subject, places: Floats) -> Floats:
     faces = (angle_cost(FACE, figure.face.mean(axis=0), figure.gaze, places) for figure in subject.figures)
+    crowns = (angle_cost(CROWN, figure.face.mean(axis=0), figure.crown, places) for figure in subject.figures)
     fronts = (angle_cost(FRONT, front.point, front.normal, places) for front in subject.fronts)
-    return sum((*faces, *fronts), wall_cost(subject, places))
+    tops = (angle_cost(WORKTOP, top.point, top.normal, places) for top in subject.worktops)
+    return sum((*faces, *crowns, *fronts, *tops), wall_cost(subject, places))
 
 
 def _least_hidden(subject: Subject, places: Floats, costs: Floats) -> int:

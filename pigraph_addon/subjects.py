@@ -9,17 +9,15 @@ from functools import cached_property
 import numpy as np
 from bpy.types import Object
 
-from ..learning.arrays import Floats, Ints, unit
+from ..learning.arrays import Floats, Ints
 from ..learning.errors import PiGraphError
 from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.room import FLOOR
-from ..learning.geometry.transforms import to_local
-from . import tags
+from .attention import Plane, Thing, fronts_of, handles, in_use, worktops_of
 from .figures import Figure, read_figure
-from .nouns import noun_in
 from .rigs import is_person
 from .scene import metres_per_unit
-from .shapes import Shape, joined, lineage, shown_shapes, world_matrix
+from .shapes import Shape, joined, lineage, shown_shapes
 from .sightlines import Blockers, Marks, coarse, marks_at, together
 from .skins import armature_of, is_prop
 
@@ -27,21 +25,11 @@ WALL = "wall"
 BACKDROP = 3.6  # metres: anything longer is a room or a slab, and is not framed whole
 NEARBY = 12.0  # metres from the subject, past which nothing comes between it and a camera
 MOST_FACES = 2_000_000  # the nearest this many can be in the way; instances cost Blender no memory, but would ours
-THIN = 0.3  # a wall, a board or a screen is less deep than this share of its width
-HAND_SIZED = 0.45  # metres: a book or a phone is known from behind
 NEAR_WALL = 3.0  # metres: a wall farther from the people may be in another room
-TOUCH = 0.05  # metres from a hand's joints to the box of what it holds or touches
-BEARING = 0.25  # metres from the hips to the box of what they rest on
-WATCHED = np.cos(np.radians(35))  # between a face and a thing that it looks at
+AROUND = 0.2  # metres round a person, within which their furniture is framed
 SKIN = 0.045  # metres: the deepest that a face's mark or a hand's joint lies
 # The cost of hiding all of each. Set by eye.
-FACE, BUSY_HAND, FREE_HAND, BODY, HANDLED, OTHER = 1.0, 0.45, 0.08, 0.8, 0.6, 0.2
-
-
-@dataclass(frozen=True, eq=False)
-class Plane:
-    point: Floats
-    normal: Floats  # towards the side from which it should be seen
+FACE, BUSY_HAND, FREE_HAND, BODY, HANDLED, OTHER = 1.0, 0.7, 0.08, 0.8, 0.6, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +41,8 @@ class Subject:
     marks: Marks
     faces: Marks  # or the middle of a subject that is no person
     walls: tuple[Plane, ...]
-    fronts: tuple[Plane, ...]  # of the screens, boards and pictures that someone looks at
+    fronts: tuple[Plane, ...]  # of the screens, doors, boards and switches that someone uses
+    worktops: tuple[Plane, ...]  # under hands that write or type
     meshes: tuple[Mesh, ...]  # what is framed, then what is around it, as the marks number them
     framed: int  # how many of them are framed
 
@@ -80,39 +69,6 @@ class Subject:
         return Blockers(self.meshes[self.framed :])
 
 
-@dataclass(frozen=True, eq=False)
-class _Thing:
-    source: Object
-    mesh: Mesh
-
-    @cached_property
-    def category(self) -> object:
-        return self.source.get(tags.CATEGORY) or noun_in(self.source.name)
-
-    @cached_property
-    def frame(self) -> Floats:
-        """(4, 4): its own axes, at the world's origin."""
-        frame = np.eye(4)
-        frame[:3, :3] = unit(world_matrix(self.source)[:3, :3].T).T
-        return frame
-
-    @cached_property
-    def box(self) -> Floats:
-        return Mesh(to_local(self.frame, self.mesh.vertices), self.mesh.faces).bounds
-
-    def gap(self, points: Floats) -> float:
-        local = to_local(self.frame, points)
-        return float(np.linalg.norm(local - local.clip(*self.box), axis=-1).min())
-
-    def plane(self, towards: Floats) -> Plane | None:
-        """Its side that faces a point, if it is large and thin and stands upright."""
-        sizes, middle = np.ptp(self.box, axis=0), self.mesh.bounds.mean(axis=0)
-        normal = self.frame[:3, sizes.argmin()]
-        if sizes.max() < HAND_SIZED or sizes.min() > THIN * sizes.max() or abs(normal[2]) > THIN:
-            return None
-        return Plane(middle, normal * np.sign(normal @ (towards - middle)))
-
-
 def read_subject(objects: Sequence[Object]) -> Subject:
     """The shown surfaces of the objects, of their children and of the meshes that they deform.
 
@@ -126,8 +82,9 @@ def read_subject(objects: Sequence[Object]) -> Subject:
     if not framed:
         names = ", ".join(repr(obj.name) for obj in objects) or "The picture"
         raise PiGraphError(f"{names}: has no visible surface to aim a camera at.")
-    outline = _outermost(np.vstack([thing.mesh.vertices for thing in framed]))
     figures = tuple(read_figure(person.source) for person in people)
+    used = in_use([thing for thing in framed if thing not in people], figures)
+    outline = _outline(framed, people, used)
     middle = np.mean([figure.hips for figure in figures] or outline, axis=0)
     sources = {thing.source for thing in chosen}
     others = _things(_nearest([shape for shape in shapes if wholes[shape.host] not in sources], middle), wholes)
@@ -136,17 +93,17 @@ def read_subject(objects: Sequence[Object]) -> Subject:
     props = [thing for thing in chosen if thing not in people and thing.category != FLOOR]
     marks = [*faces, *_hand_marks(figures, props)]
     for number, thing in enumerate(framed):
-        weight = BODY if thing in people or not people else _interest(thing, figures)
+        weight = BODY if thing in people or not people else HANDLED if thing in used else OTHER
         marks.append(marks_at(_spread(thing.mesh, 16 if weight == BODY else 8), weight, owner=number))
     walls = (t.plane(middle) for t in things if t.category == WALL and t.gap(middle) < NEAR_WALL)
-    fronts = (t.plane(f.hips) for t in props for f in figures if t in framed and _is_watched(t, f))
     return Subject(
         outline,
         figures,
         together(marks),
         together(faces or marks),
         tuple(filter(None, walls)),
-        tuple(filter(None, fronts)),
+        tuple(fronts_of(used, figures)),
+        tuple(worktops_of(used, figures)),
         tuple(thing.mesh for thing in things),
         len(framed),
     )
@@ -159,11 +116,11 @@ def _whole(host: Object, wanted: Collection[Object]) -> Object:
     return next((above for above in lineage(host) if above in wanted or is_prop(above)), host)
 
 
-def _things(shapes: list[Shape], wholes: dict[Object, Object]) -> list[_Thing]:
+def _things(shapes: list[Shape], wholes: dict[Object, Object]) -> list[Thing]:
     groups: dict[Object, list[Mesh]] = {}
     for shape in shapes:
         groups.setdefault(wholes[shape.host], []).append(shape.moved(shape.matrix))
-    return [_Thing(source, coarse(joined(meshes))) for source, meshes in groups.items()]
+    return [Thing(source, coarse(joined(meshes))) for source, meshes in groups.items()]
 
 
 def _nearest(shapes: list[Shape], middle: Floats) -> list[Shape]:
@@ -179,29 +136,26 @@ def _nearest(shapes: list[Shape], middle: Floats) -> list[Shape]:
     return [shapes[n] for n in order[(gaps[order] < NEARBY) & (np.cumsum(counts) - counts < MOST_FACES)]]
 
 
-def _is_backdrop(thing: _Thing) -> bool:
+def _is_backdrop(thing: Thing) -> bool:
     return thing.category == WALL or (thing.source.type != "ARMATURE" and np.ptp(thing.box, axis=0).max() > BACKDROP)
 
 
-def _handles(figure: Figure, hand: Floats, thing: _Thing) -> bool:
-    """A hand that lies on its owner's seat is at rest."""
-    seat = np.ptp(thing.box, axis=0).min() > BEARING and thing.gap(figure.hips) < BEARING
-    return thing.gap(hand) < TOUCH and not seat
+def _outline(framed: Sequence[Thing], people: Sequence[Thing], used: Sequence[Thing]) -> Floats:
+    """The far end of a bed or a desk may leave the picture, so that the people are large in it."""
+    whole = np.vstack([thing.mesh.vertices for thing in ([*people, *used] if people else framed)])
+    points = [whole]
+    for person in people:
+        near = person.mesh.bounds + np.array([[-AROUND], [AROUND]])
+        for thing in framed:
+            if thing not in people and thing.gap(person.mesh.vertices) < AROUND:
+                points.append(thing.mesh.vertices.clip(*near))
+    return _outermost(np.vstack(points))
 
 
-def _is_watched(thing: _Thing, figure: Figure) -> bool:
-    return bool(unit(thing.mesh.bounds.mean(axis=0) - figure.face.mean(axis=0)) @ figure.gaze > WATCHED)
-
-
-def _hand_marks(figures: Sequence[Figure], props: Sequence[_Thing]) -> Iterator[Marks]:
+def _hand_marks(figures: Sequence[Figure], props: Sequence[Thing]) -> Iterator[Marks]:
     for figure in figures:
         for hand in figure.hands:
-            yield marks_at(hand, BUSY_HAND if any(_handles(figure, hand, t) for t in props) else FREE_HAND, SKIN)
-
-
-def _interest(thing: _Thing, figures: Sequence[Figure]) -> float:
-    used = any(_is_watched(thing, f) or any(_handles(f, hand, thing) for hand in f.hands) for f in figures)
-    return HANDLED if used else OTHER
+            yield marks_at(hand, BUSY_HAND if any(handles(figure, hand, t) for t in props) else FREE_HAND, SKIN)
 
 
 def _spread(mesh: Mesh, count: int) -> Floats:

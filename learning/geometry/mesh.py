@@ -42,7 +42,7 @@ class Material:
     colour: tuple[float, float, float]  # linear RGB
     roughness: float = 0.6
     metallic: float = 0.0
-    finish: str = "plain"  # or fabric, leather, wood, skin, hair: the fine grain that a renderer may add
+    finish: str = "plain"  # or a fine grain (fabric, leather, wood, skin, hair), or lit: a screen or bulb that glows
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,7 @@ from pigraph.tools.mixamo_rig import build_mixamo_rig
 ARMS_DOWN = {"upperarm": (0, -10, 0)}
 FOREARMS_OUT = {"upperarm": (-25, -4, 0), "lowerarm": (-72, 0, 0)}
 SEATED = {"thigh": (-88, -4, 0), "calf": (85, 0, 0)}
+FURNITURE = ("chair", "couch", "counter", "desk", "tvstand")  # which may run out of the picture
 
 
 class Set:
@@ -96,6 +97,29 @@ def watching_tv(shot):
     shot.put("tv", y=-2.5, z=shot.put("tvstand", y=-2.5, turn=np.pi), turn=np.pi)
 
 
+def before_a_deep_tv(shot):
+    shot.person(ARMS_DOWN)
+    shot.things["tv"] = box("Set", (0.9, 0.5, 0.6), location=about_z(shot.facing) @ (0, -2.2, 0.7))
+    shot.things["tv"].rotation_euler.z = shot.facing + np.pi
+
+
+def at_a_microwave(shot):
+    shot.person(FOREARMS_OUT | {"head": (25, 0, 0)})
+    shot.put("microwave", y=-0.7, z=shot.put("counter", y=-0.7, turn=np.pi), turn=np.pi)
+
+
+def before_a_poster(shot):
+    shot.person(ARMS_DOWN)
+    shot.put("wall", y=-1.6, turn=np.pi)
+    shot.put("poster", y=-1.52, z=1.2, turn=np.pi)
+
+
+def at_a_light_switch(shot):
+    shot.person(FOREARMS_OUT | {"head": (25, 0, 0)})
+    shot.put("wall", y=-0.66, turn=np.pi)
+    shot.put("lightswitch", -0.2, -0.58, 1.15, turn=np.pi)
+
+
 def face_to_face(shot):
     shot.person(ARMS_DOWN)
     shot.person(FOREARMS_OUT, 0.9, "woman", y=-1.1, turn=np.pi)
@@ -110,7 +134,7 @@ def behind_a_bookcase(shot):
 
 SHOTS = [
     *(at_a_whiteboard, against_a_wall, beside_a_wall, at_a_desk, at_a_desk_in_a_corner),
-    *(watching_tv, face_to_face, behind_a_bookcase),
+    *(watching_tv, face_to_face, behind_a_bookcase, at_a_microwave, before_a_poster, at_a_light_switch),
 ]
 
 
@@ -152,9 +176,10 @@ def test_faces_and_hands_are_seen_and_lit_from_the_open_side(scene, build, facin
     for wall in walls:
         assert all((wall.matrix_world.inverted() @ o.location).y < -0.3 for o in scene.objects if o.type == "LIGHT")
         assert (wall.matrix_world.inverted() @ camera).y < -0.5
-    seen = np.vstack([in_picture(scene, o) for o in (*shot.people, *shot.things.values()) if o not in walls])[:, :2]
+    used = [thing for noun, thing in shot.things.items() if noun not in FURNITURE and thing not in walls]
+    seen = np.vstack([in_picture(scene, o) for o in (*shot.people, *used)])[:, :2]
     assert 0.04 < seen.min() < seen.max() < 0.96
-    assert np.ptp(seen, axis=0).max() > 0.75
+    assert np.ptp(seen, axis=0).max() > 0.7
 
 
 @pytest.mark.parametrize(
@@ -168,11 +193,45 @@ def test_what_is_handled_is_seen(build, noun):
     assert met.count(shot.things[noun]) > len(met) / 2
 
 
-@pytest.mark.parametrize(("build", "noun"), [(at_a_whiteboard, "whiteboard"), (watching_tv, "tv")])
-def test_what_is_watched_shows_its_front(build, noun):
+@pytest.mark.parametrize(
+    ("build", "noun"),
+    [
+        *((at_a_whiteboard, "whiteboard"), (watching_tv, "tv"), (before_a_deep_tv, "tv"), (at_a_desk, "monitor")),
+        *((at_a_microwave, "microwave"), (before_a_poster, "poster"), (at_a_light_switch, "lightswitch")),
+    ],
+)
+def test_what_is_watched_shows_its_front_beside_the_face(build, noun):
     build(shot := Set(1.0))
-    camera = shot.things[noun].matrix_world.inverted() @ shot.shoot().location
-    assert np.degrees(camera.angle(Vector((0, -1, 0)))) < 82
+    camera = shot.shoot().location
+    assert np.degrees((shot.things[noun].matrix_world.inverted() @ camera).angle(Vector((0, -1, 0)))) < 75
+    assert off_face(shot.people[0], camera) < 115
+
+
+def test_a_lamp_has_no_front_to_turn_the_camera_from_the_face():
+    (shot := Set()).person(FOREARMS_OUT)
+    shot.put("floorlamp", -0.2, -0.55)
+    assert off_face(shot.people[0], shot.shoot().location) < 70
+
+
+def test_hands_on_a_page_are_seen_from_above():
+    (shot := Set()).person(SEATED | FOREARMS_OUT | {"lowerarm": (-62, 0, -80)}, 0.58)
+    bpy.context.view_layer.update()
+    hand = bone(shot.people[0], "middle_01_r")
+    shot.put("notebook", hand.x, hand.y, hand.z - 0.04)
+    assert np.degrees((shot.shoot().location - hand).angle(Vector((0, 0, 1)))) < 70
+
+
+def test_a_bowed_face_is_not_lost_under_its_crown():
+    (shot := Set()).person(FOREARMS_OUT | {"neck_01": (25, 0, 0), "head": (30, 0, 0)})
+    rig, camera = shot.people[0], shot.shoot().location
+    assert np.degrees(rig.pose.bones["head"].vector.angle(camera - eyes(rig))) > 45
+
+
+def test_long_furniture_does_not_make_its_sitter_small(scene):
+    (shot := Set()).person(SEATED | FOREARMS_OUT, 0.56)
+    shot.things["bench"] = box("Bench", (3.4, 0.5, 0.45), location=(1.3, 0, 0))
+    shot.shoot()
+    assert np.ptp(in_picture(scene, shot.people[0])[:, 1]) > 0.7
 
 
 def test_lamps_are_aimed_again_when_a_wall_comes_between(scene):

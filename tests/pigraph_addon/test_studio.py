@@ -24,9 +24,9 @@ def stage():
     return bpy.context.scene
 
 
-def add_box(stage, size, colour=(0.6, 0.02, 0.02), x=0.0, y=0.0, z=0.0):
+def add_box(stage, size, colour=(0.6, 0.02, 0.02), x=0.0, y=0.0, z=0.0, finish="plain"):
     solid = box(size).at(x, y, z + size[2] / 2)
-    look = Look((Material("Paint", colour),), np.zeros(len(solid.faces), int))
+    look = Look((Material("Paint", colour, finish=finish),), np.zeros(len(solid.faces), int))
     return new_object("Box", build_mesh("Box", solid, look), stage.collection)
 
 
@@ -97,6 +97,19 @@ def test_a_still_shows_the_subject_well_lit(stage, tmp_path, indoors):
     assert pixels.shape == (48, 64, 3)
     assert pixels[24, 32, 0] > max(120, 2 * pixels[24, 32, 1])
     assert 90 < pixels[40, 4].min() <= pixels[40, 4].max() < 245
+
+
+def test_a_lit_finish_glows_in_the_dark(stage, tmp_path):
+    lamp = new_object("Lamp", bpy.data.lights.new("Lamp", "POINT"), stage.collection)
+    lamp.data.energy = 0
+    middles = []
+    for finish in ("plain", "lit"):
+        subject = add_box(stage, (1, 1, 1), finish=finish)
+        render_still(tmp_path / "dark.png", [subject], 0, SMALL)
+        middles.append(picture(tmp_path / "dark.png")[24, 32, 0])
+        bpy.data.objects.remove(subject)
+    assert middles[0] < 10
+    assert 100 < middles[1] < 240
 
 
 def test_a_still_leaves_the_scene_as_it_was(stage, tmp_path):
