@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
 import bpy
 
@@ -69,7 +69,8 @@ def _shade(made: bpy.types.Material, material: Material) -> None:
         shader.inputs["Emission Color"].default_value = (*material.colour, 1.0)
         shader.inputs["Emission Strength"].default_value = GLOW
         # Sampled as lamps, a screen's many faces would take the few samples that the real lamps need.
-        cast(Any, made).cycles.emission_sampling = "NONE"
+        if cycles := getattr(made, "cycles", None):  # its add-on may be switched off
+            cycles.emission_sampling = "NONE"
     if grain := GRAINS.get(material.finish):
         shader.inputs["Sheen Weight"].default_value = grain.sheen
         shader.inputs["Sheen Tint"].default_value = (*(channel**0.4 for channel in material.colour), 1.0)
