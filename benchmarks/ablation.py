@@ -49,7 +49,7 @@ Unsolved = tuple[Posed, Setting]
 
 def request_of(beat: Beat, character: Character) -> Request:
     roles, priors, _ = recall(beat, Room(), None, Catalog())
-    pigraph = composed(beat, roles, (), priors, draws(beat, "composition"))
+    pigraph = composed(beat, roles, (), priors, draws(beat, "composition"))[0]
     return next(requests(beat, character, pigraph, Room(), Catalog()))[0]
 
 

@@ -11,9 +11,9 @@ from .arrays import Floats
 from .beat import Action, Beat, spec_of
 from .catalog.library import Catalog
 from .errors import PiGraphError, unknown
-from .geometry.room import FLOOR, Room
+from .geometry.room import FLOOR, PERSON, Room
 from .model import Model
-from .pigraphs.choices import free_kinds, serving
+from .pigraphs.choices import serving
 from .pigraphs.lookup import Knowledge, observed, retargeted
 from .pigraphs.roles import Role
 from .pigraphs.supports import Priors
@@ -46,7 +46,9 @@ def recall(beat: Beat, room: Room, model: Model | None, catalog: Catalog) -> Rec
         _check_object(action.noun, bool(seen), room, catalog)
         if seen:
             name, roles[action] = next(iter(seen.items()))
-            notes += [f"The model lacks {action}; the starter's is used."] * (model is not None and name == "starter")
+            notes += [f"{action} comes from the starter, as the model has no example of it."] * (
+                model is not None and name == "starter"
+            )
         else:
             name = next(name for name, known in sources.items() if action.verb in known.verbs)
             roles[action] = retargeted(action, sources[name], partial(_size, action.noun, room, catalog))
@@ -59,7 +61,8 @@ def recall(beat: Beat, room: Room, model: Model | None, catalog: Catalog) -> Rec
 
 
 def _check_object(noun: str, seen: bool, room: Room, catalog: Catalog) -> None:
-    if noun not in (known := {FLOOR, *catalog.categories, *free_kinds(room)}):
+    kinds = {thing.part.category for thing in room.things if thing.part.category} - {PERSON}
+    if noun not in (known := {FLOOR, *catalog.categories, *kinds}):
         advice = "Name or tag an object so, or give a library."
         raise (
             PiGraphError(f"The scene has no {noun}, and none can be generated. {advice}")
@@ -72,6 +75,6 @@ def _size(noun: str, room: Room, catalog: Catalog) -> Floats:
     if noun == FLOOR:
         return FLOOR_SIZE
     rng = np.random.default_rng(0)
-    there = serving(noun, room, rng)
+    there = serving(noun, room, rng) or [t for t in room.things if t.part.category == noun not in catalog.categories]
     size: Floats = np.ptp((there[0].part if there else catalog.retrieve(noun, rng)).mesh.bounds, axis=0)
     return size

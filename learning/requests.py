@@ -40,8 +40,10 @@ def requests(
     named += tuple(second for second in map(another, named) if any(p.bearing(second) for p in pigraph.postures))
     likely = replace(pigraph, postures=tuple(posture for posture in pigraph.postures if posture.weight > UNLIKELY))
     ways = _ways(beat, named, likely, room)
-    if not ways[-1] or any(thing.part.category == PERSON for thing in room.things):
+    peopled = any(thing.part.category == PERSON for thing in room.things)
+    if not ways[-1] or peopled:
         ways += [{}] * REDRAWS * (bool(named) and all(kind_of(noun) in catalog.categories for noun in named))
+    spares = {thing.part.category: thing.part for thing in room.things if thing.part.category}
     generators: dict[str, np.random.Generator] = {}
 
     def retrieve(noun: str) -> Part | None:
@@ -54,8 +56,8 @@ def requests(
 
     for number, things in enumerate(ways, 1):
         last, setting = number == len(ways), Setting(room, things, named=named)
-        thorough = last or bool(things.keys() & set(named))
-        yield Request(character, pigraph if last else likely, setting, Supply(retrieve)), thorough
+        thorough = last or bool(things.keys() & set(named)) or (bool(things) and not peopled)
+        yield Request(character, pigraph if last else likely, setting, Supply(retrieve, spares)), thorough
 
 
 def _ways(beat: Beat, named: tuple[str, ...], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:

@@ -14,6 +14,7 @@ from .catalog.library import Catalog
 from .errors import PiGraphError
 from .geometry.free_space import is_outside
 from .geometry.room import PERSON, Part, Placed, Room
+from .geometry.walls import with_walls_facing_in
 from .model import Model
 from .pigraphs.choices import free_kinds, unsuitable
 from .pigraphs.compose import composed
@@ -24,18 +25,19 @@ from .recall import recall
 from .requests import draws, requests
 from .take import Performance, Take
 
+CONTORTED = 600.0  # the solver's cost of a pose that is not shown; a third of it, if the pose also misses its object
 HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
 
 
 def stage(cast: Sequence[tuple[Beat, Character]], room: Room, model: Model | None, catalog: Catalog) -> Take:
     """Each person in turn, among the furniture and the people so far. What the model lacks comes from the starter."""
     recalled = [recall(beat, room, model, catalog) for beat, _ in cast]  # so that a bad word is refused before any work
-    performances, report = [], []
+    performances, report, room = [], [], with_walls_facing_in(room)
     for (beat, character), (roles, priors, source) in zip(cast, recalled, strict=True):
-        pigraph = composed(beat, roles, free_kinds(room), priors, draws(beat, "composition", beat.take))
+        pigraph, notes = composed(beat, roles, free_kinds(room), priors, draws(beat, "composition", beat.take))
         snapshot = _snapshot(beat, character, pigraph, room, catalog)
         performances.append(_performance(beat, character, snapshot))
-        report += [*source, *_account(beat, snapshot, pigraph, room)]
+        report += [*source, *notes, *_account(beat, snapshot, pigraph, room)]
         room = room.having(*performances[-1].added, Placed(Part(beat.actor, snapshot.fit.posed.skin(), PERSON)))
         room = room.having(*line_of_sight(snapshot.fit.posed, snapshot.eyeline))
     return Take(tuple(performances), tuple(report))
@@ -45,13 +47,17 @@ def _snapshot(beat: Beat, character: Character, pigraph: PiGraph, room: Room, ca
     tried = []
     for request, thorough in requests(beat, character, pigraph, room, catalog):
         if snapshot := generate(request, draws(beat, "pose", beat.take), thorough):
-            if snapshot.sound:
+            if snapshot.sound and snapshot.fit.cost < CONTORTED:
                 return snapshot
             tried.append(snapshot)
     best = min(tried, key=lambda snapshot: snapshot.cost, default=None)
-    if best is None or max(best.penetration, best.gap) > HOPELESS:
+    if (
+        best is None
+        or max(best.penetration, best.gap) > HOPELESS
+        or best.fit.cost > CONTORTED / (1 + 2 * bool(best.missed))
+    ):
         cause = (
-            "what would carry them has no upper side, or no room round it"
+            "what would carry them has no upper side, or what they need has no room"
             if best is None
             else f"at best {_fault(best)}"
         )
@@ -60,6 +66,8 @@ def _snapshot(beat: Beat, character: Character, pigraph: PiGraph, room: Room, ca
 
 
 def _fault(snapshot: Snapshot) -> str:
+    if snapshot.sound:
+        return "the body is contorted"
     if snapshot.missed and max(snapshot.penetration, snapshot.gap) < HOPELESS:
         return f"the {' and the '.join(snapshot.missed)} cannot be reached or seen"
     if snapshot.penetration >= snapshot.gap:
@@ -93,7 +101,7 @@ def _account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> li
     lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
     for noun in (noun for noun, thing in setting.things.items() if thing in setting.added and noun in free_kinds(room)):
         lines.append(
-            f"The room's own {noun} stays where it is."
+            f"The room's own {noun} stays where it is, and another is held."
             if noun in setting.held
             else f"No {noun} in the room had a place free."
         )
@@ -103,6 +111,6 @@ def _account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> li
         f"{thing.part.name} is of an unusual height for it" for thing in unsuitable(setting.things, pigraph, room)
     ]
     doubts += [f"in the recordings no {noun} was touched or looked at" for noun in pigraph.unseen]
-    if is_outside(room, snapshot.fit.posed.pose.root) and set(setting.things.values()) <= set(setting.added):
+    if is_outside(room, snapshot.fit.posed.pose.root):
         doubts.append("there was no space on the room's own floor, so this is outside it")
     return lines + [f"Doubtful: {doubt}." for doubt in doubts + [_fault(snapshot)] * (not snapshot.sound)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from bpy.types import Object, PoseBone
@@ -54,11 +55,28 @@ def _local_rotations(rig: Rig, matrices: Floats) -> Floats:
 
 def _played(rig: Rig, frames: Floats) -> Floats:
     """Blender works out constraints, drivers and strips, at the cost of evaluating the whole scene."""
+    return _sampled(lambda: bone_matrices(rig), frames)
+
+
+def read_moves(objects: Sequence[Object], frames: Floats) -> Steps[Floats]:
+    """(N, T, 4, 4): how each object has moved at each frame from where it is now."""
+
+    def places() -> Floats:
+        return np.array([in_metres(world_matrix(each)) for each in objects])
+
+    back, moves = np.linalg.pinv(places()), []
+    for start in range(0, len(frames), PLAYED_AT_ONCE):
+        yield Progress(start / len(frames), objects[0].name)
+        moves.append(_sampled(places, frames[start : start + PLAYED_AT_ONCE]) @ back)
+    return np.concatenate(moves).swapaxes(0, 1)
+
+
+def _sampled(read: Callable[[], Floats], frames: Floats) -> Floats:
     current, matrices = (scene().frame_current, scene().frame_subframe), []
     try:
         for frame in frames.tolist():
             scene().frame_set(math.floor(frame), subframe=frame % 1)
-            matrices.append(bone_matrices(rig))
+            matrices.append(read())
     finally:
         scene().frame_set(current[0], subframe=current[1])
     return np.array(matrices)

@@ -58,7 +58,8 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
         needed = [source for name, source in found.objects.items() if name in used and source not in leaving]
         leaving = loose_things(earlier, found, but=needed)
     rigs = {role.saved.beat.id: role.player for role in cast if isinstance(role.player, Rig)}
-    written = write_take(take, found.room.floor, rigs, not found.has_floor, home_of(asked))
+    originals = {t.part.key: (found.objects[t.part.name], t) for t in found.room.things if t.part.name in found.objects}
+    written = write_take(take, found.room.floor, rigs, not found.has_floor, home_of(asked), originals)
     if earlier:
         _make_way(earlier, leaving, written.people[0], asked.beat.actor, written.things[0])
     objects = dict(found.objects)

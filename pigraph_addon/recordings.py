@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from bpy.types import Object
 
+from ..learning.arrays import Floats
 from ..learning.body.retarget.pose import sole_height
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import PERSON, Room
@@ -15,12 +16,12 @@ from ..learning.model import Model, learn_model
 from ..learning.progress import Progress, Steps
 from ..learning.recording import ActionRange, Capture, Recording
 from . import tags
-from .animation import read_motion
+from .animation import read_motion, read_moves
 from .keys import is_animated
 from .labels import has_labels
 from .markers import HOW, MarkedRange, read_ranges
 from .rigs import is_person, read_rig
-from .rooms import read_set
+from .rooms import Set, read_set
 from .scene import frame_rate, object_mode, scene
 from .shapes import lineage
 from .track_records import TrackRecord, frame_span, read_track, restored_capture, tracked_people
@@ -92,7 +93,7 @@ def _whose(span: MarkedRange, tracks: list[list[Object]], others: list[Object]) 
 
 def _recording(source: _Source) -> Steps[Recording]:
     with object_mode():
-        rigs, room = [read_rig(armature) for armature in source.people], _room(source)
+        rigs, found = [read_rig(armature) for armature in source.people], _set(source)
     if track := source.track:
         (first, last), step, fps, edges = frame_span(source.people[0]), track.step, track.fps, track.edges
     else:
@@ -109,12 +110,25 @@ def _recording(source: _Source) -> Steps[Recording]:
         return edges.get(f"{edge} {frame - first:g}", max(frame - first, 0) / step / fps)
 
     ranges = tuple(ActionRange(seconds("start", s.start), seconds("end", s.end), s.actions) for s in source.ranges)
-    if room is None:
-        room = Room(floor=min(sole_height(person.motion, person.character, person.present) for person in people))
-    return Recording(source.name, tuple(people), room, ranges)
+    if found is None:
+        floor = min(sole_height(person.motion, person.character, person.present) for person in people)
+        return Recording(source.name, tuple(people), Room(floor=floor), ranges)
+    props = yield from _within(_props(found, frames), 1, 1)
+    return Recording(source.name, tuple(people), found.room, ranges, props)
 
 
-def _room(source: _Source) -> Room | None:
+def _props(found: Set, frames: Floats) -> Steps[dict[int, Floats]]:
+    """The tracks of the known things that are keyed, constrained or carried by something that is."""
+    things = found.room.things
+    objects = {n: found.objects.get(thing.part.name) for n, thing in enumerate(things) if thing.part.category}
+    moving = {n: o for n, o in objects.items() if o and any(is_animated(up) or up.constraints for up in lineage(o))}
+    if not moving:
+        return {}
+    moves = yield from read_moves(list(moving.values()), frames)
+    return {number: move @ things[number].transform for number, move in zip(moving, moves, strict=True)}
+
+
+def _set(source: _Source) -> Set | None:
     """What the people moved among. None if there is nothing, not even a floor."""
     nouns = {action.noun for span in source.ranges for action in span.actions}
     scans = _own_scans(source.track.name) if source.track else []
@@ -127,7 +141,7 @@ def _room(source: _Source) -> Room | None:
     if source.track and not scans and len(found.scans) > 1:
         names = ", ".join(repr(scan.name) for scan in found.scans)
         raise PiGraphError(f"{source.name!r} is named after none of the scans {names}. Hide all but its own.")
-    return found.room if found.room.things or found.has_floor else None
+    return found if found.room.things or found.has_floor else None
 
 
 def _own_scans(track: str) -> list[Object]:

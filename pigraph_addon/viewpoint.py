@@ -17,6 +17,7 @@ from ..learning.geometry.transforms import to_local
 from .beats import beats, read_beat
 from .belongings import find, is_untouched, stamp
 from .framing import SENSOR_HEIGHT, Subject, best_view, read_subject
+from .lighting import aim_lamp
 from .rigs import joint_bones
 from .scene import new_collection, pose_bones, scene, view_layer
 from .studio import SIZE, add_studio
@@ -80,3 +81,6 @@ def _aim(camera: Object, subject: Subject, facing: float) -> None:
     view = best_view(subject, facing, _aspect())
     camera.matrix_world, data.lens = Matrix(view.transform.tolist()), view.lens
     stamp(camera)
+    for lamp in (other for other in scene().objects if other.type == "LIGHT" and is_untouched(other)):
+        aim_lamp(lamp, subject, view)
+        stamp(lamp)

@@ -44,11 +44,13 @@ def write_take(
     rigs: Mapping[str, Rig] | None = None,
     lay_floor: bool | None = None,
     collection: Collection | None = None,
+    originals: Mapping[bytes, tuple[Object, Placed]] | None = None,
 ) -> Written:
     """Add the people and what the room lacked, to `collection` or to a new one.
 
     `rigs` holds, by beat id, armatures to pose in place of new ones. A floor is laid at the height `floor` if
-    `lay_floor` says so, or by default if no object has that category.
+    `lay_floor` says so, or by default if no object has that category. `originals` are the scene's own objects by the
+    keys of their parts; a part that is one of them is added as its copy.
     """
     rigs = rigs or {}
     added = [placed for performance in take.performances for placed in performance.added]
@@ -65,7 +67,9 @@ def write_take(
         if added or newcomers or lay_floor:
             name = "PiGraph " + " | ".join(spec_of(p.beat.actions) for p in take.performances)
             collection = collection or new_collection(name)
-            things = [{each.part.name: add_part(each, collection) for each in p.added} for p in take.performances]
+            things = [
+                {each.part.name: _add(each, collection, originals or {}) for each in p.added} for p in take.performances
+            ]
             cast |= {p.beat.id: new_rig(p.beat.actor, p.character, collection) for p in newcomers}
             if lay_floor:
                 _lay_floor(collection, floor)
@@ -79,6 +83,17 @@ def write_take(
                 stamp(thing)
     notes = tuple(note for action in actions if (note := retire(action)))
     return Written(tuple(cast[p.beat.id].armature for p in take.performances), tuple(things), collection, notes)
+
+
+def _add(placed: Placed, collection: Collection, originals: Mapping[bytes, tuple[Object, Placed]]) -> Object:
+    """A copy of the user's prop shares its mesh, and so keeps its materials and their mapping."""
+    source, standing = originals.get(placed.part.key, (None, placed))
+    if source is None or placed.part.look or source.type != "MESH" or source.children or source.modifiers:
+        return add_part(placed, collection)
+    added = new_object(source.name, source.data, collection)
+    added.matrix_world = in_units(placed.transform @ np.linalg.inv(standing.transform)) @ source.matrix_world
+    added[tags.CATEGORY] = placed.part.category
+    return added
 
 
 def add_part(placed: Placed, collection: Collection) -> Object:

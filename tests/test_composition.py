@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import trimesh
 
 from pigraph.learning.beat import Action, Beat, spec_of
 from pigraph.learning.body.builtin import builtin
 from pigraph.learning.catalog.library import Catalog
-from pigraph.learning.geometry.room import Room
-from pigraph.learning.geometry.transforms import to_local
+from pigraph.learning.geometry.mesh import Mesh
+from pigraph.learning.geometry.room import Part, Placed, Room
+from pigraph.learning.geometry.transforms import to_local, upright
 from pigraph.learning.pigraphs.frames import Frames
 from pigraph.learning.staging import stage
 from pigraph.learning.starter import starter_model
@@ -110,3 +112,31 @@ def test_the_result_does_not_depend_on_what_the_verbs_are_called():
     renamed = replace(starter_model(), pigraphs={spec_of(graph.actions): graph for graph in graphs})
     for text, alias in (("call-phone+lean-wall", "xcall-phone+xlean-wall"), ("write-poster", "xwrite-poster")):
         np.testing.assert_array_equal(skin(staged(text)[0]), skin(staged(alias, model=renamed)[0]))
+
+
+@pytest.mark.parametrize("text", ["write-notebook+read-notebook", "read-notebook+write-notebook"])
+def test_of_two_actions_on_one_object_the_one_that_asks_more_is_done_and_the_report_says_so(text):
+    take = take_of(text)
+    assert "pen" in {thing.part.category for thing in take.performances[0].added}
+    assert "read-notebook is shown as part of write-notebook." in take.report
+
+
+def test_the_mouse_stays_in_the_right_hand_while_the_left_types():
+    for seed in range(2):
+        person, added = staged("type-keyboard+use-mouse", seed=seed)
+        assert gap(skin(person, "hand", side="r"), surface(added["mouse"])) < 0.01
+        assert gap(skin(person, "hand", side="l"), surface(added["keyboard"])) < 0.01
+
+
+@pytest.mark.parametrize("middle", [(0, 3), (0, -3), (3, 0), (-3, 0)])
+def test_a_plain_slab_of_a_wall_is_leant_on_from_inside_the_room(middle):
+    def slab(category, size, at):
+        box = trimesh.creation.box(size)
+        return Placed(
+            Part(category, Mesh(np.array(box.vertices), np.array(box.faces)), category), upright(np.array(at), 0)
+        )
+
+    wall = slab("wall", (0.1, 6, 2.6) if middle[0] else (6, 0.1, 2.6), (*middle, 1.3))
+    person, added = staged("lean-wall", wall, slab("floor", (6, 6, 0.02), (0, 0, -0.01)))
+    assert not added
+    assert 2.5 < joint(person, "pelvis")[:2] @ middle / 3 < 2.9

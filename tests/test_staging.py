@@ -137,7 +137,7 @@ def test_an_unknown_word_or_an_impossible_set_of_actions_is_refused_with_the_cau
 
 def test_furniture_that_cannot_hold_the_pose_is_refused_with_the_cause():
     wall = Mesh(np.array([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1.0)]), np.array([(0, 1, 2), (0, 2, 3)]))
-    with pytest.raises(PiGraphError, match="No place fits sit-chair.*no upper side"):
+    with pytest.raises(PiGraphError, match=r"No place fits sit-chair.*no upper side"):
         take_of("sit-chair", Placed(Part("Chair", wall, "chair")))
 
 

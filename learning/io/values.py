@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import typing
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
@@ -44,7 +44,7 @@ def flatten(value: object) -> tuple[dict[str, Any], Arrays]:
 
 def rebuild(kind: type[T], document: Mapping[str, Any], arrays: Arrays) -> T:
     """The inverse of `flatten`. A field that the document lacks takes its default, so adding one breaks no file."""
-    return typing.cast("T", _builder(kind)(document, arrays["pool"]))
+    return typing.cast("T", _builder(typing.cast("Hashable", kind))(document, arrays["pool"]))
 
 
 @cache
@@ -59,10 +59,10 @@ def _builder(kind: Any) -> Builder:  # noqa: ANN401 (types and JSON are both ope
         return lambda items, pool: {key: each(item, pool) for key, item in items.items()}
     if kind in (str, int, float, bool):
         return lambda item, _: kind(item)
-    if origin is not None or not (dataclasses.is_dataclass(kind) or issubclass(kind, tuple)):
+    if origin is not None or not (hasattr(kind, "__dataclass_fields__") or issubclass(kind, tuple)):
         return _array
     fields = {name: _builder(hint) for name, hint in typing.get_type_hints(kind).items()}
-    if dataclasses.is_dataclass(kind):
+    if not issubclass(kind, tuple):
         return lambda item, pool: kind(**{name: fields[name](item[name], pool) for name in fields if name in item})
     return lambda items, pool: kind(*(make(item, pool) for make, item in zip(fields.values(), items, strict=True)))
 

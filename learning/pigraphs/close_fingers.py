@@ -5,12 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats
-from ..body.hand import DIGITS, THUMB, Hand
+from ..body.hand import DIGITS, PALM, THUMB, Hand
 from ..body.pose import Posed
 from ..geometry.surfels import Surface
 from .handling import Grip
 
-DEPTH_SPREAD, GAP_SPREAD, FAR = 0.0012, 0.004, 0.03  # m
+DEPTH_SPREAD, FAR = 0.0012, 0.03  # m
+WRAPPING, ALIGHTING = 0.0013, 0.008  # m of gap that cost one: for a finger round a thing, and for its tip on one
+MISSES, CASCADE = 0.007, 0.2  # m of gap past which a finger curls instead by this much more than the one before it
 CURL_SPREAD = np.radians(22)
 HUG = 0.3  # the worth of a finger's middle lying on the thing too, if the palm does
 
@@ -39,13 +41,20 @@ def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, obstacles: Surf
     radii, digits, tips = radii[:, moving], hand.digits[moving], hand.tips[moving]
     sunk = np.maximum(radii - obstacles.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
     gaps = np.clip(thing.nearest(points, FAR).distance.reshape(radii.shape) - radii, 0, FAR)
-    shape = grip.shape.copy()
+    shape, wraps = grip.shape.copy(), grip.touching[PALM] or not grip.normal.any()
     for digit in range(THUMB, len(DIGITS)):
         own, bones = digits == digit, slice(3 * digit - 3, 3 * digit)
-        costs = (((shapes - grip.shape)[:, bones] / CURL_SPREAD) ** 2).sum(axis=(1, 2))
-        costs += (sunk[:, own].max(axis=1, initial=0) / DEPTH_SPREAD) ** 2
+        clear = (sunk[:, own].max(axis=1, initial=0) / DEPTH_SPREAD) ** 2
+        costs, apart = clear + _bent(shapes[:, bones], grip.shape[bones]), gaps[:, own & tips].min(axis=1, initial=FAR)
         if grip.touching[digit]:
-            costs += gaps[:, own & tips].min(axis=1, initial=FAR) / GAP_SPREAD * 3
-            costs += HUG * grip.touching[0] * gaps[:, own & ~tips].mean(axis=1) / GAP_SPREAD * 3 if own.any() else 0
+            costs += apart / (WRAPPING if wraps else ALIGHTING)
+            costs += HUG * gaps[:, own & ~tips].mean(axis=1) / WRAPPING if wraps and (own & ~tips).any() else 0
+        if wraps and digit > THUMB + 1 and apart[costs.argmin()] > MISSES:  # as a little finger under a cup does
+            costs = clear + _bent(shapes[:, bones, 1:], (1 + CASCADE) * shape[bones.start - 3 : bones.start, 1:])
         shape[bones] = shapes[costs.argmin(), bones]
     return shape
+
+
+def _bent(shapes: Floats, wish: Floats) -> Floats:
+    costs: Floats = (((shapes - wish) / CURL_SPREAD) ** 2).sum(axis=(1, 2))
+    return costs

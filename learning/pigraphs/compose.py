@@ -6,24 +6,24 @@ One action carries the person, and gives the postures. Each of the others takes 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ..beat import Action, Beat
+from ..arrays import Floats
+from ..beat import Beat
 from ..body import joints
 from ..errors import PiGraphError
-from ..geometry.room import FLOOR, PERSON
+from ..geometry.room import FLOOR
 from ..geometry.scan import noun_of
 from .graft import grafted, is_lying, misfit, thigh_pitches
 from .pigraph import PiGraph
 from .posture import Posture
-from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, bare, one_handed, with_parents
+from .roles import LEGS, TRUNK, Role, bare, with_parents
 from .supports import Priors
+from .tasks import Roles, tasks_of
 
-OTHER_HAND = 5.0  # the cost of doing with one hand what was seen done with the other
-ONE_HAND = 7.0  # and of doing with one what was seen done with both
 AS_SHOWN = 2.0  # the gain of a posture in which the action itself was seen
 UNASKED = 26.0  # the cost of one that was shown as part of another action, which nobody asked for
 HANDY = 11.0  # or if that is only to stand, or to use a seat that is there
@@ -32,15 +32,16 @@ MANNER = 24.0  # and of each word for the manner that a posture answers to
 ALIKE = np.radians(30)  # thighs and knees this near to each other's make one stance
 MOST_COMPOSED = 24  # postures
 PARTS = {LEGS: "the legs", TRUNK: "the back"}
-Roles = Mapping[Action, Sequence[Role]]
 
 
-def composed(beat: Beat, roles: Roles, present: Collection[str], priors: Priors, rng: np.random.Generator) -> PiGraph:
-    """`roles` are the known ways to do each action; `present` are the nouns that the room has."""
+def composed(
+    beat: Beat, roles: Roles, present: Collection[str], priors: Priors, rng: np.random.Generator
+) -> tuple[PiGraph, list[str]]:
+    """With sentences for the user. `roles` are the known ways to do each action; `present` are the room's nouns."""
     carrying = [action for action, ways in roles.items() if 2 * sum(role.carries for role in ways) > len(ways)]
     if len(carrying) > 1:
         raise PiGraphError(f"{beat.actor} cannot {carrying[0]} and {carrying[1]} at once: each takes their weight.")
-    tasks = _tasks(beat, {action: ways for action, ways in roles.items() if action not in carrying}, priors)
+    tasks, notes = tasks_of(beat, {action: ways for action, ways in roles.items() if action not in carrying}, priors)
     carriers = [role for action in carrying for role in roles[action] if role.carries]
     named, casts = [action.noun for action in beat.actions], []
     for base, cost, source in _bases(beat, carriers, tasks, present):
@@ -53,7 +54,10 @@ def composed(beat: Beat, roles: Roles, present: Collection[str], priors: Priors,
     casts = sorted(casts, key=lambda each: each[0])[: MOST_COMPOSED if tasks else None]
     weights = np.exp(np.maximum(casts[0][0] - np.array([cost for cost, *_ in casts]), -600) / 2)
     postures = (replace(_together(base, cast), weight=w) for (_, base, _, cast), w in zip(casts, weights, strict=True))
-    return _joined(beat, [casts[0][2], *casts[0][3]], tuple(postures))
+    _, _, source, cast = casts[0]
+    if len(watchers := sorted((role for role in cast if role.urgency > 1), key=lambda role: -role.urgency)) > 1:
+        notes.append(f"The eyes are on the {watchers[0].action.noun}, and so not on the {watchers[1].action.noun}.")
+    return _joined(beat, [*carriers[:1], source, *cast], tuple(postures)), notes
 
 
 def _together(base: Posture, cast: list[Role]) -> Posture:
@@ -62,43 +66,6 @@ def _together(base: Posture, cast: list[Role]) -> Posture:
     for role in sorted(cast, key=lambda role: not role.claims):
         base = grafted(base, role, role is looker and role.urgency > 0)
     return base
-
-
-def _tasks(beat: Beat, roles: Roles, priors: Priors) -> dict[Action, list[Role]]:
-    """Of several actions on one object, the one that asks most: whoever reads a book holds it too."""
-    chosen: dict[str, Action] = {}
-    for action in sorted(roles, key=lambda action: _demand(min(roles[action], key=lambda role: role.cost))):
-        chosen[action.noun] = action
-    handy = sum(any(role.own.grips for role in roles[action]) for action in chosen.values())
-    tasks, named = {}, [action.noun for action in beat.actions]
-    for action in (action for action in roles if action in chosen.values()):
-        ways = [_on_named(role, named, priors) for role in roles[action] if not role.carries]
-        ways = [role.mirrored() for role in ways] if beat.left_handed else ways
-        if any(each.noun == action.noun and _only_looks(roles[each]) for each in roles):
-            ways = [replace(role, own=replace(role.own, watched=action.noun)) for role in ways]
-        ways += [single for role in ways if handy > 1 and (single := one_handed(role, ONE_HAND))]
-        tasks[action] = ways + [role.mirrored(OTHER_HAND) for role in ways if handy > 1 and len(role.own.busy) == 1]
-    if len(lookers := [action for action, ways in tasks.items() if _only_looks(ways)]) > 1:
-        raise PiGraphError(f"{beat.actor} cannot {lookers[0]} and {lookers[1]} at once: each takes their eyes.")
-    return tasks
-
-
-def _only_looks(ways: Sequence[Role]) -> bool:
-    return min(ways, key=lambda role: role.cost).urgency == ONLY_LOOKS
-
-
-def _demand(role: Role) -> tuple[bool, int, int]:
-    holds = role.own.holds
-    return bool(role.claims), sum(hold.kind != "hand" for hold in holds) + len(holds), role.urgency
-
-
-def _on_named(role: Role, named: Sequence[str], priors: Priors) -> Role:
-    """With the object on a support that the text names anyway, if such things do stand on those."""
-    bearing = role.own.bearing(role.action.noun)
-    parent = next((noun for noun in named if noun in priors.get(role.action.noun, ()) and noun != FLOOR), None)
-    if bearing is None or parent is None or bearing.parent in (FLOOR, PERSON, role.shown.carrier):
-        return role
-    return replace(role, own=role.own.renamed(bearing.parent, parent))
 
 
 def _bases(
@@ -179,7 +146,8 @@ def _conflict(beat: Beat, tasks: Roles) -> PiGraphError:
 def _joined(beat: Beat, sources: list[Role], postures: tuple[Posture, ...]) -> PiGraph:
     """The links and volumes of the likeliest PiGraph for each action, together."""
     mains = {role.action: role for role in sources}
-    graphs, links, nouns = [role.pigraph for role in mains.values()], [], {}
+    graphs, links = [role.pigraph for role in mains.values()], []
+    nouns: dict[str, Floats] = {}
     for action, role in mains.items():
         old = next(each.noun for each in role.pigraph.actions if each == action or each.verb == action.verb)
         own = [link for link in role.pigraph.links if noun_of(link.label) in (old, FLOOR)]

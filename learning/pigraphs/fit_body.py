@@ -28,6 +28,7 @@ from ..geometry.room import FLOOR
 from .gaze import eyeline, gaze_goal, turn_head
 from .lead import led_to_things, reaching_joints
 from .posture import Contact, Posture
+from .rails import pierced
 from .rests import flat_side, is_asked, reaches_floor, rest_on_object, wanted
 from .setting import Setting
 
@@ -103,7 +104,8 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
     goals.append(_relaxed(posture, made, lost))
     posed, cost = solve(character, posed.pose, goals, freedom, steps=18)
-    sunken = sunken_skin(setting.scenery, posed, SLACK)
+    vertices, depths = pierced(setting.scenery, posed)
+    sunken = np.union1d(sunken_skin(setting.scenery, posed, SLACK), vertices[depths > SLACK])
     if len(sunken := sunken[regions.named(*regions.TRUNK, *regions.LEG)[skin_regions(character)[sunken]]]):
         goals.append(KeepOutOfRoom(probes_among(character, sunken, EXTRA_PROBES), setting.scenery))
         posed, cost = solve(character, posed.pose, goals, freedom, steps=8)

@@ -27,7 +27,7 @@ from .arm import Arm
 from .close_fingers import closed
 from .fit_props import carrying, clearing, pivot_of
 from .hand_place import anchor_on, hand_frame, leading, learned_point, opened, spun
-from .handling import Grip
+from .handling import HEAD, Grip
 from .marks import forearm_rests
 from .obstruction import obstructs
 from .setting import Setting
@@ -62,29 +62,28 @@ def fit_grips(arm: Arm, posed: Posed, props: Mapping[str, Part]) -> Gripped:
     use = next((each for each in grips if each.tool == grip.noun and each.noun in arm.setting.things), None)
     tip = to_local(grasp, pivot_of(part, hold, arm.posture))
     if use is None:
-        aims, obstacles = carrying(arm, hand, posed, part, hold, grasp), clearing(arm, hand, part, grasp)
+        (reach, turns), obstacles = carrying(arm, hand, posed, part, hold, grasp), clearing(arm, hand, part, grasp)
     else:
-        aims, obstacles = _touching_with(arm.setting.things[use.noun], hand, posed, use, tip), []
-    posed, cost = _solve_arm(arm, hand, posed, grip.shape, aims, obstacles)
+        (reach, turns), obstacles = _touching_with(arm.setting.things[use.noun], hand, posed, use, tip), []
+    posed, cost = _solve_arm(arm, hand, posed, grip.shape, [reach, *turns], obstacles)
     frame = np.eye(4)
     frame[:3, :3], frame[:3, 3] = posed.turns[hand.joint], posed.positions[hand.joint]
     setting = arm.setting.holding(grip.noun, Placed(part, frame @ np.linalg.inv(grasp)), hand.joint)
     thing = setting.things[grip.noun]
     posed, gap = _close(replace(arm, setting=setting), hand, posed, grip, thing)
-    astray = np.linalg.norm(aims[0].terms(posed).errors / np.diag(aims[0].weights)) > ASTRAY * (
-        1 if use or hold.kind == "head" else 4
-    )
+    exact = use is not None or hold.kind == HEAD  # elsewhere a prop may be wherever the hand is at ease
+    astray = exact and np.linalg.norm(posed.point(hand.joint, reach.offset) - reach.target) > ASTRAY
     loose = gap > TOUCHING or (use is None and obstructs(thing, arm.setting, apart=GRAZING))
     missed = [grip.noun] * loose + [(use or grip).noun] * bool(astray)
     return Gripped(posed, cost, setting, tuple(missed))
 
 
-def _touching_with(thing: Placed, hand: Hand, posed: Posed, grip: Grip, tip: Floats) -> list[Goal]:
+def _touching_with(thing: Placed, hand: Hand, posed: Posed, grip: Grip, tip: Floats) -> tuple[Reach, list[Goal]]:
     point = anchor_on(thing, grip, posed)
     distance, normal = field_of(thing.part).nearest((point + 0.03 * grip.normal)[None], 0.1)
     point = point + 0.03 * grip.normal - (distance[0] - 0.001) * normal[0] if np.isfinite(distance[0]) else point
     reach = Reach(hand.joint, tip, to_world(thing.transform, point), ON_THE_SPOT * np.eye(3))
-    return [reach, *_turned(hand, thing.transform[:3, :3] @ grip.turn, POINTING)]
+    return reach, _turned(hand, thing.transform[:3, :3] @ grip.turn, POINTING)
 
 
 def _turned(hand: Hand, turn: Floats, weight: float) -> list[Goal]:
@@ -95,7 +94,7 @@ def _lay_on(arm: Arm, hand: Hand, posed: Posed, grip: Grip) -> Gripped:
     thing, anchor = arm.setting.things[grip.noun], hand.anchor(grip.shape, grip.touching)
     frame = thing.transform @ hand_frame(hand, thing.part, grip, anchor_on(thing, grip, posed))
     target, wraps = to_world(frame, anchor), grip.touching[PALM] or not grip.normal.any()
-    aims = [
+    aims: list[Goal] = [
         Reach(hand.joint, anchor, target, ON_THE_SPOT * np.eye(3)),
         *_turned(hand, frame[:3, :3], WRAPPED if wraps else POINTING),
     ]
@@ -113,7 +112,7 @@ def _solve_arm(
     freedom = freedom_of(character, arm.joints("clavicle", "upperarm", "lowerarm", "hand"))
     angles = np.where(freedom.angles, arm.posture.angles, posed.pose.angles)
     angles[hand.fingers] = shape
-    goals = [StayNear(angles, AT_WORK * arm.posture.spreads), ObeyLimits(), *aims]
+    goals: list[Goal] = [StayNear(angles, AT_WORK * arm.posture.spreads), ObeyLimits(), *aims]
     posed = solve(character, replace(posed.pose, angles=angles), goals, freedom, steps=14)[0]
     solid = hand.probes.where((hand.digits == PALM) | (not wraps)).where(slice(None, None, 2))
     goals += [*obstacles, *arm.collisions(character, "upperarm", "forearm")[1:], *forearm_rests(arm, posed)]
@@ -128,7 +127,7 @@ def _close(arm: Arm, hand: Hand, posed: Posed, grip: Grip, thing: Placed) -> tup
     angles = posed.pose.angles.copy()
     angles[hand.fingers] = closed(hand, posed, grip, surface, Union([arm.setting.scenery, Shell(arm.skin)]))
     rest = Rest(hand.probes.where(leading(hand, grip)), surface, PRESS * bool(grip.normal.any()))
-    goals = [
+    goals: list[Goal] = [
         StayNear(angles, STEADY * arm.posture.spreads),
         rest,
         KeepOutOfRoom(hand.probes, arm.setting.scenery, SOLID),

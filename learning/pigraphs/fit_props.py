@@ -93,14 +93,14 @@ def _settled(posed: Posed, part: Part, transform: Floats) -> Floats:
     return transform @ settled
 
 
-def carrying(arm: Arm, hand: Hand, posed: Posed, part: Part, hold: Hold, grasp: Floats) -> list[Goal]:
+def carrying(arm: Arm, hand: Hand, posed: Posed, part: Part, hold: Hold, grasp: Floats) -> tuple[Reach, list[Goal]]:
     """The goals of an arm that brings a prop to its place. `grasp` (4, 4) is the hand in the prop's frame."""
     wish, pivot = learned_transform(posed, part, hold, arm.posture), pivot_of(part, hold, arm.posture)
     wish = _in_the_clear(wish, part, arm.setting.scenery, posed) if hold.kind != HEAD else wish
     firm = BOTH_HANDS if sum(grip.noun == hold.noun for grip in arm.posture.grips) > 1 else 1.0
     place = Reach(hand.joint, to_local(grasp, pivot), to_world(wish, pivot), firm * PLACE[hold.kind] * np.eye(3))
     weights = (SPIN, SPIN, TILT)
-    return [place, *(Face(hand.joint, grasp[n, :3], wish[:3, n], firm * weights[n]) for n in range(3))]
+    return place, [Face(hand.joint, grasp[n, :3], wish[:3, n], firm * weights[n]) for n in range(3)]
 
 
 def _in_the_clear(wish: Floats, part: Part, scenery: Scenery, posed: Posed) -> Floats:

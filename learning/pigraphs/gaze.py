@@ -31,7 +31,7 @@ AVERTED, EDGE_ON = np.radians([29, 72])  # of the face from what the eyes are on
 CENTRAL = 0.25  # of a side, round its middle: where on a large thing the eyes settle
 LARGE = 1.4  # m
 ARMS_LENGTH, THREAD = 0.55, 0.002  # m
-FLOOR_AHEAD = np.array([0.0, -1.2, 0.0])  # m
+FLOOR_AHEAD = np.array([0.0, -1.9, 0.0])  # m
 
 
 def eyeline(posed: Posed, posture: Posture, setting: Setting) -> Floats | None:
@@ -71,7 +71,12 @@ def turn_head(posed: Posed, posture: Posture, setting: Setting, point: Floats, t
     """With the rest of the body still, but for the spine's `twist`."""
     character = posed.character
     clear = KeepOutOfRoom(probes_of(character).of("head"), setting.scenery)
-    goals = [StayNear(posed.pose.angles, posture.spreads), ObeyLimits(), clear, gaze_goal(posed, posture, point)]
+    goals: list[Goal] = [
+        StayNear(posed.pose.angles, posture.spreads),
+        ObeyLimits(),
+        clear,
+        gaze_goal(posed, posture, point),
+    ]
     freedom = freedom_of(character, joints.named("neck", "head"))
     if twist:
         freedom.angles[:, 2] |= freedom_of(character, joints.named("spine")).angles[:, 2]

@@ -21,10 +21,11 @@ from .roles import LEGS, TRUNK, Role, another
 
 LYING = np.radians(62)
 # Radians by which the chests of two postures may differ in tilt, for one standard deviation.
-REACHING, HOLDING, LOOKING = np.radians([11, 17, 28])
+REACHING, HOLDING, LOOKING = np.radians([12, 23, 30])
 LAP_SPREAD = np.radians(13)  # of each thigh, where something lies on them
 OTHER_STANCE = 2.0  # the cost of doing seated what was seen standing, or the reverse
 FURNITURE = 11.0  # of each thing to be added for it, when it was seen on another carrier: a desk goes with a chair
+ROUND_THE_BACK = 20.0  # of a quarter turn between the ways in which two actions face one object
 ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
 TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of giving a carrier a second purpose
 
@@ -52,14 +53,14 @@ class Stance(NamedTuple):
 @lru_cache(maxsize=1024)
 def _stance(posture: Posture) -> Stance:
     arms = [contact for contact in posture.contacts if regions.kind(contact.region) in regions.ARM]
-    folded = [(c.target[-1], c.region[-1], 1) for c in arms if posture.standing and _on_an_arm(c, frozenset("lr"))]
+    folded = any(_on_an_arm(c, frozenset(joints.SIDES)) and regions.kind(c.target) != "hand" for c in arms)
     props = [
         (c.region[-1], "", 2)
         for c in arms
         if c.target == FLOOR and regions.kind(c.region) == "hand" and not is_lying(posture)
     ]
     up = reduce(np.matmul, from_angles(posture.angles[_CHEST]))[2]
-    return Stance(up, np.sort(thigh_pitches(posture)), folded[:1] + props)
+    return Stance(up, np.sort(thigh_pitches(posture)), [("l", "r", 2), ("r", "l", 2)] * folded + props)
 
 
 def misfit(base: Posture, role: Role) -> float:
@@ -67,11 +68,14 @@ def misfit(base: Posture, role: Role) -> float:
     shown, claims, own = role.shown, role.claims, role.own
     here, there, whole_body = _stance(base), _stance(shown), bool(claims & {LEGS, TRUNK})
     reaches = whole_body or any(grip.noun in role.things for grip in own.grips)
-    tilt = math.acos(max(min(here.up @ there.up, 1), -1))
+    tilt = math.acos(max(min(float(here.up @ there.up), 1.0), -1.0))
     cost = (tilt / (REACHING if reaches else HOLDING if claims else LOOKING)) ** 2
     cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * whole_body)
     if any(hold.kind == LAP for hold in own.holds) or any(c.target.startswith("thigh") for c in own.contacts):
         cost += (math.dist(here.thighs, there.thighs) ** 2 + (here.thighs[1] - here.thighs[0]) ** 2) / LAP_SPREAD**2
+    for bearing in own.bearings if whole_body or len(role.things) > 1 else ():  # two actions at two sides of one desk
+        if bearing.noun in role.things and bearing.noun != base.carrier and (other := base.bearing(bearing.noun)):
+            cost += ROUND_THE_BACK * (1 - math.cos(bearing.heading - other.heading))
     if base.carrier != shown.carrier:
         things = role.things - {role.action.noun}
         cost += FURNITURE * bool(things) + TANGLED * (base.carrier in things)
@@ -95,13 +99,14 @@ def grafted(base: Posture, role: Role, watches: bool) -> Posture:
     angles = np.where(taken[:, None], own.angles, base.angles)
     if LEGS in claims:  # the legs keep their slope, however the pelvis is tilted
         angles[_THIGHS, 0] = thigh_pitches(own) - base.angles[0, 0]
+    gaze = reduce(np.matmul, from_angles(angles[_FACE])) @ FORWARD if is_lying(base) or is_lying(own) else own.gaze
     known = {bearing.noun for bearing in base.bearings}
     return replace(
         base,
         angles=angles,
         concentrations=np.where(taken[:, None], own.concentrations, base.concentrations),
         measured=np.where(taken, own.measured, base.measured),
-        gaze=reduce(np.matmul, from_angles(angles[_FACE])) @ FORWARD if at_the_head else base.gaze,
+        gaze=gaze if at_the_head else base.gaze,
         contacts=(*_left(base, claims, own), *own.contacts),
         bearings=(*base.bearings, *(bearing for bearing in own.bearings if bearing.noun not in known)),
         grips=(*base.grips, *own.grips),

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, unit
+from ..arrays import Bools, Floats, unit
 from ..body import joints, regions
 from ..body.goals.aim import EYES
 from ..body.hand import DIGITS, PALM, THUMB, hand_of
@@ -107,7 +107,7 @@ def _grip(moment: Moment, side: str, number: int) -> Grip | None:
         touching |= np.bincount(hand.digits[gaps < WRAPPED * moment.touching], minlength=len(DIGITS)) > 0
     lead = close & (hand.digits == PALM if touching[PALM] else True)
     means = [unit(normals[lead & (hand.digits == digit)].mean(axis=0)) for digit in np.unique(hand.digits[lead])]
-    opposed = not touching[PALM] and touching[THUMB] and len(means) > 1 and means[0] @ unit(sum(means[1:])) < 0
+    opposed = not touching[PALM] and touching[THUMB] and len(means) > 1 and means[0] @ np.sum(means[1:], axis=0) < 0
     normal = np.mean(means, axis=0)
     normal = np.zeros(3) if opposed or np.linalg.norm(normal) < OPPOSED else unit(normal)
     anchor = posed.point(hand.joint, hand.anchor(posed.pose.angles[hand.fingers], touching))
@@ -115,7 +115,7 @@ def _grip(moment: Moment, side: str, number: int) -> Grip | None:
 
 
 def _placed_grip(
-    moment: Moment, side: str, number: int, touching: Floats, anchor: Floats, normal: Floats, tool: int | None = None
+    moment: Moment, side: str, number: int, touching: Bools, anchor: Floats, normal: Floats, tool: int | None = None
 ) -> Grip:
     posed, thing, hand = moment.posed, moment.room.things[number], hand_of(moment.posed.character, side)
     local = to_local(thing.transform, anchor)
@@ -183,7 +183,7 @@ def _hold(moment: Moment, number: int, grips: list[Grip], tip: Floats | None) ->
     if grips and head.min() < moment.touching:
         kind, point = HEAD, skin[head < head.min() + 0.003].mean(axis=0)
     elif lap.any() and not borne:
-        kind, point = LAP, at_spots(thing, np.array([0.5, 0.5, 0]))
+        kind, point = LAP, at_spots(thing, np.array([0.5, 0, 0]))
     elif grips:
         anchors = np.mean([learned_point(thing.part, grip)[0] for grip in grips], axis=0)
         kind, point = HAND, to_world(thing.transform, anchors) if tip is None else tip

@@ -60,7 +60,9 @@ def anchor_on(thing: Placed, grip: Grip, posed: Posed) -> Floats:
     if not len(surface := field_of(thing.part).facing(grip.normal).points):
         return moved
     misses = dot(surface - moved, surface - moved) + (not matched) * dot(surface - easy, surface - easy)
-    snapped: Floats = surface[misses.argmin()] + grip.normal * max(grip.beyond @ grip.normal, 0) * (not grip.tool)
+    snapped: Floats = surface[misses.argmin()] + grip.normal * max(float(grip.beyond @ grip.normal), 0.0) * (
+        not grip.tool
+    )
     return snapped
 
 
@@ -71,7 +73,10 @@ def leading(hand: Hand, grip: Grip) -> Bools:
 
 
 def opened(grip: Grip) -> Floats:
-    return grip.shape * np.where(grip.touching[PALM] & (np.arange(len(grip.shape)) >= 3), OPEN, 1)[:, None]
+    """The grip's shape before the fingers wrap round the thing."""
+    shape = grip.shape.copy()
+    shape[3:] *= OPEN if grip.touching[PALM] else 1
+    return shape
 
 
 def hand_frame(hand: Hand, part: Part, grip: Grip, anchor: Floats) -> Floats:
@@ -80,7 +85,7 @@ def hand_frame(hand: Hand, part: Part, grip: Grip, anchor: Floats) -> Floats:
     frame[:3, :3], frame[:3, 3] = grip.turn, anchor - grip.turn @ hand.anchor(grip.shape, grip.touching)
     if grip.normal.any():
         lead = leading(hand, grip)
-        solid = (lead | (hand.digits != THUMB)) & (hand.digits == PALM if grip.touching[PALM] else True) | lead
+        solid = lead | ((hand.digits != THUMB) & ~grip.touching[PALM])
         centres, radii, _ = hand.balls(opened(grip))
         points = centres[solid] @ grip.turn.T + frame[:3, 3] + APPROACH[:, None, None] * grip.normal
         distances = field_of(part).nearest(points.reshape(-1, 3), 0.04).distance.reshape(points.shape[:2])

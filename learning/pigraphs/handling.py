@@ -73,4 +73,5 @@ class Hold:
 
 
 def mirrored_spot(spot: Floats) -> Floats:
-    return 0.5 + (spot - 0.5) * FLIP
+    mirrored: Floats = 0.5 + (spot - 0.5) * FLIP
+    return mirrored

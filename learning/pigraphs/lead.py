@@ -49,7 +49,7 @@ def led_to_things(
 
 
 def reaching_joints(reaches: Sequence[Reach]) -> Bools:
-    return joints.MOVED_BY[[reach.joint for reach in reaches]].any(axis=0)
+    return np.asarray(joints.MOVED_BY[[reach.joint for reach in reaches]].any(axis=0))
 
 
 def _lift(posed: Posed, contact: Contact, setting: Setting) -> Reach | None:

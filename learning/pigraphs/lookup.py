@@ -64,7 +64,7 @@ def _moved(role: Role, action: Action, known: Knowledge, size: Floats) -> Role:
         return replace(role, action=action, own=own.renamed(old, action.noun), cost=cost + TAKEN_UP)
     kept = tuple(each for each in own.bearings if each.noun not in with_parents(own, [old]) - {old})
     own = replace(own, bearings=kept, watched=old * bool(own.watched)).renamed(old, action.noun)
-    own = supported(own, action.noun, known, bearing.parent)
+    own = replace(own, bearings=()) if action.noun == FLOOR else supported(own, action.noun, known, bearing.parent)
     now = own.bearing(action.noun) or bearing
     differs = (now.parent == FLOOR, bool(now.hung)) != (bearing.parent == FLOOR, bool(bearing.hung))
     return replace(role, action=action, own=own, cost=cost + OTHER_STANDPOINT * differs)

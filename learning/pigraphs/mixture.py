@@ -123,7 +123,7 @@ def _handling(bouts: Sequence[Bout]) -> Handling:
 def _is_grip(contact: Contact, handling: Handling) -> bool:
     """Whether a grip or a hold says it better, or it merely brushes what a hand is at work on."""
     busy = any(contact.region == f"hand_{grip.side}" for grip in handling.grips)
-    handled = {each.noun for each in (*handling.holds, *handling.grips)}
+    handled = {hold.noun for hold in handling.holds} | {grip.noun for grip in handling.grips}
     return busy or (not contact.own and contact.target in handled and not _props(contact, handling))
 
 

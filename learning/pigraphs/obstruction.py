@@ -72,6 +72,7 @@ def is_hidden(trial: Placed, setting: Setting, posed: Posed) -> bool:
     """Whether other things are before its middle and all of its corners."""
     eyes = np.tile(posed.point(HEAD, EYES), (len(SIGHTED), 1))
     lines = at_spots(trial, SIGHTED) - eyes
-    others = Scenery(Room(tuple(thing for thing in setting.room.things if thing is not trial), -np.inf))
+    own = [trial, *(setting.things[noun] for noun in setting.held)]  # people look past their own cup
+    others = Scenery(Room(tuple(thing for thing in setting.room.things if thing not in own), -np.inf))
     lengths = np.linalg.norm(lines, axis=1)
     return bool((cast(others, eyes, unit(lines), float(lengths.max())).distance < lengths - 0.1).all())

@@ -17,13 +17,15 @@ from ..body.pose import Pose
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.free_space import free_place
+from ..geometry.room import PERSON
 from ..geometry.scenery import UP, give_of, world_bounds
-from ..geometry.transforms import to_world, wrapped
+from ..geometry.transforms import about_z, to_world, wrapped
 from .clearance import crowding, limb_changes, limb_costs, overhang
 from .place_prior import learned_heading, looking_away, out_of_reach, unlikeness
 from .posture import Posture
 from .search import PATCH, Search
 from .setting import Setting
+from .spots import middle_of
 
 GRID = 0.035  # m between the places tried
 AROUND = 2.0  # m of floor that are searched round an object
@@ -32,6 +34,7 @@ NARROWING = 6.0  # how much more a miss to the side counts when choosing those
 MOVED_ALONG = 0.9  # of the cost of a miss to the side that is waived for making room for someone
 WHIM = 1.6  # standard deviations: the furthest that a take strays from the mean spot
 SQUEEZED = 38.0  # the cost of a place that is none, when someone else is on the support too
+PERSONAL_SPACE, ELBOWED = 0.68, 25.0  # m between the middles of two people side by side, and the cost of none
 TURNED = 4.0  # the cost of not facing the learned way
 
 
@@ -91,8 +94,8 @@ def _best(search: Search, noun: str, whim: Floats, wide: bool, shared: bool) -> 
         return None
     prior, sideways = unlikeness(search, noun, grounds - footing, grounds[:, 2], whim)
     prior = prior + out_of_reach(search, grounds - footing)
-    if wide and shared:  # whoever came first has the learned spot
-        prior = prior - MOVED_ALONG * sideways
+    if shared:  # whoever came first has the learned spot
+        prior, sideways = prior - MOVED_ALONG * sideways + _too_close(search, grounds), (1 - MOVED_ALONG) * sideways
     # Sideways is a matter of taste, but how far back one can sit is a matter of one's legs: keep many depths.
     likely = _least(prior + (0 if wide else NARROWING) * sideways, LIKELY * (8 if wide else 1))
     grounds, roots = grounds[likely], grounds[likely] - footing
@@ -106,6 +109,13 @@ def _best(search: Search, noun: str, whim: Floats, wide: bool, shared: bool) -> 
         cost, angles = cost + costs.min(axis=1), angles + changes[costs.argmin(axis=1)]
     best = int(cost.argmin())
     return Placement(Pose(roots[best], search.heading, angles[best]), float(cost[best]))
+
+
+def _too_close(search: Search, grounds: Floats) -> Floats:
+    people = [middle_of(thing) for thing in search.setting.room.things if thing.part.category == PERSON]
+    sideways = np.abs((grounds[:, None] - people) @ about_z(search.heading)[:, 0]).min(axis=1)
+    cost: Floats = ELBOWED * np.clip(1 - sideways / PERSONAL_SPACE, 0, 1)
+    return cost
 
 
 def _least(costs: Floats, count: int) -> Ints:

@@ -85,12 +85,13 @@ def role_in(posture: Posture, action: Action, pigraph: PiGraph) -> Role:
     return Role(action, posture, own, pigraph)
 
 
-def one_handed(role: Role, cost: float) -> Role | None:
-    """The same without the second hand, unless that one holds something up."""
+def one_handed(role: Role, side: str, cost: float) -> Role | None:
+    """The same with only this hand, unless the other holds something up."""
     own = role.own
     if len(own.busy) < 2 or any(hold.kind != LAP and hold.noun == role.action.noun for hold in own.holds):
         return None
-    side = next((grip.side for grip in own.grips if grip.tool), "r")
+    if any(grip.tool and grip.side != side for grip in own.grips):
+        return None
     contacts = tuple(c for c in own.contacts if regions.kind(c.region) not in regions.ARM or c.region[-1] == side)
     own = replace(own, grips=tuple(grip for grip in own.grips if grip.side == side), contacts=contacts)
     return replace(role, own=own, cost=role.cost + cost)

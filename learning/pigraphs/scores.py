@@ -23,6 +23,7 @@ from .frames import Frames
 from .igraph import extract
 from .pigraph import PiGraph
 from .posture import Posture, bone_lengths, length_shares
+from .rails import pierced
 from .setting import Setting
 from .similarity import in_volume, to_pigraph
 
@@ -121,4 +122,5 @@ def penetration(posed: Posed, setting: Setting) -> float:
     """Metres by which the body is deeper in the room than cushions allow."""
     probes = probes_of(posed.character)
     cut = threaded(setting.scenery, posed.positions, SCORED & (joints.PARENTS >= 0))
-    return max(float(depths(setting.scenery, probes, posed.balls(probes))[0].max()), THROUGH * float(cut))
+    sunk = depths(setting.scenery, probes, posed.balls(probes))[0].max()
+    return float(max(sunk, THROUGH * float(cut), pierced(setting.scenery, posed)[1].max(initial=0)))

@@ -12,13 +12,14 @@ from .candidates import Candidate, Request, arranged, candidates, drawn
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .gaze import eyeline, is_seen
+from .graft import is_lying
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
 from .scores import Scores, penetration, props_sunk, score
 from .setting import Setting
 
-POSTURES_TRIED = 3  # at first; then the first and one more in a wide search, if none of them fits
+POSTURES_TRIED = 3  # at first; then the first and one of another stance in a wide search, if none of them fits
 ATTEMPTS = 3  # solves for each search
 POOR_PLACE = 60.0  # a placement cost that is not worth solving while a wider search remains
 CLUTTERED = 300.0  # the cost of an arrangement in which objects cut each other
@@ -61,10 +62,13 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
     strained = STRAINED + EACH_TASK * sum(
         not order[0].hold(noun) and noun != order[0].carrier for noun in request.setting.named
     )
+    others = sorted(
+        order[POSTURES_TRIED:], key=lambda posture: (posture.carrier == order[0].carrier, is_lying(posture))
+    )
     bodies: list[tuple[Fit, Candidate]] = []
     solved: list[Snapshot] = []
     for wide in (False, True) if thorough else (False,):
-        postures = order[:1] + order[POSTURES_TRIED : POSTURES_TRIED + 1] if wide else order[:POSTURES_TRIED]
+        postures = order[:1] + others[:1] if wide else order[:POSTURES_TRIED]
         for attempt, placed in enumerate(candidates(request, postures, rng, wide)):
             if attempt == (ATTEMPTS if thorough else ATTEMPTS - 1):
                 break

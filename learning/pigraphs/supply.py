@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..geometry.room import Part
+from ..geometry.room import PERSON, Part
 from .posture import Bearing
 
 MOST_DRAWN = 8
@@ -21,14 +21,16 @@ class Supply:
     """The first model drawn that is of about the learned size: an open book to read, a low stool for the feet."""
 
     draw: Callable[[str], Part | None]  # a further one at each call; None for a noun that cannot be had
+    spares: Mapping[str, Part] = field(default_factory=dict)  # the room's own, of which a copy may be held
     _drawn: dict[str, list[Part]] = field(default_factory=dict)
 
     def model(self, noun: str, bearing: Bearing | None = None) -> Part | None:
-        drawn, misses = self._drawn.setdefault(noun, []), []
+        drawn = self._drawn.setdefault(noun, [])
+        misses: list[float] = []
         while len(misses) < MOST_DRAWN:
             if len(misses) == len(drawn):
                 if (part := self.draw(noun)) is None:
-                    return None
+                    return self.spares.get(noun) if bearing and bearing.parent == PERSON else None
                 drawn.append(part)
             size = np.ptp(drawn[len(misses)].mesh.bounds, axis=0)
             sized = bearing is not None and 0 < bearing.size.max() < SMALL and size.max() < SMALL

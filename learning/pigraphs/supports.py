@@ -47,7 +47,7 @@ def supports_in(room: Room) -> Iterator[tuple[str, str, float]]:
         child = room.things[number].part.category
         if child and child not in (FLOOR, PERSON) and (support := support_of(room, number)):
             parent = FLOOR if support.parent < 0 else room.things[support.parent].part.category
-            if parent and parent != PERSON:
+            if parent and parent not in (PERSON, child):
                 yield child, parent, support.hung
 
 

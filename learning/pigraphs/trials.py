@@ -51,12 +51,12 @@ def trials_for(setting: Setting, noun: str, part: Part, posed: Posed, posture: P
     touched = any(c.target == noun and not c.own for c in posture.contacts) and noun in setting.named
     turn_spread, spread = HANDLED if sides else LEANT_ON if touched else WATCHED
     pivot = posed.pose.root if touched else posed.positions[joints.INDEX["neck_01"]]
-    away = (to_world(upright(wish, heading), mark) - pivot) * (1, 1, 0)
+    away: Floats = (to_world(upright(wish, heading), mark) - pivot) * (1, 1, 0)
     if parent is None:
         turns, steps = (each.ravel() for each in np.meshgrid(TURNS, STEPS * spread))
         origins = pivot + dot(about_z(turns), (wish - pivot + steps[:, None] * unit(away))[:, None])
         origins[:, 2] = setting.room.floor - part.mesh.bounds[0, 2]
-        headings, unborne = heading + turns, 0.0
+        headings, unborne = heading + turns, np.zeros(len(turns))
     else:
         offset = about_z(heading) @ mark * (1, 1, 0)
         marks = _over(parent, wish + offset, bool(bearing.hung))

@@ -135,3 +135,15 @@ def test_a_real_recording_reads_back(data):
     assert_same(read.people[0], filed.people[0])
     assert read.ranges == filed.ranges
     assert [thing.part.category for thing in read.room.things] == [thing.part.category for thing in filed.room.things]
+
+
+def test_a_prop_that_is_carried_along_is_learned_as_held(scene, tmp_path):
+    (person,) = pigraph.snapshot("grasp-bottle", body="man").people
+    for frame, x in ((1, 0.0), (41, 0.15), (60, 2.0)):
+        person.location.x = x
+        person.keyframe_insert("location", frame=frame)
+    scene.frame_set(60)
+    add_ranges([MarkedRange(1, 41, actions_in("brandish-bottle"))])
+    pigraph.learn(out=tmp_path / "held.pigraph")
+    for posture in load_model(tmp_path / "held.pigraph").pigraphs["brandish-bottle"].postures:
+        assert [hold.noun for hold in posture.holds] == ["bottle"]

@@ -115,4 +115,4 @@ def console(rng: np.random.Generator) -> Iterator[Piece]:
 
 
 MONITORS: dict[str, Style] = {"office": office, "studio": studio, "wide": wide}
-TELEVISIONS: dict[str, Style] = {"feet": feet, "pedestal": pedestal, "console": console}
+TELEVISIONS: dict[str, Style] = {"console": console, "feet": feet, "pedestal": pedestal}

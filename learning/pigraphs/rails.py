@@ -1,0 +1,41 @@
+"""Finds rails and posts that have slipped into the body between its probes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..body import regions
+from ..body.pose import Posed
+from ..body.probes import probes_of
+from ..geometry.field import field_of
+from ..geometry.room import PERSON
+from ..geometry.scenery import FIRM, Scenery, give_of
+from ..geometry.surfels import Shell
+from ..geometry.transforms import to_world
+from .arm import skin_of
+
+DEEPEST = 0.05  # m that are looked for
+MOST_POINTS = 3000  # of one thing
+
+
+def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
+    """The vertices of the trunk and legs that have hard furniture under them, and by how much more than flesh gives."""
+    centres = posed.balls(probes_of(posed.character)).centres
+    low, high, found = centres.min(axis=0) - DEEPEST, centres.max(axis=0) + DEEPEST, [np.zeros((0, 3))]
+    for number, (least, most) in scenery.standing.items():
+        thing = scenery.room.things[number]
+        if (
+            (least < high).all()
+            and (most > low).all()
+            and thing.part.category not in (None, PERSON)
+            and give_of(thing) <= FIRM
+        ):
+            points = to_world(thing.transform, field_of(thing.part).surfels.points)
+            points = points[((points > low) & (points < high)).all(axis=1)]
+            found.append(points[:: len(points) // MOST_POINTS + 1])
+    if not len(points := np.vstack(found)):
+        return np.zeros(0, int), np.zeros(0)
+    skin = skin_of(posed, regions.named(*regions.TRUNK[:3], *regions.LEG))[0]
+    depths = -Shell(skin).nearest(points, DEEPEST / 2).distance - FIRM
+    return skin.sources[skin.locate(points[depths > 0], DEEPEST)[1]], depths[depths > 0]
