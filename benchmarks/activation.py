@@ -40,7 +40,7 @@ def main() -> None:
     for number, script in enumerate(read_scripts()):
         if (performed := perform(script, 100 + number)) is None:
             continue
-        posed, setting = performed[0].posed, performed[1]
+        posed, setting = performed.fit.posed, performed.setting
         skin, owners = distances(posed.skin().vertices, setting.room), skin_regions(posed.character)
         by_joint = distances(posed.positions, setting.room) < PAPERS_RADIUS
         by_skin = contacts(Frames.of(posed.character, posed.pose.motion()), setting.scenery).node

@@ -20,7 +20,7 @@ ENGAGED = 0.4  # of the weight that the object bears in a good range; in one wit
 def engaged(observations: Sequence[Observation]) -> list[Observation]:
     """The ranges of one action in which the person did arrive."""
     usual = np.quantile([each.borne for each in observations], 0.75)
-    return [each for each in observations if each.borne >= ENGAGED * usual]
+    return [o for o in observations if o.borne >= ENGAGED * usual or any(h.grips for h in o.handlings.values())]
 
 
 def aggregate(observations: Sequence[Observation]) -> PiGraph:

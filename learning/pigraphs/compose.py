@@ -18,6 +18,7 @@ from ..errors import PiGraphError
 from ..geometry.room import FLOOR
 from ..geometry.scan import noun_of
 from .graft import grafted, is_lying, misfit, thigh_pitches
+from .handling import LAP
 from .pigraph import PiGraph
 from .posture import Posture
 from .roles import LEGS, TRUNK, Role, bare, with_parents
@@ -113,7 +114,7 @@ def _cast(
     base: Posture, source: Role, tasks: Roles, present: Collection[str], rng: np.random.Generator
 ) -> list[tuple[Role, float]] | None:
     """A way to do each task in this posture, such that no two need the same part of the body."""
-    options = []
+    options, base = [], replace(base, bearings=(*base.bearings, *source.own.bearings))
     for action, ways in tasks.items():
         best: dict[frozenset[str], tuple[float, Role, float]] = {}
         for role in [source] if action == source.action else ways:
@@ -130,8 +131,13 @@ def _cast(
 
 def _apart(roles: list[Role], base: Posture) -> bool:
     claims = [*base.busy, *(claim for role in roles for claim in role.claims)]
-    on_its_feet = base.standing and any(LEGS in role.claims and not role.shown.standing for role in roles)
-    return len(claims) == len(set(claims)) and not on_its_feet
+    on_its_feet = base.standing and any(_needs_a_seat(role) for role in roles)
+    askew = any(TRUNK in role.claims and role.shown.standing != base.standing for role in roles)
+    return len(claims) == len(set(claims)) and not on_its_feet and not askew
+
+
+def _needs_a_seat(role: Role) -> bool:
+    return not role.shown.standing and (LEGS in role.claims or any(hold.kind == LAP for hold in role.own.holds))
 
 
 def _conflict(beat: Beat, tasks: Roles) -> PiGraphError:

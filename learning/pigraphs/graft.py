@@ -25,6 +25,7 @@ REACHING, HOLDING, LOOKING = np.radians([12, 23, 30])
 LAP_SPREAD = np.radians(13)  # of each thigh, where something lies on them
 OTHER_STANCE = 2.0  # the cost of doing seated what was seen standing, or the reverse
 FURNITURE = 11.0  # of each thing to be added for it, when it was seen on another carrier: a desk goes with a chair
+OFF_THE_GROUND = 80.0  # of reaching, while up, for what lay on the ground by someone lying
 ROUND_THE_BACK = 20.0  # of a quarter turn between the ways in which two actions face one object
 ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
 TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of giving a carrier a second purpose
@@ -34,7 +35,7 @@ _THIGHS = joints.named("thigh")
 
 
 def is_lying(posture: Posture) -> bool:
-    return bool(np.hypot(*posture.angles[0, :2]) > LYING)
+    return math.hypot(posture.angles[0, 0], posture.angles[0, 1]) > LYING
 
 
 def thigh_pitches(posture: Posture) -> Floats:
@@ -71,6 +72,7 @@ def misfit(base: Posture, role: Role) -> float:
     tilt = math.acos(max(min(float(here.up @ there.up), 1.0), -1.0))
     cost = (tilt / (REACHING if reaches else HOLDING if claims else LOOKING)) ** 2
     cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * whole_body)
+    cost += OFF_THE_GROUND * (reaches and is_lying(shown) and not is_lying(base))
     if any(hold.kind == LAP for hold in own.holds) or any(c.target.startswith("thigh") for c in own.contacts):
         cost += (math.dist(here.thighs, there.thighs) ** 2 + (here.thighs[1] - here.thighs[0]) ** 2) / LAP_SPREAD**2
     for bearing in own.bearings if whole_body or len(role.things) > 1 else ():  # two actions at two sides of one desk
