@@ -17,7 +17,7 @@ from .vocabulary import quoted
 QUOTED_GAP = 4  # words: a shorter gap between two spans of a sentence is quoted with them
 _NOT_STAGED = "is not staged"
 _SIDES = {"left": "left", "left handed": "left", "right": "right", "right handed": "right"}
-_USED = ("role", "name", "title", "age", "years", "group", "thing", "content", "portion", "part")
+_USED = ("role", "name", "title", "age", "years", "whose", "group", "thing", "content", "portion", "part")
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Account:
             self._add_task(task)
         unused = [one for one in meaning.unused if one.phrase not in hands]
         if meaning.understood or not (clause.verb and (clause.topic or clause.verb.has("mood"))):
-            self.loose += [one for one in unused if one.via not in ("near", "by")]
+            self.loose += [one for one in unused if one.via not in ("near", "beside", "by")]
         if not meaning.understood:
             self.describe(word for word in clause.words if word.has("manner"))
             self.skip(clause.start, clause.end)

@@ -109,5 +109,8 @@ class Cast:
         if phrase and phrase.determiner == "other" and not said.words and self.recent and not self.recent[-1].named:
             for member in new:  # "one man sits, another stands"
                 member.learn(self.recent[-1])
+        if phrase and phrase.head.spelling == "couple":
+            for member, sex in zip(new, ("male", "female"), strict=False):
+                member.sex = sex
         self.members += new
         return new

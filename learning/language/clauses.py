@@ -39,6 +39,8 @@ def _step(sentence: Sentence, terms: Terms, index: int) -> int:
         return _preposition(sentence, terms, index)
     elif term.has("filler") or (sentence.subjects and guesses.floats(term, after)):
         sentence.echoes = sentence.echoes or term.spelling in _ECHOES
+        if clause and term.has("whose"):  # "seats herself"
+            clause.words.append(term)
     elif guesses.is_verb(sentence, terms, index):
         sentence.verb(term)
     elif term.has("particle") and (clause or not (term.has("part") or after.has("thing", "role"))):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,6 +10,10 @@ from .phrases import UNKNOWN, Phrase
 from .terms import Term
 
 CHILD_YEARS, OLD_YEARS = 13, 60  # under the first is a child; from the second on, old
+_ENDINGS = {  # of roles that are not listed: "barmaid", "fisherman"
+    "female": "(wom[ae]n|girls?|lady|ladies|maids?|mistress|mother)$",
+    "male": "(?<!hu)(?<!ger)(m[ae]n|boys?|father)$",
+}
 _BODIES = {"child": ("boy", "girl"), "old": ("old_man", "old_woman")}
 
 
@@ -62,11 +67,16 @@ def described(phrases: Sequence[Phrase], more: Sequence[Term]) -> Member:
             said.words.add(role)
             said.adjectives |= {word.spelling for word in phrase.words if word is not head}
     terms = [*(term for phrase in phrases for term in phrase.words or (phrase.head,)), *more]
-    traits = " ".join(term.get(kind) or "" for kind in ("pronoun", "role", "title") for term in terms).split()
+    traits = " ".join(term.get(kind) or "" for kind in ("pronoun", "role", "title", "sex") for term in terms).split()
+    traits += [_sex_by_ending(phrase.head) for phrase in phrases if not phrase.head.tags and not phrase.named]
     sure = [trait for trait in traits if trait in ("male", "female")]
     said.sex = next(iter(sure + [term.tags["name"] for term in terms if term.has("name")]), "")
     said.sex_is_sure, said.age = bool(sure), _age(terms, traits)
     return said
+
+
+def _sex_by_ending(role: Term) -> str:
+    return next((sex for sex, ending in _ENDINGS.items() if re.search(ending, role.spelling)), "")
 
 
 def _names(phrase: Phrase) -> list[Term]:
@@ -89,7 +99,7 @@ def _age(terms: Sequence[Term], traits: Sequence[str]) -> str:
         ("child", "child" in traits),
         ("old", "old" in traits or "old" in adjectives),
         ("adult", "adult" in traits),
-        ("child", "little" in adjectives),
+        ("child", "little" in adjectives or ("young" in adjectives and "junior" in traits)),
     )
     return next((age for age, holds in ranked if holds), "")
 

@@ -84,7 +84,7 @@ def describes(sentence: Sentence, terms: Terms, index: int) -> bool:
     term, after, clause = terms[index], terms.at(index + 1), sentence.clause
     if term.tags:
         before_noun = after.open and (bool(after.tags) or after.form == BASE) and not after.has("particle")
-        return term.has("adjective", "age", "years") and not before_noun
+        return term.has("adjective", "age", "years", "sex") and not before_noun
     if sentence.expected and after.has("verb"):
         return True
     if term.adverb:

@@ -65,6 +65,7 @@ class Lexicon:
     bare: tuple[Sense, ...]
     parts: dict[str, BodyPart]
     irregular: dict[str, tuple[str, ...]]
+    lacking: dict[str, str]  # things that are refused, and the noun that is most like each
 
     def tag(self, spellings: Iterable[str], **tags: str) -> None:
         for spelling in spellings:
@@ -88,7 +89,7 @@ def read_lexicon() -> Lexicon:
     frames = {name: Verb(**_listed(frame, "via", "usual", "where", "shown")) for name, frame in verbs["verbs"].items()}
     bare = tuple(Sense(**_listed(sense, "via", "only")) for sense in verbs["bare"])
     irregular = {verb: _items(forms) for verb, forms in verbs["irregular"].items()}
-    lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular)
+    lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular, {})
     _add_verbs(lexicon, verbs)
     _add_nouns(lexicon, _table("nouns"))
     _add_people(lexicon, _table("people"))
@@ -112,6 +113,8 @@ def _add_verbs(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
             lexicon.tag_nouns([deed], deed=deed)
     for kind, phrases in table["other"].items():
         lexicon.tag_verbs(_items(phrases), **{kind: ""})
+    for nearest, phrases in table["unstaged"].items():
+        lexicon.tag_verbs(_items(phrases), unstaged=nearest)
     for manner, phrases in table["manner_verbs"].items():
         lexicon.tag(
             (form for verb in _items(phrases) for form, _ in verb_forms(verb, lexicon.irregular)), manner=manner
@@ -134,6 +137,8 @@ def _add_nouns(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
         lexicon.tag_nouns((noun, *_items(words)), thing=noun)
     for noun, words in table["stand_ins"].items():
         lexicon.tag_nouns(_items(words), thing=noun, stand_in="")
+    for noun, words in table["lacking"].items():
+        lexicon.lacking.update({form: noun for word in _items(words) for form in (word, plural(word))})
     for noun, words in table["contents"].items():
         lexicon.tag_nouns(_items(words), content=noun)
 
@@ -145,7 +150,8 @@ def _add_people(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
         lexicon.tag([word], role=lexicon.words[singular]["role"], plural=singular)
     for kind, key in (("group", "groups"), ("title", "titles"), ("age", "adjectives"), ("pronoun", "pronouns")):
         _add_class(lexicon, kind, table[key])
-    _add_class(lexicon, "name", table["names"])
+    for kind, key in (("name", "names"), ("sex", "sexes"), ("whose", "reflexives")):
+        _add_class(lexicon, kind, table[key])
 
 
 def _add_class(lexicon: Lexicon, kind: str, words: str | Mapping[str, str]) -> None:

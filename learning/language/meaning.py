@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..errors import PiGraphError
 from .lexicon import DIRECT, Sense
 from .objects import Objects
 from .phrases import CONTENT, IT, PART, PERSON, THING, UNKNOWN, Phrase
@@ -122,9 +123,9 @@ class _Reading:
                     if one is complement or one.phrase.noun or (one.phrase.kind == UNKNOWN and not one.phrase.bare):
                         self._take(sense, one)
                 return True
-            strangers += [stranger] if stranger and not sense.only else []
+            strangers += [(stranger, sense)] if stranger and not sense.only else []
         if strangers and refuse:
-            raise self.vocabulary.refusal("object", strangers[0].typed)
+            raise self._unknown(*strangers[0])
         return False
 
     def objectless(self, verb: Term, senses: Sequence[Sense]) -> None:
@@ -145,14 +146,16 @@ class _Reading:
             for content in contents[:1]:
                 sense = replace(sense, usual=content.phrase.head.tags["content"])
                 rest.remove(content)
+            if frame.posture and any(one.via == "beside" and one.phrase.kind == PERSON for one in rest):
+                sense = replace(sense, usual=self.objects.latest((*frame.usual, *frame.beside.values())) or sense.usual)
             self.meaning.tasks.append(Task(sense, word=verb))
             return
         if verb.has("mood", "empty"):
             self.meaning.understood = not verb.has("mood") and not direct
         elif senses and rest and rest[0].phrase.kind == UNKNOWN and not verb.has("unstaged"):
-            raise self.vocabulary.refusal("object", rest[0].phrase.typed, after=verb.typed)
+            raise self._unknown(rest[0].phrase, senses[0], after=verb.typed)
         else:
-            raise self.vocabulary.refusal("action", verb.typed)
+            raise self.vocabulary.refusal("action", verb.typed, usual=("touch" if direct else "stand",))
 
     def bare(self) -> None:
         """What the prepositions that are left say by themselves."""
@@ -177,10 +180,14 @@ class _Reading:
                     rest.remove(complement)
                     break
 
+    def _unknown(self, phrase: Phrase, sense: Sense, after: str = "") -> PiGraphError:
+        usual = sense.only or self.vocabulary.lexicon.verbs[sense.means].usual
+        return self.vocabulary.refusal("object", phrase.typed, after, usual)
+
     def _take(self, sense: Sense, complement: Complement) -> None:
         noun, phrase = self.objects.noun(complement.phrase, sense), self.objects.meant(complement.phrase, sense)
         noun = noun or phrase.head.get("content") or ""
         if not noun:
-            raise self.vocabulary.refusal("object", phrase.typed)
+            raise self._unknown(phrase, sense)
         self.meaning.tasks.append(Task(sense, noun, self.clause.verb or complement.phrase.head, phrase))
         self.meaning.unused.remove(complement)

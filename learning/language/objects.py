@@ -10,7 +10,7 @@ from .phrases import CONTENT, IT, PART, PERSON, THING, UNKNOWN, Phrase
 from .syntax import Complement
 
 REMEMBERED = 4  # things that `it` may mean
-_ASIDE = ("near", "front", "by", "of", "for", "with")  # the last choices of a taught verb
+_ASIDE = ("near", "beside", "front", "by", "of", "for", "with")  # the last choices of a taught verb
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,10 @@ class Objects:
         recent = self.things[: -REMEMBERED - 1 : -1]
         fitting = [thing for thing in recent if (thing.noun or thing.head.get("content")) in liked]
         return next(iter(fitting or recent), phrase)
+
+    def latest(self, nouns: Sequence[str]) -> str:
+        """The one of these that was mentioned last, if any: the seat, in "sits next to her"."""
+        return next((thing.noun for thing in self.things[: -REMEMBERED - 1 : -1] if thing.noun in nouns), "")
 
     def _candidates(self, sense: Sense, complements: Sequence[Complement]) -> list[Complement]:
         frame = self.lexicon.verbs[sense.means]

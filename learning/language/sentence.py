@@ -130,7 +130,7 @@ class Sentence:
             self.clause.end = term.end
 
     def describe(self, term: Term) -> None:
-        if term.has("years", "age") and self.subjects:
+        if term.has("years", "age", "sex") and self.subjects:
             self.subjects[-1].words.append(term)
             return
         # A manner gets a clause of its own, so that it is not lost with a negated or skipped one.

@@ -50,4 +50,6 @@ class Clause:
         """Whether the next verb is its own: after `is`, or after a subject that is no person."""
         if self.verb is None:
             return bool(self.topic or (self.part and not self.complements))
-        return self.verb.has("empty") and not self.complements
+        # A thing's place may stand before `is`: "the book on the table is picked up".
+        objects = [one for one in self.complements if not self.topic or one.start > self.verb.start]
+        return self.verb.has("empty") and not objects

@@ -9,7 +9,7 @@ from .lexicon import Tags
 
 NOUNS = ("thing", "role", "name", "group", "part", "content", "setting", "deed", "portion", "compound", "animal")
 OPENERS = ("determiner", "possessive", "number")
-MODIFIERS = ("adjective", "age", "years", "title")
+MODIFIERS = ("adjective", "age", "years", "sex", "title")
 CLOSED = ("preposition", "joint", "negation", "pronoun", "object", "owner", *OPENERS)
 
 

@@ -32,6 +32,8 @@ _AGE = re.compile(
     r"(?:aged? )?(\w+(?: \w+)??)(?: ?yo| (?:years?|yrs?) old| ?something)|(?:(?:early|mid|late) )?(\d0)s|aged? (\d+)"
 )
 _HERE = ("there", "here", "that", "let")  # `'s` after one of these is no possessive
+_SEXES = {"M": "male", "F": "female"}  # as in "JO (F, 40)"
+_ROUGHLY = ("about", "around", "roughly", "maybe", "perhaps")
 _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
 
 
@@ -134,6 +136,8 @@ def _is_padding(terms: Terms, index: int) -> bool:
     """The `her` of "her legs crossed", or a comma round an adverb inside a verb: "does not, however, watch"."""
     if terms[index].has("possessive") and terms.at(index + 1).has("manner") and " " in terms[index + 1].spelling:
         return not terms[index + 1].spelling.startswith("on")
+    if terms[index].spelling in _ROUGHLY and terms.at(index + 1).has("number"):  # "a girl of about seven"
+        return terms.at(index - 1).spelling == "of"
     for first in (index, index - 2):
         before, one, word, two = (terms.at(first + step) for step in (-1, 0, 1, 2))
         if one.typed == two.typed == "," and (word.has("filler") or word.adverb):
@@ -159,6 +163,8 @@ def _in_context(term: Term, before: Term, terms: Terms, index: int) -> Term:
         return replace(term, tags={**term.tags, "whose": "male" if "his" in words else "female" * ("her" in words)})
     if term.has("number") and before.has("joint") and after.has("joint") and term.spelling != "one":
         return replace(term, tags={"years": term.tags["number"]})
+    if term.aside and term.typed in _SEXES:
+        return replace(term, tags={"sex": _SEXES[term.typed]})
     if term.has("name") and len(term.tags) > 1:
         acts = after.has("verb", "joint") and after.form != BASE
         named = term.capitalised or (before.has("joint", "title") and acts)

@@ -15,11 +15,11 @@ from ..beat import Action, plain_word
 from ..errors import PiGraphError
 from .inflection import likely_form, plural, possible_bases, verb_forms
 from .lexicon import Lexicon, Sense, Tags, Verb, read_lexicon
+from .nearest import nearest_action, nearest_object
 from .word_files import read_words, write_words
 
 __all__ = ["LONGEST_QUOTE", "Vocabulary", "default_vocabulary", "quoted", "read_words", "spelling_of", "write_words"]
 
-SLIP = 0.75  # the likeness, from 0 to 1, above which a word may be a slip for a synonym
 LONGEST_QUOTE = 60  # characters of a word that a refusal repeats
 _GRAMMAR = {"determiner", "possessive", "preposition", "joint", "pronoun", "object", "number"}
 _KEPT_BY_VERB = {"thing", "content", "part", "portion", "setting", "role", "plural", "placing"}
@@ -86,21 +86,12 @@ class Vocabulary:
         fitting = [sense for sense in senses if sense.fits(noun)]
         return Action(fitting[0].means if fitting else said.verb, noun)
 
-    def refusal(self, kind: str, typed: str, after: str = "") -> PiGraphError:
-        """Names an unknown `action` or `object`, and the known word that is spelled most like it."""
-        words, senses = self.lexicon.words, self.lexicon.senses
-        if kind == "object":
-            plain, known = self.nouns, [word for word, tags in words.items() if "thing" in tags]
-        else:
-            sure = {verb for verb in senses if any(not sense.only for sense in senses[verb])}
-            plain, known = self.verbs, [word for word, tags in words.items() if tags.get("verb") in sure]
-        word = spelling_of(typed[:LONGEST_QUOTE])
-        known = [other for other in known if other != word]
-        # Letters in the wrong order are the commonest slip, and difflib rates them low.
-        nearest = [other for other in known if sorted(other) == sorted(word)]
-        nearest += difflib.get_close_matches(word, known, 1, SLIP) + difflib.get_close_matches(word, plain, 1, 0)
+    def refusal(self, kind: str, typed: str, after: str = "", usual: Sequence[str] = ()) -> PiGraphError:
+        """Names an unknown `action` or `object`, and the nearest known word. `usual` are those that suit its place."""
+        nearest = nearest_action if kind == "action" else nearest_object
+        word = nearest(spelling_of(typed[:LONGEST_QUOTE]), self.lexicon, usual)
         place = f" after {quoted(after)}" if after else ""
-        return PiGraphError(f"Unknown {kind} {quoted(typed)}{place}. The nearest known word is {nearest[0]!r}.")
+        return PiGraphError(f"Unknown {kind} {quoted(typed)}{place}. The nearest known word is {word!r}.")
 
     @functools.cached_property
     def _spaced(self) -> dict[str, str]:
