@@ -80,7 +80,8 @@ def _preposition(sentence: Sentence, terms: Terms, index: int) -> int:
         if clause and clause.topic and phrase.kind == PART and phrase.owner:  # "a cup is in Mara's hand"
             sentence.mention(phrase.owner)
             clause.subjects = sentence.subjects
-        sentence.landmark(phrase, takes_over=following.form == GERUND and phrase.determiner == "new")
+        opens = not sentence.subjects and not sentence.last  # "push in on Greta lying in bed"
+        sentence.landmark(phrase, takes_over=following.form == GERUND and (phrase.determiner == "new" or opens))
     return end
 
 

@@ -31,6 +31,8 @@ def passive_follows(terms: Terms, index: int, phrase: Phrase) -> bool:
     for verb, by in pairwise(terms[index : index + LOOK_AHEAD]):
         if verb.has("joint"):
             break
+        if verb.spelling == "being" and by.form == PAST and by.has("transitive") and not phrase.named:
+            return True
         if (verb.form == PAST or verb.get("form") == BASE) and by.get("preposition") == "by" and not phrase.named:
             return verb.has("transitive") or (not verb.has("posture") and terms.at(index).get("verb") == "be")
     return False
@@ -39,7 +41,8 @@ def passive_follows(terms: Terms, index: int, phrase: Phrase) -> bool:
 def brought_to_body(terms: Terms, index: int) -> bool:
     """Whether words such as "in her left hand" or "pressed to his ear" start here."""
     term = terms.at(index)
-    if term.has("adjective", "filler", "particle") or (term.form == PAST and not term.has("posture")):
+    participle = term.form == PAST and (term.has("transitive") or not term.has("posture"))
+    if term.has("adjective", "filler", "particle") or participle:
         index += 1
     if terms.at(index).get("preposition") not in ("in", "to", "at", "against", "on"):
         return False
@@ -138,7 +141,7 @@ def _known_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:
         return False
     if term.has("part") or (verb_follows(terms, index + 1) and not sentence.subjects):
         return False
-    return term.form != BASE or (has_subject and not term.has("thing"))
+    return term.form != BASE or ((has_subject or bool(clause and clause.part)) and not term.has("thing"))
 
 
 def _unknown_is_verb(sentence: Sentence, terms: Terms, index: int) -> bool:

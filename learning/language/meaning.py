@@ -164,11 +164,13 @@ class _Reading:
         # In "looks at the book on the chair" it is the book that is on the chair.
         placed = all(not it or it.bare or (frame.pastime and it.determiner != "known") for it, frame in frames)
         idle = not frames or any(frame.posture for _, frame in frames)
+        # One watches TV from a chair that one is in, but rises, or takes things, from an empty one.
+        moves = idle or any(frame.hands and not frame.pastime for _, frame in frames)
         for before, complement in list(zip([None, *rest], rest, strict=False)):
-            if (
+            if (moves and complement.via == "from") or (
                 before
                 and before.phrase.kind in (THING, UNKNOWN, PERSON)
-                and complement.via != "with"
+                and complement.via not in ("with", "from")
                 and before.via != "in"
             ):
                 continue

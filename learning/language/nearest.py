@@ -30,5 +30,6 @@ def _nearest(word: str, known: Collection[str], usual: Sequence[str], plain: Ite
     # Letters in the wrong order are the commonest slip, and difflib rates them low.
     found = [other for other in close if sorted(other) == sorted(word)]
     found += [base for base in possible_bases(word)[:3] if base in known and base != word]  # "lieing"
-    found += difflib.get_close_matches(word, [other for other in close if other[:1] == word[:1]], 1, SLIP)
+    alike = [other for other in close if other[:1] == word[:1] or other[1:] == word[1:]]
+    found += difflib.get_close_matches(word, alike, 1, SLIP)
     return [*found, *usual, *difflib.get_close_matches(word, sorted(plain), 1, 0)][0]

@@ -67,7 +67,7 @@ def _noun_joins(last: Term, term: Term, after: Term, subject: bool) -> bool:
         doer = last.has(*_PEOPLE) or (subject and (last.has("part") or not last.tags))
         if term.form != BASE and (doer or takes_object or term.form != PRESENT or not term.has("thing", "portion")):
             return False
-        if doer and (last.has("plural") or after.has(*OPENERS)):
+        if doer and (last.has("plural") or after.has(*OPENERS) or (last.has("part") and term.has("deed"))):
             return False
     if subject and term.has("plural") and last.has(*_PEOPLE) and after.starts_object:  # "the man waters the plants"
         return False

@@ -165,6 +165,9 @@ def _in_context(term: Term, before: Term, terms: Terms, index: int) -> Term:
         return replace(term, tags={"years": term.tags["number"]})
     if term.aside and term.typed in _SEXES:
         return replace(term, tags={"sex": _SEXES[term.typed]})
+    if term.has("part") and term.has("role"):  # "her body", but "a body"
+        other = "part" if before.has("determiner") or before.spelling == "dead" else "role"
+        return replace(term, tags={kind: term.tags[kind] for kind in term.tags if kind != other})
     if term.has("name") and len(term.tags) > 1:
         acts = after.has("verb", "joint") and after.form != BASE
         named = term.capitalised or (before.has("joint", "title") and acts)

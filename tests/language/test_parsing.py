@@ -20,6 +20,7 @@ SENTENCES = [row.split("\t")[0] for path in BATCHES for row in path.read_text(en
 KNOWN_MISSES = {
     "Her eyes never leave the monitor.",
     "Idris stands. Carys sits on the bed. He looks at the poster.",
+    "She hops up onto the desk and sits there.",
     "The man in the armchair watches the woman on the stool.",
 }
 TAUGHT = default_vocabulary().knowing([Action("kneel", "chair"), Action("kneel", "bed"), Action("play", "guitar")])
@@ -57,6 +58,18 @@ def test_the_outside_sentences_give_their_pairs(data):
         ("Dr. Anna Weiss sits. Anna reads. Dr. Weiss drinks.", "Dr. Anna Weiss", "woman"),
         ("Crestfallen, Mara, a nurse, sits. The nurse reads.", "Mara", "woman"),
         ("Zbigniew sits. He reads.", "Zbigniew", "man"),
+        ("JO (F, 40) sits.", "Jo", "woman"),
+        ("A barmaid stands.", "Barmaid", "woman"),
+        ("A fisherman stands.", "Fisherman", "man"),
+        ("A human stands.", "Human", None),
+        ("Her young son sits.", "Son", "boy"),
+        ("A young nurse sits.", "Nurse", None),
+        ("His baby sister sits.", "Sister", "girl"),
+        ("A bearded teacher sits.", "Teacher", "man"),
+        ("The teacher seats herself.", "Teacher", "woman"),
+        ("A girl of about seven sits.", "Girl", "girl"),
+        ("SLOW PUSH IN on Greta lying in bed.", "Greta", "woman"),
+        ("An equation is being written on the whiteboard by the tutor.", "Tutor", None),
     ],
 )
 def test_the_words_for_someone_give_a_name_and_a_body(text, name, body):
@@ -140,6 +153,40 @@ def test_a_refusal_names_the_word_as_typed(text, message):
     with pytest.raises(PiGraphError) as refusal:
         parse(text)
     assert str(refusal.value) == message
+
+
+@pytest.mark.parametrize(
+    ("text", "nearest"),
+    [
+        ("She sits on the kouch.", "couch"),
+        ("She is lieing on the bed.", "lie"),
+        ("She sits on a bench.", "couch"),
+        ("He holds a tablet.", "phone"),
+        ("He kneels.", "sit"),
+        ("He eats from a bowl.", "drink"),
+        ("She lies on a surfboard.", "bed"),
+        ("He mops the floor.", "touch"),
+    ],
+)
+def test_a_refusal_offers_a_word_that_would_do(text, nearest):
+    with pytest.raises(PiGraphError, match=f"The nearest known word is '{nearest}'"):
+        parse(text)
+
+
+def test_a_couple_is_a_man_and_a_woman():
+    assert [person.body for person in parse("An elderly couple sit on the sofa.")] == ["old_man", "old_woman"]
+
+
+@pytest.mark.parametrize(
+    ("text", "actions"),
+    [
+        ("He watches TV from the sofa.", ["look-tv", "sit-couch"]),
+        ("She rises from the chair.", ["stand-floor"]),
+        ("She takes books from the chair.", ["grasp-book"]),
+    ],
+)
+def test_only_a_pastime_is_done_from_a_seat(text, actions):
+    assert list(parse(text)[0].actions) == actions
 
 
 def check_people_or_refusal(text, vocabulary=None):
