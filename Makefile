@@ -11,7 +11,7 @@ BODIES := learning/body/bodies.npz
 .PHONY: demo test lint extension starter clean
 
 demo: $(BODIES)
-	$(BIN)/pigraph snapshot sit-couch --out out/demo.blend --render out/demo.png
+	$(BIN)/pigraph snapshot "A woman sits on the couch and reads a book" --out out/demo.blend --render out/demo.png
 
 test: $(VENV)/with-test $(BODIES)
 	$(BIN)/python -m pytest $(TESTS)

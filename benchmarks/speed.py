@@ -23,7 +23,8 @@ THREE_OBJECTS = (
     "look-monitor+sit-chair+type-keyboard",
     "look-tv+restfeet-stool+sit-chair",
     "read-book+restfeet-stool+sit-chair",
-    "drink-cup+look-tv+sit-couch",
+    "look-tv+sit-couch",
+    "read-book+restfeet-coffeetable+sit-couch",
     "stand-floor+write-whiteboard",
     "type-laptop",
 )

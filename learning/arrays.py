@@ -14,7 +14,7 @@ Bools = NDArray[np.bool_]
 
 def unit(vectors: Floats) -> Floats:
     """Vectors (..., n) scaled to length one. A zero vector stays zero."""
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    scaled: Floats = vectors / np.maximum(np.sqrt(dot(vectors, vectors))[..., None], 1e-12)
     return scaled
 
 

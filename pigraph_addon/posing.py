@@ -128,8 +128,11 @@ def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:
     pieces: dict[str, list[Floats]] = {}
     for start in range(0, len(motion), AT_ONCE):
         some = slice(start, start + AT_ONCE)
-        for name, bases in _bases(rig, Motion(motion.root[some], motion.rotations[some])).items():
-            pieces.setdefault(name, []).append(np.c_[bases[:, :3, 3], to_quaternions(bases[:, :3, :3])])
+        by_bone = _bases(rig, Motion(motion.root[some], motion.rotations[some]))
+        bases = np.array(list(by_bone.values()))
+        rows = np.concatenate([bases[..., :3, 3], to_quaternions(bases[..., :3, :3])], axis=-1)
+        for name, own in zip(by_bone, rows, strict=True):
+            pieces.setdefault(name, []).append(own)
     return {name: np.concatenate(rows) for name, rows in pieces.items()}
 
 

@@ -140,3 +140,9 @@ def test_a_plain_slab_of_a_wall_is_leant_on_from_inside_the_room(middle):
     person, added = staged("lean-wall", wall, slab("floor", (6, 6, 0.02), (0, 0, -0.01)))
     assert not added
     assert 2.5 < joint(person, "pelvis")[:2] @ middle / 3 < 2.9
+
+
+def test_someone_with_their_back_to_a_wall_looks_at_a_poster_on_another():
+    person = staged("lean-wall+look-poster", seed=1)[0]
+    assert sorted(thing.part.category for thing in person.added) == ["poster", "wall", "wall"]
+    assert faces(person, person.eyeline)

@@ -79,6 +79,10 @@ class Posed:
         return point
 
     def skin(self) -> Mesh:
+        return self._skin
+
+    @cached_property
+    def _skin(self) -> Mesh:
         return self.character.surface(self.positions, self.turns)
 
     def rows_of_points(self, carriers: Ints, points: Floats, directions: Floats) -> Floats:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cross, unit
+from ..arrays import Floats, Ints, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,10 @@ class Mesh:
     @cached_property
     def face_vectors(self) -> Floats:
         """(F, 3): each face's normal times its area."""
-        a, b, c = self.vertices[self.faces].transpose(1, 0, 2)
-        return cross(b - a, c - a) / 2
+        a, b, c = (self.vertices.take(corner, axis=0) for corner in self.faces.T)
+        (ux, uy, uz), (vx, vy, vz) = (b - a).T, (c - a).T
+        vectors: Floats = np.stack([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx], axis=1) / 2
+        return vectors
 
     @cached_property
     def vertex_normals(self) -> Floats:

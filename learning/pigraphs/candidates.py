@@ -26,6 +26,7 @@ from .setting import Setting
 from .supply import Supply
 
 SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
+FAIR_PLACE = 16.0  # a placement cost that is solved at once, without placing further postures
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
 
 
@@ -64,14 +65,14 @@ def _log_odds(request: Request, posture: Posture) -> float:
 
 
 def candidates(request: Request, postures: list[Posture], rng: np.random.Generator, wide: bool) -> Iterator[Candidate]:
-    """The best first. A posture is only placed once those before it have turned out worse than it could be."""
+    """The best first. One that finds a fair place comes at once, so that the rest may never be placed."""
     waiting: list[Candidate] = []
     for rank, learned in enumerate(postures):
         if candidate := placed(
             request.character, varied(request, learned, rng), request.setting, request.supply, rng, wide
         ):
             waiting.append(candidate._replace(cost=candidate.cost + RANK_COST * rank))
-        if waiting and waiting[-1].cost < RANK_COST * (2 * rank + 1) and len(waiting) == 1:
+        if waiting and waiting[-1].placement.cost < FAIR_PLACE:
             yield waiting.pop()
     if len(waiting) > 1:
         waiting.sort(key=lambda candidate: candidate.cost - _merit(request, candidate))

@@ -29,19 +29,21 @@ def _changes() -> Floats:
 
 
 CHANGES = _changes()
+SLIGHT = np.abs(CHANGES[:, 3:]).max(axis=(1, 2)) < np.radians(25)  # those for fingertips that only come down
 
 
 def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, obstacles: Surface) -> Floats:
     """(15, 3): the shape nearest the grip's in which nothing is cut, and the digits that should touch do."""
-    limits = hand.character.limits[hand.fingers]
-    shapes = np.clip(grip.shape + CHANGES * (1, 1 if hand.side == "l" else -1, 1), limits[..., 0], limits[..., 1])
+    limits, wraps = hand.character.limits[hand.fingers], grip.touching[PALM] or not grip.normal.any()
+    changes = CHANGES if wraps else CHANGES[SLIGHT]
+    shapes = np.clip(grip.shape + changes * (1, 1 if hand.side == "l" else -1, 1), limits[..., 0], limits[..., 1])
     moving = hand.digits >= THUMB
     centres, radii, _ = hand.balls(shapes)
     points = (centres[:, moving] @ posed.turns[hand.joint].T + posed.positions[hand.joint]).reshape(-1, 3)
     radii, digits, tips = radii[:, moving], hand.digits[moving], hand.tips[moving]
     sunk = np.maximum(radii - obstacles.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
     gaps = np.clip(thing.nearest(points, FAR).distance.reshape(radii.shape) - radii, 0, FAR)
-    shape, wraps = grip.shape.copy(), grip.touching[PALM] or not grip.normal.any()
+    shape = grip.shape.copy()
     for digit in range(THUMB, len(DIGITS)):
         own, bones = digits == digit, slice(3 * digit - 3, 3 * digit)
         clear = (sunk[:, own].max(axis=1, initial=0) / DEPTH_SPREAD) ** 2

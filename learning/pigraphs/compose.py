@@ -17,7 +17,7 @@ from ..body import joints
 from ..errors import PiGraphError
 from ..geometry.room import FLOOR
 from ..geometry.scan import noun_of
-from .graft import grafted, is_lying, misfit, thigh_pitches
+from .graft import grafted, misfit, thigh_pitches
 from .handling import LAP
 from .pigraph import PiGraph
 from .posture import Posture
@@ -55,10 +55,10 @@ def composed(
     casts = sorted(casts, key=lambda each: each[0])[: MOST_COMPOSED if tasks else None]
     weights = np.exp(np.maximum(casts[0][0] - np.array([cost for cost, *_ in casts]), -600) / 2)
     postures = (replace(_together(base, cast), weight=w) for (_, base, _, cast), w in zip(casts, weights, strict=True))
-    _, _, source, cast = casts[0]
-    if len(watchers := sorted((role for role in cast if role.urgency > 1), key=lambda role: -role.urgency)) > 1:
+    _, _, source, likeliest = casts[0]
+    if len(watchers := sorted((role for role in likeliest if role.urgency > 1), key=lambda role: -role.urgency)) > 1:
         notes.append(f"The eyes are on the {watchers[0].action.noun}, and so not on the {watchers[1].action.noun}.")
-    return _joined(beat, [*carriers[:1], source, *cast], tuple(postures)), notes
+    return _joined(beat, [*carriers[:1], source, *likeliest], tuple(postures)), notes
 
 
 def _together(base: Posture, cast: list[Role]) -> Posture:
@@ -85,7 +85,7 @@ def _bases(
         if shown.carrier == FLOOR or shown.carrier not in (action.noun for action in tasks):
             nouns = {action.noun for action in role.pigraph.actions}
             base = bare(shown, with_parents(shown, {*nouns, shown.watched}) - with_parents(role.own, _parents(role)))
-            handy = (shown.carrier in present or shown.standing) and not is_lying(shown)
+            handy = (shown.carrier in present or shown.standing) and not shown.lying
             yield base, unasked * (HANDY if handy else UNASKED) - 2 * np.log(shown.weight) - AS_SHOWN, role
 
 
@@ -104,7 +104,7 @@ def _is_rooted(role: Role) -> bool:
 
 
 def _one_stance(one: Posture, other: Posture) -> bool:
-    if (one.carrier, one.standing, is_lying(one)) != (other.carrier, other.standing, is_lying(other)):
+    if (one.carrier, one.standing, one.lying) != (other.carrier, other.standing, other.lying):
         return False
     knees = (one.angles - other.angles)[joints.named("calf"), 0]
     return not one.standing or bool(np.abs([*knees, *(thigh_pitches(one) - thigh_pitches(other))]).max() < ALIKE)

@@ -26,7 +26,7 @@ from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
 from .gaze import eyeline, gaze_goal, turn_head
-from .lead import led_to_things, reaching_joints
+from .lead import led_to_things, on_the_elbows, reaching_joints
 from .posture import Contact, Posture
 from .rails import pierced
 from .rests import flat_side, is_asked, reaches_floor, rest_on_object, wanted
@@ -58,7 +58,6 @@ STAY = 22.0  # per metre that the pelvis slides from the place that was found
 LOOKED = 0.8  # of the turn of the head to what it watches: the posture is taken to have had that much
 SOLE = 9.0  # per radian that a planted sole is off flat
 HANGING_FOOT = np.radians(16)  # by which a foot with nothing under it drops
-LYING = np.radians(62)  # a trunk that is further from the vertical cannot hold itself up
 SWUNG = 0.7  # of the way to the vertical
 UNLEANING = np.radians(14)  # how far the pelvis rolls back with nothing to lean on; the spine rounds forwards over it
 
@@ -85,7 +84,7 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     start, reaches = led_to_things(Posed(character, start), posture, setting, contacts)
     supports = [contact for contact in contacts if contact in posture.supports] + asked
     freedom, posed = freedom_of(character, JOINTS | reaching_joints(reaches), root=True), Posed(character, start)
-    standing_goals = [*_standing_goals(posed, posture, setting), *reaches]
+    standing_goals = [*_standing_goals(posed, posture, setting), *reaches, *on_the_elbows(posed, posture, setting)]
     rests = {contact: rest_on_object(posed, contact, setting, GENTLE) for contact in contacts}
 
     def firm(made: list[Contact]) -> list[Goal]:
@@ -131,9 +130,8 @@ def _asked(posture: Posture, setting: Setting) -> list[Contact]:
 def _falls(contact: Contact, posture: Posture) -> bool:
     """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
     kind = regions.kind(contact.region)
-    lying = np.hypot(*posture.angles[0, :2]) > LYING
     return contact.bears and (
-        (lying and kind in (*regions.TRUNK, "calf")) or (kind == "heel" and contact.target != FLOOR)
+        (posture.lying and kind in (*regions.TRUNK, "calf")) or (kind == "heel" and contact.target != FLOOR)
     )
 
 

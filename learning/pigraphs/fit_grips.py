@@ -134,5 +134,5 @@ def _close(arm: Arm, hand: Hand, posed: Posed, grip: Grip, thing: Placed) -> tup
         *arm.collisions(character, *regions.ARM),
     ]
     freedom = freedom_of(character, hand.fingers | arm.joints("upperarm", "lowerarm", "hand"))
-    posed = solve(character, replace(posed.pose, angles=angles), goals, freedom, steps=5)[0]
+    posed = solve(character, replace(posed.pose, angles=angles), goals, freedom, steps=4)[0]
     return posed, Rest(hand.probes, surface, 1).gap(posed)

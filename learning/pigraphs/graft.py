@@ -19,7 +19,6 @@ from .handling import HEAD, LAP
 from .posture import Contact, Posture
 from .roles import LEGS, TRUNK, Role, another
 
-LYING = np.radians(62)
 # Radians by which the chests of two postures may differ in tilt, for one standard deviation.
 REACHING, HOLDING, LOOKING = np.radians([12, 23, 30])
 LAP_SPREAD = np.radians(13)  # of each thigh, where something lies on them
@@ -32,10 +31,6 @@ TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of gi
 
 _CHEST, _FACE = joints.named("pelvis", "spine"), joints.named("pelvis", "spine", "neck", "head")
 _THIGHS = joints.named("thigh")
-
-
-def is_lying(posture: Posture) -> bool:
-    return math.hypot(posture.angles[0, 0], posture.angles[0, 1]) > LYING
 
 
 def thigh_pitches(posture: Posture) -> Floats:
@@ -58,7 +53,7 @@ def _stance(posture: Posture) -> Stance:
     props = [
         (c.region[-1], "", 2)
         for c in arms
-        if c.target == FLOOR and regions.kind(c.region) == "hand" and not is_lying(posture)
+        if c.target == FLOOR and regions.kind(c.region) == "hand" and not posture.lying
     ]
     up = reduce(np.matmul, from_angles(posture.angles[_CHEST]))[2]
     return Stance(up, np.sort(thigh_pitches(posture)), [("l", "r", 2), ("r", "l", 2)] * folded + props)
@@ -72,7 +67,7 @@ def misfit(base: Posture, role: Role) -> float:
     tilt = math.acos(max(min(float(here.up @ there.up), 1.0), -1.0))
     cost = (tilt / (REACHING if reaches else HOLDING if claims else LOOKING)) ** 2
     cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * whole_body)
-    cost += OFF_THE_GROUND * (reaches and is_lying(shown) and not is_lying(base))
+    cost += OFF_THE_GROUND * (reaches and shown.lying and not base.lying)
     if any(hold.kind == LAP for hold in own.holds) or any(c.target.startswith("thigh") for c in own.contacts):
         cost += (math.dist(here.thighs, there.thighs) ** 2 + (here.thighs[1] - here.thighs[0]) ** 2) / LAP_SPREAD**2
     for bearing in own.bearings if whole_body or len(role.things) > 1 else ():  # two actions at two sides of one desk
@@ -89,10 +84,13 @@ def misfit(base: Posture, role: Role) -> float:
 def grafted(base: Posture, role: Role, watches: bool) -> Posture:
     """`watches` gives it the eyes as well."""
     own, claims = role.own, role.claims
-    if role.shown.carrier != FLOOR or is_lying(role.shown):  # a book on the floor by someone's face goes on to the bed
+    if role.shown.carrier != FLOOR or role.shown.lying:  # a book on the floor by someone's face goes on to the bed
         own = own.renamed(role.shown.carrier, base.carrier) if role.shown.carrier != role.action.noun else own
     if LEGS in claims and role.action.noun == base.carrier and _is_one_seat(base):
         own = own.renamed(base.carrier, another(base.carrier))
+    for mine in (each for each in own.bearings if each.noun not in (role.action.noun, base.carrier)):
+        if (theirs := base.bearing(mine.noun)) and math.cos(mine.heading - theirs.heading) < 0:
+            own = own.renamed(mine.noun, another(mine.noun))  # the wall at someone's back cannot have their poster
     at_the_head = any(hold.kind == HEAD for hold in own.holds)
     taken = joints.named("neck", "head") & (at_the_head or (watches and bool(claims)))
     taken |= joints.named("thigh", "calf", "foot", "ball") & (LEGS in claims)
@@ -101,7 +99,7 @@ def grafted(base: Posture, role: Role, watches: bool) -> Posture:
     angles = np.where(taken[:, None], own.angles, base.angles)
     if LEGS in claims:  # the legs keep their slope, however the pelvis is tilted
         angles[_THIGHS, 0] = thigh_pitches(own) - base.angles[0, 0]
-    gaze = reduce(np.matmul, from_angles(angles[_FACE])) @ FORWARD if is_lying(base) or is_lying(own) else own.gaze
+    gaze = reduce(np.matmul, from_angles(angles[_FACE])) @ FORWARD if base.lying or own.lying else own.gaze
     known = {bearing.noun for bearing in base.bearings}
     return replace(
         base,

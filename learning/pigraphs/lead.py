@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,11 +20,12 @@ from ..geometry.transforms import to_world
 from .hand_place import anchor_on
 from .place_prior import contact_point
 from .posture import Contact, Posture
-from .rests import is_asked
+from .rests import is_asked, rest_on_object, wanted
 from .setting import Setting
 
 STRETCH = 55.0  # per metre from a hand to its work: enough to bend the trunk if the arm is too short
-PLANTED = 70.0  # per metre that a foot slides meanwhile
+PLANTED = 70.0  # per metre that a foot slides meanwhile, or that an elbow is off what it props the trunk on
+ELBOW = 4  # probes
 LIFT, HOVER = 90.0, 0.02  # per metre, and metres over the surface, for a foot that is put up
 
 
@@ -46,6 +48,18 @@ def led_to_things(
     goals += [StayNear(posed.pose.angles, posture.spreads), ObeyLimits()]
     legs = freedom_of(posed.character, joints.named("thigh", "calf"))
     return solve(posed.character, posed.pose, goals, legs, steps=10)[0].pose, reaches
+
+
+def on_the_elbows(posed: Posed, posture: Posture, setting: Setting) -> list[Goal]:
+    """The goals that let someone lying down as far as the forearms of their busy hands."""
+    contacts = wanted(posture, setting, "forearm") if posture.lying else []
+    props = (c for c in contacts if c.bears and c.target == posture.carrier and c.region[-1] in posture.busy)
+    elbows = (
+        rest_on_object(posed, contact, setting, PLANTED)
+        for contact in props
+        if any(g.noun in setting.things for g in posture.grips)
+    )
+    return [replace(rest, probes=rest.probes.where(np.argsort(rest.probes.along)[:ELBOW])) for rest in elbows]
 
 
 def reaching_joints(reaches: Sequence[Reach]) -> Bools:

@@ -26,6 +26,7 @@ from .rests import rest_on_object, wanted
 
 WITHIN_REACH = 0.17  # m from where the posture has an arm to the furniture that it would rest on
 LEVEL, SITTING_UP = np.cos(np.radians([45, 68]))  # a thigh this level under a pelvis this upright makes a lap
+ELBOW_END = 0.6  # of the forearm; the wrist is where the hand's work puts it
 PROPPED = 45.0  # per metre of gap under the forearm of a hand that is at work
 
 
@@ -101,5 +102,6 @@ def forearm_rests(arm: Arm, posed: Posed) -> list[Goal]:
     """The goals that prop up an arm whose hand is at work, if what it was seen to lie on is near."""
     contacts = [c for c in wanted(arm.posture, arm.setting, "forearm") if c.region.endswith(arm.side) and c.bears]
     probes = probes_of(posed.character).of("forearm", side=arm.side)
+    probes = probes.where(probes.along < ELBOW_END)
     rests = [Rest(probes, mark.surface, PROPPED, mark.give) for c in contacts if (mark := mark_of(arm, posed, c))]
     return [rest for rest in rests if rest.gap(posed) < WITHIN_REACH / 2]

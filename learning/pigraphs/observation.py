@@ -116,7 +116,7 @@ def _handlings(
     """Nothing for a noisy track, whose hands are guesses."""
     if frames.noise > NOISY:
         return {}
-    carrying = regions.named(*(("heel",) if frames.standing.mean() > 0.5 else ("hips",)))
+    carrying = regions.named(*(("heel", "calf") if frames.standing.mean() > 0.5 else ("hips",)))
     under = links.thing[np.append(carrying, False)[links.node] & (links.normal[:, 2] > BEARING)]
     others = {n: noun for n, noun in nouns.items() if _has_frame(room, n) and n not in under}
     leant_on = links.thing[np.append(regions.named("hips", "chest", "upperarm"), False)[links.node]].tolist()

@@ -23,7 +23,7 @@ YIELDING = 0.03  # m that cost nothing where the body is to touch it, since the 
 APART = 0.014  # m between two objects
 FOOT = 0.03  # m above the floor, below which lie rugs and the noise of scans
 SIGHTED = np.array([(0.5, 0.5, 0.6), *((x, y, 0.7) for x in (0.22, 0.78) for y in (0.3, 0.75))])  # as shares of its box
-GLANCE, MOST_POINTS = 120, 2500  # of its surface that are tested
+GLANCE, MOST_POINTS = 120, 2500  # points of it that are tested
 
 
 def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture: Posture) -> Floats:
@@ -35,7 +35,8 @@ def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture
     local = (centres - transforms[:, None, :3, 3]) @ transforms[:, :3, :3]
     near = ((local > part.mesh.bounds[0] - radii.max()) & (local < part.mesh.bounds[1] + radii.max())).all(axis=-1)
     distances = np.full(near.shape, np.inf)
-    distances[near] = field_of(part).nearest(local[near], float(radii.max())).distance
+    if near.any():  # a field takes time to build, and a TV across the room needs none
+        distances[near] = field_of(part).nearest(local[near], float(radii.max())).distance
     sunk = np.maximum(radii - distances - YIELDING * bool(touching & {*regions.TRUNK, "upperarm"}), 0)
     costs: Floats = (sunk.max(axis=1) / DEPTH_SPREAD) ** 2 + (sunk > 0).sum(axis=1)
     return costs
@@ -43,7 +44,7 @@ def in_the_body(part: Part, noun: str, transforms: Floats, posed: Posed, posture
 
 def in_the_furniture(part: Part, transforms: Floats, setting: Setting, support: str) -> Bools:
     """(N,): the places at which it is seen at a glance to cut something. `obstructs` looks closely."""
-    points = field_of(part).surfels.points
+    points = part.mesh.vertices
     points = points[:: len(points) // GLANCE + 1] @ transforms[:, :3, :3].swapaxes(1, 2) + transforms[:, None, :3, 3]
     others = tuple(thing for thing in setting.room.things if thing.part.name != support)
     gaps = Scenery(Room(others, -np.inf)).nearest(points.reshape(-1, 3), APART).distance.reshape(points.shape[:2])

@@ -29,7 +29,7 @@ from .spots import middle_of
 
 GRID = 0.035  # m between the places tried
 AROUND = 2.0  # m of floor that are searched round an object
-LIKELY, CLEAR = 160, 28  # places kept for their position, and then for room at the hips
+LIKELY, CLEAR = 160, 22  # places kept for their position, and then for room at the hips
 NARROWING = 6.0  # how much more a miss to the side counts when choosing those
 MOVED_ALONG = 0.9  # of the cost of a miss to the side that is waived for making room for someone
 WHIM = 1.6  # standard deviations: the furthest that a take strays from the mean spot

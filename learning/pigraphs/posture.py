@@ -17,6 +17,7 @@ from .activation import BEARING
 from .handling import FLIP, Grip, Hold, mirrored_spot
 
 NOISY = 0.008  # m of tracking noise, past which contacts and wrists are guesses
+LYING = np.radians(62)  # a pelvis that is further from the vertical cannot hold the trunk up
 NOWHERE = np.full((2, 3), np.nan)  # the spot of a contact with something that has no box
 LIMB_BONES = joints.named("calf", "foot", "lowerarm", "hand")  # by the joint that ends each: thigh, calf, arm, forearm
 
@@ -136,6 +137,10 @@ class Posture:
             if found := [contact for contact in borne if regions.kind(contact.region) in kinds]:
                 return tuple(contact for contact in found if contact.target == found[0].target)
         return tuple(borne[:1])
+
+    @cached_property
+    def lying(self) -> bool:
+        return bool(np.hypot(*self.angles[0, :2]) > LYING)
 
     @cached_property
     def carrier(self) -> str:

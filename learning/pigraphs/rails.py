@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints
 from ..body import regions
@@ -21,7 +22,7 @@ MOST_POINTS = 3000  # of one thing
 
 def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
     """The vertices of the trunk and legs that have hard furniture under them, and by how much more than flesh gives."""
-    centres = posed.balls(probes_of(posed.character)).centres
+    centres = posed.balls(probes_of(posed.character).of(*regions.TRUNK[:3], *regions.LEG)).centres
     low, high, found = centres.min(axis=0) - DEEPEST, centres.max(axis=0) + DEEPEST, [np.zeros((0, 3))]
     for number, (least, most) in scenery.standing.items():
         thing = scenery.room.things[number]
@@ -34,7 +35,8 @@ def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
             points = to_world(thing.transform, field_of(thing.part).surfels.points)
             points = points[((points > low) & (points < high)).all(axis=1)]
             found.append(points[:: len(points) // MOST_POINTS + 1])
-    if not len(points := np.vstack(found)):
+    points = np.vstack(found)
+    if not len(points := points[cKDTree(centres).query(points, distance_upper_bound=2 * DEEPEST)[0] < np.inf]):
         return np.zeros(0, int), np.zeros(0)
     skin = skin_of(posed, regions.named(*regions.TRUNK[:3], *regions.LEG))[0]
     depths = -Shell(skin).nearest(points, DEEPEST / 2).distance - FIRM

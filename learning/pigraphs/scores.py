@@ -15,6 +15,7 @@ from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.room import Placed
+from ..geometry.scenery import world_bounds
 from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from . import von_mises
@@ -91,6 +92,9 @@ def object_score(things: list[Placed]) -> float:
 
 def collision(one: Placed, other: Placed) -> float:
     """The share of the smaller object's surface that is in or against the other, above what it stands on."""
+    (low, high), (least, most) = world_bounds(one), world_bounds(other)
+    if (np.minimum(high, most) - np.maximum(low, least) < (0, 0, OVERLAP)).any():
+        return 0.0
     small, large = sorted((one, other), key=lambda thing: np.ptp(thing.part.mesh.bounds, axis=0).prod())
     points = field_of(small.part).surfels.points
     points = points[points[:, 2] > small.part.mesh.bounds[0, 2] + OVERLAP]

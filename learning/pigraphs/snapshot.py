@@ -12,7 +12,6 @@ from .candidates import Candidate, Request, arranged, candidates, drawn
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .gaze import eyeline, is_seen
-from .graft import is_lying
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
@@ -62,9 +61,7 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
     strained = STRAINED + EACH_TASK * sum(
         not order[0].hold(noun) and noun != order[0].carrier for noun in request.setting.named
     )
-    others = sorted(
-        order[POSTURES_TRIED:], key=lambda posture: (posture.carrier == order[0].carrier, is_lying(posture))
-    )
+    others = sorted(order[POSTURES_TRIED:], key=lambda posture: (posture.carrier == order[0].carrier, posture.lying))
     bodies: list[tuple[Fit, Candidate]] = []
     solved: list[Snapshot] = []
     for wide in (False, True) if thorough else (False,):

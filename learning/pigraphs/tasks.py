@@ -13,7 +13,7 @@ from .handling import HAND, HEAD
 from .roles import LEGS, ONLY_LOOKS, TRUNK, Role, one_handed
 from .supports import Priors
 
-OTHER_HAND = 5.0  # the cost of doing with one hand what was seen done with the other
+OTHER_HAND = 14.0  # the cost of doing with one hand what was seen done with the other
 ONE_HAND = 7.0  # and of doing with one what was seen done with both
 Roles = Mapping[Action, Sequence[Role]]
 

@@ -33,6 +33,7 @@ GRID = 0.025  # m between the places on a parent
 AROUND = 0.9  # m of a parent that are tried round the wish, or round its nearest point
 LEVEL = 0.03  # m by which the corners of what carries a thing may differ
 RIM = 0.02  # m that are kept from its edges
+PLAN = np.array([1.0, 1.0, 0.0])
 FAR = 1e3  # the cost of a place that is none
 
 
@@ -51,7 +52,7 @@ def trials_for(setting: Setting, noun: str, part: Part, posed: Posed, posture: P
     touched = any(c.target == noun and not c.own for c in posture.contacts) and noun in setting.named
     turn_spread, spread = HANDLED if sides else LEANT_ON if touched else WATCHED
     pivot = posed.pose.root if touched else posed.positions[joints.INDEX["neck_01"]]
-    away: Floats = (to_world(upright(wish, heading), mark) - pivot) * (1, 1, 0)
+    away: Floats = (to_world(upright(wish, heading), mark) - pivot) * PLAN
     if parent is None:
         turns, steps = (each.ravel() for each in np.meshgrid(TURNS, STEPS * spread))
         origins = pivot + dot(about_z(turns), (wish - pivot + steps[:, None] * unit(away))[:, None])
