@@ -5,6 +5,7 @@ import pytest
 
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io.archive import read_archive, write_archive
+from pigraph.learning.io.values import flatten
 from pigraph.learning.model import learn_model, load_model, save_model
 from pigraph.tests.staged import learned, seat_gap, sitting_down, skin, take_of
 
@@ -55,8 +56,19 @@ def test_a_file_with_the_wrong_contents_is_refused_by_name(model, tmp_path, dama
 def test_every_released_version_opens_and_stages():
     assert RELEASED
     for path in RELEASED:
-        (sitter,) = take_of("perch-chair", model=load_model(path)).performances
+        (sitter,) = take_of("perch-chair+brandish-bottle", model=load_model(path)).performances
         assert -0.03 < seat_gap(sitter, sitter.added[0]) < 0.01
+        assert list(sitter.held.values()) == ["hand_r"]
+
+
+@pytest.mark.parametrize("change", [{"shape": [2]}, {"shape": [10**6, 10**6]}, {"filled": 10**7}])
+def test_a_damaged_volume_is_refused(model, tmp_path, change):
+    document, arrays = flatten(model)
+    assert document["pigraphs"]["perch-chair"]["volume"]["filled"]
+    document["pigraphs"]["perch-chair"]["volume"] |= change
+    write_archive(tmp_path / "damaged.pigraph", document, arrays)
+    with pytest.raises(PiGraphError, match="is damaged"):
+        load_model(tmp_path / "damaged.pigraph")
 
 
 def test_progress_rises_and_recordings_are_read_as_they_are_needed():

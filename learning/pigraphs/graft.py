@@ -25,6 +25,7 @@ LAP_SPREAD = np.radians(13)  # of each thigh, where something lies on them
 OTHER_STANCE = 2.0  # the cost of doing seated what was seen standing, or the reverse
 FURNITURE = 11.0  # of each thing to be added for it, when it was seen on another carrier: a desk goes with a chair
 OFF_THE_GROUND = 80.0  # of reaching, while up, for what lay on the ground by someone lying
+OFF_THE_ELBOWS = 9.0  # of each arm that someone on their stomach would have to lift
 ROUND_THE_BACK = 20.0  # of a quarter turn between the ways in which two actions face one object
 ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
 TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of giving a carrier a second purpose
@@ -43,6 +44,7 @@ class Stance(NamedTuple):
 
     up: Floats  # the vertical, in the chest's frame
     thighs: Floats  # their pitches, sorted
+    prone: bool
     entangled: list[tuple[str, str, int]]  # an arm that is needed, the arm that needs it if any, and how much
 
 
@@ -56,7 +58,12 @@ def _stance(posture: Posture) -> Stance:
         if c.target == FLOOR and regions.kind(c.region) == "hand" and not posture.lying
     ]
     up = reduce(np.matmul, from_angles(posture.angles[_CHEST]))[2]
-    return Stance(up, np.sort(thigh_pitches(posture)), [("l", "r", 2), ("r", "l", 2)] * folded + props)
+    return Stance(
+        up,
+        np.sort(thigh_pitches(posture)),
+        posture.lying and up[1] > 0.5,
+        [("l", "r", 2), ("r", "l", 2)] * folded + props,
+    )
 
 
 def misfit(base: Posture, role: Role) -> float:
@@ -68,6 +75,7 @@ def misfit(base: Posture, role: Role) -> float:
     cost = (tilt / (REACHING if reaches else HOLDING if claims else LOOKING)) ** 2
     cost += OTHER_STANCE * (base.standing != shown.standing) * (1 + 4 * whole_body)
     cost += OFF_THE_GROUND * (reaches and shown.lying and not base.lying)
+    cost += OFF_THE_ELBOWS * len(claims) * (here.prone and not there.prone)
     if any(hold.kind == LAP for hold in own.holds) or any(c.target.startswith("thigh") for c in own.contacts):
         cost += (math.dist(here.thighs, there.thighs) ** 2 + (here.thighs[1] - here.thighs[0]) ** 2) / LAP_SPREAD**2
     for bearing in own.bearings if whole_body or len(role.things) > 1 else ():  # two actions at two sides of one desk
