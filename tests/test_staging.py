@@ -190,3 +190,8 @@ def test_a_rig_with_no_skin_on_its_waist_or_hands_is_seated():
 def test_a_learned_noun_that_nothing_can_supply_is_refused_with_the_remedy():
     with pytest.raises(PiGraphError, match="no throne, and none can be generated"):
         take_of("perch-throne", model=learned(sitting_down("perch-throne")))
+
+
+def test_people_sit_in_the_middle_of_a_chair():
+    chair = piece("chair", "slat_back")
+    assert max(abs(joint(only(take_of("sit-chair", chair, seed=seed)), "pelvis")[0]) for seed in range(6)) < 0.05

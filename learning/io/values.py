@@ -72,7 +72,7 @@ def _array(item: Mapping[str, Any], pool: NDArray[Any]) -> NDArray[Any]:
     if "filled" in item:
         if size > MOST_SPARSE:
             raise ValueError(f"an array of {size:,} numbers")
-        places, filled = pool[start : start + 2 * item["filled"]].reshape(2, -1)
+        places, filled = pool[start : start + 2 * item["filled"]].reshape(2, item["filled"])
         values = np.zeros(size)
         if not ((places >= 0) & (places < size)).all():
             raise ValueError("a number outside its array")

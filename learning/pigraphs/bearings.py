@@ -11,6 +11,7 @@ from ..geometry.room import Part
 from ..geometry.transforms import about_z
 from .posture import Bearing, Posture
 
+ONE_SEAT = 1.2  # m; something smaller carries one person, and has no room for their feet
 INSET = 0.07  # m from the front edge of a table to what is put on it
 AHEAD = Bearing("", np.array([0.0, -1.0, 0.0]), np.pi, 1.0)  # for an object whose place was never seen
 

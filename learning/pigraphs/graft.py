@@ -14,6 +14,7 @@ from ..body import joints, regions
 from ..body.rotations import from_angles
 from ..body.skeleton import FORWARD
 from ..geometry.room import FLOOR
+from .bearings import ONE_SEAT
 from .completion import lap
 from .handling import HEAD, LAP
 from .posture import Contact, Posture
@@ -27,7 +28,6 @@ FURNITURE = 11.0  # of each thing to be added for it, when it was seen on anothe
 OFF_THE_GROUND = 80.0  # of reaching, while up, for what lay on the ground by someone lying
 OFF_THE_ELBOWS = 9.0  # of each arm that someone on their stomach would have to lift
 ROUND_THE_BACK = 20.0  # of a quarter turn between the ways in which two actions face one object
-ONE_SEAT = 1.2  # m; whoever sits on something smaller needs a second one for their feet
 TANGLED = 5.0  # of taking an arm that is folded or props up the trunk, or of giving a carrier a second purpose
 
 _CHEST, _FACE = joints.named("pelvis", "spine"), joints.named("pelvis", "spine", "neck", "head")

@@ -14,9 +14,9 @@ from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP, give_of
 from ..geometry.transforms import about_z, to_local, to_world, wrapped
-from .bearings import standpoint
+from .bearings import ONE_SEAT, standpoint
 from .hand_place import ease, learned_point
-from .posture import Contact, Posture
+from .posture import Bearing, Contact, Posture
 from .rests import patch, wanted
 from .search import PATCH, Search
 from .setting import direction_of
@@ -31,6 +31,7 @@ BROAD = 0.45  # of the largest level's area
 OTHER_LEVEL = 8.0  # the most that a support of another height costs
 GAZE_SPREAD = np.radians(25)
 LYING = np.cos(np.radians(65))  # of the pelvis from the vertical
+OFF_CENTRE = 0.16  # m
 DOUBT = 6.0  # times the tracking noise: how much more a place may differ
 SMALL_PIECE = 0.6  # of the object's width or depth; a larger piece says no more than the object does
 
@@ -68,7 +69,11 @@ def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: 
         stand = standpoint(bearing, thing.part, search.character.skeleton.leg_length / posture.leg_length)
         targets = [(to_world(thing.transform, stand), np.hypot(size * (0.25, 0, 0), SPOT_SPREAD))]
     targets = targets or [(middle_of(thing), np.hypot(size / 4, SPOT_SPREAD))]
-    roots = roots - _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
+    shift = _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
+    targets = [(root + shift, spread) for root, spread in targets]
+    if search.support and (bearing := posture.bearing(noun)) and _is_central(bearing, size):
+        across, middle = thing.transform[:3, 0], middle_of(thing)
+        targets = [(root - across * ((root - middle) @ across), spread * (0.5, 1, 1)) for root, spread in targets]
     misses = np.stack([(roots - root) @ thing.transform[:3, :3] / spread * (1, 1, 0) for root, spread in targets])
     cost = dot(misses, misses).mean(axis=0)
     sideways = np.mean(dot(misses, about_z(search.heading - thing.heading)[:, 0]), axis=0) ** 2
@@ -76,6 +81,12 @@ def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: 
         level, miss = nearest_level(search.support, posture, search.setting.room.floor)
         cost += ((heights + give_of(search.support) - level) / LEVEL_SPREAD) ** 2 + min(miss, OTHER_LEVEL)
     return cost, sideways
+
+
+def _is_central(bearing: Bearing, size: Floats) -> bool:
+    """Whether the person was about in the middle of a seat for one. Which hip touched it is a matter of chance."""
+    square = abs(np.sin(bearing.heading)) < np.sin(SQUARE)
+    return bool(bearing.size.any() and size[:2].max() < ONE_SEAT and square and abs(bearing.origin[0]) < OFF_CENTRE)
 
 
 def nearest_level(thing: Placed, posture: Posture, floor: float) -> tuple[float, float]:

@@ -9,7 +9,7 @@ from pigraph.learning.io.folder import find_recordings, read_recording
 from pigraph.learning.io.interactions import parse_actions, read_ranges
 from pigraph.tests.synthetic_tracks import COCO, joint_csv, pick, sample, saved, truth
 
-SIT = (3.5, 12.0, (("sit", "couch"), ("read", "book")))
+SIT = (3.5, 12.0, (("sit", "couch"), ("read", "book")), ())
 
 
 def recording(folder, name, text):
@@ -57,7 +57,7 @@ def test_recordings_of_one_scan_share_its_room(tmp_path, tracks, scans):
     first, second = (read_recording(path, tmp_path, rooms) for path in paths)
     assert first.room is second.room
     assert (first.name, len(first.room.things), len(second.people)) == ("den_1", 1, 2)
-    assert first.ranges == ((0.5, 0.7, (("sit", "box"),)),)
+    assert first.ranges == ((0.5, 0.7, (("sit", "box"),), ()),)
 
 
 def test_without_a_scan_the_floor_is_under_the_feet(tmp_path):
@@ -100,4 +100,4 @@ def test_the_real_recordings_find_their_rooms(data):
     first = read_recording(paths[0], data / "i3db")
     assert len(paths) == 5
     assert "couch" in {thing.part.category for thing in first.room.things}
-    assert first.ranges[1] == (3.4, 6.0, (("sit", "couch"),))
+    assert first.ranges[1] == (3.4, 6.0, (("sit", "couch"),), ())

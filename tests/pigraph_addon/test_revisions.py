@@ -1,6 +1,7 @@
 import shutil
 
 import bpy
+import numpy as np
 import pytest
 
 import pigraph
@@ -13,12 +14,21 @@ from pigraph.tools.mixamo_rig import build_mixamo_rig
 READING = "sit-couch+read-book"
 
 
+class Near:
+    """Points that equal others within a tenth of a millimetre. Rounding would tip some to either side."""
+
+    def __init__(self, points):
+        self.points = points
+
+    def __eq__(self, other):
+        return self.points.shape == other.points.shape and np.allclose(self.points, other.points, atol=1e-4, rtol=0)
+
+
 def shown(but=()):
     """Each mesh of the scene in the world, with what carries it and its colours."""
     meshes = [o for o in bpy.context.scene.objects if o.type == "MESH" and o.name not in but]
     return {
-        o.name: (surface(o).round(4).tolist(), o.parent and o.parent.name, o.parent_bone, o.data.materials.keys())
-        for o in meshes
+        o.name: (Near(surface(o)), o.parent and o.parent.name, o.parent_bone, o.data.materials.keys()) for o in meshes
     }
 
 
