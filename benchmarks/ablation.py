@@ -14,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..learning.arrays import Floats
-from ..learning.beat import Beat
+from ..learning.beat import Beat, draws
 from ..learning.body import joints
 from ..learning.body.builtin import builtin
 from ..learning.body.character import Character
@@ -33,7 +33,7 @@ from ..learning.pigraphs.scores import score
 from ..learning.pigraphs.setting import Setting
 from ..learning.pigraphs.spots import at_spots
 from ..learning.recall import recall
-from ..learning.requests import draws, requests
+from ..learning.requests import requests
 from ..learning.staging import stage
 from ..learning.take import Performance, Take
 from ..pigraph_addon.writer import write_take

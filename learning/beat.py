@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
 
 
 class Action(NamedTuple):
@@ -41,3 +44,12 @@ class Beat:
     take: int = 0  # another take draws another pose, and the same furniture and props
     left_handed: bool = False  # the hands swap their work
     manner: tuple[str, ...] = ()  # words such as `slouched` or `prone`, by which postures are preferred
+    chosen: tuple[str, ...] = ()  # names of parts that must serve, whatever they look like
+    selected: tuple[str, ...] = ()  # names of parts that serve before others, if they can
+    near: tuple[float, float, float] | None = None  # a point of the room: the nearest object and place serve first
+    fitted: bool = False  # in a scan, a retrieved model is fitted over the scanned furniture
+
+
+def draws(beat: Beat, purpose: str, take: int = 0) -> np.random.Generator:
+    """Furniture and pose draw separately, so that one does not change with the other."""
+    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode()), take])

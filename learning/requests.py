@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from .beat import Beat
+from .beat import Beat, draws
 from .body.character import Character
 from .catalog.library import Catalog
-from .geometry.room import FLOOR, PERSON, Part, Placed, Room
+from .geometry.room import FLOOR, PERSON, Placed, Room
 from .pigraphs.candidates import Request
 from .pigraphs.choices import choices, in_use, serving
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.posture import Posture
 from .pigraphs.roles import another, kind_of, needs
 from .pigraphs.setting import Setting
-from .pigraphs.supply import Supply
+from .retrieval import supplies_for
 
 REDRAWS = 2  # further models retrieved when one does not suit: a loveseat is too short to lie on
 UNLIKELY = 1e-4  # of the likeliest posture's weight; a rarer one is a last resort
-
-
-def draws(beat: Beat, purpose: str, take: int = 0) -> np.random.Generator:
-    """Furniture and pose draw separately, so that one does not change with the other."""
-    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode()), take])
 
 
 def requests(
@@ -43,21 +35,11 @@ def requests(
     peopled = any(thing.part.category == PERSON for thing in room.things)
     if not ways[-1] or peopled:
         ways += [{}] * REDRAWS * (bool(named) and all(kind_of(noun) in catalog.categories for noun in named))
-    spares = {thing.part.category: thing.part for thing in room.things if thing.part.category}
-    generators: dict[str, np.random.Generator] = {}
-
-    def retrieve(noun: str) -> Part | None:
-        kind = kind_of(noun)
-        return (
-            catalog.retrieve(kind, generators.setdefault(kind, draws(beat, kind)))
-            if kind in catalog.categories
-            else None
-        )
-
+    supplies = supplies_for(beat, character, pigraph, room, catalog)
     for number, things in enumerate(ways, 1):
         last, setting = number == len(ways), Setting(room, things, named=named)
         thorough = last or bool(things.keys() & set(named)) or (bool(things) and not peopled)
-        yield Request(character, pigraph if last else likely, setting, Supply(retrieve, spares)), thorough
+        yield Request(character, pigraph if last else likely, setting, next(supplies)), thorough
 
 
 def _ways(beat: Beat, named: tuple[str, ...], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:

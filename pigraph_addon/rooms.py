@@ -36,6 +36,12 @@ class Set:
     notes: tuple[str, ...]  # sentences for the user
     objects: dict[str, Object]  # by the name of its part, the object that stands for each thing that is no scan
 
+    def names_of(self, source: Object) -> tuple[str, ...]:
+        """The parts that an object is, holds or belongs to. A scan has many."""
+        line = set(lineage(source))
+        whole = [name for name, owner in self.objects.items() if owner in line or source in lineage(owner)]
+        return (*whole, *(t.part.name for t in self.room.things if t.part.name.startswith(f"{source.name}/")))
+
 
 def read_set(
     nouns: Collection[str] = (),

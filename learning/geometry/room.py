@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -32,6 +33,8 @@ class Part:
     category: str | None = None  # None for geometry that is not known to be anything
     labels: Labels | None = None
     look: Look | None = None
+    credit: Mapping[str, str] = field(default_factory=dict)  # of a library's model: name, author, licence, source
+    guesses: Mapping[str, float] = field(default_factory=dict)  # if known only by its shape: 0 to 1 for each noun
 
     @cached_property
     def key(self) -> bytes:

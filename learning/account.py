@@ -1,0 +1,43 @@
+"""What the user is told about a snapshot."""
+
+from __future__ import annotations
+
+from .beat import Beat, spec_of
+from .geometry.free_space import is_outside
+from .geometry.room import Room
+from .pigraphs.choices import free_kinds, unsuitable
+from .pigraphs.pigraph import PiGraph
+from .pigraphs.snapshot import Snapshot
+
+HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
+
+
+def account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> list[str]:
+    setting = snapshot.setting
+    objects = [f"{'added' if t in setting.added else 'used'} {t.part.name}" for t in setting.things.values()]
+    lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
+    for noun in (noun for noun, thing in setting.things.items() if thing in setting.added and noun in free_kinds(room)):
+        lines.append(
+            f"The room's own {noun} stays where it is, and another is held."
+            if noun in setting.held
+            else f"No {noun} in the room had a place free."
+        )
+    if unknown_words := [word for word in beat.manner if word not in snapshot.posture.manner]:
+        lines.append(f"No posture that fits here is {' and '.join(map(repr, unknown_words))}.")
+    doubts = [
+        f"{thing.part.name} is of an unusual height for it" for thing in unsuitable(setting.things, pigraph, room)
+    ]
+    doubts += [f"in the recordings no {noun} was touched or looked at" for noun in pigraph.unseen]
+    if is_outside(room, snapshot.fit.posed.pose.root):
+        doubts.append("there was no space on the room's own floor, so this is outside it")
+    return lines + [f"Doubtful: {doubt}." for doubt in doubts + [fault(snapshot)] * (not snapshot.sound)]
+
+
+def fault(snapshot: Snapshot) -> str:
+    if snapshot.sound:
+        return "the body is contorted"
+    if snapshot.missed and max(snapshot.penetration, snapshot.gap) < HOPELESS:
+        return f"the {' and the '.join(snapshot.missed)} cannot be reached or seen"
+    if snapshot.penetration >= snapshot.gap:
+        return f"the body is {snapshot.penetration * 100:.0f} cm inside something"
+    return f"the body is {min(snapshot.gap, 1) * 100:.0f} cm off its support"
