@@ -47,6 +47,7 @@ class Scan:
     piece_objects: tuple[int, ...] = ()  # for each of labels.names; pieces with one id are one object
     colours: Floats | None = None  # (V, 3), sRGB from 0 to 1
     notes: tuple[str, ...] = ()  # what was odd or assumed, for the user
+    floor: float | None = None  # its height, where that is known and need not be looked for
 
 
 def noun_of(label: str) -> str:
