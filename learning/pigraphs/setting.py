@@ -24,6 +24,7 @@ class Setting:
     added: tuple[Placed, ...] = ()  # those that the room did not have
     named: tuple[str, ...] = ()  # the nouns of the actions
     held: dict[str, int] = field(default_factory=dict)  # by noun, the joint that carries each prop
+    near: Floats | None = None  # (3,): a point of the world that the person is to be as near to as fits
 
     @cached_property
     def scenery(self) -> Scenery:
