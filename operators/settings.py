@@ -4,7 +4,7 @@
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context
 
 from ..pigraph_addon.profile import taught_file
@@ -47,6 +47,13 @@ class PiGraphSettings(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         poll=_is_armature,
     )
+    on: PointerProperty(
+        name="On",
+        description="The object to use. With none, what is selected serves first",
+        type=bpy.types.Object,
+    )
+    at_cursor: BoolProperty(name="At Cursor", description="Use the object and the place nearest to the 3D cursor")
+    fitted: BoolProperty(name="Fit Models", description="In a scan, fit a model over the scanned furniture")
     seed: IntProperty(name="Seed", description="The same seed in the same scene gives the same result", min=0)
     model: StringProperty(
         name="Model",

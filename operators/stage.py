@@ -21,13 +21,15 @@ class PIGRAPH_OT_stage(PiGraphOperator):
         return None if settings_of(context).text.strip() else "Type a sentence, such as: A man sits on the couch"
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.pointing import CURSOR
         from ..pigraph_addon.profile import words_file
         from ..pigraph_addon.snapshots import snapshot
 
         given = settings_of(context)
         body = None if given.body == ANY_BODY else given.body
         model, library = model_in_use(context), full_path(given.library)
-        staged = snapshot(given.text, given.seed, model, library, body, given.rig, words_file())
+        where = given.on, CURSOR if given.at_cursor else None, given.fitted
+        staged = snapshot(given.text, given.seed, model, library, body, given.rig, words_file(), *where)
         select_people(context, staged.people)
         return staged.report or (f"Staged {given.text}.",)
 

@@ -9,6 +9,7 @@ from ..learning.errors import PiGraphError
 from ..operators.context import scene_of
 from ..operators.learn import PIGRAPH_OT_learn
 from ..operators.settings import PiGraphSettings, settings_of
+from ..pigraph_addon import tags
 from .base import Sidebar, paragraph, tall
 
 
@@ -19,9 +20,14 @@ class PIGRAPH_PT_stage(Sidebar):
         layout.prop(settings, "text", text="", placeholder="Who does what")
         fields = layout.column()
         fields.use_property_split = True
+        row = fields.row(align=True)
+        row.prop(settings, "on", placeholder="What is selected")
+        row.prop(settings, "at_cursor", text="", icon="PIVOT_CURSOR")
         fields.prop(settings, "body")
         fields.prop(settings, "rig")
         fields.prop(settings, "seed")
+        if settings.fitted or any(tags.has(source, tags.SCAN) for source in scene_of(context).objects):
+            fields.prop(settings, "fitted")
         tall(layout).operator("pigraph.stage", icon="OUTLINER_OB_ARMATURE")
 
 

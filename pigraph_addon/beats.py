@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from bpy.types import Object
 
 from ..learning.beat import Action, Beat
 from . import tags
+from .links import link, name_now
 from .results import StagedBeat
 from .scene import scene, view_layer
 
@@ -17,7 +19,7 @@ _KINDS = {"order": int, "aliases": dict, "scores": dict, "uses": tuple, "added":
 
 @dataclass(frozen=True)
 class SavedBeat:
-    """A Beat, and what else another take of it needs. Objects are given by their `belongings.handle_of`."""
+    """A Beat, and what else another take of it needs. Objects, the Beat's too, are given by `belongings.handle_of`."""
 
     beat: Beat
     order: int  # later beats have greater ones
@@ -30,6 +32,10 @@ class SavedBeat:
     collection: str = ""  # the name of the one that they go into
     shown: int = 0  # which of the person's takes this is
     takes: int = 1  # and how many there are
+
+    @property
+    def handles(self) -> tuple[str, ...]:
+        return (*self.uses, *self.beat.chosen, *self.beat.selected)
 
 
 def beats() -> list[StagedBeat]:
@@ -47,6 +53,7 @@ def _told(person: Object, saved: SavedBeat) -> StagedBeat:
 
 def save_beat(armature: Object, saved: SavedBeat) -> None:
     tags.write_record(armature, tags.BEAT, asdict(saved))
+    link(armature, tags.BEAT, saved.handles)
 
 
 def read_beat(armature: Object) -> SavedBeat:
@@ -55,15 +62,20 @@ def read_beat(armature: Object) -> SavedBeat:
 
 def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
     """The inverse of `asdict`. A field that the record lacks takes its default."""
+
+    def renamed(handles: Iterable[str]) -> tuple[str, ...]:
+        return tuple(name_now(armature, key, handle) for handle in handles)
+
     try:
         told = record["beat"]
         actions = tuple(Action(str(verb), str(noun)) for verb, noun in told["actions"])
         numbers = {name: int(told[name]) for name in ("seed", "take") if name in told}
         beat = Beat(**told | numbers | {"actions": actions, "manner": tuple(told.get("manner", ()))})
+        near = beat.near and (float(beat.near[0]), float(beat.near[1]), float(beat.near[2]))
+        beat = replace(beat, chosen=renamed(beat.chosen), selected=renamed(beat.selected), near=near)
         fields = record | {name: kind(record[name]) for name, kind in _KINDS.items() if name in record}
-        fields["beat"] = beat
-        return SavedBeat(**fields)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        return SavedBeat(**fields | {"beat": beat, "uses": renamed(fields.get("uses", ()))})
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(armature, key) from error
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from ..learning.errors import PiGraphError
 from ..learning.progress import Steps, T
@@ -18,6 +20,10 @@ REFUSED, INTERRUPTED = 2, 130  # exit codes
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:  # noqa: ANN401 (argparse's own)
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # or `--near -1,2,0` would be read as two flags
+
     def error(self, message: str) -> NoReturn:
         raise PiGraphError(f"{message}. See `{self.prog} --help`.")
 
@@ -68,6 +74,9 @@ def _parser() -> argparse.ArgumentParser:
     snapshot.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
     snapshot.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
     snapshot.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
+    snapshot.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
+    snapshot.add_argument("--near", type=_point, metavar="X,Y,Z", help="a point to be near, or 'cursor'")
+    snapshot.add_argument("--fitted", action="store_true", help="in a scan, fit a model over the scanned furniture")
     learn = add("learn", _learn, "learn a model from the recordings in a folder")
     learn.add_argument("folder", type=Path)
     learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
@@ -99,6 +108,13 @@ def _parser() -> argparse.ArgumentParser:
         reader.add_argument("--library", type=Path, metavar="FOLDER", help="furniture to choose from")
         reader.add_argument("--words", type=Path, metavar="FILE", help="your own words, and what each means")
     return parser
+
+
+def _point(text: str) -> str | tuple[float, ...]:
+    with suppress(ValueError):
+        if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
+            return text if text == "cursor" else point
+    raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
 
 
 def _parse(arguments: argparse.Namespace) -> Iterable[str]:
@@ -143,7 +159,8 @@ def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     out, render = _outputs(arguments, out=".blend", render=".png")
     from .commands import snapshot_files
 
-    options = {name: getattr(arguments, name) for name in ("text", "seed", "model", "library", "body", "rig", "words")}
+    names = ("text", "seed", "model", "library", "body", "rig", "words", "on", "near", "fitted")
+    options = {name: getattr(arguments, name) for name in names}
     return snapshot_files(arguments.scene, options, out, render)
 
 

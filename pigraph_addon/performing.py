@@ -9,6 +9,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Collection, Object
 
+from ..learning.beat import Beat
 from ..learning.body.character import Character
 from ..learning.catalog.library import Catalog
 from ..learning.errors import PiGraphError
@@ -21,6 +22,7 @@ from .belongings import find, handle_of, stamp
 from .leaving import loose_things, seats_among, used_things
 from .models import open_model
 from .oddities import oddities
+from .pointing import parts_of
 from .posing import Rig
 from .results import Staged
 from .rooms import Set, read_set
@@ -36,6 +38,10 @@ class Role:
     player: Character | Rig  # a new built-in person, or an armature that is there
     earlier: Object | None = None  # the armature whose pose, or whose place, the new take replaces
 
+    @property
+    def character(self) -> Character:
+        return self.player.character if isinstance(self.player, Rig) else self.player
+
 
 def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) -> Staged:
     """The beats share one model and one library, and only the first may replace a take.
@@ -48,8 +54,9 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
     history = history_of(earlier) if earlier else History()
     nouns = {action.noun for role in cast for action in role.saved.beat.actions}
     found = read_set(nouns, keep=lambda owner, _: owner != earlier, aliases=asked.aliases)
-    leaving, kept = _parting(earlier, found, keep_seat) if earlier and history.takes else ([], [])
-    players = [(r.saved.beat, r.player.character if isinstance(r.player, Rig) else r.player) for r in cast]
+    leaving, kept = _parting(earlier, found, keep_seat, asked.beat.chosen) if earlier and history.takes else ([], [])
+    parts = parts_of([handle for role in cast for handle in role.saved.handles], found)
+    players = [(_asked_of(role.saved.beat, parts), role.character) for role in cast]
     take = stage(players, _room_for(earlier, found, leaving, kept), model, catalog)
     _check_kept(take.performances[0], kept)
     if earlier and history.takes:
@@ -70,7 +77,9 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
         staying = find(history.takes[read_beat(person).shown].saved.added) if role.earlier and history.takes else {}
         added = (*staying, *map(handle_of, written.things[number].values()))
         home = written.collection.name if written.collection else role.saved.collection
-        saved = replace(role.saved, uses=uses, added=added, collection=home, scores=scores[number])
+        beat = role.saved.beat
+        beat = replace(beat, selected=tuple(h for h in beat.selected if set(parts[h]) & set(performance.used)))
+        saved = replace(role.saved, beat=beat, uses=uses, added=added, collection=home, scores=scores[number])
         _record(person, saved, History() if number else history)
     view_layer().update()
     things = tuple(thing for own in written.things for thing in own.values())
@@ -83,10 +92,22 @@ def home_of(saved: SavedBeat) -> Collection | None:
     return home if home in scene().collection.children_recursive else None
 
 
-def _parting(person: Object, found: Set, keep_seat: bool) -> tuple[list[Object], list[Placed]]:
+def _asked_of(beat: Beat, parts: Mapping[str, tuple[str, ...]]) -> Beat:
+    """With the names of parts in place of handles."""
+    if idle := next((handle for handle in beat.chosen if not parts[handle]), None):
+        name = find([idle])[idle].name if find([idle]) else idle
+        raise PiGraphError(f"{name!r} cannot serve: it is not there, hidden, flat, held, a person, or has no faces.")
+    chosen, selected = (
+        tuple(name for handle in each for name in parts[handle]) for each in (beat.chosen, beat.selected)
+    )
+    return replace(beat, chosen=chosen, selected=selected)
+
+
+def _parting(person: Object, found: Set, keep_seat: bool, chosen: Sequence[str]) -> tuple[list[Object], list[Placed]]:
     """What is out of the way of the new take, and what it has to be played with."""
     used = used_things(person, found) if keep_seat else []
-    leaving = loose_things(person, found, but=[found.objects.get(seat.part.name) for seat in seats_among(used, person)])
+    seats = [found.objects.get(seat.part.name) for seat in seats_among(used, person)]
+    leaving = loose_things(person, found, but=[*seats, *find(chosen).values()])
     return leaving, [thing for thing in used if found.objects.get(thing.part.name) not in leaving]
 
 

@@ -23,6 +23,7 @@ from .beats import SavedBeat, read_beat, save_beat, staged_people
 from .belongings import body_of, find, handle_of
 from .leaving import loose_things, pelvis_of
 from .performing import Role, home_of, perform
+from .pointing import Objects, handles_of
 from .results import Staged
 from .rigs import read_rig
 from .rooms import read_set
@@ -54,10 +55,12 @@ def edit_beat(
     left_handed: bool | None = None,
     model: Path | str | None = None,
     words: Words = None,
+    on: Objects = None,
 ) -> Staged:
     """Stage a person again with other words, actions, body or hands, on the same seat if that still serves.
 
-    `text` is read as by `snapshot`. `actions`, as `verb-noun`, correct what was understood and keep the words.
+    `text` is read as by `snapshot`. `actions`, as `verb-noun`, correct what was understood and keep the words. `on`
+    moves them to another object.
     """
     with object_mode():
         armature = posable(staged_person(person))
@@ -75,8 +78,9 @@ def edit_beat(
             beat = replace(beat, left_handed=bool(left_handed))
         named = aliases(beat.source, {action.noun for action in beat.actions}, saved.model, saved.library, words)
         role = _recast(armature, replace(saved, beat=beat, aliases=saved.aliases | named), told, body)
-        ways = [True, False] if _seat_may_serve(saved, beat) else [False]
-        return _first_that_fits([(role, keep_seat) for keep_seat in ways], [*notes, *skipped([told] if told else [])])
+        stays = on is None and _seat_may_serve(saved, beat)
+        ways = [(role, True)] * stays + [(_moved_to(role, on), False)]
+        return _first_that_fits(ways, [*notes, *skipped([told] if told else [])])
 
 
 def show_take(person: Object | str | None, number: int) -> Staged:
@@ -125,7 +129,7 @@ def remove(person: Object | str | None = None) -> None:
         history, home = history_of(armature), home_of(read_beat(armature))
         leaving = loose_things(armature, read_set(keep=lambda owner, _: owner != armature))
         clear_shelf(armature)
-        for key in (tags.BEAT, tags.TAKES, tags.SHELF):
+        for key in (tags.BEAT, tags.TAKES, tags.LINKS, tags.SHELF):
             armature.pop(key, None)
         put_back(armature, history)
         delete([*leaving, *([armature, *body_of(armature)] if history.before is None else [])])
@@ -173,6 +177,13 @@ def _seat_may_serve(saved: SavedBeat, beat: Beat) -> bool:
     """Whether any of the earlier objects is still asked for."""
     wanted = {kind for action in beat.actions for kind in (action.noun, *KIN.get(action.noun, ()))}
     return bool(wanted & {action.noun for action in saved.beat.actions})
+
+
+def _moved_to(role: Role, on: Objects) -> Role:
+    """What was chosen for the earlier actions may not suit the new ones, so it is only preferred."""
+    beat = role.saved.beat
+    beat = replace(beat, chosen=handles_of(on), selected=(*beat.chosen, *beat.selected))
+    return replace(role, saved=replace(role.saved, beat=beat if on is None else replace(beat, near=None)))
 
 
 def _first_that_fits(ways: Sequence[tuple[Role, bool]], notes: Sequence[str] = ()) -> Staged:

@@ -60,9 +60,10 @@ def hand_over(old: Object, new: Object, called: str) -> None:
     """Give one built-in person's place to another: their records, and all that refers to them. The old is shelved."""
     body, name, handle = body_of(old), old.name, handle_of(old)
     meshes = body_of(new)
-    for key in (tags.BEAT, tags.TAKES):
+    for key in (tags.BEAT, tags.TAKES, tags.LINKS):
         if tags.has(old, key):
-            new[key] = old.pop(key)
+            new[key] = old[key]
+            del old[key]
     new[tags.SHELF] = shelved(old)
     old.pop(tags.SHELF, None)
     active, selected = view_layer().objects.active in (old, *body), any(each.select_get() for each in (old, *body))

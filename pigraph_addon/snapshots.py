@@ -18,6 +18,7 @@ from . import tags
 from .armatures import armature_called, posable
 from .beats import SavedBeat, read_beat, staged_people
 from .performing import Role, perform
+from .pointing import Objects, Point, handles_of, point_in_metres, selection
 from .results import Staged
 from .rigs import read_rig
 from .scene import object_mode
@@ -36,11 +37,16 @@ def snapshot(
     body: str | None = None,
     rig: Object | str | None = None,
     words: Words = None,
+    on: Objects = None,
+    near: Point = None,
+    fitted: bool = False,
 ) -> Staged:
     """Pose the people of a text on the furniture that is there, and add what is missing, a camera and lamps too.
 
     `rig` is an armature, or its name, that plays the first of them. With no `body` the text says who is a man or a
-    child, or else the seed picks a man or a woman.
+    child, or else the seed picks a man or a woman. `on` is the object that must serve, or several; without it, what is
+    selected serves first. `near` is a point in the scene's units, or `"cursor"`. With `fitted`, a model is fitted over
+    the furniture of a scan.
     """
     if not isinstance(seed, Integral) or seed < 0:
         raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
@@ -48,6 +54,7 @@ def snapshot(
     first = 1 + max((read_beat(armature).order for armature in staged_people()), default=0)
     nouns = {pair.noun for person in people for pair in person.pairs}
     sources = absolute(model), absolute(library), aliases(text, nouns, model, library, words)
+    chosen, selected, point = handles_of(on), selection(), point_in_metres(near)
     with object_mode():
         own = None if rig is None else read_rig(posable(armature_called(rig)))
         cast: list[Role] = []
@@ -62,6 +69,7 @@ def snapshot(
                 order = read_beat(player.armature).order
             beat = Beat(f"beat{order}", player.armature.name if player else name, person.pairs, own_seed, person.source)
             beat = replace(beat, left_handed=person.left_handed, manner=person.manner)
+            beat = replace(beat, chosen=chosen, selected=selected, near=point, fitted=bool(fitted))
             cast.append(Role(SavedBeat(beat, order, *sources), player or character, player and player.armature))
         staged = perform(cast, keep_seat=False, notes=skipped(people))
         frame_people(always=True)

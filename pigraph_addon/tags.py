@@ -17,6 +17,7 @@ OUTFIT = "pigraph_outfit"  # on a built-in person: the number of the colour of t
 BODY = "pigraph_body"  # on armature data that PiGraph built: the name of the body
 BEAT = "pigraph_beat"  # on an armature: what it was staged to do
 TAKES = "pigraph_takes"  # beside it: every take of that person
+LINKS = "pigraph_links"  # beside it: the artist's objects that those two name
 SHELF = "pigraph_shelf"  # beside it: the objects of the takes that are not shown, which are in no scene
 SHELVED = "pigraph_shelved"  # on one of those: its name, and the bone that carried it
 TRACK = "pigraph_track"  # on an armature: what is known of the recording that it plays

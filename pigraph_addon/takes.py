@@ -12,6 +12,7 @@ from . import tags
 from .beats import SavedBeat, beat_from, read_beat
 from .belongings import find, handle_of, held_by, stamp
 from .keys import action_of, is_animated, retire, write_action
+from .links import link, name_now
 from .people import is_built_in
 from .scene import armature_data, pose_bones, scene
 from .shapes import world_matrix
@@ -52,6 +53,7 @@ def history_of(person: Object) -> History:
 
 def save_history(person: Object, history: History) -> None:
     tags.write_record(person, tags.TAKES, asdict(history))
+    link(person, tags.TAKES, (handle for take in history.takes for handle in take.saved.handles))
 
 
 def with_room_for_one_more(history: History) -> History:
@@ -132,7 +134,7 @@ def _read(person: Object) -> History:
                 str(take["player"]),
                 take["body"],
                 table(take["stance"], width),
-                table(take["places"], 16),
+                {name_now(person, tags.TAKES, name): row for name, row in table(take["places"], 16).items()},
             )
             for take in record["takes"]
         )
