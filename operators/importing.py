@@ -17,7 +17,7 @@ from .settings import RELATIVE
 
 # Written out, since the readers load scipy.
 TRACK_SUFFIXES = (".bvh", ".csv", ".json", ".skeleton", ".tsv")
-SCAN_SUFFIXES = (".glb", ".obj", ".ply")
+SCAN_SUFFIXES = (".glb", ".obj", ".pcd", ".ply", ".pts", ".xyz")
 _UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
 
 

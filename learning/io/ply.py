@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Ints
 from ..errors import PiGraphError
 from .ply_header import END, Element, Property, read_header
-from .surfaces import Surface, ranks, triangles, unit_colours
+from .surfaces import Surface, cut_short, ranks, triangles, unit_colours
 from .text import read_bytes, read_text
 
 _CHANNELS = (("red", "green", "blue"), ("diffuse_red", "diffuse_green", "diffuse_blue"), ("r", "g", "b"))
@@ -46,7 +46,7 @@ def read_ply(path: Path) -> Surface:
         body = body[table.end if table.rows == element.rows else len(body) :]
         tables.setdefault(element.name, table)
         if table.rows < element.rows and element.name == "vertex":
-            raise PiGraphError(f"{path}: is cut short: it declares {element.rows:,} points and holds {table.rows:,}.")
+            raise cut_short(path, element.rows, table.rows)
         if table.rows < element.rows and element.name == "face":
             notes.append(f"{path.name} declares {element.rows:,} faces and holds {table.rows:,}.")
     if not header.vertex_count:

@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import PiGraphError
-from .surfaces import check_count
-from .text import read_bytes, read_text
-
-MOST_HEADER_BYTES = 1 << 20
+from .surfaces import check_count, read_head
 
 _BYTE_ORDERS = {"ascii": "", "binary_little_endian": "<", "binary_big_endian": ">"}
 _TYPES = {  # as `struct` and numpy both spell them
@@ -45,10 +42,9 @@ class Header(NamedTuple):
 
 def read_header(path: Path) -> Header:
     """Refuses a file past the limits without reading its body."""
-    start = read_bytes(path, MOST_HEADER_BYTES)
-    text = read_text(path, MOST_HEADER_BYTES) if b"\0" in start[:8] else start.decode("latin-1")
+    text = read_head(path)
     if not text.removeprefix("\xef\xbb\xbf").lstrip().lower().startswith("ply"):
-        raise PiGraphError(f"{path}: {'is not a PLY file: it does not start with `ply`' if start else 'is empty'}.")
+        raise PiGraphError(f"{path}: {'is not a PLY file: it does not start with `ply`' if text else 'is empty'}.")
     end = re.search(END, text)
     if end is None:
         raise PiGraphError(f"{path}: its PLY header has no `end_header`.")

@@ -15,11 +15,13 @@ from ..geometry.mesh import Mesh
 from ..geometry.room import FLOOR, Labels
 from ..geometry.scan import Scan, noun_of
 from .obj import read_obj
+from .pcd import read_pcd
 from .ply import read_ply
 from .ply_header import read_header
 from .scan_labels import Annotation, label_files, read_annotation
 from .surfaces import Surface
 from .text import read_json
+from .xyz import read_xyz
 
 FARTHEST = 1e9  # metres from the origin: a point beyond is a scanner's mark for "nothing here"
 NOTED_TILT = np.radians(2)  # a floor that slopes more is 5 cm out of level across a bed and its bedside
@@ -31,7 +33,14 @@ def _read_glb(path: Path) -> Surface:
     return read_glb(path)
 
 
-_READERS: dict[str, Callable[[Path], Surface]] = {".ply": read_ply, ".obj": read_obj, ".glb": _read_glb}
+_READERS: dict[str, Callable[[Path], Surface]] = {
+    ".ply": read_ply,
+    ".obj": read_obj,
+    ".glb": _read_glb,
+    ".pcd": read_pcd,
+    ".xyz": read_xyz,
+    ".pts": read_xyz,
+}
 SCAN_SUFFIXES = tuple(_READERS)
 
 

@@ -9,17 +9,33 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import PiGraphError
+from .text import read_bytes, read_text
 
 MOST_ELEMENTS = 50_000_000  # points, or faces, of one scan
+MOST_HEADER_BYTES = 1 << 20
 
 
 class Surface(NamedTuple):
-    """A file's geometry, not yet checked. Z is up, and vertices are in the file's order."""
+    """A file's geometry, not yet checked. Vertices are in the file's order."""
 
     vertices: Floats  # (V, 3)
     faces: Ints  # (F, 3)
     colours: Floats | None = None  # (V, 3), sRGB from 0 to 1
     notes: tuple[str, ...] = ()
+
+
+def cloud(points: Floats, colours: Floats | None) -> Surface:
+    return Surface(np.ascontiguousarray(points), np.zeros((0, 3), np.intp), colours)
+
+
+def read_head(path: Path) -> str:
+    """The start of a file with a text header. Where a binary body may follow, each byte is one character."""
+    start = read_bytes(path, MOST_HEADER_BYTES)
+    return read_text(path, MOST_HEADER_BYTES) if b"\0" in start[:8] else start.decode("latin-1")
+
+
+def cut_short(path: Path, declared: int, held: int) -> PiGraphError:
+    return PiGraphError(f"{path}: is cut short: it declares {declared:,} points and holds {held:,}.")
 
 
 def check_count(path: Path, count: int, things: str) -> None:
@@ -42,6 +58,7 @@ def triangles(path: Path, corners: Ints, lengths: Ints) -> Ints:
 
 
 def unit_colours(values: Floats) -> Floats:
-    """Colours stored as numbers up to 1, or up to 255, from 0 to 1."""
+    """Colours stored as numbers up to 1, 255 or 65,535, from 0 to 1."""
     values = np.nan_to_num(values)
-    return np.asarray(np.clip(values / (255 if values.max(initial=0) > 2 else 1), 0, 1))
+    most = values.max(initial=0)
+    return np.asarray(np.clip(values / (1 if most <= 2 else 255 if most <= 2 * 255 else 65_535), 0, 1))
