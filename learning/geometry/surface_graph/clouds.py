@@ -1,0 +1,66 @@
+"""The voxels of a bare point cloud."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.sparse import coo_matrix
+
+from ...arrays import Floats, Ints, dot
+from .voxels import BITS, Voxels, cell_keys, no_voxels, sums, touching
+
+CHUNK = 1 << 18  # points that are binned at once, so that memory and cache misses do not grow with the cloud
+LEAST_POINTS = 6  # in a cell and the 26 round it; fewer are strays, and fit no plane
+LEAST_SHARE = 0.02  # of the points that are usually there: in a dense cloud, strays too are many
+LAYER = 0.8  # voxels: two cells whose points are nearer along the normal hold one noisy surface
+_ROWS, _COLUMNS = np.triu_indices(3)
+
+
+def cloud_voxels(points: Floats, size: float) -> Voxels:
+    """One layer of voxels, each with the plane through its own points and those of the voxels that touch it."""
+    origin = np.median(points[:: len(points) // 1000 + 1], axis=0).astype(float)
+    chunks = [_binned(points[start : start + CHUNK] - origin, size) for start in range(0, len(points), CHUNK)]
+    keys, cells = np.unique(np.concatenate([keys for keys, _ in chunks]), return_inverse=True)
+    moments = sums(cells, np.concatenate([moments for _, moments in chunks]))
+    around = _with_neighbours(moments, touching(keys))
+    kept = around[:, 0] >= max(LEAST_POINTS, LEAST_SHARE * np.median(around[:, 0]))
+    if not kept.any():
+        return no_voxels(size)
+    keys, moments, normals = keys[kept], moments[kept], _plane_normals(around[kept])
+    hosts = _hosts(keys, moments, normals, size)
+    left, voxels = np.unique(hosts, return_inverse=True)
+    moments = sums(voxels, moments)
+    pairs = touching(keys[left])
+    areas = size**2 / np.abs(normals[left]).max(axis=1)
+    return Voxels(size, moments[:, 1:4] / moments[:, :1] + origin, normals[left], areas, pairs, False)
+
+
+def _binned(points: Floats, size: float) -> tuple[Ints, Floats]:
+    """The cells, and the moments (C, 10) of each: its count, three sums and six sums of products."""
+    keys, cells = np.unique(cell_keys(points, np.zeros(3), size), return_inverse=True)
+    axes = np.ascontiguousarray(points.T)
+    return keys, sums(cells, np.vstack([np.ones(len(points)), axes, axes[_ROWS] * axes[_COLUMNS]]).T)
+
+
+def _with_neighbours(moments: Floats, pairs: Ints) -> Floats:
+    links = coo_matrix((np.ones(len(pairs)), tuple(pairs.T)), shape=(len(moments), len(moments)))
+    return np.asarray(moments + links @ moments + links.T @ moments)
+
+
+def _plane_normals(moments: Floats) -> Floats:
+    means = moments[:, 1:] / moments[:, :1]
+    covariances = np.zeros((len(moments), 3, 3))
+    covariances[:, _ROWS, _COLUMNS] = means[:, 3:] - means[:, _ROWS] * means[:, _COLUMNS]
+    return np.asarray(np.linalg.eigh(covariances, UPLO="U")[1][..., 0])
+
+
+def _hosts(keys: Ints, moments: Floats, normals: Floats, size: float) -> Ints:
+    """For each cell itself, or the fuller one next to it along the normal into which noise has spilt its surface."""
+    counts, means, own = moments[:, 0], moments[:, 1:4] / moments[:, :1], np.arange(len(keys))
+    step = np.int64(1) << BITS * (2 - np.abs(normals).argmax(axis=1))
+    hosts = own
+    for wanted in (keys - step, keys + step):
+        other = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        fuller = (counts[other] > counts[hosts]) | ((counts[other] == counts[hosts]) & (other < hosts))
+        near = np.abs(dot(means[other] - means, normals)) < LAYER * size
+        hosts = np.where((keys[other] == wanted) & fuller & near, other, hosts)
+    return hosts
