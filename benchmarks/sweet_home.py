@@ -16,7 +16,8 @@ from ..learning.geometry.room import Part
 from .outside import outside_folder
 
 SEATS = ("chair", "armchair", "stool", "couch", "bench", "bed")
-LEFT_OUT = ("Crib", "Abdominal bench", "Air mattress", "Hammock", "Sleeping bag")  # baby, gym, pool and camping gear
+# A set, and baby, gym, pool and camping gear.
+LEFT_OUT = ("Armchair ottoman", "Crib", "Abdominal bench", "Air mattress", "Hammock", "Sleeping bag")
 MISTRANSLATED = {"Little bank": "bench", "Wood bank": "bench"}
 
 

@@ -2,63 +2,131 @@
 
 from __future__ import annotations
 
+import itertools
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from ..arrays import Floats
 from ..errors import PiGraphError, unknown
-from ..geometry.mesh import Look, Material, Mesh
+from ..geometry.mesh import Look
 from ..geometry.room import Part
-from ..io.scans import read_scan
 from .generate import STYLES, generate
-from .listing import list_models
-from .palette import CLOTH, WOOD, linear
-from .pieces import grounded
+from .libraries.entry import Loader
+from .libraries.measures import Measures
+from .libraries.standing import LONGEST, assumed
+from .libraries.stock import Stock, Stocked
+from .palette import CLOTH, WOOD
 
-LONGEST = 12.0  # m: no furniture is longer, and a mug measured in millimetres is
+__all__ = ["LONGEST", "Catalog", "Misfit"]
+
 UPHOLSTERED = frozenset({"couch", "armchair", "bed"})  # shown in cloth when the file has no colours; others in wood
-MOST_COLOURS = 16  # materials made from one model's vertex colours
-COLOUR_STEPS = 8  # to each channel, when like colours are gathered
+UNFIT = 25.0  # squared deviations, past which a model cannot serve
+NEARLY_BEST = 3.0  # squared deviations from the best model, within which the seed chooses
+EACH_STYLE = 4  # models generated, of which those nearest to a size are taken
+MOST_NAMED = 3  # faults that one note spells out
+
+
+class Misfit(NamedTuple):
+    """How badly a model would serve, in squared standard deviations."""
+
+    need: float  # what rules a model out
+    comfort: float = 0.0  # what only makes another one better
 
 
 class Catalog:
-    """All that can be put into a room. A library's files are listed at once, and read when they are retrieved."""
+    """All that can be put into a room.
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._models = {} if folder is None else list_models(folder)
-        self.categories: tuple[str, ...] = tuple(sorted({*STYLES, *self._models}))
+    `folder` is a library, which may also be one file. Formats that only Blender reads need a `loader`. What is
+    measured is remembered in the folder `cache`, if one is given.
+    """
+
+    def __init__(self, folder: Path | None = None, loader: Loader | None = None, cache: Path | None = None) -> None:
+        self._stock = None if folder is None else Stock(Path(folder), loader, cache)
+        self._listed = self._stock.listing.models if self._stock else {}
+        self._measured: dict[str, list[Stocked]] = {}
+        self._parts: dict[int, Part] = {}
+        self._notes: dict[str, None] = {}
+        self.categories: tuple[str, ...] = tuple(sorted({*STYLES, *self._listed}))
+        self._skip(self._stock.listing.faults if self._stock else [], "the library")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences for the user, on what was skipped, assumed or generated so far."""
+        return tuple(self._notes)
 
     def retrieve(self, category: str, rng: np.random.Generator) -> Part:
         """A random model, standing on z = 0, centred in x and y and facing -Y."""
-        if paths := self._models.get(category):
-            return _read_model(paths[rng.integers(len(paths))], category, rng)
-        if category not in STYLES:
+        return next(self.fitting(category, lambda _: Misfit(0.0), rng))
+
+    def fitting(self, category: str, misfit: Callable[[Measures], Misfit], rng: np.random.Generator) -> Iterator[Part]:
+        """Models without end: the library's that fit about best, in a random order; or else generated ones."""
+        models = self._models(category)
+        misfits = [misfit(model.measures) for model in models]
+        costs = np.array([sum(each) if each.need < UNFIT else np.inf for each in misfits])
+        if models and np.isinf(costs).all():
+            if category in STYLES:
+                self._notes[f"No {category} of the library has the size or the surfaces to fit: one is generated."] = (
+                    None
+                )
+            else:
+                costs = np.array([sum(each) for each in misfits])
+        if np.isfinite(costs).any():
+            order = np.argsort(costs / 2 - rng.gumbel(size=len(costs)), kind="stable")
+            yield from itertools.cycle(
+                self._read((models[n] for n in order if costs[n] <= costs.min() + NEARLY_BEST), rng)
+            )
+        while True:
+            yield generate(category, rng)
+
+    def like(self, category: str, size: Floats, rng: np.random.Generator, count: int) -> list[Part]:
+        """The `count` models whose boxes are nearest to `size` (3,): the library's, and then generated ones."""
+        models = sorted(
+            self._models(category), key=lambda model: np.linalg.norm(np.subtract(model.measures.size, size))
+        )
+        parts = list(itertools.islice(self._read(models, rng), count))
+        if len(parts) < count and category in STYLES:
+            styles = STYLES[category] * max(EACH_STYLE, count)
+            made = (generate(category, rng, style) for style in styles)
+            parts += sorted(made, key=lambda part: np.linalg.norm(np.ptp(part.mesh.bounds, axis=0) - size))
+        return parts[:count]
+
+    def _models(self, category: str) -> list[Stocked]:
+        """It is a refusal if nothing can stand in for broken models, or if the library has nothing else."""
+        if category not in self.categories:
             raise unknown("category", category, self.categories)
-        return generate(category, rng)
+        if self._stock and category not in self._measured:
+            models, faults = self._stock.measured(category)
+            if faults and not models and (category not in STYLES or len(self._listed) == 1):
+                raise faults[0]
+            self._measured[category] = models
+            self._skip(faults, f"the library's {category} models")
+            if faults and not models:
+                self._notes[f"No {category} of the library can be used: one is generated."] = None
+        return self._measured.get(category, [])
+
+    def _read(self, models: Iterable[Stocked], rng: np.random.Generator) -> Iterator[Part]:
+        for model in models:
+            assert self._stock
+            if id(model) not in self._parts:
+                self._parts[id(model)] = self._stock.part(model)
+            if said := assumed(model.scale, model.turn):
+                self._notes[f"{model.entry.source} was {' and '.join(said)}."] = None
+            yield _dressed(self._parts[id(model)], rng)
+
+    def _skip(self, faults: Sequence[PiGraphError], among: str) -> None:
+        if self._stock and faults:
+            said = " ".join(map(str, faults[:MOST_NAMED])).replace(f"{self._stock.listing.root}{os.sep}", "")
+            more = f" And {len(faults) - MOST_NAMED} more." * (len(faults) > MOST_NAMED)
+            self._notes[f"Skipped in {among}: {said}{more}"] = None
 
 
-def _read_model(path: Path, category: str, rng: np.random.Generator) -> Part:
-    scan = read_scan(path)
-    if not len(scan.mesh.faces):
-        raise PiGraphError(f"{path}: has only points, and a model needs faces.")
-    used, faces = np.unique(scan.mesh.faces, return_inverse=True)  # a stray vertex would lift it off the floor
-    mesh = Mesh(grounded(scan.mesh.vertices[used].astype(float)), faces.reshape(-1, 3))
-    if (longest := np.ptp(mesh.bounds, axis=0).max()) > LONGEST:
-        raise PiGraphError(f"{path}: is {longest:,.0f} units long, so it is not in metres.")
-    if scan.colours is None:
-        look = Look(((CLOTH if category in UPHOLSTERED else WOOD).draw(rng),), np.zeros(len(mesh.faces), np.intp))
-    else:
-        look = _coloured(path.stem, scan.colours[scan.mesh.faces].mean(axis=1))
-    labels = scan.labels and replace(scan.labels, vertex_pieces=scan.labels.vertex_pieces[used])
-    return Part(category.capitalize(), mesh, category, labels, look)
-
-
-def _coloured(name: str, colours: Floats) -> Look:
-    """Materials of the commonest of the faces' sRGB colours (F, 3). Each face takes the nearest."""
-    steps = np.rint(colours * (COLOUR_STEPS - 1)) @ COLOUR_STEPS ** np.arange(3)
-    kinds, counts = np.unique(steps, return_counts=True)
-    means = np.array([colours[steps == kind].mean(axis=0) for kind in kinds[np.argsort(-counts)[:MOST_COLOURS]]])
-    return Look(tuple(Material(name, linear(mean)) for mean in means), KDTree(means).query(colours)[1])
+def _dressed(part: Part, rng: np.random.Generator) -> Part:
+    if part.look:
+        return part
+    material = (CLOTH if part.category in UPHOLSTERED else WOOD).draw(rng)
+    return replace(part, look=Look((material,), np.zeros(len(part.mesh.faces), np.intp)))

@@ -1,80 +1,130 @@
-"""Which files a library folder holds, and the category of each."""
+"""Which models a library holds, and the category and credit of each. No model is loaded."""
 
 from __future__ import annotations
 
-import itertools
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 
-from ..beat import plain_word
 from ..errors import PiGraphError
-from ..geometry.scan import SYNONYMS, noun_of
-from ..io.scans import SCAN_SUFFIXES, is_scan
+from ..geometry.scan import noun_of
 from ..io.table import read_table
-from .generate import STYLES
+from .libraries.blends import list_blends
+from .libraries.entry import Entry, Loader
+from .libraries.index import Index
+from .libraries.names import category_of
+from .libraries.reading import SUFFIXES
+from .libraries.sweet_home import list_sweet_home
 
 INDEX = "index.csv"
-# These end in the name of a category, and are not of it.
-COMPOUNDS = ("sidetable", "endtable", "pooltable", "highchair", "wheelchair", "footstool", "dogbed")
-_KNOWN = frozenset({*STYLES, *SYNONYMS, *SYNONYMS.values(), *COMPOUNDS})
+_KINDS = ", ".join(SUFFIXES)
 
 
-def list_models(folder: Path) -> dict[str, list[Path]]:
-    """The mesh files of each category: those in the folder's index, or all of them if it has none."""
-    models: dict[str, list[Path]] = {}
+@dataclass(frozen=True, eq=False)
+class Listing:
+    root: Path  # the folder that nothing may lead out of
+    models: dict[str, list[Entry]]  # by category
+    faults: list[PiGraphError]  # of what could not be listed
+    index: Index
+
+
+def list_library(library: Path, loader: Loader | None, cache: Path | None) -> Listing:
+    """A library is one file or a folder. Only one that has no model at all is refused."""
     try:
-        if not folder.is_dir():
-            raise PiGraphError(f"{folder}: is not a folder, and a library is a folder of mesh files.")
-        index = next((path for path in sorted(folder.iterdir()) if path.name.casefold() == INDEX), None)
-        for category, path in sorted(_by_name(folder) if index is None else _by_index(_inside(folder, index))):
-            models.setdefault(category, []).append(_inside(folder, path))
-    except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError before Python 3.13
-        raise PiGraphError(f"{folder}: cannot be read: {error}.") from error
+        if not (library.is_dir() or (library.is_file() and _is_model(library))):
+            raise PiGraphError(f"{library}: is not a folder, and a library is a folder or a file of {_KINDS}.")
+        library = library.resolve() if library.is_file() else library.absolute()
+        root = library if library.is_dir() else library.parent
+        found = list(_folder(root, root)) if library.is_dir() else [(_by_name(library, root, library.name), False)]
+    except (OSError, RuntimeError, ValueError) as error:  # a loop of links is a RuntimeError before Python 3.13
+        raise PiGraphError(f"{library}: cannot be read: {error}.") from error
+    index = Index(library, cache, [entry.path for entry, _ in found if isinstance(entry, Entry)])
+    models: dict[str, list[Entry]] = {}
+    faults = []
+    for each in _opened(found, root, index, loader):
+        if isinstance(each, PiGraphError):
+            faults.append(each)
+        elif each.category:
+            models.setdefault(each.category, []).append(each)
+    index.save()
     if not models:
-        raise PiGraphError(f"{index or folder}: has no models. They are {', '.join(SCAN_SUFFIXES)} files.")
-    return models
+        raise faults[0] if faults else PiGraphError(f"{library}: has no models. They are {_KINDS} files.")
+    return Listing(root, {kind: sorted(set(own), key=repr) for kind, own in models.items()}, faults, index)
 
 
-def _inside(folder: Path, path: Path) -> Path:
-    if not path.resolve().is_relative_to(folder.resolve()):
-        raise PiGraphError(f"{path}: leads out of the library {folder}.")
-    return path
+def _opened(
+    found: list[tuple[Entry | PiGraphError, bool]], root: Path, index: Index, loader: Loader | None
+) -> Iterator[Entry | PiGraphError]:
+    """With the models of each file that holds several. A .blend that an index.csv lists is one model."""
+    blends = []
+    for file, indexed in found:
+        if isinstance(file, PiGraphError):
+            yield file
+        elif (suffix := file.path.suffix.lower()) == ".sh3f":
+            try:
+                yield from list_sweet_home(file.path, file.source)
+            except PiGraphError as error:
+                yield error
+        elif loader is None and suffix in (".gltf", ".fbx", ".blend"):
+            yield PiGraphError(f"{file.path}: only Blender reads it.")
+        elif suffix == ".blend" and not indexed:
+            blends.append(file)
+        else:
+            yield file
+    if loader:
+        yield from list_blends(blends, root, index, loader)
 
 
-def _by_index(index: Path) -> Iterator[tuple[str, Path]]:
+def _folder(folder: Path, root: Path) -> Iterator[tuple[Entry | PiGraphError, bool]]:
+    """Each file, and whether an index.csv lists it. One of those speaks for its folder and all below."""
+    try:
+        paths = [path for path in sorted(folder.iterdir()) if not path.name.startswith((".", "__MACOSX"))]
+        if index := next((path for path in paths if path.name.casefold() == INDEX and path.is_file()), None):
+            yield from ((each, True) for each in _by_index(index, root))
+            return
+    except (OSError, PiGraphError) as error:
+        yield PiGraphError(f"{folder}: cannot be read: {error}.") if isinstance(error, OSError) else error, False
+        return
+    for path in paths:
+        if path.is_dir() and not path.is_symlink():
+            yield from _folder(path, root)
+        elif _is_model(path) and path.is_file():
+            yield _escape(path, root) or _by_name(path, root, _source(path, root)), False
+
+
+def _is_model(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def _escape(path: Path, root: Path) -> PiGraphError | None:
+    inside = path.resolve().is_relative_to(root.resolve())
+    return None if inside else PiGraphError(f"{path}: leads out of the library {root}.")
+
+
+def _source(path: Path, root: Path) -> str:
+    return f"{root.resolve().name}/{path.relative_to(root).as_posix()}".lstrip("/")
+
+
+def _by_name(path: Path, root: Path, source: str) -> Entry:
+    """A known category in a sub-folder's name wins, then one in the file's; else the outermost name is a new one."""
+    folders = path.relative_to(root).parts[:-1]
+    return Entry(path, category_of([*reversed(folders), path.stem], (*folders, path.stem)[0]), path.stem, source)
+
+
+def _by_index(index: Path, root: Path) -> Iterator[Entry | PiGraphError]:
+    if escape := _escape(index, root):
+        raise escape
     table = read_table(index, ("file", "category"))
     for line, row in zip(table.line_numbers, table.records(), strict=True):
         name, category = PureWindowsPath(row["file"]), noun_of(row["category"])  # which takes either slash
-        if not row["file"] or not category:
-            raise PiGraphError(f"{index}: line {line} needs both a file and a category.")
-        if name.anchor or ".." in name.parts:
-            raise PiGraphError(f"{index}: line {line}: {row['file']!r} leads out of the library.")
         path = index.parent.joinpath(*name.parts)
-        if not (is_scan(path) and path.is_file()):
-            raise PiGraphError(f"{index}: line {line}: {row['file']!r} is missing, or is not a mesh file.")
-        yield category, path
-
-
-def _by_name(folder: Path) -> Iterator[tuple[str, Path]]:
-    """A known category in a sub-folder's name wins, then one in the file's; else the outermost name is a new one."""
-    for path in folder.rglob("*"):
-        *folders, _ = parts = path.relative_to(folder).parts
-        if is_scan(path) and path.is_file() and not any(part.startswith(".") for part in parts):
-            known = (noun for name in [*reversed(folders), path.stem] if (noun := _known_noun(_words(name))))
-            outermost = folders[0] if folders else path.stem
-            yield next(known, "".join(_words(outermost)) or plain_word(outermost)), path
-
-
-def _words(name: str) -> list[str]:
-    """The words of a name up to its serial number: `Coffee_Table_D95` and `02 coffeeTable3` both give two."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_]{2})(?=\d)", " ", name)
-    tokens = itertools.dropwhile(lambda token: not token.isalpha(), re.split(r"[\W_]+", spaced.casefold()))
-    return list(itertools.takewhile(str.isalpha, filter(None, tokens)))
-
-
-def _known_noun(words: list[str]) -> str | None:
-    """The longest ending that names a category: `red chairs` are chairs, and a `table lamp` is no table."""
-    endings = ("".join(words[start:]) for start in range(len(words)))
-    forms = (ending.removesuffix(plural) for ending in endings for plural in ("", "s", "es"))
-    return next((noun_of(form) for form in forms if form in _KNOWN), None)
+        if not row["file"] or not category:
+            yield PiGraphError(f"{index}: line {line} needs both a file and a category.")
+        elif name.anchor or ".." in name.parts:
+            yield PiGraphError(f"{index}: line {line}: {row['file']!r} leads out of the library.")
+        elif not (_is_model(path) and path.is_file()):
+            yield PiGraphError(f"{index}: line {line}: {row['file']!r} is missing, or is not a mesh file.")
+        else:
+            entry = Entry(path, category, row.get("name") or path.stem, _source(path, root))
+            licence = row.get("licence") or row.get("license", "")
+            yield _escape(path, root) or replace(entry, author=row.get("author", ""), licence=licence)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ...beat import plain_word
 from ...geometry.scan import SYNONYMS, noun_of
+from ...language.vocabulary import default_vocabulary
 from ..generate import STYLES
 
 # These end in the name of a category, and are not of it.
@@ -30,13 +31,23 @@ _LINKS = frozenset({"with", "on", "for", "in"})  # a `chair with cushion` is a c
 
 def category_of(names: Iterable[str], otherwise: str) -> str:
     """The known category that the first of the names ends in; else `otherwise` is taken for a new one."""
-    known = (noun for name in names if (noun := _known_noun(_words(name))))
-    return next(known, "".join(_words(otherwise)) or plain_word(otherwise))
+    return known_category(names) or "".join(_words(otherwise)) or plain_word(otherwise)
+
+
+def known_category(names: Iterable[str]) -> str | None:
+    return next((noun for name in names if (noun := _known_noun(_words(name)))), None)
+
+
+def catalog_category(names: Sequence[str]) -> str:
+    """Of a model's own name, then its tags. A stranger's `Screen` must pass for a monitor, not give the word away."""
+    category = category_of(names, names[0])
+    tags = default_vocabulary().look_up([category]) or {}
+    return category if category in _KNOWN or "stand_in" in tags else tags.get("thing", category)
 
 
 def _words(name: str) -> list[str]:
     """The words of a name up to its serial number: `Coffee_Table_D95` and `02 coffeeTable3` both give two."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_]{2})(?=\d)", " ", name)
+    spaced = re.sub(r"(?<=[A-Za-z][a-z])(?=[A-Z])|(?<=[^\W\d_]{2})(?=\d)", " ", name)
     tokens = itertools.dropwhile(lambda token: not token.isalpha(), re.split(r"[\W_]+", spaced.casefold()))
     words = list(itertools.takewhile(str.isalpha, filter(None, tokens)))
     return words[:1] + list(itertools.takewhile(lambda word: word not in _LINKS, words[1:]))

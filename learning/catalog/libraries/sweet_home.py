@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import lzma
 import posixpath
 import re
 import zipfile
@@ -17,13 +16,13 @@ import numpy as np
 from ...errors import PiGraphError
 from ...geometry.mesh import Mesh
 from ...geometry.room import Part
+from ...io.archive import MOST_BYTES
 from .entry import Entry
-from .names import category_of
+from .names import catalog_category
+from .standing import Y_UP_TO_Z_UP
 from .wavefront import decoded, read_wavefront
 
 CATALOG = "PluginFurnitureCatalog.properties"
-MOST_UNPACKED = 2 * 10**9  # bytes
-Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 _PROPERTY = re.compile(r"(?m)^[ \t]*([^#!\s=:][^\s=:]*)[ \t]*[=:]?[ \t]*(.*)$")
 
 
@@ -31,7 +30,7 @@ def list_sweet_home(path: Path, source: str) -> Iterator[Entry | PiGraphError]:
     with _opened(path) as archive:
         if CATALOG not in archive.namelist():
             raise PiGraphError(f"{path}: has no {CATALOG}, so it is no Sweet Home 3D furniture library.")
-        said = _properties(decoded(archive.read(CATALOG)))
+        said = _properties(decoded(_unpacked(archive, CATALOG)))
     for number in sorted({key[5:] for key in said if key.startswith("name#")}, key=lambda n: (len(n), n)):
         own = {key: said.get(f"{key}#{number}", "") for key in ("name", "model", "tags", "creator", "license")}
         member = own["model"].replace("\\", "/").lstrip("/")
@@ -43,14 +42,14 @@ def list_sweet_home(path: Path, source: str) -> Iterator[Entry | PiGraphError]:
         if len(rotation) != 9 or not np.isfinite([*size, *rotation]).all() or min(size) <= 0:
             yield PiGraphError(f"{path}: {own['name']!r} has no sound size or rotation in the catalog.")
             continue
-        category = category_of([own["name"], *own["tags"].split(",")], own["name"])
+        category = catalog_category([own["name"], *reversed(own["tags"].split(","))])
         author, licence = own["creator"] or said.get("provider", ""), own["license"] or said.get("license", "")
         yield Entry(path, category, own["name"], f"{source}/{member}", member, author, licence, size, rotation)
 
 
 def read_sweet_home(entry: Entry) -> Part:
     """The model at the catalog's size, with Z up. Nothing is unpacked to disk, so no name can lead anywhere."""
-    where = Path(f"{entry.path}/{entry.member}")
+    where = entry.where
     if where.suffix.lower() != ".obj":
         raise PiGraphError(f"{where}: is not an OBJ model, and only those are read from a .sh3f file.")
     with _opened(entry.path) as archive:
@@ -59,7 +58,7 @@ def read_sweet_home(entry: Entry) -> Part:
         def fetch(name: str) -> bytes:
             wanted = posixpath.normpath(posixpath.join(posixpath.dirname(entry.member), name.replace("\\", "/")))
             with suppress(KeyError):
-                return archive.read(members[wanted.casefold()])
+                return _unpacked(archive, members[wanted.casefold()])
             return b""
 
         if not (content := fetch(posixpath.basename(entry.member))):
@@ -74,11 +73,20 @@ def read_sweet_home(entry: Entry) -> Part:
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
-            if (size := sum(member.file_size for member in archive.infolist())) > MOST_UNPACKED:
-                raise PiGraphError(f"{path}: unpacks to {size:,} bytes; the limit is {MOST_UNPACKED:,}.")
+            if (size := sum(member.file_size for member in archive.infolist())) > MOST_BYTES:
+                raise PiGraphError(f"{path}: unpacks to {size:,} bytes; the limit is {MOST_BYTES:,}.")
+            # Other methods are unpacked with no bound on memory.
+            if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+                raise PiGraphError(f"{path}: is not packed with deflate, as a Sweet Home 3D library is.")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, UnicodeError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError) as error:
         raise PiGraphError(f"{path}: is damaged, or is no Sweet Home 3D furniture library ({error}).") from error
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
+    """With a size given, no more is unpacked than the entry declares."""
+    with archive.open(name) as stream:
+        return stream.read(archive.getinfo(name).file_size)
 
 
 def _properties(text: str) -> dict[str, str]:
