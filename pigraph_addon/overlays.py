@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -57,17 +59,10 @@ def show(spec: str, model: Path | str | None = None, histograms: Path | str | No
     """
     path = None if histograms is None else checked_output(histograms, ".png")
     pigraph = find_pigraph(spec, model)
-    earlier = overlays(pigraph.spec)
-    with all_or_nothing():
-        collection = new_collection(f"PiGraph learned {pigraph.spec}")
-        _add_figures(pigraph, collection, _free_place(earlier))
-        for block in (collection, *collection.objects):
-            block[tags.OVERLAY], block.hide_render = pigraph.spec, True
+    with new_overlay(pigraph.spec, f"PiGraph learned {pigraph.spec}") as collection:
+        _add_figures(pigraph, collection, _free_place(overlays(pigraph.spec)))
         if path:
             save_histograms(pigraph, path)
-    remove_overlays(earlier)
-    for block in (collection, *collection.objects):
-        block.name = re.sub(r"\.\d{3}$", "", block.name)  # the earlier overlay held the plain names
     weights = sorted(joint_weights(pigraph).items(), key=lambda pair: -pair[1])
     heaviest = ", ".join(f"{node_name(node)} {weight:.0%}" for node, weight in weights[:5] if weight > 0)
     return Shown(tuple(collection.objects), (f"{pigraph.spec}: joint weights: {heaviest or 'none'}.",))
@@ -78,6 +73,20 @@ def find_pigraph(spec: str, model: Path | str | None) -> PiGraph:
     if name not in pigraphs:
         raise unknown("action", name, pigraphs)
     return pigraphs[name]
+
+
+@contextmanager
+def new_overlay(key: str, name: str) -> Iterator[Collection]:
+    """A collection to fill, which then takes the place of the earlier overlay of this key. A failure leaves that."""
+    earlier = overlays(key)
+    with all_or_nothing():
+        collection = new_collection(name)
+        yield collection
+        for block in (collection, *collection.objects):
+            block[tags.OVERLAY], block.hide_render = key, True
+    remove_overlays(earlier)
+    for block in (collection, *collection.objects):
+        block.name = re.sub(r"\.\d{3}$", "", block.name)  # the earlier overlay held the plain names
 
 
 def overlays(spec: str | None = None) -> list[Any]:

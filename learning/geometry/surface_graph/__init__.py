@@ -1,4 +1,4 @@
-"""The Contact Surface Graph: the surfaces of a mesh or a cloud that a body could rest on, and how far apart they are."""
+"""The Contact Surface Graph: the surfaces of a mesh or cloud that a body could rest on, and how far apart they are."""
 
 from .graph import SurfaceGraph, graph_of, surface_graph
 from .voxelization import voxelize

@@ -5,13 +5,14 @@ from __future__ import annotations
 import numpy as np
 from scipy.sparse import coo_matrix
 
-from ...arrays import Floats, Ints, dot
+from ...arrays import Bools, Floats, Ints, dot
 from .voxels import BITS, Voxels, cell_keys, no_voxels, sums, touching
 
 CHUNK = 1 << 18  # points that are binned at once, so that memory and cache misses do not grow with the cloud
 LEAST_POINTS = 6  # in a cell and the 26 round it; fewer are strays, and fit no plane
 LEAST_SHARE = 0.02  # of the points that are usually there: in a dense cloud, strays too are many
 LAYER = 0.8  # voxels: two cells whose points are nearer along the normal hold one noisy surface
+SPILL = 0.25  # so do two of which one has less than this share of the other's points
 _ROWS, _COLUMNS = np.triu_indices(3)
 
 
@@ -22,10 +23,11 @@ def cloud_voxels(points: Floats, size: float) -> Voxels:
     keys, cells = np.unique(np.concatenate([keys for keys, _ in chunks]), return_inverse=True)
     moments = sums(cells, np.concatenate([moments for _, moments in chunks]))
     around = _with_neighbours(moments, touching(keys))
-    kept = around[:, 0] >= max(LEAST_POINTS, LEAST_SHARE * np.median(around[:, 0]))
+    normals = _plane_normals(around)
+    kept = ~_strays(moments, around, normals, size)
     if not kept.any():
         return no_voxels(size)
-    keys, moments, normals = keys[kept], moments[kept], _plane_normals(around[kept])
+    keys, moments, normals = keys[kept], moments[kept], normals[kept]
     hosts = _hosts(keys, moments, normals, size)
     left, voxels = np.unique(hosts, return_inverse=True)
     moments = sums(voxels, moments)
@@ -53,6 +55,14 @@ def _plane_normals(moments: Floats) -> Floats:
     return np.asarray(np.linalg.eigh(covariances, UPLO="U")[1][..., 0])
 
 
+def _strays(moments: Floats, around: Floats, normals: Floats, size: float) -> Bools:
+    """Cells with few points near them, and nearly empty ones that hover over a surface."""
+    counts, near = moments[:, 0], around[:, 0]
+    heights = np.abs(dot(moments[:, 1:4] / counts[:, None] - around[:, 1:4] / near[:, None], normals))
+    hovering = (heights > size / 2) & (counts <= np.maximum(1, LEAST_SHARE * near))
+    return np.asarray(hovering | (near < max(LEAST_POINTS, LEAST_SHARE * np.median(near))))
+
+
 def _hosts(keys: Ints, moments: Floats, normals: Floats, size: float) -> Ints:
     """For each cell itself, or the fuller one next to it along the normal into which noise has spilt its surface."""
     counts, means, own = moments[:, 0], moments[:, 1:4] / moments[:, :1], np.arange(len(keys))
@@ -62,5 +72,6 @@ def _hosts(keys: Ints, moments: Floats, normals: Floats, size: float) -> Ints:
         other = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
         fuller = (counts[other] > counts[hosts]) | ((counts[other] == counts[hosts]) & (other < hosts))
         near = np.abs(dot(means[other] - means, normals)) < LAYER * size
-        hosts = np.where((keys[other] == wanted) & fuller & near, other, hosts)
-    return hosts
+        spilt = near | (counts < SPILL * counts[other])
+        hosts = np.where((keys[other] == wanted) & fuller & spilt, other, hosts)
+    return hosts[hosts]

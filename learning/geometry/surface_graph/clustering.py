@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, dot, unit
-from ..normals import components
-from .voxels import Voxels, distinct, sums
+from .voxels import Voxels, connected, distinct, sums
 
 BINS = 5  # for a unit of each part of a normal; the first patches lie in one bin, about 11 degrees wide
 STEP = 0.6  # voxels: neighbours that are further apart along their normal are on two levels
@@ -50,15 +49,15 @@ def _first_patches(voxels: Voxels, objects: Ints) -> _Patches:
     if not voxels.sided:
         normals = normals * np.where(normals @ (0.3, 0.5, 0.8) < 0, -1, 1)[:, None]
     first, second = voxels.pairs.T
-    a, b = normals.take(first, axis=0), normals.take(second, axis=0)
-    apart = voxels.points.take(second, axis=0) - voxels.points.take(first, axis=0)
-    step = np.abs(dot(apart, a) + np.copysign(1, dot(a, b)) * dot(apart, b)) / 2
+    rows = np.hstack([normals, voxels.points - voxels.points[0]]).T.astype(np.float32, order="C")
+    a, b = rows.take(first, axis=1), rows.take(second, axis=1)
+    between = a[:3] + (b[:3] if voxels.sided else b[:3] * np.copysign(1, (a[:3] * b[:3]).sum(axis=0)))
+    step = np.abs((between * (b[3:] - a[3:])).sum(axis=0)) / 2
     smooth = (step < STEP * voxels.size) & (objects[first] == objects[second])
-    first, second = first[smooth], second[smooth]
     bins = np.rint(normals * BINS) @ (4.0 * BINS) ** np.arange(3)
     same = bins[first] == bins[second]
-    groups = components(len(normals), first[same], second[same])
-    own, borders = np.arange(len(normals)), np.array([first[~same], second[~same]]).T
+    groups = connected(voxels, smooth & same)
+    own, borders = np.arange(len(normals)), voxels.pairs.T.compress(smooth & ~same, axis=1).T
     single = _Patches(own, normals * voxels.areas[:, None], np.ones(len(own)), borders, np.ones(len(borders)))
     return _joined(single, groups, single.vectors)
 

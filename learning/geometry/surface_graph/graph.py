@@ -18,7 +18,7 @@ from .air import backwards
 from .clustering import cluster
 from .distances import distance_table, distances_from, voxel_paths
 from .inscribed import Circles, Squares, largest_circle, largest_square
-from .objects import segment
+from .objects import floor_voxels, segment
 from .voxelization import voxelize
 from .voxels import Voxels, distinct, members, sums
 
@@ -111,9 +111,10 @@ def surface_graph(mesh: Mesh, floor: float | None = None, size: float | None = N
     if not len(voxels.points):
         none = np.zeros(0, int)
         return SurfaceGraph(voxels, none, none, voxels.points, voxels.normals, voxels.areas, none)
-    voxel_objects = segment(voxels, floor)
+    on_floor = floor_voxels(voxels, floor)
+    voxel_objects = segment(voxels, on_floor)
     voxel_nodes, normals = cluster(voxels, voxel_objects)
-    normals[backwards(voxels, voxel_nodes, normals)] *= -1
+    normals[backwards(voxels, voxel_nodes, normals, on_floor)] *= -1
     used = np.flatnonzero(voxel_nodes >= 0)
     nodes, weights = voxel_nodes[used], voxels.areas[used]
     areas = np.bincount(nodes, weights).astype(float)

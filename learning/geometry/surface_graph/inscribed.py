@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import binary_dilation, distance_transform_cdt, distance_transform_edt
 
-from ...arrays import Bools, Floats, cross, unit
+from ...arrays import Bools, Floats
+from .voxels import tangents
 
 PIXELS = 2  # along a voxel
 SPREAD = 2  # pixels by which each voxel's point is widened, which closes the gaps between them
@@ -52,8 +53,7 @@ def _turned(axes: Floats, count: int) -> Floats:
 
 def _lined_up(points: Floats, normal: Floats) -> Floats:
     """(2, 3): the axes in the plane along which the points have the smallest box."""
-    across = unit(cross(normal, np.eye(3)[np.abs(normal).argmin()]))
-    tried = _turned(np.array([across, cross(normal, across)]), 45)
+    tried = _turned(np.array(tangents(normal)), 45)
     return np.asarray(tried[np.ptp(tried @ points.T, axis=2).sum(axis=1).argmin()])
 
 

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.ndimage import median
 
 from ...arrays import Bools, Ints
-from ..normals import components
-from .voxels import Voxels
+from .voxels import Voxels, connected
 
 UNEVEN = 0.08  # metres by which a scanned floor may lie above or below its height
 LEVEL = np.cos(np.radians(25))
@@ -15,16 +14,17 @@ TILE = 0.5  # metres: over this length a floor has one height
 ROUGH = 0.025  # metres above that height, up to which a voxel is still floor
 
 
-def segment(voxels: Voxels, floor: float | None) -> Ints:
+def segment(voxels: Voxels, on_floor: Bools) -> Ints:
     """(V,): the object of each voxel. The floor is one object, however many pieces of it were seen."""
-    on_floor = np.zeros(len(voxels.points), bool) if floor is None else _on_floor(voxels, floor)
     first, second = voxels.pairs.T
-    standing = ~(on_floor[first] | on_floor[second])
-    objects = components(len(on_floor), first[standing], second[standing])
+    objects = connected(voxels, ~(on_floor[first] | on_floor[second]))
     return np.unique(np.where(on_floor, -1, objects), return_inverse=True)[1] if on_floor.any() else objects
 
 
-def _on_floor(voxels: Voxels, floor: float) -> Bools:
+def floor_voxels(voxels: Voxels, floor: float | None) -> Bools:
+    """(V,): which are part of a floor at about this height."""
+    if floor is None:
+        return np.zeros(len(voxels.points), bool)
     heights, rough = voxels.points[:, 2] - floor, max(ROUGH, voxels.size / 2)
     low = np.flatnonzero(np.abs(heights) < UNEVEN + rough)
     upward = voxels.normals[low, 2] if voxels.sided else np.abs(voxels.normals[low, 2])

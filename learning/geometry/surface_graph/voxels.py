@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import connected_components
 
-from ...arrays import Floats, Ints
+from ...arrays import Bools, Floats, Ints, cross, unit
 
 BITS = 20  # of a cell's key for each axis, which leaves three for the way that a surface faces
 OFFSET = 0.381966  # of a cell. Models are built to round measures, and a face between two cells would flicker
@@ -20,7 +22,7 @@ class Voxels:
     points: Floats  # (V, 3): the mean position of the surface in each
     normals: Floats  # (V, 3)
     areas: Floats  # (V,), square metres
-    pairs: Ints  # (P, 2): the voxels that touch, each pair once
+    pairs: Ints  # (P, 2): the voxels that touch, each pair once, in order
     sided: bool  # the normals point to the open air; those of a bare cloud have either sign
 
 
@@ -40,15 +42,32 @@ def cell_keys(points: Floats, origin: Floats, size: float) -> Ints:
 
 def touching(keys: Ints) -> Ints:
     """(P, 2): the pairs among sorted keys whose cells are the same, or share a face, an edge or a corner."""
-    own = np.arange(len(keys))
-    firsts, seconds = [], []
-    for x, y in ((0, 0), (0, 1), (1, -1), (1, 0), (1, 1)):
-        column = keys + ((x << 2 * BITS) + (y << BITS))
-        start = np.searchsorted(keys, column - 1) if x or y else own + 1
-        counts = np.searchsorted(keys, column + 2) - start
-        firsts.append(np.repeat(own, counts))
-        seconds.append(np.repeat(start - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum()))
-    return np.array([np.concatenate(firsts), np.concatenate(seconds)]).T
+    x, y = 1 << 2 * BITS, 1 << BITS
+    columns = keys + np.array([0, y, x - y, x, x + y])[:, None]
+    starts = np.vstack([np.arange(len(keys)) + 1, np.searchsorted(keys, columns[1:] - 1)])
+    runs, ranks = counted((np.searchsorted(keys, columns + 2) - starts).T.ravel())
+    return np.array([runs // len(columns), starts.T.ravel()[runs] + ranks]).T
+
+
+def counted(counts: Ints) -> tuple[Ints, Ints]:
+    """For each count, that many items: whose each is, and its number among them."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def connected(voxels: Voxels, joined: Bools) -> Ints:
+    """(V,): the piece of each voxel, if only these of the pairs (P,) hold. Their order saves sorting a matrix."""
+    first, second = voxels.pairs.T
+    count = len(voxels.points)
+    rows = np.append(0, np.cumsum(np.bincount(first[joined], minlength=count)))
+    links = csr_matrix((np.ones(rows[-1]), second[joined], rows), shape=(count, count))
+    return np.asarray(connected_components(links, directed=False)[1], np.intp)
+
+
+def tangents(normals: Floats) -> tuple[Floats, Floats]:
+    """Two directions (..., 3) square to each normal and to each other; the first crossed with the second is it."""
+    across = unit(cross(normals, np.eye(3)[np.abs(normals).argmin(axis=-1)]))
+    return across, unit(cross(normals, across))
 
 
 def sums(groups: Ints, values: Floats, count: int = 0) -> Floats:
