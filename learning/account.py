@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from .beat import Beat, spec_of
 from .geometry.free_space import is_outside
 from .geometry.room import Room
-from .pigraphs.choices import free_kinds, unsuitable
+from .pigraphs.choices import free_kinds, is_sure, unsuitable
 from .pigraphs.pigraph import PiGraph
+from .pigraphs.roles import kind_of
+from .pigraphs.setting import Setting
 from .pigraphs.snapshot import Snapshot
+from .stand_ins import replaced_by
 
 HOPELESS = 0.04  # m of penetration or of gap; a pose that is further off is not shown
 
@@ -16,12 +21,7 @@ def account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> lis
     setting = snapshot.setting
     objects = [f"{'added' if t in setting.added else 'used'} {t.part.name}" for t in setting.things.values()]
     lines = [f"{beat.actor}: {', '.join([spec_of(beat.actions), *objects])}."]
-    for noun in (noun for noun, thing in setting.things.items() if thing in setting.added and noun in free_kinds(room)):
-        lines.append(
-            f"The room's own {noun} stays where it is, and another is held."
-            if noun in setting.held
-            else f"No {noun} in the room had a place free."
-        )
+    lines += [line for noun in setting.things for line in _origin(noun, setting, room)]
     if unknown_words := [word for word in beat.manner if word not in snapshot.posture.manner]:
         lines.append(f"No posture that fits here is {' and '.join(map(repr, unknown_words))}.")
     doubts = [
@@ -31,6 +31,27 @@ def account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> lis
     if is_outside(room, snapshot.fit.posed.pose.root):
         doubts.append("there was no space on the room's own floor, so this is outside it")
     return lines + [f"Doubtful: {doubt}." for doubt in doubts + [fault(snapshot)] * (not snapshot.sound)]
+
+
+def _origin(noun: str, setting: Setting, room: Room) -> Iterator[str]:
+    """Where an object came from, unless that is plain."""
+    thing = setting.things[noun]
+    part = thing.part
+    if thing not in setting.added:
+        if part.guesses:
+            doubt = "" if is_sure(thing) else ", though it is not much like one"
+            yield f"{part.name} is taken for the {kind_of(noun)} by its shape{doubt}."
+        return
+    if noun in setting.held:
+        yield from [f"The room's own {noun} stays where it is, and another is held."] * (noun in free_kinds(room))
+    elif scanned := replaced_by(thing, room):
+        yield f"{part.name} is a model fitted over {scanned.part.name}, which is still there."
+    elif noun in free_kinds(room):
+        yield f"No {noun} in the room had a place free."
+    elif noun in setting.named and any(other.part.scanned for other in room.things):
+        yield f"No {noun} was found in the scan, so one is added in free space."
+    if credit := ", ".join(filter(None, map(part.credit.get, ("name", "author", "licence")))):
+        yield f"{part.name} is from the library: {credit}."
 
 
 def fault(snapshot: Snapshot) -> str:

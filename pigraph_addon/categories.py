@@ -8,6 +8,7 @@ from bpy.types import Object
 
 from ..learning.geometry.room import PERSON
 from ..learning.geometry.scan import noun_of
+from ..learning.recognition.shapes import shaped_nouns
 from . import tags
 from .labels import has_labels
 from .nouns import noun_in, words_of
@@ -26,9 +27,9 @@ def scene_categories() -> set[str]:
 
 
 def named_by(nouns: Collection[str]) -> set[str]:
-    """Those of the nouns that something is named or tagged as."""
+    """Those of the nouns that something is named or tagged as, or may be known as by its shape."""
     found = (noun_in(str(source.get(tags.CATEGORY, source.name)), nouns) for source in _things())
-    return {noun for noun in found if noun and noun in nouns}
+    return {noun for noun in (*found, *shaped_nouns()) if noun and noun in nouns}
 
 
 def words_in_names() -> set[str]:

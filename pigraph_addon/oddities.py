@@ -16,7 +16,7 @@ ASIDE = np.radians(60)  # between the front that a tag gives and the one that th
 
 def oddities(part: Part) -> list[str]:
     """Sentences for the user about a part in its own frame."""
-    if part.category not in FURNITURE:
+    if part.category not in FURNITURE or part.guesses:
         return []
     length = np.ptp(part.mesh.bounds, axis=0).max()
     if not SHORTEST <= length <= LONGEST:

@@ -137,7 +137,7 @@ def _set(source: _Source) -> Set | None:
         # A track was not recorded among what has been staged since, nor beside Blender's default cube.
         return category != PERSON and not (scans and (category is None or has_labels(owner)))
 
-    found = read_set(nouns, keep, scans or None)
+    found = read_set(nouns, keep, scans or None, by_shape=False)
     if source.track and not scans and len(found.scans) > 1:
         names = ", ".join(repr(scan.name) for scan in found.scans)
         raise PiGraphError(f"{source.name!r} is named after none of the scans {names}. Hide all but its own.")

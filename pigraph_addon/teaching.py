@@ -102,7 +102,7 @@ def _pupil(person: Object | str | None) -> Object:
 
 
 def _example(rig: Rig, nouns: set[str], aliases: dict[str, str]) -> tuple[Set, Example]:
-    found = read_set(nouns, keep=lambda _, category: category != PERSON, aliases=aliases)
+    found = read_set(nouns, keep=lambda _, category: category != PERSON, aliases=aliases, by_shape=False)
     return found, Example(rig.character, read_pose(rig), found.room)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -36,6 +37,12 @@ class Mesh:
         corners, count = self.faces.ravel(), len(self.vertices)
         sums = [np.bincount(corners, np.repeat(axis, 3), count) for axis in self.face_vectors.T]
         return unit(np.stack(sums, axis=1).astype(float))
+
+
+def joined(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+    faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
+    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(faces))
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Part:
     look: Look | None = None
     credit: Mapping[str, str] = field(default_factory=dict)  # of a library's model: name, author, licence, source
     guesses: Mapping[str, float] = field(default_factory=dict)  # if known only by its shape: 0 to 1 for each noun
+    scanned: bool = False  # it is a piece of a scan
 
     @cached_property
     def key(self) -> bytes:

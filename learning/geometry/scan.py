@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..beat import plain_word
+from .cache import by_content
 from .floor import bottom, floor_height
 from .frames import own_frame
 from .mesh import Mesh
@@ -17,7 +18,7 @@ from .pieces import by_majority, submesh
 from .room import FLOOR, Labels, Part, Placed, Room
 from .transforms import to_local
 
-__all__ = ["Scan", "floor_height", "noun_of", "plain_label", "room_of"]
+__all__ = ["Scan", "floor_height", "floor_of", "noun_of", "plain_label", "room_of"]
 
 # metres: a scan with no floor whose lowest point is in this range, as a desk's top is, keeps its own zero
 ZERO_IS_GROUND = (-0.05, 1.2)
@@ -65,7 +66,7 @@ def plain_label(label: str) -> str:
 def room_of(scan: Scan) -> Room:
     """Each labelled object as a part in its own frame; the floor and the unlabelled rest in the scan's frame."""
     parts = list(_parts(scan))
-    floor = _floor(scan, parts)
+    floor = _floor(scan, parts) if scan.floor is None else scan.floor
     return Room(tuple(Placed(p) if p.category in (FLOOR, None) else _in_own_frame(p, floor) for p in parts), floor)
 
 
@@ -101,13 +102,18 @@ def _take(mesh: Mesh, vertex_pieces: Ints, face_pieces: Ints, pieces: list[int])
     return taken, np.searchsorted(pieces, np.where(vertices[old], vertex_pieces[old], borrowed))
 
 
+@by_content(maxsize=16)
+def floor_of(part: Part) -> float | None:
+    return floor_height(part.mesh)
+
+
 def _floor(scan: Scan, parts: list[Part]) -> float:
     """What is labelled as furniture is never taken for the floor."""
-    meshes = {part.category: part.mesh for part in parts}
-    if FLOOR in meshes:
-        found = floor_height(meshes[FLOOR])
-        return float(np.median(meshes[FLOOR].vertices[:, 2])) if found is None else found
-    if None in meshes and (found := floor_height(meshes[None])) is not None:
+    kinds = {part.category: part for part in parts}
+    if FLOOR in kinds:
+        found = floor_of(kinds[FLOOR])
+        return float(np.median(kinds[FLOOR].mesh.vertices[:, 2])) if found is None else found
+    if None in kinds and (found := floor_of(kinds[None])) is not None:
         return found
     lowest = bottom(scan.mesh)
     return 0.0 if ZERO_IS_GROUND[0] <= lowest <= ZERO_IS_GROUND[1] else lowest

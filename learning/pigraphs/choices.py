@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ..beat import Beat
 from ..geometry.field import field_of
 from ..geometry.room import FLOOR, PERSON, Placed, Room
 from ..geometry.scenery import world_bounds
@@ -24,6 +25,9 @@ TOUCHED, FIRMLY, SHOES = 0.02, 12, 0.12  # m from so many vertices of a skin tha
 OCCUPIED = 0.5  # m between the middles of a thing and of someone who is on it
 UNSUITABLE = 12.0  # the cost of a support's height, 3.5 standard deviations, past which it is a last resort
 LAST_RESORT = 10.0  # m: what being occupied is worth in distance between the objects of one action
+MEANT, AKIN = 30.0, 0.01  # likewise: being selected, and being only kin to the noun
+POINTED = 20.0  # for each metre from the point that the user gave
+SURE, DOUBT = 0.7, 3.0  # a guess from which things are equally good, and the worth of one that is e times less
 
 
 def _free(room: Room) -> list[Placed]:
@@ -50,6 +54,19 @@ def free_kinds(room: Room) -> set[str]:
     return kinds | {noun for noun, kin in KIN.items() if kinds & set(kin) and noun not in ON_REQUEST}
 
 
+def odds_of(thing: Placed) -> float:
+    """How like its category it looks; 1 if it was named or labelled so."""
+    return thing.part.guesses.get(thing.part.category or "", 1.0)
+
+
+def is_sure(thing: Placed) -> bool:
+    return odds_of(thing) >= SURE
+
+
+def serves(thing: Placed, noun: str) -> bool:
+    return thing.part.category in (kind_of(noun), *KIN.get(kind_of(noun), ()))
+
+
 def serving(noun: str, room: Room, rng: np.random.Generator, named: bool = True) -> list[Placed]:
     """Things of that kind in a random order, and then their kin."""
     things = _free(room)
@@ -58,20 +75,32 @@ def serving(noun: str, room: Room, rng: np.random.Generator, named: bool = True)
     return [thing for kind in (kind_of(noun), *kin) for thing in things if thing.part.category == kind]
 
 
-def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room) -> list[dict[str, Placed]]:
-    """Ways to give each noun one of its things: first those that stand together, are free and of a usual height."""
+def choices(there: dict[str, list[Placed]], pigraph: PiGraph, room: Room, beat: Beat) -> list[dict[str, Placed]]:
+    """Ways to give each noun one of its things: first those that are meant, together, free and of a usual height."""
     people = [middle_of(thing)[:2] for thing in room.things if thing.part.category == PERSON]
-    present = {noun: things for noun, things in there.items() if things}
+    dislikes = {(noun, thing): _dislike(thing, noun, beat) for noun, things in there.items() for thing in things}
+    present = {noun: sorted(things, key=lambda t: dislikes[noun, t]) for noun, things in there.items() if things}
 
     def awkwardness(choice: dict[str, Placed]) -> float:
         places = np.array([middle_of(thing)[:2] for thing in choice.values()]).reshape(-1, 2)
         taken = sum((np.linalg.norm(places - person, axis=1) < OCCUPIED).sum() for person in people)
-        return float(LAST_RESORT * taken + np.linalg.norm(places - places[:1], axis=1).sum())
+        apart = np.linalg.norm(places - places[:1], axis=1).sum()
+        return float(LAST_RESORT * taken + apart + sum(dislikes[pair] for pair in choice.items()))
 
     ways = itertools.islice(itertools.product(*present.values()), MOST_COMPARED)
     nearest = sorted((_each_once(present, way) for way in ways), key=lambda way: (-len(way), awkwardness(way)))
     nearest = nearest[:MOST_TRIED]
     return sorted(nearest, key=lambda choice: bool(len(nearest) > 1 and unsuitable(choice, pigraph, room)))
+
+
+def _dislike(thing: Placed, noun: str, beat: Beat) -> float:
+    """In metres between the objects of one action."""
+    dislike = DOUBT * max(np.log(SURE / odds_of(thing)), 0)
+    dislike += AKIN * (thing.part.category != kind_of(noun)) - MEANT * (thing.part.name in beat.selected)
+    if beat.near is not None:
+        point = to_local(thing.transform, np.array(beat.near))
+        dislike += POINTED * np.hypot(*(point - np.clip(point, *thing.part.mesh.bounds))[:2])
+    return float(dislike)
 
 
 def _each_once(nouns: Iterable[str], things: Sequence[Placed]) -> dict[str, Placed]:

@@ -1,0 +1,55 @@
+"""The walls of a room that is one mesh."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+
+from ..arrays import Bools, Floats, unit
+from ..geometry.mesh import Mesh
+from ..geometry.transforms import about_z, upright, wrapped
+
+UPRIGHT = np.sin(np.radians(20))  # of a face's normal from level
+ALONG = np.cos(np.radians(30))  # and from a wall's
+THICK = 0.06  # m on either side of a wall's plane
+LEAST_AREA, LEAST_HEIGHT = 2.0, 1.5  # square metres, and m from the floor to its top
+SOLID = 0.45  # the least share of its outline that it fills, as the front of a bookcase does not
+TURNS = np.radians(np.arange(0, 180, 1.5))
+MOST_VOTES, MOST_TRIED = 20_000, 16  # faces, and planes
+
+
+def walls_in(mesh: Mesh, free: Bools, middle: Floats) -> Iterator[tuple[Floats, Bools]]:
+    """Among the `free` faces above a floor at z = 0: each wall's frame, which faces `middle`, and its faces."""
+    areas, normals = np.linalg.norm(mesh.face_vectors, axis=1), unit(mesh.face_vectors)
+    corners = mesh.vertices[mesh.faces]
+    centres, left = corners.mean(axis=1) - middle, free & (np.abs(normals[:, 2]) < UPRIGHT)
+    for _ in range(MOST_TRIED):
+        if areas[left].sum() < LEAST_AREA:
+            return
+        heading, offset = _fullest_plane(centres[left], normals[left], areas[left])
+        inwards = about_z(heading)[:, 1]
+        own = left & (np.abs(normals @ inwards) > ALONG) & (np.abs(centres @ inwards - offset) < THICK)
+        if areas[own].sum() < LEAST_AREA:
+            return
+        left &= ~own
+        length, top = np.ptp(corners[own] @ about_z(heading)[:, 0]), corners[own, :, 2].max()
+        if top > LEAST_HEIGHT and areas[own].sum() > SOLID * length * top:
+            yield upright(middle + offset * inwards, float(wrapped(heading + np.pi * (offset < 0)))), own
+
+
+def _fullest_plane(centres: Floats, normals: Floats, areas: Floats) -> tuple[float, float]:
+    """The heading of its frame, and its distance along that frame's Y."""
+    shares = np.cumsum(areas) / areas.sum()
+    voters, votes = np.unique(np.searchsorted(shares, (np.arange(MOST_VOTES) + 0.5) / MOST_VOTES), return_counts=True)
+    best = (0.0, 0.0, 0.0)
+    for turn, direction in zip(TURNS, about_z(TURNS)[:, :, 1], strict=True):
+        agreement = np.abs(normals[voters] @ direction)
+        if (near := agreement > ALONG).any():
+            offsets = centres[voters[near]] @ direction
+            bins = ((offsets - offsets.min()) / (THICK / 3)).astype(int)
+            counts = uniform_filter1d(np.bincount(bins, votes[near] * agreement[near] ** 8), 3, mode="constant")
+            held = np.abs(bins - counts.argmax()) <= 1
+            best = max(best, (float(counts.max()), float(turn), float(offsets[held].mean()) if held.any() else 0.0))
+    return best[1], best[2]
