@@ -10,6 +10,7 @@ from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 
 from ..learning.arrays import Floats
+from ..learning.catalog.libraries.looks import Mapped
 from ..learning.geometry.mesh import Look, Mesh
 from .materials import GRAIN_ATTRIBUTE, GRAINS, blender_material
 
@@ -36,6 +37,8 @@ def build_mesh(name: str, mesh: Mesh, look: Look | None) -> bpy.types.Mesh:
         data.set_sharp_from_angle(angle=look.crease if look else BARE_CREASE)
         if look:
             _dress(data, mesh, replace(look, face_materials=look.face_materials[sound]))
+        if isinstance(look, Mapped) and look.uvs is not None and look.uvs.any():
+            data.uv_layers.new(name="UVMap").uv.foreach_set("vector", look.uvs[sound].astype(np.float32).ravel())
     data.update()
     return data
 

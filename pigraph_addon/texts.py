@@ -15,6 +15,7 @@ from ..learning.language.person import Person
 from ..learning.language.vocabulary import Vocabulary, default_vocabulary, read_words, spelling_of
 
 Words: TypeAlias = Mapping[str, str] | Path | str | None  # what each word means, or a file of them
+PEOPLE = ("role", "name")  # kinds of word: a large library has a model of a boy, who is still someone to pose
 
 
 def parse(
@@ -27,6 +28,9 @@ def parse(
     try:
         return parsing.parse(text, known)
     except PiGraphError:
+        if library is not None:  # it may have a model of a watch or a ring, which hides the verb
+            with suppress(PiGraphError):
+                return parsing.parse(text, _with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
         # Any word of a name may be a noun, as in `Throne.001`. Most are not, so they count only as a last resort.
         if "bpy" in sys.modules:
             from .categories import words_in_names
@@ -36,17 +40,20 @@ def parse(
         raise
 
 
-def vocabulary(model: Path | str | None = None, library: Path | str | None = None) -> Vocabulary:
-    """What loads slowly is loaded only if it is asked for."""
+def vocabulary(
+    model: Path | str | None = None, library: Path | str | None = None, kept: Collection[str] = PEOPLE
+) -> Vocabulary:
+    """What loads slowly is loaded only if it is asked for. Words of the `kept` kinds are not lost to a library."""
     actions, nouns = list[Action](), set[str]()
     if model is not None:
         from .models import open_model
 
         actions += [action for pigraph in open_model(model).pigraphs.values() for action in pigraph.actions]
     if library is not None:
-        from ..learning.catalog.library import Catalog
+        from .libraries import open_catalog
 
-        nouns.update(Catalog(Path(library)).categories)
+        meanings = {noun: default_vocabulary().look_up([noun]) or {} for noun in open_catalog(library).categories}
+        nouns.update(noun for noun, kinds in meanings.items() if kinds.keys().isdisjoint(kept))
     if "bpy" in sys.modules:
         from .categories import scene_categories
 

@@ -27,6 +27,9 @@ from .posing import Rig, check_obeyed, pose, restored_on_failure, standing_place
 from .scene import all_or_nothing, in_units, metres_per_unit, new_collection, new_object, scene, view_layer
 from .studio import add_floor
 
+# The custom properties of a library's model, by the keys of `Part.credit`. What the library does not say is empty.
+CREDITS = {"author": "pigraph_author", "licence": "pigraph_licence", "source": "pigraph_source"}
+
 
 @dataclass(frozen=True)
 class Written:
@@ -107,6 +110,8 @@ def add_part(placed: Placed, collection: Collection) -> Object:
     added.matrix_world = in_units(placed.transform)
     if part.category:
         added[tags.CATEGORY] = part.category
+    for fact, key in CREDITS.items() if part.credit else ():
+        added[key] = part.credit.get(fact, "")
     return added
 
 

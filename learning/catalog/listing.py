@@ -62,7 +62,7 @@ def _opened(
             yield file
         elif (suffix := file.path.suffix.lower()) == ".sh3f":
             try:
-                yield from list_sweet_home(file.path, file.source)
+                yield from list_sweet_home(file.path, file.path.name)
             except PiGraphError as error:
                 yield error
         elif loader is None and suffix in (".gltf", ".fbx", ".blend"):

@@ -12,7 +12,7 @@ from ...geometry.scan import noun_of
 from ...io.text import read_text
 from .entry import Asset, Entry, Interrupted, Loader
 from .index import Index
-from .names import catalog_category, known_category
+from .names import category_of, known_category
 
 CATALOGS = "blender_assets.cats.txt"
 
@@ -44,7 +44,7 @@ def _models(file: Entry, assets: list[Asset], root: Path) -> list[Entry]:
 
 def _entry(file: Entry, asset: Asset, hints: list[str]) -> Entry:
     name = asset.member.partition("/")[2]
-    category = noun_of(asset.category) or catalog_category([name, *hints])
+    category = noun_of(asset.category) or category_of([name, *hints], name)
     source = f"{file.source}/{asset.member}"
     return replace(
         file,

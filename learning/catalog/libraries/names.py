@@ -41,8 +41,7 @@ def known_category(names: Iterable[str]) -> str | None:
 def catalog_category(names: Sequence[str]) -> str:
     """Of a model's own name, then its tags. A stranger's `Screen` must pass for a monitor, not give the word away."""
     category = category_of(names, names[0])
-    tags = default_vocabulary().look_up([category]) or {}
-    return category if category in _KNOWN or "stand_in" in tags else tags.get("thing", category)
+    return category if category in _KNOWN else (default_vocabulary().look_up([category]) or {}).get("thing", category)
 
 
 def _words(name: str) -> list[str]:

@@ -11,18 +11,20 @@ from ...arrays import Floats
 from ...errors import PiGraphError
 from ...geometry.mesh import Mesh
 from ...geometry.transforms import about_z
-from .usual import Samples, examples, form_of, samples_of
+from .usual import Example, Samples, described, examples, samples_of
 
 LONGEST = 12.0  # m: no furniture is longer, and a mug measured in millimetres is
 Y_UP_TO_Z_UP = np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]])
 # An export with its scale applied twice is a hundred times too small.
 UNITS = {0.01: "centimetres", 0.001: "millimetres", 0.0254: "inches", 100.0: "hundreds of metres"}
 ODD_SIZE = np.log(3.0)  # from the usual length, within which a model is believed to be in metres
-OTHER_UNIT = np.log(1.7)  # and within which it must come in another unit
+OTHER_UNIT = np.log(2.0)  # and within which it must come in another unit
 INCH_DOUBT = 0.25  # added to that miss, as a small chair in centimetres is likelier than a large one in inches
 LAID_DOWN = frozenset({"book", "notebook", "phone", "pen", "marker"})  # modelled any way up, whatever the format
+HANDLED = "cup"  # has no front, and is turned to have its handle where the hand expects it
 THIN = 0.05  # of the longest side, added to each, as the thickness of a sheet says little
-PROPORTION = 0.35  # the weight of the logarithms of the sides, against the form's
+PROPORTION_WEIGHT, CREST_WEIGHT = 0.35, 0.5  # against the form's
+ALIKE = 0.6  # the most that a model may be unlike its category and still be turned to suit it
 SURE = 0.12  # how much more like its category a turned model must be
 ON_ZERO = 0.01  # of its size: a model whose lowest point is this near to zero was made standing there
 
@@ -30,7 +32,8 @@ ON_ZERO = 0.01  # of its size: a model whose lowest point is this near to zero w
 def unit_of(where: Path, mesh: Mesh, category: str, stated: bool) -> float:
     """Metres to one of the file's units. If a catalog has `stated` the size, it is only checked."""
     length = float(np.ptp(mesh.bounds, axis=0).max())
-    if not (usual := np.array([example.size.max() for example in examples(category)])).size:
+    usual = np.array([example.size.max() for example in examples(category, kin=False)])
+    if not len(usual):
         if length > LONGEST:
             raise PiGraphError(f"{where}: is {length:,.0f} units long, so it is not in metres.")
         return 1.0
@@ -48,28 +51,35 @@ def unit_of(where: Path, mesh: Mesh, category: str, stated: bool) -> float:
 
 def turn_of(mesh: Mesh, category: str, up_known: bool, front_known: bool) -> Floats:
     """(3, 3): the quarter turns that stand the model up and face it to -Y. In doubt it stays as it is."""
-    low, size = mesh.bounds[0], np.ptp(mesh.bounds, axis=0)
-    _, on_y, on_z = np.abs(low) < ON_ZERO * size.max()
-    plain = Y_UP_TO_Z_UP if on_y and not on_z and not up_known else np.eye(3)
+    size = np.ptp(mesh.bounds, axis=0)
     if category in LAID_DOWN:
         return _by_proportions(size, category)
-    if front_known or not (usual := examples(category)):
-        return plain
+    _, on_y, on_z = np.abs(mesh.bounds[0]) < ON_ZERO * size.max()
+    ups = [np.eye(3)] if up_known or on_z > on_y else [Y_UP_TO_Z_UP] if on_y > on_z else [np.eye(3), Y_UP_TO_Z_UP]
+    if (front_known and category != HANDLED) or not (usual := examples(category)):
+        return ups[0]
     samples = samples_of(mesh)
+    turns = [np.rint(about_z(quarter * np.pi / 2)) @ up for up in ups for quarter in range(4)]
+    shapes, proportions = np.array([_unlikeness(samples, turn, usual) for turn in turns]).T
+    # Another heading is a further guess, so it has to be surer than another up axis. A bare box stays as it is.
+    aside, tipped = np.arange(len(turns)) % 4 > 0, np.arange(len(turns)) >= 4
+    better = (shapes < shapes[0] - SURE / 4) & ((shapes < ALIKE) | ~aside)
+    costs = np.where(better, shapes + proportions + SURE * (aside + 0.75 * tipped), np.inf)
+    costs[0] = shapes[0] + proportions[0]
+    return turns[int(costs.argmin())]
 
-    def misses(turn: Floats) -> tuple[float, float]:
-        """Of form and proportions together, and of form alone."""
-        form = form_of(Samples(samples.points @ turn.T, samples.normals @ turn.T))
-        each = [(1 - form @ example.form, _disproportion(np.abs(turn) @ size, example.size)) for example in usual]
-        return min(a + PROPORTION * b for a, b in each), min(a for a, _ in each)
 
-    # Another heading is a further guess, so it has to be surer than another up axis.
-    ups = [np.eye(3)] if up_known else [np.eye(3), Y_UP_TO_Z_UP]
-    turns = [(np.rint(about_z(quarter * np.pi / 2)) @ up, bool(quarter)) for up in ups for quarter in range(4)]
-    scored = [(misses(turn), aside, turn) for turn, aside in turns]
-    total, form = misses(plain)
-    doubted = [(both + SURE * (1 + aside) / 2, turn) for (both, own), aside, turn in scored if own < form - SURE / 4]
-    return min([(total, plain), *doubted], key=lambda each: each[0])[1]
+def _unlikeness(samples: Samples, turn: Floats, usual: list[Example]) -> tuple[float, float]:
+    """To the nearest example: of the shape within its box, and of the box."""
+    own = described(Samples(samples.points @ turn.T, samples.normals @ turn.T))
+    misses = [
+        (
+            float(1 - own.form @ each.form + CREST_WEIGHT * np.linalg.norm(own.crest - each.crest)),
+            PROPORTION_WEIGHT * _disproportion(own.size, each.size),
+        )
+        for each in usual
+    ]
+    return min(misses, key=sum)
 
 
 def _by_proportions(size: Floats, category: str) -> Floats:

@@ -14,6 +14,7 @@ from ..generate import STYLES, generate
 
 SAMPLES = 6000  # points on a surface
 CELLS = 8  # along each side of a model's box
+CREST = 0.12  # of the height
 # Catalogs mix these up, and have no bench of PiGraph's to go by.
 KIN = {
     "chair": ("armchair", "stool"),
@@ -32,18 +33,20 @@ class Samples(NamedTuple):
 
 class Example(NamedTuple):
     size: Floats  # (3,)
-    form: Floats
+    form: Floats  # a unit vector of where in its box the surface lies, and across which axis
+    crest: Floats  # (2,): where its top is, as shares of the box. A back or a headboard is behind
 
 
-def examples(category: str) -> list[Example]:
-    """None for a category that PiGraph does not know."""
-    return [example for kind in (category, *KIN.get(category, ())) for example in _examples(kind)]
+def examples(category: str, kin: bool = True) -> list[Example]:
+    """None for a category that PiGraph does not know. Those of its `kin` stand in for any that it lacks."""
+    kinds = (category, *KIN.get(category, ())) if kin or category not in STYLES else (category,)
+    return [example for kind in kinds for example in _examples(kind)]
 
 
 @cache
 def _examples(category: str) -> tuple[Example, ...]:
     meshes = (generate(category, np.random.default_rng(0), style).mesh for style in STYLES.get(category, ()))
-    return tuple(Example(np.ptp(mesh.bounds, axis=0), form_of(samples_of(mesh))) for mesh in meshes)
+    return tuple(described(samples_of(mesh)) for mesh in meshes)
 
 
 def samples_of(mesh: Mesh) -> Samples:
@@ -53,13 +56,14 @@ def samples_of(mesh: Mesh) -> Samples:
     return Samples(np.einsum("nc,nca->na", shares, mesh.vertices[mesh.faces[faces]]), unit(mesh.face_vectors[faces]))
 
 
-def form_of(samples: Samples) -> Floats:
-    """A unit vector of where in its box a surface lies, and across which axis. It knows nothing of proportions."""
-    low, high = samples.points.min(axis=0), samples.points.max(axis=0)
-    cells = np.minimum((samples.points - low) / np.maximum(high - low, 1e-12) * CELLS, CELLS - 1).astype(int)
+def described(samples: Samples) -> Example:
+    size = np.ptp(samples.points, axis=0)
+    shares = (samples.points - samples.points.min(axis=0)) / np.maximum(size, 1e-12)
+    cells = np.minimum(shares * CELLS, CELLS - 1).astype(int)
     flat = np.ravel_multi_index(tuple(cells.T), (CELLS,) * 3)
     areas = np.stack([np.bincount(flat, axis**2, CELLS**3) for axis in samples.normals.T]).reshape(3, *[CELLS] * 3)
     # A cell that is filled twice over, as by a hidden face, says no more than one that is filled once.
     form = gaussian_filter(np.minimum(areas / (SAMPLES / CELLS**3), 1.0), (0, 0.7, 0.7, 0.7)).ravel()
     form -= form.mean()
-    return np.asarray(form / np.linalg.norm(form))
+    crest = shares[shares[:, 2] >= shares[:, 2].max() - CREST, :2].mean(axis=0)
+    return Example(size, form / np.linalg.norm(form), crest)
