@@ -2,11 +2,12 @@
 """Import Track and Import Scan, from the file browser or dropped on the viewport."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
@@ -19,6 +20,10 @@ from .settings import RELATIVE
 TRACK_SUFFIXES = (".bvh", ".csv", ".json", ".skeleton", ".tsv")
 SCAN_SUFFIXES = (".glb", ".obj", ".pcd", ".ply", ".pts", ".xyz")
 _UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
+_FORGOTTEN: Any = {"SKIP_SAVE"}  # what was set for one file is no guide to the next
+_FIND, _OTHER = "FIND", "OTHER"
+UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
+UNIT_NAMES = {"m": "Metres", "cm": "Centimetres", "mm": "Millimetres", "in": "Inches", "ft": "Feet"}
 
 
 class _Import(PiGraphOperator):
@@ -66,17 +71,57 @@ class PIGRAPH_OT_import_track(_Import):
 
 
 class PIGRAPH_OT_import_scan(_Import):
-    """Add a scanned room, with its labels as colours"""
+    """Add a scanned room or object, upright and in metres, with its labels as colours"""
 
     bl_idname = "pigraph.import_scan"
     bl_label = "Import Scan"
+    bl_options = {"REGISTER", "UNDO"}  # noqa: RUF012
 
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in SCAN_SUFFIXES), options={"HIDDEN"})
+    up: EnumProperty(
+        name="Up",
+        description="The axis of the file that points up",
+        items=[(_FIND, "Find", "Tell from its shape, and level it"), *((axis, axis.upper(), "") for axis in UP_AXES)],
+        options=_FORGOTTEN,
+    )
+    units: EnumProperty(
+        name="Units",
+        description="What the file's lengths are in",
+        items=[
+            (_FIND, "Find", "Tell from its size"),
+            *((unit, name, "") for unit, name in UNIT_NAMES.items()),
+            (_OTHER, "Other", "Give the length of one unit"),
+        ],
+        options=_FORGOTTEN,
+    )
+    metres: FloatProperty(
+        name="Metres", description="The length of the file's unit", default=1, min=1e-6, precision=4, options=_FORGOTTEN
+    )
+    use_floor: BoolProperty(name="Set Floor", description="Give the height of the floor", options=_FORGOTTEN)
+    floor: FloatProperty(
+        name="Floor", description="Its height along the up axis, in the file's units", precision=3, options=_FORGOTTEN
+    )
+
+    def draw(self, context: Context) -> None:
+        layout: Any = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        shown = {"up": True, "units": True, "metres": self.units == _OTHER, "use_floor": True, "floor": self.use_floor}
+        for name in filter(shown.get, shown):
+            layout.prop(self, name)
 
     def importer(self) -> Callable[[Path], Imported]:
         from ..pigraph_addon.scans import import_scan
 
-        return import_scan
+        # A script that passes a number means it, without the switch that the panel shows.
+        has_floor = (
+            self.use_floor if self.properties.is_property_set("use_floor") else self.properties.is_property_set("floor")
+        )
+        return partial(
+            import_scan,
+            up=None if self.up == _FIND else self.up,
+            units={_FIND: None, _OTHER: self.metres}.get(self.units, self.units),
+            floor=self.floor if has_floor else None,
+        )
 
 
 class _Drop(bpy.types.FileHandler):

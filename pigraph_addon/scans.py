@@ -10,33 +10,47 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Object
+from mathutils import Color
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Floats, Ints, unit
+from ..learning.geometry.floor import MOST_TILT
 from ..learning.geometry.mesh import Look, Material
 from ..learning.geometry.pieces import by_majority
 from ..learning.geometry.room import FLOOR
 from ..learning.geometry.scan import Scan, noun_of, plain_label
-from ..learning.io.scans import read_scan
+from ..learning.io.scans import read_aligned
 from . import tags
+from .clouds import palette, show_points
 from .labels import write_labels
-from .materials import node_tree
+from .materials import blender_material, node_tree
 from .meshes import build_mesh
 from .results import Imported
 from .scene import all_or_nothing, in_units, new_collection, new_object
-from .shapes import shape_of
+from .shapes import Shape, shape_of
 
+FLOOR_PROPERTY = "pigraph_floor"  # on a scan: the height of its floor in its own space, where the user gave one
 UNLABELLED = Material("Unlabelled", (0.5, 0.5, 0.5), roughness=0.9)
 _BACKGROUND = {FLOOR: (0.36, 0.33, 0.28), "wall": (0.62, 0.6, 0.55), "ceiling": (0.7, 0.7, 0.68)}
 _LABEL_COLOURS, _SCAN_COLOURS = "Labels", "Colours"  # the names of the colour attributes
 
 
-def import_scan(path: Path | str) -> Imported:
-    """Add a PLY, OBJ or GLB scan as one object, with its vertices in the file's order and its labels as colours."""
-    scan = read_scan(path)
+def import_scan(
+    path: Path | str, up: str | None = None, units: str | float | None = None, floor: float | None = None
+) -> Imported:
+    """Add a mesh or point cloud as one upright object, with its vertices in the file's order and its labels as colours.
+
+    `up` is an axis of the file: "x", "y", "z", "-x", "-y" or "-z". `units` is "m", "cm", "mm", "in", "ft" or the metres
+    to one unit. `floor` is a height along up, in those units. What is None is found, and the report says how.
+    """
+    scan, _ = read_aligned(Path(path), up, units, floor)
     with all_or_nothing():
         added = new_object(scan.name, _build(scan), new_collection(scan.name))
         added.matrix_world = in_units(np.eye(4))
         added[tags.SCAN] = scan.name
+        if scan.floor is not None:
+            added[FLOOR_PROPERTY] = scan.floor
+        if not len(scan.mesh.faces):
+            show_points(added, scan.mesh.vertices, *_point_materials(scan))
     nouns = sorted({noun_of(name) for name in scan.labels.names}) if scan.labels else []
     summary = f"{Path(path).name}: {len(scan.mesh.vertices):,} vertices; labels: {', '.join(nouns) or 'none'}."
     return Imported((added,), (summary, *scan.notes))
@@ -45,7 +59,8 @@ def import_scan(path: Path | str) -> Imported:
 def scan_of(source: Object) -> Scan:
     """An imported scan where it now stands, with whatever the artist has cut from it."""
     shape = shape_of(source)
-    return Scan(str(source[tags.SCAN]), shape.moved(shape.matrix), shape.labels, shape.piece_objects)
+    mesh = shape.moved(shape.matrix)
+    return Scan(str(source[tags.SCAN]), mesh, shape.labels, shape.piece_objects, floor=_given_floor(shape))
 
 
 def label_colour(label: str) -> tuple[float, float, float]:
@@ -55,18 +70,47 @@ def label_colour(label: str) -> tuple[float, float, float]:
     return _BACKGROUND.get(noun) or colorsys.hsv_to_rgb(hue, 0.9 - 0.35 * shade, 0.35 + 0.5 * shade)
 
 
-def _build(scan: Scan) -> bpy.types.Mesh:
-    # Materials, since the solid viewport shows colour attributes only after the user has changed its settings.
+def _given_floor(shape: Shape) -> float | None:
+    """Its height in the world under the middle of the scan, unless the scan has been tipped off it."""
+    height = shape.source.get(FLOOR_PROPERTY)
+    if height is None or not len(shape.mesh.vertices) or unit(shape.matrix[:3, 2])[2] < np.cos(MOST_TILT):
+        return None
+    if not isinstance(height, int | float) or not np.isfinite(height):
+        raise tags.damaged(shape.source, FLOOR_PROPERTY)
+    return float(shape.matrix[2] @ [*shape.mesh.bounds.mean(axis=0)[:2], height, 1])
+
+
+def _label_materials(scan: Scan) -> tuple[tuple[Material, ...], Ints, Ints]:
+    """One for each label and a last for the rest, the slot of each piece, and the piece of each vertex.
+
+    Materials, since the solid viewport shows colour attributes only after the user has changed its settings.
+    """
     names = [plain_label(name) for name in scan.labels.names] if scan.labels else []
     kinds = sorted(set(names))
     materials = (*(Material(kind, label_colour(kind), roughness=0.9) for kind in kinds), UNLABELLED)
     slot_of_piece = np.array([*map(kinds.index, names), len(kinds)])
     pieces = scan.labels.vertex_pieces if scan.labels else np.full(len(scan.mesh.vertices), -1)
+    return materials, slot_of_piece, pieces
+
+
+def _point_materials(scan: Scan) -> tuple[list[bpy.types.Material], Ints]:
+    """A cloud's materials, and each point's."""
+    materials, slot_of_piece, pieces = _label_materials(scan)
+    made, slots = [blender_material(material) for material in materials[:-1]], slot_of_piece[pieces]
+    if scan.colours is None:
+        return [*made, blender_material(UNLABELLED)], slots
+    shades, nearest = palette(scan.colours)
+    photographed = [_photographed(Color(shade).from_srgb_to_scene_linear()[:]) for shade in shades.tolist()]
+    return made + photographed, np.where(pieces < 0, len(made) + nearest, slots)
+
+
+def _build(scan: Scan) -> bpy.types.Mesh:
+    materials, slot_of_piece, pieces = _label_materials(scan)
     mesh = build_mesh(scan.name, scan.mesh, Look(materials, slot_of_piece[by_majority(scan.mesh.faces, pieces)]))
     if scan.colours is not None:
         _paint(mesh, _SCAN_COLOURS, "color_srgb", scan.colours)
         if mesh.materials:
-            mesh.materials[len(kinds)] = _photographed()
+            mesh.materials[len(materials) - 1] = _photographed(UNLABELLED.colour)
     if scan.labels:
         write_labels(mesh, scan.labels, scan.piece_objects)
         _paint(mesh, _LABEL_COLOURS, "color", np.array([m.colour for m in materials])[slot_of_piece[pieces]])
@@ -79,13 +123,13 @@ def _paint(mesh: bpy.types.Mesh, name: str, space: str, colours: Floats) -> None
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = name
 
 
-def _photographed() -> bpy.types.Material:
-    """Shows the colours that the scanner saw."""
+def _photographed(solid: tuple[float, ...]) -> bpy.types.Material:
+    """Shows the colours that the scanner saw, and in Solid view one linear colour."""
     material: Any = bpy.data.materials.new("Scanned")
-    material.diffuse_color = (*UNLABELLED.colour, 1)
+    material.diffuse_color = (*solid, 1)
     nodes: Any = node_tree(material).nodes
-    colours = nodes.new("ShaderNodeVertexColor")
-    colours.layer_name, colours.location = _SCAN_COLOURS, (-300, 300)
+    colours = nodes.new("ShaderNodeAttribute")
+    colours.attribute_name, colours.location = _SCAN_COLOURS, (-300, 300)
     shader = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs["Roughness"].default_value = UNLABELLED.roughness
     material.node_tree.links.new(colours.outputs["Color"], shader.inputs["Base Color"])

@@ -14,11 +14,10 @@ import trimesh
 from ..arrays import Floats
 from ..errors import PiGraphError
 from ..geometry.transforms import to_world
-from .surfaces import Surface, check_count
+from .surfaces import Y_UP_TO_Z_UP, Surface, check_count
 from .text import read_bytes
 
 _HEAD = struct.Struct("<4sIII4s")  # magic, version, file length, and the first chunk's length and type
-_Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _COMPRESSIONS = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
 
 
@@ -70,7 +69,7 @@ def _joined(scene: trimesh.Scene) -> Surface:
         if not isinstance(geometry, trimesh.Trimesh | trimesh.PointCloud):
             continue
         for node in scene.graph.geometry_nodes.get(name, ()):
-            vertices.append(to_world(_Y_UP_TO_Z_UP @ scene.graph[node][0], np.asarray(geometry.vertices)))
+            vertices.append(to_world(Y_UP_TO_Z_UP @ scene.graph[node][0], np.asarray(geometry.vertices)))
             if isinstance(geometry, trimesh.Trimesh):
                 faces.append(np.asarray(geometry.faces, np.intp) + count)
             colours.append(_colours(geometry))

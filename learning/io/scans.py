@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import PiGraphError
-from ..geometry.floor import find_floor
+from ..geometry.alignment import find_alignment
+from ..geometry.floor import find_floor, floor_height
 from ..geometry.mesh import Mesh
 from ..geometry.room import FLOOR, Labels
 from ..geometry.scan import Scan, noun_of
+from ..geometry.upright import LEFT_SLOPE
+from .assumptions import account, assumed, stated
 from .obj import read_obj
 from .pcd import read_pcd
 from .ply import read_ply
@@ -24,7 +27,6 @@ from .text import read_json
 from .xyz import read_xyz
 
 FARTHEST = 1e9  # metres from the origin: a point beyond is a scanner's mark for "nothing here"
-NOTED_TILT = np.radians(2)  # a floor that slopes more is 5 cm out of level across a bed and its bedside
 
 
 def _read_glb(path: Path) -> Surface:
@@ -50,36 +52,51 @@ def is_scan(path: Path | str) -> bool:
 
 
 def read_scan(path: Path | str) -> Scan:
-    """A PLY, OBJ or GLB file, taken to be in metres. Z is up, except in a GLB, which is turned from Y up."""
-    path = Path(path)
-    surface = _read_surface(path)
-    scan = Scan(path.stem, Mesh(surface.vertices, surface.faces), colours=surface.colours, notes=surface.notes)
-    scan = _without_lost_points(path, _labelled(path, scan))
+    """A scan in its file's coordinates, taken to be metres with Z up. Only a GLB is turned, from Y up."""
+    scan = _read(Path(path))
     floor = find_floor(scan.mesh)
-    if floor and floor.tilt > NOTED_TILT:
-        return _noting(
-            scan, f"The floor of {path.name} slopes by {np.degrees(floor.tilt):.0f} degrees; it is taken as level."
-        )
+    if floor and floor.tilt > LEFT_SLOPE:
+        degrees = np.degrees(floor.tilt)
+        return _noting(scan, f"The floor of {Path(path).name} slopes by {degrees:.0f} degrees; it is taken as level.")
     return scan
 
 
+def read_aligned(
+    path: Path, up: str | None = None, units: str | float | None = None, floor: float | None = None
+) -> tuple[Scan, dict[str, Any]]:
+    """The scan, whose notes say what was assumed, and the same as plain values. What is None is found."""
+    given = stated(path, up, units, floor)
+    scan = _read(path)
+    alignment = find_alignment(scan, *given)
+    notes = (*account(path, alignment, given), *scan.notes)
+    aligned = replace(scan, mesh=alignment.moved(scan.mesh), notes=notes, floor=None if floor is None else 0.0)
+    return aligned, assumed(path, alignment)
+
+
 def describe_scan(path: Path | str) -> dict[str, Any]:
-    """Plain values for `inspect`. `faces` counts triangles."""
-    scan = read_scan(path)
+    """Plain values for `inspect`. `faces` counts triangles; `size` and `floor` are metres, as imported."""
+    scan, assumptions = read_aligned(Path(path))
     names = scan.labels.names if scan.labels else ()
     objects = {(noun_of(name), owner) for name, owner in zip(names, scan.piece_objects, strict=True)}
-    floor = find_floor(scan.mesh)
+    floor = floor_height(scan.mesh)
     return {
         "kind": "scan",
         "vertices": len(scan.mesh.vertices),
         "faces": len(scan.mesh.faces),
         "size": np.ptp(scan.mesh.bounds, axis=0).round(3).tolist(),
-        "floor": round(floor.height, 3) + 0.0 if floor else None,
+        "floor": None if floor is None else round(floor, 3) + 0.0,
+        "assumed": assumptions,
         "colours": scan.colours is not None,
         "labels": sorted(set(names)),
         "objects": sum(noun != FLOOR for noun, _ in objects),
         "notes": list(scan.notes),
     }
+
+
+def _read(path: Path) -> Scan:
+    surface = _read_surface(path)
+    scan = Scan(path.stem, Mesh(surface.vertices, surface.faces), colours=surface.colours, notes=surface.notes)
+    return _without_lost_points(path, _labelled(path, scan))
 
 
 def find_scan(folder: Path | str, scan_id: str) -> Path | None:

@@ -13,6 +13,7 @@ from .text import read_bytes, read_text
 
 MOST_ELEMENTS = 50_000_000  # points, or faces, of one scan
 MOST_HEADER_BYTES = 1 << 20
+Y_UP_TO_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 
 
 class Surface(NamedTuple):

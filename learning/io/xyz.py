@@ -96,7 +96,10 @@ def _find_layout(path: Path, lines: list[str]) -> tuple[_Layout, int]:
         cause = "has no line with three numbers, x, y and z" if "".join(lines).strip() else "is empty"
         raise PiGraphError(f"{path}: {cause}.")
     usual = Counter(filter(None, reversed(layouts))).most_common(1)[0][0]
-    return usual, next(index for index, found in enumerate(layouts) if found and found.first == usual.first)
+    top = next(index for index, found in enumerate(layouts) if found and found.first == usual.first)
+    # A first row with one bad cell is to be refused, not passed over as a title.
+    above = cells(lines[top - 1].strip(" "), usual.delimiter) if top else []
+    return usual, top - (len(above) == usual.width == sum(map(_is_number, above)) + 1 and _is_number(above[0]))
 
 
 def _named_columns(path: Path, above: list[str], layout: _Layout) -> list[int] | None:
@@ -110,29 +113,26 @@ def _named_columns(path: Path, above: list[str], layout: _Layout) -> list[int] |
             if len(names) == layout.width:
                 colour = next((channels for channels in _CHANNELS if set(channels) <= set(names)), ())
                 return [names.index(name) for name in ("x", "y", "z", *colour)]
-            if names[:3] != ["x", "y", "z"] and delimiter != " ":
+            if delimiter == layout.delimiter != " " and (delimiter == "," or names[:3] != ["x", "y", "z"]):
                 raise PiGraphError(f"{path}: names {len(names)} columns, but its points have {layout.width}.")
     return None
 
 
 def _number_columns(row: list[str], first: int) -> list[int]:
-    last = next((column for column in range(first, len(row)) if not _is_number(row[column])), len(row))
+    last = next((column for column in range(first + 3, len(row)) if not _is_number(row[column])), len(row))
     return list(range(first, min(last, first + MOST_COLUMNS)))
 
 
 def _unnamed_colours(extra: Floats, after_intensity: bool) -> Floats | None:
-    """The first three columns that hold whole numbers up to 255, or else shares of one that are no normals."""
-    starts = sorted(range(extra.shape[1] - 2), key=lambda start: after_intensity and start == 0)
-    with np.errstate(invalid="ignore"):
-        extra = np.nan_to_num(extra, posinf=-1)
-        least, most, whole = extra.min(axis=0), extra.max(axis=0), (extra == np.round(extra)).all(axis=0)
-    for start in starts:
-        three = slice(start, start + 3)
-        if least[three].min() >= 0 and 1 < most[three].max() <= 255 and whole[three].all():
-            return np.asarray(extra[:, three] / 255)
-    for start in (start for start in starts if start % 3 == extra.shape[1] % 3):
-        three = slice(start, start + 3)
-        shares = least[three].min() >= 0 and 0 < most[three].max() <= 1
-        if shares and not np.allclose(np.linalg.norm(extra[:, three], axis=1), 1, atol=0.01):
-            return extra[:, three]
-    return None
+    """Normals aside, the first three columns of whole numbers up to 255, or else the last three if they are shares."""
+    extra = np.nan_to_num(extra, nan=0, posinf=-1, neginf=-1).clip(-2, 256)
+    for start in range(extra.shape[1] - 2):
+        if np.allclose(np.linalg.norm(extra[:1000, start : start + 3], axis=1), 1, atol=0.01):
+            extra = np.delete(extra, slice(start, start + 3), axis=1)
+            break
+    for start in sorted(range(extra.shape[1] - 2), key=lambda start: after_intensity and start == 0):
+        three = extra[:, start : start + 3]
+        if three.min() >= 0 and 1 < three.max() <= 255 and (three == np.round(three)).all():
+            return np.asarray(three / 255)
+    last = extra[:, -3:]
+    return last if last.shape[1] == 3 and last.min() >= 0 and 0 < last.max() <= 1 else None
