@@ -26,7 +26,7 @@ POINTS = 24_000
 
 def room(rng: np.random.Generator) -> Mesh:
     """Furnished, with a ceiling, or with walls that end at any height, or with none."""
-    size = np.array([*np.exp(rng.uniform(np.log(2.3), np.log([6, 10]))), rng.uniform(2.3, 3.8)])
+    size = np.array([*np.exp(rng.uniform(np.log(2.3), np.log([6, 10]))), rng.triangular(2.2, 2.5, 4.5)])
     parts = [_placed(rng, size) for _ in range(rng.integers(2, 4 + int(min(size[0] * size[1] / 2.5, 12))))]
     kind = rng.choice(["closed", "open", "bare"], p=[0.5, 0.38, 0.12])
     if kind == "open":
@@ -37,7 +37,21 @@ def room(rng: np.random.Generator) -> Mesh:
     walls = [axis for axis in (*np.eye(3)[:2], *-np.eye(3)[:2]) if rng.random() < sides]
     kept = (normals @ np.array([[0, 0, -1], *walls, *[[0, 0, 1]] * int(kind == "closed")]).T > 0.9).any(axis=1)
     fittings = [_fitting(rng, size, kind == "closed") for _ in range(rng.integers(6) if walls else 0)]
-    return _joined([Mesh(shell.vertices, shell.faces[kept]), *parts, *fittings])
+    if rng.random() < 0.3:  # a coarse scanner misses legs
+        parts = [Mesh(part.vertices, part.faces[part.vertices[part.faces, 2].min(axis=1) > 0.05]) for part in parts]
+    whole = _joined([Mesh(shell.vertices, shell.faces[kept]), *parts, *fittings])
+    if kind == "closed" and rng.random() < 0.2:  # a ceiling that slopes
+        x, y, z = whole.vertices.T
+        return Mesh(np.c_[x, y, z + np.maximum(z - 2, 0) * rng.uniform(0, 0.8) * x / size[0]], whole.faces)
+    return whole
+
+
+def suite(rng: np.random.Generator) -> Mesh:
+    """Two rooms side by side."""
+    first, second = room(rng), room(rng)
+    shift = [first.bounds[1, 0] - second.bounds[0, 0] + 0.1, rng.uniform(-2.5, 2.5), 0]
+    stretch = np.clip(first.bounds[1, 2] / second.bounds[1, 2], 0.8, 1.25)
+    return _joined([first, Mesh(second.vertices * [1, 1, stretch] + shift, second.faces)])
 
 
 def thing(rng: np.random.Generator, categories: tuple[str, ...] = (*FURNITURE, *FURNITURE, *PROPS)) -> Mesh:
@@ -55,7 +69,7 @@ def on_a_patch(rng: np.random.Generator) -> Mesh:
 def scanned(mesh: Mesh, rng: np.random.Generator, from_inside: bool) -> Mesh:
     """The points that a few viewpoints see."""
     points, (low, high) = drawn_points(mesh, POINTS, rng), mesh.bounds
-    count = rng.integers(2, 6)
+    count = rng.integers(1 if from_inside else 2, 6)
     if from_inside:
         eyes = np.c_[rng.uniform(0.7 * low[:2], 0.7 * high[:2], (count, 2)), rng.uniform(1.1, 1.8, count)]
     else:
@@ -67,6 +81,8 @@ def scanned(mesh: Mesh, rng: np.random.Generator, from_inside: bool) -> Mesh:
         lengths = np.linalg.norm(offsets, axis=1)
         hits = cast(scenery, np.tile(eye, (len(offsets), 1)), unit(offsets), lengths.max(initial=0))
         seen[~seen] = hits.distance > lengths - 0.003
+    if count == 1:  # a laser on a tripod, whose points thin out with distance
+        seen &= rng.random(len(points)) < (rng.uniform(2, 4) / np.linalg.norm(points - eyes[0], axis=1)) ** 2
     return _cloud(points[seen] if seen.mean() > 0.1 else points)
 
 

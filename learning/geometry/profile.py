@@ -17,6 +17,8 @@ LEVEL, STEEP = np.cos(np.radians(20)), np.sin(np.radians(20))  # of a normal's v
 STRAYS = 0.003  # the share of the points that may lie beyond each end
 INNER = 0.08  # radii inside the hull, from where on a surface is no wall, floor or ceiling
 COLUMN = 1.6  # spacings: the width of the columns that the scan is seen in from above and below
+WALL_FILL = 0.7  # the share of a column's height that a wall takes up
+FEW = 0.01  # the share of the points that is too small to say much
 _HEADINGS = about_z(np.arange(12) * np.pi / 12)[:, :2, 0]
 
 
@@ -94,7 +96,21 @@ def cues(profile: Profile) -> Floats:
     covers = [free, profile.cover(level & (bands == 0)), profile.cover(level & (bands == len(BANDS)))]
     stances = [_stance(profile, end) for end in (bands == 0, bands <= 2, bands >= len(BANDS) - 2, bands == len(BANDS))]
     slender = np.tanh(np.log(profile.height / np.array([profile.widths.min(), profile.widths.max()])) / 2)
-    return np.concatenate([np.sqrt(np.concatenate([*held, *seen])), covers, *stances, slender])
+    return np.concatenate([np.sqrt(np.concatenate([*held, *seen])), covers, *stances, slender, _contents(profile)])
+
+
+def _contents(profile: Profile) -> Floats:
+    """How high the things in a room are, however few, and however crooked its walls: those fill their columns."""
+    slices = int(np.clip(profile.height / (COLUMN * profile.sketch.spacing), 3, 12))
+    filled = np.zeros((profile.columns.max() + 1, slices), bool)
+    filled[profile.columns, (profile.shares * slices).astype(int).clip(0, slices - 1)] = True
+    loose = (filled.mean(axis=1) < WALL_FILL)[profile.columns] & (np.abs(profile.shares - 0.5) < 0.5 - BANDS[0])
+    figures = []
+    for kind in (loose & profile.level, loose & ~profile.level):
+        shares = profile.shares[kind]
+        total = len(shares) + FEW * len(kind)
+        figures += [np.histogram(shares, 6, (0, 1))[0] / total, [2 * (shares - 0.5).sum() / total, len(shares) / total]]
+    return np.concatenate(figures)
 
 
 def _stance(profile: Profile, chosen: Bools) -> Floats:
