@@ -11,6 +11,8 @@ from .voxels import BITS, Voxels, cell_keys, no_voxels, sums, touching
 CHUNK = 1 << 18  # points that are binned at once, so that memory and cache misses do not grow with the cloud
 LEAST_POINTS = 6  # in a cell and the 26 round it; fewer are strays, and fit no plane
 LEAST_SHARE = 0.02  # of the points that are usually there: in a dense cloud, strays too are many
+FLAT = 0.15  # the variance across a neighbourhood over the lesser one along it, up to which its plane is trusted
+ENOUGH_POINTS = 40  # in a neighbourhood, for its cells to have shapes of their own
 LAYER = 0.8  # voxels: two cells whose points are nearer along the normal hold one noisy surface
 SPILL = 0.25  # so do two of which one has less than this share of the other's points
 _ROWS, _COLUMNS = np.triu_indices(3)
@@ -22,8 +24,8 @@ def cloud_voxels(points: Floats, size: float) -> Voxels:
     chunks = [_binned(points[start : start + CHUNK] - origin, size) for start in range(0, len(points), CHUNK)]
     keys, cells = np.unique(np.concatenate([keys for keys, _ in chunks]), return_inverse=True)
     moments = sums(cells, np.concatenate([moments for _, moments in chunks]))
-    around = _with_neighbours(moments, touching(keys))
-    normals = _plane_normals(around)
+    around = _with_neighbours(np.hstack([moments, _scatter(moments)]), touching(keys))
+    normals = _normals(around[:, :10], around[:, 10:])
     kept = ~_strays(moments, around, normals, size)
     if not kept.any():
         return no_voxels(size)
@@ -31,9 +33,8 @@ def cloud_voxels(points: Floats, size: float) -> Voxels:
     hosts = _hosts(keys, moments, normals, size)
     left, voxels = np.unique(hosts, return_inverse=True)
     moments = sums(voxels, moments)
-    pairs = touching(keys[left])
     areas = size**2 / np.abs(normals[left]).max(axis=1)
-    return Voxels(size, moments[:, 1:4] / moments[:, :1] + origin, normals[left], areas, pairs, False)
+    return Voxels(size, moments[:, 1:4] / moments[:, :1] + origin, normals[left], areas, touching(keys[left]), False)
 
 
 def _binned(points: Floats, size: float) -> tuple[Ints, Floats]:
@@ -48,11 +49,27 @@ def _with_neighbours(moments: Floats, pairs: Ints) -> Floats:
     return np.asarray(moments + links @ moments + links.T @ moments)
 
 
-def _plane_normals(moments: Floats) -> Floats:
-    means = moments[:, 1:] / moments[:, :1]
-    covariances = np.zeros((len(moments), 3, 3))
-    covariances[:, _ROWS, _COLUMNS] = means[:, 3:] - means[:, _ROWS] * means[:, _COLUMNS]
-    return np.asarray(np.linalg.eigh(covariances, UPLO="U")[1][..., 0])
+def _normals(around: Floats, within_cells: Floats) -> Floats:
+    """Where both sides of a board were seen, a neighbourhood is a block, but each of its cells is still flat."""
+    normals, roughness = _planes(_scatter(around))
+    rough = np.flatnonzero((roughness > FLAT) & (around[:, 0] >= ENOUGH_POINTS))
+    others, their_roughness = _planes(within_cells[rough])
+    better = their_roughness < roughness[rough]
+    normals[rough[better]] = others[better]
+    return normals
+
+
+def _scatter(moments: Floats) -> Floats:
+    """(C, 6): the sums of products about the mean."""
+    return moments[:, 4:] - moments[:, 1 + _ROWS] * moments[:, 1 + _COLUMNS] / moments[:, :1]
+
+
+def _planes(scatter: Floats) -> tuple[Floats, Floats]:
+    """The normals of least squares, and the variance along each as a share of the next least."""
+    matrices = np.zeros((len(scatter), 3, 3))
+    matrices[:, _ROWS, _COLUMNS] = scatter
+    variances, axes = np.linalg.eigh(matrices, UPLO="U")
+    return axes[..., 0], (variances[:, 0] + 1e-12) / (np.abs(variances[:, 1]) + 1e-12)
 
 
 def _strays(moments: Floats, around: Floats, normals: Floats, size: float) -> Bools:

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 from ...arrays import Bools, Floats, Ints, dot
 from .voxels import Voxels, members
 
-MOST_WORK = 200_000  # border voxels times voxels. A larger node is quicker to walk across each time than to tabulate
+MOST_WORK = 100_000  # border voxels times voxels. A larger node is quicker to walk across each time than to tabulate
 SHORTEST = 1e-6  # metres; a sparse matrix takes a length of zero for no link
 
 

@@ -43,7 +43,7 @@ def drawings(graph: SurfaceGraph, nodes: Ints, start: int | None = None) -> dict
         ),
         "Graph": _mesh(
             (_rods(centres - DOT * size * normals, centres + DOT * size * normals, DOT * size), BLACK),
-            (_rods(*graph.centres[edges.T], LINE * size / 2), WHITE),
+            (_rods(graph.centres[edges[:, 0]], graph.centres[edges[:, 1]], LINE * size / 2), WHITE),
         ),
     }
 
@@ -79,7 +79,8 @@ def _rods(starts: Floats, ends: Floats, radius: float) -> Floats:
     across, along = tangents(ends - starts)
     around = radius * np.array([across, along, -across, -along])
     after = np.roll(around, -1, axis=0)
-    return np.stack([starts + around, starts + after, ends + after, ends + around], axis=2).reshape(-1, 4, 3)
+    sides: Floats = np.stack([starts + around, starts + after, ends + after, ends + around], axis=2)
+    return sides.reshape(-1, 4, 3)
 
 
 def _mesh(*groups: tuple[Floats, Ints | int]) -> tuple[Mesh, Look]:

@@ -57,7 +57,7 @@ class SurfaceGraph:
         """The largest that fits in each node."""
         found = [largest_square(points, normal, self.voxels.size) for points, normal in self._outlines()]
         centres, sides, axes = ([square[field] for square in found] for field in range(3))
-        return Squares(np.reshape(centres, (-1, 3)), np.array(sides), np.reshape(axes, (-1, 2, 3)))
+        return Squares(np.array(centres).reshape(-1, 3), np.array(sides), np.array(axes).reshape(-1, 2, 3))
 
     @cached_property
     def distances(self) -> Floats:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import binary_dilation, distance_transform_cdt, distance_transform_edt
+from scipy.ndimage import distance_transform_cdt, distance_transform_edt
 
 from ...arrays import Bools, Floats
 from .voxels import tangents
@@ -41,6 +41,8 @@ def largest_square(points: Floats, normal: Floats, size: float) -> tuple[Floats,
         picture, corner = _picture(points, axes, size)
         centre, half = _deepest(distance_transform_cdt(picture), corner, points, axes, size)
         found.append((centre, 2 * half, axes))
+        if 2 * half >= np.ptp(points @ axes.T, axis=0).min() - size:  # it fills the width, as on any rail
+            break
     return max(found, key=lambda square: square[1])
 
 
@@ -63,8 +65,9 @@ def _picture(points: Floats, axes: Floats, size: float) -> tuple[Bools, Floats]:
     corner = flat.min(axis=0) - (SPREAD + 1) * pixel
     cells = np.rint((flat - corner) / pixel).astype(int)
     picture = np.zeros(cells.max(axis=0) + SPREAD + 2, bool)
-    picture[tuple(cells.T)] = True
-    return binary_dilation(picture, np.ones((3, 3), bool), SPREAD), corner
+    around = np.arange(-SPREAD, SPREAD + 1)
+    picture[cells[:, 0, None, None] + around[:, None], cells[:, 1, None, None] + around] = True
+    return picture, corner
 
 
 def _deepest(depths: Floats, corner: Floats, points: Floats, axes: Floats, size: float) -> tuple[Floats, float]:

@@ -17,7 +17,7 @@ BACK_TO_BACK = -0.5  # the cosine below which two voxels are the two sides of so
 
 def triangle_voxels(mesh: Mesh, size: float) -> Voxels:
     """Only what the open air touches. The plane of a voxel is the mean of its faces, weighted by area."""
-    mesh = facing_out(welded(mesh)[0])
+    mesh = facing_out(_single(welded(mesh)[0]))
     points, areas, faces = _samples(mesh, size / SAMPLES_PER_CELL)
     if not len(faces):
         return no_voxels(size)
@@ -33,6 +33,13 @@ def triangle_voxels(mesh: Mesh, size: float) -> Voxels:
     sides = open_sides(mesh, points.T[probes], normals[faces[probes]])
     moments[:, 3:6] *= sides[:, None]
     return _gathered(keys[sides != 0] >> 3, moments[sides != 0], size) if sides.any() else no_voxels(size)
+
+
+def _single(mesh: Mesh) -> Mesh:
+    """A welded mesh with each face once. Many exporters write both sides."""
+    corners = np.sort(mesh.faces, axis=1)
+    order = np.lexsort(corners.T)
+    return Mesh(mesh.vertices, np.delete(mesh.faces, order[1:][~np.diff(corners[order], axis=0).any(axis=1)], axis=0))
 
 
 def _samples(mesh: Mesh, step: float) -> tuple[Floats, Floats, Ints]:

@@ -22,6 +22,8 @@ POINTS_PER_VOXEL = 2.5  # where a cloud is sparse; with fewer, chance leaves hol
 SPARSE = 0.8  # the share of a cloud that is denser than that
 NOISES_PER_VOXEL = 2.5  # standard deviations; in finer voxels a surface is a slab, with no normal
 MOST_POINTS, PROBES, NEIGHBOURS = 50_000, 1000, 20  # from which a cloud's density and noise are estimated
+SMOOTH = 0.3  # the share of neighbourhoods that are taken to show noise alone
+THICK = 0.25  # of its radius: a neighbourhood this thick lies within the noise, and wider ones are tried
 STRAY = 0.02  # the share of a cloud at either end of an axis that does not count towards its extent
 
 
@@ -56,11 +58,19 @@ def _cloud_size(points: Floats) -> float:
     # Scanners write in rows, with which an even stride could fall in step.
     chosen = np.random.default_rng(0).choice(len(points), min(len(points), MOST_POINTS), replace=False)
     some = points[chosen].astype(float)
-    distances, near = cKDTree(some, balanced_tree=False).query(some[:PROBES], k=NEIGHBOURS)
-    shares = np.pi * distances[:, -1] ** 2 / NEIGHBOURS * len(some) / len(points)  # square metres a point
-    offsets = some[near] - some[near].mean(axis=1, keepdims=True)
-    variances = np.linalg.eigvalsh(offsets.transpose(0, 2, 1) @ offsets)[:, 0] / NEIGHBOURS
-    noise = np.sqrt(max(np.quantile(variances, 0.3), 0))  # the rougher places are edges and clutter
+    for count in (len(some), len(some) // 4, len(some) // 16):
+        radii, noise = _probed(some[:count])
+        if noise < THICK * np.median(radii) or count < 4 * PROBES:
+            break
+    shares = np.pi * radii**2 / NEIGHBOURS * count / len(points)  # square metres a point
     extent = np.ptp(np.quantile(some, [STRAY, 1 - STRAY], axis=0), axis=0)
     by_extent = _size_for(extent, float(np.median(shares)) * len(points))
     return float(max(by_extent, np.sqrt(POINTS_PER_VOXEL * np.quantile(shares, SPARSE)), NOISES_PER_VOXEL * noise))
+
+
+def _probed(points: Floats) -> tuple[Floats, float]:
+    """The radii of some neighbourhoods, and how thick the smoother ones are. The rest are edges and clutter."""
+    distances, near = cKDTree(points, balanced_tree=False).query(points[:PROBES], k=NEIGHBOURS)
+    offsets = points[near] - points[near].mean(axis=1, keepdims=True)
+    variances = np.linalg.eigvalsh(offsets.transpose(0, 2, 1) @ offsets)[:, 0] / NEIGHBOURS
+    return distances[:, -1], float(np.sqrt(np.quantile(variances.clip(0), SMOOTH)))
