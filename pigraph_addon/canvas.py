@@ -10,6 +10,7 @@ import blf
 import imbuf
 import numpy as np
 
+from ..learning.arrays import Floats
 from .palette import Colour
 
 INK: Colour = (0.1, 0.1, 0.12)
@@ -33,6 +34,10 @@ class Canvas:
 
     def box(self, left: float, top: float, right: float, bottom: float, colour: Colour) -> None:
         self._pixels[round(top) : round(bottom), round(left) : round(right), :3] = colour
+
+    def paste(self, left: int, top: int, picture: Floats) -> None:
+        """Rows of sRGB colours (H, W, 3)."""
+        self._pixels[top : top + picture.shape[0], left : left + picture.shape[1], :3] = picture
 
     def write(
         self, text: str, x: float, y: float, size: float, colour: Colour = INK, anchor: float = 0, room: float = np.inf

@@ -128,18 +128,18 @@ def _measured(seen: Floats, inside: Bools, steps: Floats) -> tuple[Floats, dict[
     back, front = (_edge(seen[:, ::way], inside[:, ::way], cell, BEHIND) for way in (1, -1))
     right, left = (_edge(seen.T[:, ::way], inside.T[:, ::way], cell, BESIDE) for way in (1, -1))
     x, y = steps[inside.any(axis=1)], steps[inside.any(axis=0)]
-    reach = [np.quantile(edge.reaches, 0.7) + RIM for edge in (left, right, back)]
-    rise = max(np.quantile(edge.rises, 0.9) for edge in (left, right, back))
+    reach = [_quantile(edge.reaches, 0.7) + RIM for edge in (left, right, back)]
+    rise = max(_quantile(edge.rises, 0.9) for edge in (left, right, back))
     box = np.array([(x[0] - reach[0], y[0] - 1.5 * RIM, 0), (x[-1] + reach[1], y[-1] + reach[2], rise + RIM)])
     backed = back.rises > RISEN
     measures = {
         "width": x[-1] - x[0] + cell,
-        "depth": np.quantile(inside.sum(axis=1)[inside.any(axis=1)], 0.6) * cell,
+        "depth": _quantile(inside.sum(axis=1)[inside.any(axis=1)], 0.6) * cell,
         "length": y[-1] - y[0] + cell + reach[2] - RIM,
-        "back": np.quantile(back.rises[backed], 0.7) if backed.any() else 0.0,
+        "back": _quantile(back.rises[backed], 0.7) if backed.any() else 0.0,
         "backed": backed.mean(),
-        "foot": np.median(front.rises) - np.median(back.rises),
-        "head": max(np.median(back.rises), back.walled.mean()),
+        "foot": _quantile(front.rises, 0.5) - _quantile(back.rises, 0.5),
+        "head": max(_quantile(back.rises, 0.5), back.walled.mean()),
         "open": front.open.mean(),
         "arms": min((edge.rises > RISEN).mean() for edge in (left, right)),
         "closed": np.max([(edge.rises > RISEN).mean() for edge in (left, right, back, front)]),
@@ -153,7 +153,7 @@ def _measured(seen: Floats, inside: Bools, steps: Floats) -> tuple[Floats, dict[
 def _edge(seen: Floats, inside: Bools, cell: float, reach: float) -> _Edge:
     """Along the second axis, on the lines that cross a fair part of the top."""
     lengths = inside.sum(axis=1)
-    lines = np.flatnonzero(lengths > 0.4 * np.median(lengths[lengths > 0]))
+    lines = np.flatnonzero(lengths > 0.4 * _quantile(lengths[lengths > 0], 0.5))
     last = inside.shape[1] - 1 - inside[lines, ::-1].argmax(axis=1)
     along = np.minimum(last[:, None] + np.arange(1, max(round(reach / cell), 2)), seen.shape[1] - 1)
     beyond = seen[lines[:, None], along]
@@ -173,3 +173,8 @@ def _skirt(top: Top, relief: Relief, frame: Floats, size: Floats) -> float:
     shares = to_local(frame, halfway)[:, :2] / (size / 2 + 2 * RIM)
     x, y = shares[(np.abs(shares).max(axis=1) < 1) & (np.abs(shares).max(axis=1) > 0.4)].T
     return len(np.unique(np.floor(np.arctan2(y, x) / (2 * np.pi) * 36))) / 36
+
+
+def _quantile(values: Floats, share: float) -> float:
+    """Many times quicker than numpy's on a few dozen values."""
+    return float(np.sort(values)[round(share * (len(values) - 1))])

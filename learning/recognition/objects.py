@@ -1,4 +1,4 @@
-"""What the unnamed objects of a modelled set are. A piece of furniture may be many objects, and an object many pieces."""
+"""What the unnamed objects of a set are. A piece of furniture may be many objects, and an object many pieces."""
 
 from __future__ import annotations
 

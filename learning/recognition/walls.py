@@ -16,8 +16,8 @@ ALONG = np.cos(np.radians(30))  # and from a wall's
 THICK = 0.06  # m on either side of a wall's plane
 LEAST_AREA, LEAST_HEIGHT = 2.0, 1.5  # square metres, and m from the floor to its top
 SOLID = 0.45  # the least share of its outline that it fills, as the front of a bookcase does not
-TURNS = np.radians(np.arange(0, 180, 1.5))
-MOST_VOTES, MOST_TRIED = 20_000, 16  # faces, and planes
+TURNS = np.radians(np.arange(0, 180, 1.0))
+MOST_VOTES, MOST_TRIED = 3000, 16  # faces, and planes
 
 
 def walls_in(mesh: Mesh, free: Bools, middle: Floats) -> Iterator[tuple[Floats, Bools]]:
@@ -43,13 +43,13 @@ def _fullest_plane(centres: Floats, normals: Floats, areas: Floats) -> tuple[flo
     """The heading of its frame, and its distance along that frame's Y."""
     shares = np.cumsum(areas) / areas.sum()
     voters, votes = np.unique(np.searchsorted(shares, (np.arange(MOST_VOTES) + 0.5) / MOST_VOTES), return_counts=True)
-    best = (0.0, 0.0, 0.0)
-    for turn, direction in zip(TURNS, about_z(TURNS)[:, :, 1], strict=True):
-        agreement = np.abs(normals[voters] @ direction)
-        if (near := agreement > ALONG).any():
-            offsets = centres[voters[near]] @ direction
-            bins = ((offsets - offsets.min()) / (THICK / 3)).astype(int)
-            counts = uniform_filter1d(np.bincount(bins, votes[near] * agreement[near] ** 8), 3, mode="constant")
-            held = np.abs(bins - counts.argmax()) <= 1
-            best = max(best, (float(counts.max()), float(turn), float(offsets[held].mean()) if held.any() else 0.0))
-    return best[1], best[2]
+    directions = about_z(TURNS)[:, :, 1].T
+    agreement = np.abs(normals[voters] @ directions)
+    voter, turn = np.nonzero(agreement > ALONG)
+    offsets = (centres[voters] @ directions)[voter, turn]
+    step = max(THICK / 3, float(np.ptp(offsets)) / MOST_VOTES)
+    bins = ((offsets - offsets.min()) / step).astype(int)
+    counts = np.zeros((len(TURNS), bins.max() + 1))
+    np.add.at(counts, (turn, bins), votes[voter] * agreement[voter, turn] ** 8)
+    best, place = np.unravel_index(uniform_filter1d(counts, 3, mode="constant").argmax(), counts.shape)
+    return float(TURNS[best]), float(offsets[(turn == best) & (np.abs(bins - place) <= 1)].mean())
