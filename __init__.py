@@ -12,15 +12,19 @@ from typing import TYPE_CHECKING
 from .learning.errors import PiGraphError
 
 if TYPE_CHECKING:
+    from .pigraph_addon.analysis import analyze
     from .pigraph_addon.beats import beats
     from .pigraph_addon.inspection import inspect
     from .pigraph_addon.mannequin import add_figure
     from .pigraph_addon.models import forget, learn
     from .pigraph_addon.overlays import show
+    from .pigraph_addon.pinning import pin, unpin
     from .pigraph_addon.profile import words_file
+    from .pigraph_addon.refitting import refit
     from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
+    from .pigraph_addon.surface_overlay import show_surfaces
     from .pigraph_addon.teaching import teach
     from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 __all__ = [
     "PiGraphError",
     "add_figure",
+    "analyze",
     "another_take",
     "beats",
     "edit_beat",
@@ -38,16 +43,21 @@ __all__ = [
     "learn",
     "lock",
     "parse",
+    "pin",
+    "refit",
     "remove",
     "show",
+    "show_surfaces",
     "show_take",
     "snapshot",
     "teach",
+    "unpin",
     "words_file",
 ]
 
 _MODULES = {
     "add_figure": "mannequin",
+    "analyze": "analysis",
     "another_take": "revisions",
     "beats": "beats",
     "edit_beat": "revisions",
@@ -58,11 +68,15 @@ _MODULES = {
     "learn": "models",
     "lock": "revisions",
     "parse": "texts",
+    "pin": "pinning",
+    "refit": "refitting",
     "remove": "revisions",
     "show": "overlays",
+    "show_surfaces": "surface_overlay",
     "show_take": "revisions",
     "snapshot": "snapshots",
     "teach": "teaching",
+    "unpin": "pinning",
     "words_file": "profile",
 }
 

@@ -10,6 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+EYES = "eyes"
+PINNABLE = ("left_hand", "right_hand", "left_foot", "right_foot", EYES)  # what the artist may pin to a point
+
 
 class Action(NamedTuple):
     """A verb and its object. Both are lower case; a noun has no separators (`coffeetable`)."""

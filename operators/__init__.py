@@ -6,16 +6,17 @@ from typing import Any
 
 import bpy
 
-from . import edits, people, teach
+from . import edits, people, refitting, teach
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
 from .settings import PiGraphSettings
-from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show
-from .stage import PIGRAPH_OT_stage
+from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show, PIGRAPH_OT_show_surfaces
+from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
 
 CLASSES: tuple[Any, ...] = (
     PiGraphSettings,
     PIGRAPH_OT_stage,
+    PIGRAPH_OT_analyze,
     people.PIGRAPH_OT_select,
     people.PIGRAPH_OT_another_take,
     people.PIGRAPH_OT_previous_take,
@@ -25,6 +26,9 @@ CLASSES: tuple[Any, ...] = (
     edits.PIGRAPH_OT_remove_action,
     edits.PIGRAPH_OT_change_body,
     edits.PIGRAPH_OT_swap_hands,
+    refitting.PIGRAPH_OT_refit,
+    refitting.PIGRAPH_OT_pin,
+    refitting.PIGRAPH_OT_unpin,
     people.PIGRAPH_OT_lock,
     people.PIGRAPH_OT_remove,
     teach.PIGRAPH_OT_add_figure,
@@ -39,6 +43,7 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_OT_add_range,
     PIGRAPH_OT_learn,
     PIGRAPH_OT_show,
+    PIGRAPH_OT_show_surfaces,
     PIGRAPH_OT_save_histograms,
     PIGRAPH_OT_clear_overlays,
 )

@@ -14,7 +14,7 @@ from ..pigraph_addon.beats import beat_in_hand, read_beat
 from ..pigraph_addon.results import StagedBeat
 from .base import PiGraphOperator
 from .settings import full_path, model_in_use, settings_of
-from .stage import select_people
+from .stage import select_only_shown
 
 
 class PIGRAPH_OT_select(PiGraphOperator):
@@ -33,7 +33,7 @@ class PIGRAPH_OT_select(PiGraphOperator):
             raise PiGraphError(f"{person.name!r} is hidden, or cannot be selected.")
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        select_people(bpy.context, [person])
+        select_only_shown(bpy.context, [person])
         return ()
 
 

@@ -63,8 +63,8 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     )
     library: StringProperty(
         name="Library",
-        description="A folder of furniture to choose from. With none, it is generated",
-        subtype="DIR_PATH",
+        description="Furniture to choose from: a folder, a .sh3f, a .blend, or the name of an asset library",
+        subtype="FILE_PATH",
         options=RELATIVE,
     )
     source: EnumProperty(

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""Show what was learned, save its histograms, and clear it away."""
+"""Show what was learned or the contact surfaces, save histograms, and clear overlays away."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -64,21 +64,37 @@ class PIGRAPH_OT_save_histograms(_OnAction):
         return (f"Wrote {path}",)
 
 
+class PIGRAPH_OT_show_surfaces(PiGraphOperator):
+    """Draw the surfaces that a body can rest on: of the selection, or else of all that is shown"""
+
+    bl_idname = "pigraph.show_surfaces"
+    bl_label = "Show Contact Surfaces"
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.surface_overlay import show_surfaces
+
+        return show_surfaces().report
+
+
 class PIGRAPH_OT_clear_overlays(PiGraphOperator):
-    """Remove all that Show has added"""
+    """Remove the heat map, the contact surfaces, and what was shown of the model"""
 
     bl_idname = "pigraph.clear_overlays"
     bl_label = "Clear"
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        return None if any(tags.has(shown, tags.OVERLAY) for shown in scene_of(context).objects) else "Nothing is shown"
+        return None if has_overlays(context) else "Nothing is shown"
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.overlays import overlays, remove_overlays
 
         remove_overlays(overlays())
         return ()
+
+
+def has_overlays(context: Context) -> bool:
+    return any(tags.has(shown, tags.OVERLAY) for shown in scene_of(context).objects)
 
 
 def _source(context: Context) -> str | None:

@@ -14,7 +14,7 @@ from .base import PiGraphOperator, draw_fields
 from .context import manager_of
 from .searches import known_meanings, own_specs, own_words
 from .settings import ANY_BODY, full_path, model_in_use, settings_of
-from .stage import select_people
+from .stage import select_only_shown
 
 
 class PIGRAPH_OT_add_figure(PiGraphOperator):
@@ -30,7 +30,7 @@ class PIGRAPH_OT_add_figure(PiGraphOperator):
         figure = add_figure() if body == ANY_BODY else add_figure(body)
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
-        select_people(bpy.context, [figure])
+        select_only_shown(bpy.context, [figure])
         bpy.ops.object.mode_set(mode="POSE")
         return ("Drag the pelvis onto the object, then the hands and feet. Name the action, and press Teach.",)
 

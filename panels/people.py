@@ -28,6 +28,8 @@ class PIGRAPH_PT_people(Sidebar):
         except PiGraphError as error:
             paragraph(layout, context, str(error), alert=True)
             return
+        if any(told.moved and not told.locked and told != in_hand for told in everyone):
+            layout.operator("pigraph.refit", text="Refit All That Moved", icon="SNAP_ON")
         for told in everyone:
             (_draw_open if told == in_hand else _draw_closed)(layout.box().column(), context, told)
 
@@ -39,6 +41,7 @@ def _draw_closed(layout: UILayout, context: Context, told: StagedBeat) -> None:
         row.label(icon="LOCKED")
     paragraph(layout, context, f"\N{LEFT DOUBLE QUOTATION MARK}{told.source}\N{RIGHT DOUBLE QUOTATION MARK}", inset=BOX)
     paragraph(layout, context, ", ".join(action.replace("-", " ") for action in told.actions), inset=BOX)
+    _draw_moved(layout, context, told)
 
 
 def _draw_open(layout: UILayout, context: Context, told: StagedBeat) -> None:
@@ -60,6 +63,25 @@ def _draw_open(layout: UILayout, context: Context, told: StagedBeat) -> None:
     row.operator("pigraph.previous_take", text="", icon="TRIA_LEFT")
     row.operator("pigraph.another_take", text=f"Another Take ({told.take}/{told.takes})", icon="FILE_REFRESH")
     row.operator("pigraph.next_take", text="", icon="TRIA_RIGHT")
+    _draw_pins_and_refit(layout, told)
+    _draw_moved(layout, context, told)
+
+
+def _draw_pins_and_refit(layout: UILayout, told: StagedBeat) -> None:
+    row = layout.row(align=True)
+    row.enabled = not told.locked
+    row.operator_menu_enum("pigraph.pin", "part", icon="PINNED")
+    refit: Any = row.operator("pigraph.refit", icon="SNAP_ON", depress=bool(told.moved))
+    refit.person = told.person.name
+    pins = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    for part in told.pins:
+        unpin: Any = pins.operator("pigraph.unpin", text=part.replace("_", " ").title(), icon="X")
+        unpin.part = part
+
+
+def _draw_moved(layout: UILayout, context: Context, told: StagedBeat) -> None:
+    if told.moved:
+        paragraph(layout, context, f"Moved since this take: {', '.join(told.moved)}", alert=True, inset=BOX)
 
 
 def _draw_name(row: UILayout, told: StagedBeat, icon: Any) -> None:  # noqa: ANN401 (one of Blender's many icons)

@@ -9,6 +9,7 @@ from ..learning.errors import PiGraphError
 from ..operators.context import scene_of
 from ..operators.learn import PIGRAPH_OT_learn
 from ..operators.settings import PiGraphSettings, settings_of
+from ..operators.show import has_overlays
 from ..pigraph_addon import tags
 from .base import Sidebar, paragraph, tall
 
@@ -28,7 +29,12 @@ class PIGRAPH_PT_stage(Sidebar):
         fields.prop(settings, "seed")
         if settings.fitted or any(tags.has(source, tags.SCAN) for source in scene_of(context).objects):
             fields.prop(settings, "fitted")
-        tall(layout).operator("pigraph.stage", icon="OUTLINER_OB_ARMATURE")
+        buttons = tall(layout).split(factor=0.6, align=True)
+        buttons.operator("pigraph.stage", icon="OUTLINER_OB_ARMATURE")
+        row = buttons.row(align=True)
+        row.operator("pigraph.analyze")
+        if has_overlays(context):
+            row.operator("pigraph.clear_overlays", text="", icon="X")
 
 
 class PIGRAPH_PT_teach(Sidebar):
@@ -82,6 +88,7 @@ class PIGRAPH_PT_model(Sidebar):
         row.operator("pigraph.show", text="Show What It Learned", icon="HIDE_OFF")
         row.operator("pigraph.save_histograms", text="", icon="FILE_IMAGE")
         row.operator("pigraph.clear_overlays", text="", icon="X")
+        layout.operator("pigraph.show_surfaces", icon="FACESEL")
 
 
 class PIGRAPH_PT_report(Sidebar):

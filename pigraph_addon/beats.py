@@ -11,8 +11,10 @@ from bpy.types import Object
 from ..learning.beat import Action, Beat
 from . import tags
 from .links import link, name_now
+from .pin_objects import pins_of
 from .results import StagedBeat
 from .scene import scene, view_layer
+from .whereabouts import Whereabouts, moved_since, whereabouts_from
 
 _KINDS = {"order": int, "aliases": dict, "scores": dict, "uses": tuple, "added": tuple, "shown": int, "takes": int}
 
@@ -32,6 +34,7 @@ class SavedBeat:
     collection: str = ""  # the name of the one that they go into
     shown: int = 0  # which of the person's takes this is
     takes: int = 1  # and how many there are
+    whereabouts: Whereabouts = field(default_factory=Whereabouts)
 
     @property
     def handles(self) -> tuple[str, ...]:
@@ -48,7 +51,8 @@ def _told(person: Object, saved: SavedBeat) -> StagedBeat:
     beat = saved.beat
     body = person.data.get(tags.BODY) if person.data else None
     actions = tuple(map(str, beat.actions))
-    return StagedBeat(person, beat.source, actions, body, beat.left_handed, beat.locked, saved.shown + 1, saved.takes)
+    state = saved.shown + 1, saved.takes, pins_of(person), moved_since(person, saved.whereabouts)
+    return StagedBeat(person, beat.source, actions, body, beat.left_handed, beat.locked, *state)
 
 
 def save_beat(armature: Object, saved: SavedBeat) -> None:
@@ -73,8 +77,10 @@ def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
         beat = Beat(**told | numbers | {"actions": actions, "manner": tuple(told.get("manner", ()))})
         near = beat.near and (float(beat.near[0]), float(beat.near[1]), float(beat.near[2]))
         beat = replace(beat, chosen=renamed(beat.chosen), selected=renamed(beat.selected), near=near)
-        fields = record | {name: kind(record[name]) for name, kind in _KINDS.items() if name in record}
-        return SavedBeat(**fields | {"beat": beat, "uses": renamed(fields.get("uses", ()))})
+        fields: dict[str, Any] = record | {name: kind(record[name]) for name, kind in _KINDS.items() if name in record}
+        whereabouts = whereabouts_from(record.get("whereabouts", {}), lambda handle: name_now(armature, key, handle))
+        fields |= {"beat": beat, "whereabouts": whereabouts, "uses": renamed(fields.get("uses", ()))}
+        return SavedBeat(**fields)
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(armature, key) from error
 
@@ -88,8 +94,8 @@ def latest_person() -> Object | None:
 
 
 def beat_in_hand() -> StagedBeat | None:
-    """Of the staged person who is selected, by their armature, their body or their prop; or else the latest."""
-    active = view_layer().objects.active
-    chosen = (active, active.parent) if active and active.select_get() else ()
-    person = next((source for source in chosen if source and tags.has(source, tags.BEAT)), None) or latest_person()
+    """Of the staged person who is selected, by their armature, body, prop or pin; or else the latest."""
+    active, people = view_layer().objects.active, staged_people()
+    chosen = (active, active.get(tags.PINNED), active.parent) if active and active.select_get() else ()
+    person = next((source for source in chosen if source in people), None) or latest_person()
     return _told(person, read_beat(person)) if person else None

@@ -33,12 +33,11 @@ def handle_of(source: Object) -> str:
 
 def find(handles: Iterable[str]) -> dict[str, Object]:
     """Those that are in the scene. Blender copies the id with an object, so of several the first-named counts."""
-    known: dict[str, Object] = {}
-    for source in sorted(scene().objects, key=lambda source: source.name_full):
-        known[source.name] = source
+    objects, known = scene().objects, dict[str, Object]()
+    for source in sorted((each for each in objects if tags.has(each, tags.ADDED)), key=lambda each: each.name_full):
         if (record := _stamp_of(source)) and (record["id"] not in known or record.get("name") == source.name):
             known[record["id"]] = source
-    return {handle: known[handle] for handle in handles if handle in known}
+    return {handle: found for handle in handles if (found := known.get(handle) or objects.get(handle))}
 
 
 def is_untouched(source: Object) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import io
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
@@ -17,6 +18,8 @@ from .scans import import_scan
 from .studio import render_still
 from .viewpoint import subjects_of
 
+Axes: TypeAlias = dict[str, Any]  # `up`, `units` and `floor` of a scan; None for what is to be found
+
 # Formats that only Blender reads, and .glb when it is opened for its armature.
 _IMPORTERS = {
     ".fbx": "import_scene.fbx",
@@ -26,10 +29,12 @@ _IMPORTERS = {
 }
 
 
-def snapshot_files(source: Path | None, options: dict[str, Any], out: Path | None, render: Path | None) -> list[str]:
+def snapshot_files(
+    source: Path | None, axes: Axes, options: dict[str, Any], out: Path | None, render: Path | None
+) -> list[str]:
     from .snapshots import snapshot
 
-    notes = open_scene(source, rigged=options["rig"] is not None)
+    notes = open_scene(source, axes, rigged=options["rig"] is not None)
     staged = snapshot(**options)
     with drafts() as pending:
         if out:
@@ -40,17 +45,35 @@ def snapshot_files(source: Path | None, options: dict[str, Any], out: Path | Non
     return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
 
 
+def analyze_files(
+    source: Path, axes: Axes, options: dict[str, Any], out: Path | None, picture: Path | None, places: Path | None
+) -> tuple[list[str], str]:
+    """The report, and the places as JSON."""
+    from .analysis import analyze
+
+    notes = open_scene(source, axes)
+    with drafts() as pending, tempfile.TemporaryDirectory() as scratch:
+        listing = pending.of(places) if places else Path(scratch, "places.json")
+        analysed = analyze(**options, picture=picture and pending.of(picture), places=listing)
+        if out:
+            _save(pending, out)
+        text = listing.read_text()
+    return [*notes, *analysed.report, *(f"Wrote {path}" for path in pending.files)], text
+
+
 def teach_file(source: Path, options: dict[str, Any]) -> list[str]:
     from .teaching import teach
 
     return [*open_scene(source, rigged=True), *teach(**options).report, f"Wrote {options['model']}"]
 
 
-def import_files(paths: list[Path], out: Path) -> list[str]:
+def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
     from .tracks import import_track
 
+    _check_used(axes, any(map(is_scan, paths)))
     open_scene(None)
-    report = [line for path in paths for line in (import_scan if is_scan(path) else import_track)(path).report]
+    imported = (import_scan(path, **axes) if is_scan(path) else import_track(path) for path in paths)
+    report = [line for each in imported for line in each.report]
     with drafts() as pending:
         _save(pending, out)
     return [*report, f"Wrote {out}"]
@@ -67,16 +90,18 @@ def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path
     return [*shown.report, *(f"Wrote {path}" for path in pending.files)]
 
 
-def open_scene(path: Path | None, rigged: bool = False) -> tuple[str, ...]:
+def open_scene(path: Path | None, axes: Axes | None = None, rigged: bool = False) -> tuple[str, ...]:
     """Start from an empty scene, a .blend with its scripts off, or a mesh or scan. Returns notes for the user."""
+    scanned = path is not None and is_scan(path) and not (rigged and path.suffix.lower() in _IMPORTERS)
+    _check_used(axes or {}, scanned)
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     if path is None:
         return ()
     suffix = path.suffix.lower()
     if not path.is_file():
         raise PiGraphError(f"{path}: {'is not a file' if path.exists() else 'no such file'}.")
-    if is_scan(path) and not (rigged and suffix in _IMPORTERS):
-        return import_scan(path).report
+    if scanned:
+        return import_scan(path, **axes or {}).report
     if suffix != ".blend" and suffix not in _IMPORTERS:
         known = ", ".join(sorted({".blend", *SCAN_SUFFIXES, *_IMPORTERS}))
         raise PiGraphError(f"{path}: is not a scene. Scenes are {known} files.")
@@ -87,6 +112,13 @@ def open_scene(path: Path | None, rigged: bool = False) -> tuple[str, ...]:
             group, name = _IMPORTERS[suffix].split(".")
             getattr(getattr(bpy.ops, group), name)(filepath=str(path.absolute()))
     return ()
+
+
+def _check_used(axes: Axes, scanned: bool) -> None:
+    if not scanned and (given := [flag for flag, value in axes.items() if value is not None]):
+        raise PiGraphError(
+            f"--{given[0]} is for a scan, and none is given. Scans are {', '.join(SCAN_SUFFIXES)} files."
+        )
 
 
 def _save(pending: Drafts, path: Path) -> None:

@@ -39,10 +39,16 @@ def used_things(person: Object, found: Set) -> list[Placed]:
     """What the person's take involves and they do not hold. If one has been renamed, what they are on stands in."""
     uses = read_beat(person).uses
     there = find(uses)
-    things = [t for t in found.room.things if t.part.category not in (None, PERSON) and t.support != person.name]
-    used = [t for t in things if found.objects.get(t.part.name) in there.values() or t.part.name in uses]
+    names = {*uses, *(name for source in there.values() for name in own_parts(source, found))}
+    things = [t for t in found.room.things if t.part.category != PERSON and t.support != person.name]
+    used = [thing for thing in things if thing.part.name in names]
     lost = set(uses) - {*there, *(thing.part.name for thing in used)}
-    return used + [seat for seat in seats_among(things, person) if lost and seat not in used]
+    return used + [seat for seat in seats_among(things, person) if lost and seat.part.category and seat not in used]
+
+
+def own_parts(source: Object, found: Set) -> list[str]:
+    """The names of the parts that an object is, or is a piece of. Those of its children are their own."""
+    return [name for name, owner in found.objects.items() if source in (owner, *found.pieces.get(name, ()))]
 
 
 def seats_among(things: list[Placed], person: Object) -> list[Placed]:

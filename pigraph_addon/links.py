@@ -15,7 +15,7 @@ from .scene import scene
 def link(person: Object, record: str, names: Iterable[str]) -> None:
     """Remember the objects that one of a person's records names. A part of a scan is `SCAN/part`."""
     objects = scene().objects
-    found = (objects.get(name) or objects.get(name.rpartition("/")[0]) for name in names)
+    found: list[Any] = [objects.get(name) or objects.get(name.rpartition("/")[0]) for name in names]
     links = {key: dict(group) for key, group in _links(person).items() if key != record}
     if own := {_key(source.name): source for source in found if source and source != person}:
         links[record] = own

@@ -3,44 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
 
 import bpy
 from bpy.types import Collection, Object
 
-from ..learning.beat import Beat
-from ..learning.body.character import Character
-from ..learning.catalog.library import Catalog
-from ..learning.errors import PiGraphError
-from ..learning.geometry.room import FLOOR, Placed, Room
+from ..learning.geometry.room import Room
 from ..learning.staging import stage
 from ..learning.take import Performance, Take
 from . import tags
 from .beats import SavedBeat, read_beat, save_beat
 from .belongings import find, handle_of, stamp
-from .leaving import loose_things, seats_among, used_things
+from .leaving import loose_things
+from .libraries import open_catalog
 from .models import open_model
 from .oddities import oddities
 from .pointing import parts_of
 from .posing import Rig
 from .results import Staged
+from .roles import Role, beat_of, check_kept, parting, with_pins
 from .rooms import Set, read_set
 from .scene import scene, view_layer
 from .shelf import clear_shelf, hand_over, shelve
+from .situations import without
 from .takes import History, handles_in, history_of, save_history, with_room_for_one_more
+from .whereabouts import noted
 from .writer import write_take
-
-
-@dataclass(frozen=True, eq=False)
-class Role:
-    saved: SavedBeat
-    player: Character | Rig  # a new built-in person, or an armature that is there
-    earlier: Object | None = None  # the armature whose pose, or whose place, the new take replaces
-
-    @property
-    def character(self) -> Character:
-        return self.player.character if isinstance(self.player, Rig) else self.player
 
 
 def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) -> Staged:
@@ -50,15 +38,17 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
     """
     asked, earlier = cast[0].saved, cast[0].earlier
     model = None if asked.model is None else open_model(asked.model)
-    catalog = Catalog(None if asked.library is None else Path(asked.library))
+    catalog = open_catalog(asked.library)
     history = history_of(earlier) if earlier else History()
     nouns = {action.noun for role in cast for action in role.saved.beat.actions}
     found = read_set(nouns, keep=lambda owner, _: owner != earlier, aliases=asked.aliases)
-    leaving, kept = _parting(earlier, found, keep_seat, asked.beat.chosen) if earlier and history.takes else ([], [])
-    parts = parts_of([handle for role in cast for handle in role.saved.handles], found)
-    players = [(_asked_of(role.saved.beat, parts), role.character) for role in cast]
-    take = stage(players, _room_for(earlier, found, leaving, kept), model, catalog)
-    _check_kept(take.performances[0], kept)
+    found = without(found, cast[0].ignored)
+    leaving, kept = parting(cast[0], earlier, found, keep_seat) if earlier and history.takes else ([], [])
+    room = _room_for(earlier, found, leaving)
+    take = stage([(beat_of(role, found, kept, keep_seat), role.character) for role in cast], room, model, catalog)
+    check_kept(take.performances[0], kept, room)
+    take = replace(take, performances=(with_pins(take.performances[0], cast[0], room), *take.performances[1:]))
+    played = [_played(role.saved, each, found) for role, each in zip(cast, take.performances, strict=True)]
     if earlier and history.takes:
         # A seat that was kept for the new take, which has no use for it, goes as well.
         used = {name for performance in take.performances for name in performance.used}
@@ -70,20 +60,19 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
     if earlier:
         _make_way(earlier, leaving, written.people[0], asked.beat.actor, written.things[0])
     objects = dict(found.objects)
-    scores = tuple({name: float(score) for name, score in each.scores.items()} for each in take.performances)
     for number, (role, performance, person) in enumerate(zip(cast, take.performances, written.people, strict=True)):
         objects |= written.things[number]
         uses = tuple(handle_of(objects[name]) if name in objects else name for name in performance.used)
         staying = find(history.takes[read_beat(person).shown].saved.added) if role.earlier and history.takes else {}
         added = (*staying, *map(handle_of, written.things[number].values()))
         home = written.collection.name if written.collection else role.saved.collection
-        beat = role.saved.beat
-        beat = replace(beat, selected=tuple(h for h in beat.selected if set(parts[h]) & set(performance.used)))
-        saved = replace(role.saved, beat=beat, uses=uses, added=added, collection=home, scores=scores[number])
-        _record(person, saved, History() if number else history)
-    view_layer().update()
+        saved = replace(played[number], uses=uses, added=added, collection=home)
+        view_layer().update()
+        saved = replace(saved, whereabouts=noted(person, uses, found.room.floor, performance.eyeline, role.pins))
+        record_take(person, saved, History() if number else history)
     things = tuple(thing for own in written.things for thing in own.values())
-    return Staged(written.people, things, scores, (*take.report, *notes, *_doubts(take, found), *written.notes))
+    report = *take.report, *notes, *catalog.notes, *_doubts(take, found), *written.notes
+    return Staged(written.people, things, tuple(saved.scores for saved in played), report)
 
 
 def home_of(saved: SavedBeat) -> Collection | None:
@@ -92,42 +81,17 @@ def home_of(saved: SavedBeat) -> Collection | None:
     return home if home in scene().collection.children_recursive else None
 
 
-def _asked_of(beat: Beat, parts: Mapping[str, tuple[str, ...]]) -> Beat:
-    """With the names of parts in place of handles."""
-    if idle := next((handle for handle in beat.chosen if not parts[handle]), None):
-        name = find([idle])[idle].name if find([idle]) else idle
-        raise PiGraphError(f"{name!r} cannot serve: it is not there, hidden, flat, held, a person, or has no faces.")
-    chosen, selected = (
-        tuple(name for handle in each for name in parts[handle]) for each in (beat.chosen, beat.selected)
-    )
-    return replace(beat, chosen=chosen, selected=selected)
+def _room_for(person: Object | None, found: Set, leaving: list[Object]) -> Room:
+    free = (thing for thing in found.room.things if not (person and thing.support == person.name))
+    return replace(found.room, things=tuple(t for t in free if found.objects.get(t.part.name) not in leaving))
 
 
-def _parting(person: Object, found: Set, keep_seat: bool, chosen: Sequence[str]) -> tuple[list[Object], list[Placed]]:
-    """What is out of the way of the new take, and what it has to be played with."""
-    used = used_things(person, found) if keep_seat else []
-    seats = [found.objects.get(seat.part.name) for seat in seats_among(used, person)]
-    leaving = loose_things(person, found, but=[*seats, *find(chosen).values()])
-    return leaving, [thing for thing in used if found.objects.get(thing.part.name) not in leaving]
-
-
-def _room_for(person: Object | None, found: Set, leaving: list[Object], kept: list[Placed]) -> Room:
-    """Other things of the same kinds as the kept ones are mere obstacles, so that no one changes seats."""
-    kinds = {thing.part.category for thing in kept} - {FLOOR}
-    things = (
-        replace(thing, part=replace(thing.part, category=None, labels=None))
-        if thing.part.category in kinds and thing not in kept
-        else thing
-        for thing in found.room.things
-        if found.objects.get(thing.part.name) not in leaving and not (person and thing.support == person.name)
-    )
-    return replace(found.room, things=tuple(things))
-
-
-def _check_kept(performance: Performance, kept: list[Placed]) -> None:
-    doubled = {placed.part.category for placed in performance.added if placed.part.name not in performance.held}
-    if names := [thing.part.name for thing in kept if thing.part.category in doubled]:
-        raise PiGraphError(f"{performance.beat.actor!r} has no other place on {', '.join(names)}.")
+def _played(saved: SavedBeat, performance: Performance, found: Set) -> SavedBeat:
+    """Of all that was selected, only what served is remembered."""
+    parts = parts_of(saved.beat.selected, found)
+    selected = tuple(handle for handle, names in parts.items() if set(names) & set(performance.used))
+    scores = {name: float(score) for name, score in performance.scores.items()}
+    return replace(saved, beat=replace(saved.beat, selected=selected), scores=scores)
 
 
 def _make_way(earlier: Object, leaving: list[Object], person: Object, name: str, things: Mapping[str, Object]) -> None:
@@ -143,7 +107,7 @@ def _make_way(earlier: Object, leaving: list[Object], person: Object, name: str,
         stamp(thing)
 
 
-def _record(person: Object, saved: SavedBeat, history: History) -> None:
+def record_take(person: Object, saved: SavedBeat, history: History) -> None:
     """The new take comes after all others, so none is lost by going back and taking again."""
     history = with_room_for_one_more(history)
     save_beat(person, replace(saved, shown=len(history.takes), takes=len(history.takes) + 1))

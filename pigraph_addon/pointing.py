@@ -10,7 +10,6 @@ from bpy.types import Object
 
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import PERSON
-from . import tags
 from .armatures import object_called
 from .belongings import find, handle_of
 from .rooms import Set
@@ -24,7 +23,7 @@ Point: TypeAlias = Sequence[float] | str | None
 def handles_of(named: Objects) -> tuple[str, ...]:
     """Of one object or several, each given as itself or by its name. A part of a scan is named `SCAN/couch`."""
     several = named if isinstance(named, Iterable) and not isinstance(named, str) else [] if named is None else [named]
-    return tuple(each if _is_scan_part(each) else handle_of(object_called(each)) for each in several)
+    return tuple(str(each) if _is_scan_part(each) else handle_of(object_called(each)) for each in several)
 
 
 def selection() -> tuple[str, ...]:
@@ -55,7 +54,4 @@ def parts_of(handles: Sequence[str], found: Set) -> dict[str, tuple[str, ...]]:
 
 
 def _is_scan_part(named: object) -> bool:
-    if not isinstance(named, str) or named in scene().objects:
-        return False
-    whole = scene().objects.get(named.rpartition("/")[0])
-    return whole is not None and tags.has(whole, tags.SCAN)
+    return isinstance(named, str) and named not in scene().objects and named.rpartition("/")[0] in scene().objects

@@ -41,6 +41,8 @@ class StagedBeat:
     locked: bool
     take: int  # the one that is shown, from one
     takes: int
+    pins: dict[str, Object]  # by part, the empty that it is pinned to
+    moved: tuple[str, ...]  # the names of the furniture and the pins that have moved since the take was made
 
 
 @dataclass(frozen=True)

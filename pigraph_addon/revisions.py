@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -22,29 +21,29 @@ from .armatures import posable, staged_person
 from .beats import SavedBeat, read_beat, save_beat, staged_people
 from .belongings import body_of, find, handle_of
 from .leaving import loose_things, pelvis_of
-from .performing import Role, home_of, perform
+from .performing import home_of
+from .pin_objects import every_pin, pin_points
 from .pointing import Objects, handles_of
 from .results import Staged
+from .retakes import first_that_fits, further_takes, usable_beat
 from .rigs import read_rig
+from .roles import Role
 from .rooms import read_set
 from .scene import armature_data, new_collection, object_mode, view_layer
 from .shelf import bring_back, clear_shelf, delete, hand_over, shelve, shelved
-from .snapshots import absolute, capitalised, free_name, name_of, skipped
+from .snapshots import capitalised, free_name, name_of, skipped
 from .takes import changes_since, history_of, put_back, save_history, take_stance
 from .texts import Words, aliases, parse
 from .viewpoint import frame_people
-
-TAKES_TRIED = 3  # by another take, which one draw that finds no place would otherwise stop for good
 
 
 def another_take(person: Object | str | None = None, model: Path | str | None = None) -> Staged:
     """Pose a staged person again on the same seat, by default the latest. `model` replaces the one used so far."""
     with object_mode():
         armature = posable(staged_person(person))
-        (saved, notes), rig = _saved(armature, model), read_rig(armature)
-        last = max(take.saved.beat.take for take in history_of(armature).takes)
-        beats = [replace(saved.beat, take=last + 1 + n) for n in range(TAKES_TRIED)]
-        return _first_that_fits([(Role(replace(saved, beat=beat), rig, armature), True) for beat in beats], notes)
+        (saved, notes), rig = usable_beat(armature, model), read_rig(armature)
+        role = Role(saved, rig, armature, pin_points(armature))
+        return first_that_fits([(each, True) for each in further_takes(role)], notes)
 
 
 def edit_beat(
@@ -64,7 +63,7 @@ def edit_beat(
     """
     with object_mode():
         armature = posable(staged_person(person))
-        saved, notes = _saved(armature, model)
+        saved, notes = usable_beat(armature, model)
         beat, told = saved.beat, None if text is None else _one_person(text, saved, words)
         if told:
             beat = replace(beat, actions=told.pairs, source=told.source, manner=told.manner)
@@ -79,8 +78,9 @@ def edit_beat(
         named = aliases(beat.source, {action.noun for action in beat.actions}, saved.model, saved.library, words)
         role = _recast(armature, replace(saved, beat=beat, aliases=saved.aliases | named), told, body)
         stays = on is None and _seat_may_serve(saved, beat)
-        ways = [(role, True)] * stays + [(_moved_to(role, on), False)]
-        return _first_that_fits(ways, [*notes, *skipped([told] if told else [])])
+        roles = [role, *(further_takes(role)[1::2] if role.pins else ())]
+        ways = [(each, True) for each in roles if stays] + [(_moved_to(each, on), False) for each in roles]
+        return first_that_fits(ways, [*notes, *skipped([told] if told else [])])
 
 
 def show_take(person: Object | str | None, number: int) -> Staged:
@@ -111,7 +111,11 @@ def show_take(person: Object | str | None, number: int) -> Staged:
         save_beat(player, replace(wanted.saved, shown=int(number) - 1, takes=len(history.takes)))
         view_layer().update()
         frame_people(always=False)
-        report = f"{player.name}: take {number} of {len(history.takes)}.", *changes_since(wanted), *_crowding(player)
+        report = (
+            f"{player.name}: take {number} of {len(history.takes)}.",
+            *changes_since(player, wanted),
+            *_crowding(player),
+        )
         return Staged((player,), tuple(things), (wanted.saved.scores,), (*report, *notes))
 
 
@@ -123,10 +127,11 @@ def lock(person: Object | str | None = None, locked: bool = True) -> None:
 
 
 def remove(person: Object | str | None = None) -> None:
-    """Delete a person, their takes, and what only they needed. An artist's rig stays, as it was before staging."""
+    """Delete a person, their takes and pins, and what only they needed. An artist's rig is put back as it was."""
     with object_mode():
         armature = posable(staged_person(person))
         history, home = history_of(armature), home_of(read_beat(armature))
+        delete(every_pin(armature))
         leaving = loose_things(armature, read_set(keep=lambda owner, _: owner != armature))
         clear_shelf(armature)
         for key in (tags.BEAT, tags.TAKES, tags.LINKS, tags.SHELF):
@@ -135,15 +140,6 @@ def remove(person: Object | str | None = None) -> None:
         delete([*leaving, *([armature, *body_of(armature)] if history.before is None else [])])
         if home and not home.all_objects and not home.children:
             bpy.data.collections.remove(home)
-
-
-def _saved(armature: Object, model: Path | str | None) -> tuple[SavedBeat, list[str]]:
-    """The beat, and a sentence for each of its files that is gone, as on another computer."""
-    saved = read_beat(armature)
-    gone = [path for path in (None if model else saved.model, saved.library) if path and not Path(path).exists()]
-    known, library = (None if path in gone else path for path in (absolute(model) or saved.model, saved.library))
-    saved = replace(saved, beat=replace(saved.beat, actor=armature.name), model=known, library=library)
-    return saved, [f"{path} is gone, so what is built in is used." for path in gone]
 
 
 def _one_person(text: str, saved: SavedBeat, words: Words) -> Person:
@@ -170,7 +166,7 @@ def _recast(armature: Object, saved: SavedBeat, told: Person | None, body: str |
     elif old and new and new != old and name.partition(".")[0] == name_of(old):
         name = free_name(name_of(new))
     player = read_rig(armature) if new is None or new == old else builtin(new)
-    return Role(replace(saved, beat=replace(saved.beat, actor=name)), player, armature)
+    return Role(replace(saved, beat=replace(saved.beat, actor=name)), player, armature, pin_points(armature))
 
 
 def _seat_may_serve(saved: SavedBeat, beat: Beat) -> bool:
@@ -184,17 +180,6 @@ def _moved_to(role: Role, on: Objects) -> Role:
     beat = role.saved.beat
     beat = replace(beat, chosen=handles_of(on), selected=(*beat.chosen, *beat.selected))
     return replace(role, saved=replace(role.saved, beat=beat if on is None else replace(beat, near=None)))
-
-
-def _first_that_fits(ways: Sequence[tuple[Role, bool]], notes: Sequence[str] = ()) -> Staged:
-    """Each way is a role, and whether it keeps the seat. If none fits, the refusal is the last one's."""
-    staged = None
-    for role, keep_seat in ways[:-1]:
-        with suppress(PiGraphError):
-            staged = staged or perform([role], keep_seat, notes)
-    staged = staged or perform([ways[-1][0]], ways[-1][1], notes)
-    frame_people(always=False)
-    return staged
 
 
 def _crowding(person: Object) -> list[str]:

@@ -17,10 +17,12 @@ from ..learning.language.person import Person
 from . import tags
 from .armatures import armature_called, posable
 from .beats import SavedBeat, read_beat, staged_people
-from .performing import Role, perform
+from .performing import perform
+from .pin_objects import pin_points
 from .pointing import Objects, Point, handles_of, point_in_metres, selection
 from .results import Staged
 from .rigs import read_rig
+from .roles import Role
 from .scene import object_mode
 from .texts import Words, aliases, parse
 from .viewpoint import frame_people
@@ -53,7 +55,7 @@ def snapshot(
     people = parse(text, model, library, words)
     first = 1 + max((read_beat(armature).order for armature in staged_people()), default=0)
     nouns = {pair.noun for person in people for pair in person.pairs}
-    sources = absolute(model), absolute(library), aliases(text, nouns, model, library, words)
+    sources = absolute(model), _kept_as(library), aliases(text, nouns, model, library, words)
     chosen, selected, point = handles_of(on), selection(), point_in_metres(near)
     with object_mode():
         own = None if rig is None else read_rig(posable(armature_called(rig)))
@@ -70,7 +72,8 @@ def snapshot(
             beat = Beat(f"beat{order}", player.armature.name if player else name, person.pairs, own_seed, person.source)
             beat = replace(beat, left_handed=person.left_handed, manner=person.manner)
             beat = replace(beat, chosen=chosen, selected=selected, near=point, fitted=bool(fitted))
-            cast.append(Role(SavedBeat(beat, order, *sources), player or character, player and player.armature))
+            pins = pin_points(player.armature) if player else {}
+            cast.append(Role(SavedBeat(beat, order, *sources), player or character, player and player.armature, pins))
         staged = perform(cast, keep_seat=False, notes=skipped(people))
         frame_people(always=True)
     return staged
@@ -82,6 +85,11 @@ def skipped(people: Collection[Person]) -> list[str]:
 
 def absolute(path: Path | str | None) -> str | None:
     return None if path is None else str(Path(path).absolute())
+
+
+def _kept_as(library: Path | str | None) -> str | None:
+    """What is no path is the name of an asset library."""
+    return absolute(library) if library is None or Path(library).exists() else str(library)
 
 
 def name_of(body: str) -> str:

@@ -16,9 +16,9 @@ from .links import link, name_now
 from .people import is_built_in
 from .scene import armature_data, pose_bones, scene
 from .shapes import world_matrix
+from .whereabouts import MOVED, moved_since
 
 MOST_TAKES = 50  # of one person; the oldest is dropped
-MOVED = 1e-3  # the change in a number of a matrix that counts as a move
 _CHANNELS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
 _OBJECT = ""  # among the bones of a Stance, the armature object itself
 Stance = dict[str, list[float]]  # by bone, the values of all its channels
@@ -97,12 +97,13 @@ def put_back(person: Object, history: History) -> None:
     take_stance(person, history.before, keyed=False)
 
 
-def changes_since(take: SavedTake) -> list[str]:
+def changes_since(person: Object, take: SavedTake) -> list[str]:
     """Sentences on what a take counted on, and is no longer so."""
     there = find(take.places)
     moved = [
         s.name for handle, s in there.items() if np.abs(world_matrix(s).ravel() - take.places[handle]).max() > MOVED
     ]
+    moved = list(dict.fromkeys([*moved, *moved_since(person, take.saved.whereabouts)]))
     gone = ["Doubtful: something that this take used has been deleted or renamed."] * (len(there) < len(take.places))
     return [*(f"Doubtful: {name!r} has been moved since this take." for name in moved), *gone]
 

@@ -78,6 +78,12 @@ def random_motion(frames=1, fps=24, still=()):
     return Motion(rng.normal(size=(frames, 3)), to_quaternions(from_vectors(turns)), fps)
 
 
+def reopen(tmp_path):
+    for _ in range(2):  # Blender drops what has no user only when it saves
+        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+
+
 def state():
     """All that a refusal must leave alone."""
     bpy.context.view_layer.update()

@@ -8,7 +8,7 @@ import pigraph
 from pigraph.learning.starter import STARTER_FILE
 from pigraph.pigraph_addon import takes
 from pigraph.pigraph_addon.scene import select_only
-from pigraph.tests.scenes import add, box, own, state, surface
+from pigraph.tests.scenes import add, box, own, reopen, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 
 READING = "sit-couch+read-book"
@@ -35,12 +35,6 @@ def shown(but=()):
 def categories():
     found = [o.get("pigraph_category") for o in bpy.context.scene.objects]
     return sorted(category for category in found if category not in (None, "floor", "person"))
-
-
-def reopen(tmp_path):
-    for _ in range(2):  # Blender drops what has no user only when it saves
-        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
-        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
 
 
 def test_every_take_comes_back_exactly_after_reopening(tmp_path):

@@ -1,0 +1,96 @@
+"""What the `pigraph` command takes."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..learning.errors import PiGraphError
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:  # noqa: ANN401 (argparse's own)
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-(\.?\d|[xyz]$)")  # as in `--near -1,2,0` and `--up -y`
+
+    def error(self, message: str) -> NoReturn:
+        raise PiGraphError(f"{message}. See `{self.prog} --help`.")
+
+
+def parser() -> argparse.ArgumentParser:
+    whole = _Parser(prog="pigraph", description="Stages people in Blender, and learns how from recordings.")
+    commands = whole.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+
+    snapshot = add("snapshot", "pose people on furniture, and save the scene or a picture")
+    snapshot.add_argument("text", help="English, or a spec such as sit-couch+read-book with ' | ' between people")
+    snapshot.add_argument("--out", type=Path, metavar="X.blend")
+    snapshot.add_argument("--render", type=Path, metavar="X.png")
+    snapshot.add_argument("--seed", type=int, default=0)
+    snapshot.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
+    snapshot.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
+    snapshot.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
+    snapshot.add_argument("--near", type=_point, metavar="X,Y,Z", help="a point to be near, or 'cursor'")
+    snapshot.add_argument("--fitted", action="store_true", help="in a scan, fit a model over the scanned furniture")
+    analyze = add("analyze", "find where in a scene an action can happen; by default, print the places")
+    analyze.add_argument("text", help="a sentence about one person, a spec, or a verb")
+    analyze.add_argument("--scene", type=Path, metavar="FILE", required=True, help="a .blend, mesh or scan")
+    analyze.add_argument("--picture", type=Path, metavar="X.png", help="the heat map")
+    analyze.add_argument("--places", type=Path, metavar="X.json")
+    analyze.add_argument("--out", type=Path, metavar="X.blend", help="the scene with the heat map on it")
+    learn = add("learn", "learn a model from the recordings in a folder")
+    learn.add_argument("folder", type=Path)
+    learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
+    teach = add("teach", "add the action that someone is posed in to a model")
+    teach.add_argument("action", help="a verb such as kneel, or a spec such as kneel-chair+read-book")
+    teach.add_argument("--scene", type=Path, metavar="FILE", required=True, help="a .blend with the pose")
+    teach.add_argument("--model", type=Path, metavar="M.pigraph", required=True, help="created if it is not there")
+    teach.add_argument("--person", metavar="NAME", help="the armature, if the scene has several")
+    teach.add_argument("--on", metavar="NAME", help="the object; by default the one that is touched")
+    teach.add_argument("--noun", help="what that object is, if its name does not say")
+    forget = add("forget", "take an action out of a model")
+    forget.add_argument("spec")
+    forget.add_argument("--model", type=Path, metavar="M.pigraph", required=True)
+    bring = add("import", "put tracks and scans into a .blend")
+    bring.add_argument("files", type=Path, nargs="+", metavar="FILE")
+    bring.add_argument("--out", type=Path, metavar="X.blend", required=True)
+    show = add("show", "show what a model holds about one set of actions")
+    show.add_argument("spec")
+    show.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+    show.add_argument("--histograms", type=Path, metavar="X.png")
+    show.add_argument("--out", type=Path, metavar="X.blend")
+    inspect = add("inspect", "describe a track, a scan or a model")
+    inspect.add_argument("file", type=Path)
+    inspect.add_argument("--json", action="store_true")
+    parse = add("parse", "print what a text is understood to say, a line a person")
+    parse.add_argument("text")
+    for stager in (snapshot, analyze):
+        stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
+    for furnisher in (snapshot, parse):
+        furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
+    for scanner in (snapshot, analyze, bring):
+        scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
+        scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
+        scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
+    for reader in (snapshot, analyze, parse):
+        reader.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+        reader.add_argument("--words", type=Path, metavar="FILE", help="your own words, and what each means")
+    return whole
+
+
+def _point(text: str) -> str | tuple[float, ...]:
+    with suppress(ValueError):
+        if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
+            return text if text == "cursor" else point
+    raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
+
+
+def _units(text: str) -> str | float:
+    with suppress(ValueError):
+        return float(text)
+    return text
