@@ -43,7 +43,7 @@ def judge(spec: str, body: str, seed: int, library: Path) -> tuple[list[str], li
         staged = snapshot(spec, seed=seed, library=library, body=body)
     except PiGraphError as error:
         return [str(error)], []
-    sources = [Path(thing["pigraph_source"]).stem for thing in staged.things if "pigraph_source" in thing]
+    sources = [Path(thing["pigraph_source"]).stem for thing in staged.objects if "pigraph_source" in thing]
     return faults(spec), sources
 
 

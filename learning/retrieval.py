@@ -22,7 +22,7 @@ from .pigraphs.supply import SLIM, Supply
 PROP_SPREAD, FURNITURE_SPREAD = 0.16, 0.3  # of the logarithm of a side
 LEVEL_SPREAD = 0.08  # m, of the height of what carries the person or their things
 LENGTH_SPREAD = 0.09  # m by which something is too short to lie on
-ROOM_SPREAD = 0.05  # m by which a seat or the opening for the knees is too narrow
+ROOM_SPREAD = 0.03  # m by which a seat or the opening for the knees is too narrow
 TOO_HIGH, TOO_LOW = 0.04, 0.06  # m, of a seat from the back of the knee; dangling feet are the worse
 THIN = 0.1  # of a thing's longest side, added to each: a TV is one with or without its foot
 LARGE = 1.5  # m; a longer thing is furniture even if it carries nothing

@@ -96,12 +96,13 @@ class Catalog:
         return parts[:count]
 
     def _models(self, category: str) -> list[Stocked]:
-        """It is a refusal if nothing can stand in for broken models, or if the library has nothing else."""
+        """It is a refusal if nothing can stand in for the faulty models, or if all of the library is unreadable."""
         if category not in self.categories:
             raise unknown("category", category, self.categories)
         if self._stock and category not in self._measured:
-            models, faults = self._stock.measured(category)
-            if faults and not models and (category not in STYLES or len(self._listed) == 1):
+            models, unread, odd = self._stock.measured(category)
+            faults = unread + odd
+            if faults and not models and (category not in STYLES or (len(self._listed) == 1 and not odd)):
                 raise faults[0]
             self._measured[category] = models
             self._skip(faults, f"the library's {category} models")

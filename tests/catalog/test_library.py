@@ -76,7 +76,7 @@ def test_vertex_colours_become_materials(tmp_path):
         ("link.ply,chair", "leads out"),
         ("gone.ply,chair", "line 2: 'gone.ply' is missing"),
         ("huge.ply,", "line 2 needs both"),
-        ("huge.ply,chair", "huge.ply: is 9,000.00 units long"),
+        ("huge.ply,piano", "huge.ply: is 90 units long"),
         ("points.obj,chair", "points.obj: has only points"),
         ("", "has no models"),
     ],
@@ -84,12 +84,12 @@ def test_vertex_colours_become_materials(tmp_path):
 def test_a_bad_entry_is_refused(tmp_path, row, cause):
     library = tmp_path / "library"
     write_box(tmp_path / "outside.ply")
-    write_box(library / "huge.ply", (4000, 5000, 9000))
+    write_box(library / "huge.ply", (40, 50, 90))
     (library / "points.obj").write_text("v 0 0 0\nv 1 1 1\n")
     (library / "link.ply").symlink_to(tmp_path / "outside.ply")
     (library / "index.csv").write_text(f"file,category\n{row.format(folder=tmp_path)}\n")
     with pytest.raises(PiGraphError, match=cause):
-        retrieve(library, "chair")
+        retrieve(library, "piano" if "piano" in row else "chair")
 
 
 def test_a_missing_folder_is_refused(tmp_path):

@@ -64,13 +64,15 @@ def _fetch(root: Path, folder: Path, name: str) -> bytes:
 
 
 def _sound(entry: Entry, part: Part) -> Part:
-    """Without faces that are nowhere, and stray vertices, which would lift it off the floor."""
+    """Without faces that are nowhere, unused materials, and stray vertices, which would lift it off the floor."""
     kept = (np.abs(part.mesh.vertices) < FARTHEST).all(axis=1)[part.mesh.faces].all(axis=1)
     used, faces = np.unique(part.mesh.faces[kept], return_inverse=True)
     mesh = Mesh(part.mesh.vertices[used].astype(float), faces.reshape(-1, 3))
     if not kept.any() or not mesh.face_vectors.any():
         raise PiGraphError(f"{entry.where}: has no faces with any area.")
-    look = part.look and replace(part.look, face_materials=part.look.face_materials[kept])
+    if look := part.look:
+        shown, slots = np.unique(look.face_materials[kept], return_inverse=True)
+        look = replace(look, materials=tuple(look.materials[slot] for slot in shown), face_materials=slots)
     if isinstance(look, Mapped) and look.uvs is not None:
         look = replace(look, uvs=np.nan_to_num(look.uvs[kept], posinf=0, neginf=0))
     labels = part.labels and replace(part.labels, vertex_pieces=part.labels.vertex_pieces[used])

@@ -31,23 +31,31 @@ class Stocked(NamedTuple):
     measures: Measures
 
 
+class Measured(NamedTuple):
+    models: list[Stocked]
+    unread: list[PiGraphError]
+    odd: list[PiGraphError]  # of those whose size in no unit is the category's
+
+
 class Stock:
     def __init__(self, library: Path, loader: Loader | None, cache: Path | None) -> None:
         self.listing = list_library(library, loader, cache)
         self._loader, self._index = loader, self.listing.index
 
-    def measured(self, category: str) -> tuple[list[Stocked], list[PiGraphError]]:
+    def measured(self, category: str) -> Measured:
         """The category's models that can be used, and why each other cannot."""
         entries = self.listing.models.get(category, [])
         facts = {entry: self._index.get(entry.path, _key(entry)) for entry in entries}
         unseen = [entry for entry, fact in facts.items() if fact is None]
         for entry, part in zip(unseen, read_models(unseen, self.listing.root, self._loader), strict=True):
-            facts[entry] = str(part) if isinstance(part, PiGraphError) else _examined(entry, self._keep(entry, part))
+            facts[entry] = (
+                {"unread": str(part)} if isinstance(part, PiGraphError) else _examined(entry, self._keep(entry, part))
+            )
             if not isinstance(part, Interrupted):
                 self._index.put(entry.path, _key(entry), facts[entry])
         self._index.save()
-        sound = [_stocked(entry, fact) for entry, fact in facts.items() if not isinstance(fact, str)]
-        return sound, [PiGraphError(fact) for fact in facts.values() if isinstance(fact, str)]
+        unread, odd = ([PiGraphError(fact[key]) for fact in facts.values() if key in fact] for key in ("unread", "odd"))
+        return Measured([_stocked(entry, fact) for entry, fact in facts.items() if "size" in fact], unread, odd)
 
     def part(self, model: Stocked) -> Part:
         entry = model.entry
@@ -70,22 +78,21 @@ def _key(entry: Entry) -> str:
     return repr((entry.category, entry.member, entry.size, entry.rotation))
 
 
-def _examined(entry: Entry, part: Part) -> list[Any] | str:
+def _examined(entry: Entry, part: Part) -> dict[str, Any]:
     """The fact for the index: how to stand it and what it then measures, or why it cannot be used."""
     stated = bool(entry.size)
     try:
         scale = unit_of(entry.where, part.mesh, entry.category, stated)
     except PiGraphError as error:
-        return str(error)
+        return {"odd": str(error)}
     up_known = entry.path.suffix.lower() not in (".obj", ".ply", ".fbx")
     turn = turn_of(part.mesh, entry.category, up_known, front_known=stated)
-    measures = measure(_stood(part, entry, scale, turn))
-    return [scale, turn.tolist(), measures.size, measures.levels, measures.knees]
+    return {"scale": scale, "turn": turn.tolist(), **vars(measure(_stood(part, entry, scale, turn)))}
 
 
-def _stocked(entry: Entry, fact: list[Any]) -> Stocked:
-    scale, turn, size, levels, knees = fact
-    return Stocked(entry, scale, np.array(turn), Measures(tuple(size), tuple(Level(*each) for each in levels), knees))
+def _stocked(entry: Entry, fact: dict[str, Any]) -> Stocked:
+    measures = Measures(tuple(fact["size"]), tuple(Level(*level) for level in fact["levels"]), fact["knees"])
+    return Stocked(entry, fact["scale"], np.array(fact["turn"]), measures)
 
 
 def _stood(part: Part, entry: Entry, scale: float, turn: Floats) -> Part:
