@@ -97,9 +97,15 @@ def _find_layout(path: Path, lines: list[str]) -> tuple[_Layout, int]:
         raise PiGraphError(f"{path}: {cause}.")
     usual = Counter(filter(None, reversed(layouts))).most_common(1)[0][0]
     top = next(index for index, found in enumerate(layouts) if found and found.first == usual.first)
-    # A first row with one bad cell is to be refused, not passed over as a title.
-    above = cells(lines[top - 1].strip(" "), usual.delimiter) if top else []
-    return usual, top - (len(above) == usual.width == sum(map(_is_number, above)) + 1 and _is_number(above[0]))
+    while top and _is_bad_row(cells(lines[top - 1].strip(" "), usual.delimiter), usual.width):
+        top -= 1
+    return usual, top
+
+
+def _is_bad_row(row: list[str], width: int) -> bool:
+    """A first row with an odd cell is to be refused, not passed over as a title."""
+    numeric = sum(any(map(str.isdigit, cell)) and not re.search(r"[^\W\deE]", cell) for cell in row)
+    return len(row) == width and numeric >= width - 1
 
 
 def _named_columns(path: Path, above: list[str], layout: _Layout) -> list[int] | None:

@@ -2,9 +2,17 @@ import bpy
 import numpy as np
 import pytest
 
+import pigraph
 from pigraph.learning.io import assumptions
 from pigraph.operators import importing
 from pigraph.pigraph_addon.scans import scan_of
+
+
+@pytest.fixture
+def enabled():
+    pigraph.register()
+    yield
+    pigraph.unregister()
 
 
 def test_the_choices_agree_with_the_library():
@@ -19,7 +27,7 @@ def test_the_choices_agree_with_the_library():
         ({"units": "OTHER", "metres": 2, "use_floor": False, "floor": 1}, (2, 4, 0), None),
     ],
 )
-def test_the_options_reach_the_import(settings, tmp_path, options, point, floor):
+def test_the_options_reach_the_import(enabled, tmp_path, options, point, floor):
     (tmp_path / "a.xyz").write_text("1 2 3\n")
     assert bpy.ops.pigraph.import_scan(filepath=str(tmp_path / "a.xyz"), **options) == {"FINISHED"}
     scan = scan_of(bpy.data.objects["a"])
