@@ -50,7 +50,7 @@ def _graphs(source: Object | str | None) -> dict[Placed, SurfaceGraph]:
         if source not in scene().objects:
             raise unknown("object", source, scene().objects.keys())
         source = scene().objects[source]
-    found = read_set()
+    found = read_set(by_shape=False)  # a scan stays whole, and the graph finds its objects
     names = {name for one in ([source] if source else view_layer().objects.selected) for name in found.names_of(one)}
     things = [thing for thing in found.room.things if thing.part.name in names or not (names or source)]
     whole = {name for scan in found.scans for name in found.names_of(scan)}

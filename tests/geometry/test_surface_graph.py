@@ -214,10 +214,18 @@ def test_a_bad_size_is_refused(size):
 )
 def test_a_scanned_room_has_its_seat_and_faces_inwards(data, name, seat, area, noise):
     mesh = read_scan(data / f"rooms/{name}.ply").mesh
-    graph = surface_graph(cloud_of(mesh, 150_000, noise) if noise else mesh, floor_height(mesh))
+    graph = surface_graph(cloud_of(mesh, 100_000, noise) if noise else mesh, floor_height(mesh))
     node = at(graph, *seat)
     assert graph.normals[node] @ UP > 0.97
     assert area < graph.areas[node] < 2 * area
     walls = (np.abs(graph.normals[:, 2]) < 0.2) & (graph.areas > 1.5)
     assert walls.sum() >= 2
     assert (((mesh.bounds.mean(axis=0) - graph.centres) * graph.normals).sum(axis=1)[walls] > 0).all()
+
+
+@pytest.mark.parametrize("with_floor", [True, False])
+def test_the_walls_and_ceiling_of_a_room_face_inwards(with_floor):
+    room = slab((3, 4, 2.5), (0, 0, 1.25)).apply_transform(trimesh.transformations.euler_matrix(0, 0, 0.6))
+    graph = surface_graph(Mesh(room.vertices, room.faces[with_floor | (room.face_normals[:, 2] > -0.5)]), size=0.1)
+    assert len(graph.areas) == 5 + with_floor
+    assert ((((0, 0, 1.25) - graph.centres) * graph.normals).sum(axis=1) > 1).all()

@@ -7,6 +7,7 @@ from scipy.ndimage import minimum_filter
 
 from ...arrays import Bools, Floats, Ints, unit
 from ..floor import LEAST_AREA
+from .objects import UNEVEN
 from .voxels import Voxels, tangents
 
 ROOM_SIZE = np.array([[1.8, 1.8, 1.9], [2.5, 3.0, 1.3]])  # metres: least width, length and height; whole, or cut low
@@ -18,6 +19,8 @@ COVERED = 0.2  # of air under a lone thing, which may be its inside
 OVER = 2.0  # of air over a lone thing, so that a thin backrest faces its seat
 CEILING = 1.9  # metres: a lower scan has none, and is open above
 UPWARD = 2.0  # by which air above counts for more than air below, so that a thin board faces up
+FLOORED = 0.3  # of a room's plan; if less has a surface near the bottom, its floor was cut away or not seen
+MOST_DOUBTED = 0.2  # of a mesh; if more is wound wrongly, none of its winding is trusted
 TRUST = 6.0  # times more air must lie behind a node of a mesh before its winding is doubted
 
 
@@ -41,7 +44,10 @@ def backwards(voxels: Voxels, voxel_nodes: Ints, normals: Floats, on_floor: Bool
     front, back = (
         np.bincount(nodes, grid.air(voxels.points[probes], side * normals[nodes]), len(normals)) for side in (1, -1)
     )
-    return np.asarray(back > front * (TRUST if voxels.sided else UPWARD ** normals[:, 2]))
+    doubted = back > TRUST * front
+    if voxels.sided and doubted[voxel_nodes[used]].mean() < MOST_DOUBTED:
+        return np.asarray(doubted)
+    return np.asarray(back > front * UPWARD ** normals[:, 2])
 
 
 class _Grid:
@@ -58,6 +64,9 @@ class _Grid:
         if indoors:
             lowest = np.full(self.worth.shape[:2], len(levels))
             np.minimum.at(lowest, (x, y), z)
+            seen = lowest < len(levels)
+            if np.mean((lowest[seen] - 2) * self.size < UNEVEN) < FLOORED:
+                lowest[seen] = 0
             self.worth[levels < minimum_filter(lowest, 3)[..., None]] = UNFLOORED
             self.worth[[0, -1]] = self.worth[:, [0, -1]] = self.worth[..., 0] = 0
             self.worth[..., -1] *= extent[2] < CEILING

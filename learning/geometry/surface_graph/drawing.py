@@ -22,6 +22,7 @@ MATERIALS = (
 )
 GREY, RED, BLACK, WHITE = range(HUES, HUES + 4)
 LIFT = 0.25  # voxels above the surface, which would otherwise show through
+TILE = 1.3  # voxels; their points are not evenly spaced
 SEGMENTS = 24  # of a circle
 LINE, DOT, ARROW = 0.06, 0.3, 3.0  # voxels: half the width of a line and of a centre, and the length of a normal
 
@@ -33,7 +34,7 @@ def drawings(graph: SurfaceGraph, nodes: Ints, start: int | None = None) -> dict
     if start is not None:
         colours[start] = RED
     centres, normals = graph.centres[nodes], graph.normals[nodes]
-    middles = graph.circles.centres[nodes] + 2 * LIFT * size * normals
+    middles = np.array([_over(graph, node) for node in nodes])
     edges = graph.edges[np.isin(graph.edges, nodes).all(axis=1)]
     return {
         "Surfaces": _mesh((_tiles(graph), colours[graph.voxel_nodes])),
@@ -58,11 +59,19 @@ def _colours(graph: SurfaceGraph) -> Ints:
     return colours
 
 
+def _over(graph: SurfaceGraph, node: int) -> Floats:
+    """The centre of a node's circle, raised so that a soft surface does not bury its rim."""
+    centre, normal, size = graph.circles.centres[node], graph.normals[node], graph.voxels.size
+    offsets = graph.voxels.points[graph.voxels_of(node)] - centre
+    rim = np.abs(np.linalg.norm(offsets, axis=1) - graph.circles.radii[node]) < size
+    return np.asarray(centre + ((offsets[rim] @ normal).max(initial=0) + 2 * LIFT * size) * normal)
+
+
 def _tiles(graph: SurfaceGraph) -> Floats:
     """(V, 4, 3): a square on each voxel."""
     voxels = graph.voxels
     across, along = tangents(voxels.normals)
-    corners = np.stack([across + along, along - across, -across - along, across - along], axis=1) / 2
+    corners = np.stack([across + along, along - across, -across - along, across - along], axis=1) * TILE / 2
     return np.asarray(voxels.points[:, None] + voxels.size * (corners + LIFT * voxels.normals[:, None]))
 
 
