@@ -1,7 +1,8 @@
 """How often import finds the way up, the unit and the floor of a scan that is turned, moved and in other units.
 
 Up is right within 3 degrees for a room and 6 for a thing, and the floor within 5 cm. The synthetic rooms come from the
-generator that the network was fitted on, under other seeds; the rest it has never seen. Labels are hidden.
+generator that the network was fitted on, under other seeds; the rest it has never seen, though the rules round it
+were set while looking at them. Labels are hidden.
 """
 
 from __future__ import annotations

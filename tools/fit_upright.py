@@ -30,7 +30,9 @@ class Example(NamedTuple):
 
 def example(seed: int) -> Example | None:
     rng = np.random.default_rng(seed)
-    make = (synthetic.room, synthetic.suite, synthetic.thing, synthetic.on_a_patch)[rng.choice(4, p=[0.46, 0.1, 0.4, 0.04])]
+    make = (synthetic.room, synthetic.suite, synthetic.thing, synthetic.on_a_patch)[
+        rng.choice(4, p=[0.46, 0.1, 0.4, 0.04])
+    ]
     mesh = make(rng)
     if rng.random() < 0.55 and make is not synthetic.suite:
         mesh = synthetic.scanned(mesh, rng, from_inside=make is synthetic.room)

@@ -18,6 +18,7 @@ STRAYS = 0.003  # the share of the points that may lie beyond each end
 INNER = 0.08  # radii inside the hull, from where on a surface is no wall, floor or ceiling
 COLUMN = 1.6  # spacings: the width of the columns that the scan is seen in from above and below
 WALL_FILL = 0.7  # the share of a column's height that a wall takes up
+ROOF_COVER = 0.6  # the share of the ground plan that a ceiling covers
 FEW = 0.01  # the share of the points that is too small to say much
 _HEADINGS = about_z(np.arange(12) * np.pi / 12)[:, :2, 0]
 
@@ -71,6 +72,20 @@ class Profile:
         cells = np.floor(self.points[:, :2] / (COLUMN * self.sketch.spacing))
         return np.unique(cells @ [1, 1 << 16], return_inverse=True)[1]
 
+    @cached_property
+    def loose(self) -> Bools:
+        """(N,): not of a floor, a ceiling or a wall. However crooked a wall is, it fills its columns."""
+        slices = int(np.clip(self.height / (COLUMN * self.sketch.spacing), 3, 12))
+        filled = np.zeros((self.columns.max() + 1, slices), bool)
+        filled[self.columns, (self.shares * slices).astype(int).clip(0, slices - 1)] = True
+        return np.asarray(
+            (filled.mean(axis=1) < WALL_FILL)[self.columns] & (np.abs(self.shares - 0.5) < 0.5 - BANDS[0])
+        )
+
+    @property
+    def is_roofed(self) -> bool:
+        return self.cover(~self.steep & (self.shares > BANDS[-3])) > ROOF_COVER
+
     def highest(self, values: Floats) -> Floats:
         """The greatest of some values (N,) in each column."""
         most = np.full(self.columns.max() + 1, -np.inf)
@@ -100,11 +115,8 @@ def cues(profile: Profile) -> Floats:
 
 
 def _contents(profile: Profile) -> Floats:
-    """How high the things in a room are, however few, and however crooked its walls: those fill their columns."""
-    slices = int(np.clip(profile.height / (COLUMN * profile.sketch.spacing), 3, 12))
-    filled = np.zeros((profile.columns.max() + 1, slices), bool)
-    filled[profile.columns, (profile.shares * slices).astype(int).clip(0, slices - 1)] = True
-    loose = (filled.mean(axis=1) < WALL_FILL)[profile.columns] & (np.abs(profile.shares - 0.5) < 0.5 - BANDS[0])
+    """How high the things in a room are, however few."""
+    loose = profile.loose
     figures = []
     for kind in (loose & profile.level, loose & ~profile.level):
         shares = profile.shares[kind]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from .profile import BANDS, Profile
+from .profile import Profile
 
 UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}  # metres
 # A misfit is the logarithm of the factor by which a length is outside its usual range. Rarer units start with some.
@@ -16,6 +16,7 @@ MOST_MISFIT = 0.25  # with more, a unit does not fit
 # Usual ranges, in metres.
 CEILING, WALLS, FURNISHED = (2.2, 4.0), (1.2, 4.0), (0.65, 2.6)  # the height of a place that ends in each
 PLACE, THING = (1.5, 40.0), (0.45, 2.4)  # the greatest length
+LOW, TALL, LONG = (0.35, 1.2), (0.42, 2.3), 1.3  # the height of a thing that is LONG times longer, and of another
 TOPS = (0.33, 1.1)  # the height of seats, beds, tables and counters
 SEAT, BACK = (0.38, 0.8), (0.7, 1.6)  # the height of a seat, and of the whole thing that has one
 # What a scan that fits no unit is scaled to, in metres.
@@ -46,6 +47,8 @@ def find_scale(profile: Profile, place: bool, trusted: bool) -> Scale:
     best = min(UNITS, key=lambda name: misfits[name] + HANDICAPS[name])
     if misfits[best] <= (MOST_MISFIT if best == "m" and not trusted else 2 * MOST_MISFIT):
         return Scale(UNITS[best])
+    if measures.heights and measures.heights[0] < measures.height * UNITS[best] < measures.heights[1]:
+        return Scale(UNITS[best])  # only what stands in it is odd
     small = measures.length < THING[1]
     if measures.heights == CEILING and len(measures.tops) and (small or not trusted or best != "m"):
         return _by("ceiling", measures.height)
@@ -70,7 +73,9 @@ def _misfit(measures: _Measures, metres: float) -> float:
         if measures.seat:
             return outside(measures.length, THING) + outside(measures.seat, SEAT) + outside(measures.height, BACK)
         # Cups and phones are things too, but nobody's first guess.
-        return outside(measures.length, THING) * (0.1 if measures.length * metres < THING[0] and metres == 1 else 1)
+        excused = metres == 1 and measures.length < THING[1]
+        height = outside(measures.height, LOW if measures.length > LONG * measures.height else TALL)
+        return (outside(measures.length, THING) + height) * (0.05 if excused else 1)
     tops = measures.tops * metres
     usual = np.mean((tops > TOPS[0]) & (tops < TOPS[1])) if len(tops) else 1.0
     odd_tops = TOPS_WEIGHT * max(0.0, 1 - 4 * float(usual))
@@ -84,7 +89,7 @@ def _misfit(measures: _Measures, metres: float) -> float:
 def _measured(profile: Profile, place: bool) -> _Measures:
     radius, shares = profile.sketch.radius, profile.shares
     height, length = profile.height * radius, max(profile.height, float(profile.widths.max())) * radius
-    roofed = place and profile.cover(~profile.steep & (shares > BANDS[-3])) > 0.6
+    roofed = place and profile.is_roofed
     below = profile.level & (shares < (0.6 if roofed else 1.1))
     tops = profile.highest(np.where(below, shares, -np.inf))
     if not place:

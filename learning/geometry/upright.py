@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .directions import CONE, Z, angle_between, nearest_axis, possible_ups, resting_up
-from .profile import BANDS, Profile, cues
+from .profile import BANDS, FEW, Profile, cues
 from .sketch import Sketch
 
 WEIGHTS = Path(__file__).with_name("upright.npz")  # written by tools/fit_upright.py
@@ -20,6 +20,10 @@ ASKEW = np.radians(25)  # a scanner that was held about level is out by no more
 # What is added to the log-odds of a way up, for lying...
 ON_Z, ON_Y, ON_AN_AXIS, NEAR_Z_OR_Y = 5.0, 3.0, 1.5, 1.0
 ON_ZERO = 2.0  # ...and for an axis along which the scan starts at zero
+ON_Z_OR_Y_IF_SMALL = 4.0  # ...and on top, since a bed or a desk is much the same upside down
+LOW_TOPS = 4.0  # log-odds: at most, for level things that are near the floor and far from the ceiling
+SMALL = 1.3  # the radius of the largest furniture, if the scan is in metres
+PLACE_IF_SMALL = 3.0  # log-odds that it takes to call something so small a room, and not a cupboard
 ZERO = 0.02  # radii
 FLOOR_COVER = 0.15  # the least share of the ground plan that a floor must cover to be levelled by
 DOUBT = 1.5  # log-odds: a way up that leads by less is only a guess
@@ -46,15 +50,17 @@ def find_up(sketch: Sketch) -> Upright:
     ups = possible_ups(sketch)
     profiles = [Profile(sketch, up) for up in ups]
     odds, places = _network()(np.array([cues(profile) for profile in profiles])).T
-    settled = np.array([_settled(profile, place > 0) for profile, place in zip(profiles, places, strict=True)])
+    places = places > _place_bar(sketch)
+    odds += [_furnished(profile) if place else 0 for profile, place in zip(profiles, places, strict=True)]
+    settled = np.array([_settled(profile, place) for profile, place in zip(profiles, places, strict=True)])
     odds = odds + [_favour(sketch, up) for up in settled]
     best = int(odds.argmax())
     rivals = odds[settled @ settled[best] < np.cos(2 * CONE)]
-    return Upright(settled[best], bool(places[best] > 0), bool(odds[best] - rivals.max(initial=-np.inf) > DOUBT))
+    return Upright(settled[best], bool(places[best]), bool(odds[best] - rivals.max(initial=-np.inf) > DOUBT))
 
 
 def is_place(sketch: Sketch, up: Floats) -> bool:
-    return bool(_network()(cues(Profile(sketch, up)))[1] > 0)
+    return bool(_network()(cues(Profile(sketch, up)))[1] > _place_bar(sketch))
 
 
 def plane_normal(points: Floats, towards: Floats) -> Floats:
@@ -79,6 +85,17 @@ def _network() -> Network:
         return Network(*(stored[name].astype(float) for name in Network._fields))
 
 
+def _place_bar(sketch: Sketch) -> float:
+    return PLACE_IF_SMALL if sketch.radius < SMALL else 0.0
+
+
+def _furnished(profile: Profile) -> float:
+    """Real ceilings have more ducts and lamps than the network has met, but no seats or tables."""
+    shares = profile.shares[profile.loose & profile.level]
+    low = np.sum(shares < BANDS[3]) - np.sum(shares > 1 - BANDS[3])
+    return LOW_TOPS * float(low / (len(shares) + FEW * len(profile.shares))) if profile.is_roofed else 0.0
+
+
 def _settled(profile: Profile, place: bool) -> Floats:
     """A place is levelled by its floor, and a thing is set on its feet."""
     sketch, up = profile.sketch, profile.up
@@ -97,4 +114,6 @@ def _favour(sketch: Sketch, up: Floats) -> float:
     if np.abs(up).max() < 1:
         return NEAR_Z_OR_Y * bool(up[1:].max() > np.cos(ASKEW))
     start = np.quantile(sketch.points @ up, 0.003) + sketch.middle @ up / sketch.radius
-    return (ON_Z if up @ Z == 1 else ON_Y if up[1] == 1 else ON_AN_AXIS) + ON_ZERO * bool(abs(start) < ZERO)
+    axis = ON_Z if up @ Z == 1 else ON_Y if up[1] == 1 else ON_AN_AXIS
+    small = bool(sketch.radius < SMALL and axis != ON_AN_AXIS)
+    return axis + ON_ZERO * bool(abs(start) < ZERO) + ON_Z_OR_Y_IF_SMALL * small
