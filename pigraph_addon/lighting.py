@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Floats, unit
 from .framing import Curve, View, angle_cost, looking, wall_cost
 from .scene import metres_per_unit
 from .subjects import Subject
@@ -19,6 +19,7 @@ ROLE = "pigraph_lamp"  # the custom property that holds a lamp's name in LAMPS
 DISTANCE = 7.0  # in radii of the subject: far enough to light the floor behind it evenly
 NEAREST = 0.8  # likewise, indoors
 CLEAR = 0.75  # indoors, the share of the way to the wall or ceiling at which a lamp hangs
+PINHOLE = 0.05  # radians: a smaller gap in a scanned wall is no way out for a lamp
 SHIFTS = np.radians(np.arange(-120, 121, 15)), np.radians([0, -12, -24, 12])  # of swing and pitch, to get a clear line
 # Costs, on the scale on which a face in shadow costs one. Set by eye.
 SHIFTED = 0.15  # a radian
@@ -79,7 +80,8 @@ def aim_lamp(source: Object, subject: Subject, view: View) -> None:
 
 def _room_for(subject: Subject, directions: Floats) -> Floats:
     """How far off a lamp can be in each direction. Indoors it comes in to this side of the wall or ceiling."""
-    reach = subject.surroundings.first(subject.centre, directions)[0]
+    spread = unit(directions + PINHOLE * np.vstack([np.zeros(3), np.eye(3)])[:, None])
+    reach = subject.surroundings.first(subject.centre, spread)[0].min(axis=0)
     return np.clip(CLEAR * reach, NEAREST * subject.radius, DISTANCE * subject.radius)
 
 

@@ -20,7 +20,7 @@ from .performing import record_take
 from .pin_objects import pin_points
 from .posing import Rig
 from .results import Staged
-from .retakes import first_that_fits, further_takes, usable_beat
+from .retakes import TAKES_TRIED, first_that_fits, further_takes, usable_beat
 from .rigs import read_rig
 from .roles import Role
 from .rooms import read_set
@@ -72,7 +72,7 @@ def refit_one(armature: Object, pins: Mapping[str, list[float]], model: Path | s
         role = Role(saved, rig, armature, pins, tuple(kept.posed.pose.root.tolist()), waiting)
         try:
             notes = [f"The pose could not be kept, as {why}; this is a new one.", *notes]
-            return first_that_fits([(each, True) for each in further_takes(role)], notes)
+            return first_that_fits([(each, True) for each in further_takes(role)[:TAKES_TRIED]], notes)
         except PiGraphError as error:
             if kept.verdict.fault:
                 raise PiGraphError(f"{armature.name!r} cannot be refitted: {why}, and no other pose fits.") from error

@@ -13,6 +13,7 @@ from bpy.types import Object, Preferences
 
 from ..learning.errors import PiGraphError
 from .beats import SavedBeat, read_beat
+from .belongings import find
 from .performing import perform
 from .results import Staged
 from .roles import Role
@@ -24,14 +25,17 @@ TAKES_TRIED = 3  # or one draw that finds no place would stop further takes for 
 
 
 def usable_beat(armature: Object, model: Path | str | None) -> tuple[SavedBeat, list[str]]:
-    """The beat, and a sentence for each of its files that is gone, as on another computer."""
+    """The beat, and a sentence for each of its files and objects that is gone, as on another computer."""
     saved = read_beat(armature)
     named = saved.library in cast(Preferences, bpy.context.preferences).filepaths.asset_libraries.keys()  # noqa: SIM118
     paths = None if model else saved.model, None if named else saved.library
     gone = [path for path in paths if path and not Path(path).exists()]
     known, library = (None if path in gone else path for path in (absolute(model) or saved.model, saved.library))
-    saved = replace(saved, beat=replace(saved.beat, actor=armature.name), model=known, library=library)
-    return saved, [f"{path} is gone, so what is built in is used." for path in gone]
+    there = find(each for handle in saved.beat.chosen for each in (handle, handle.rpartition("/")[0]))
+    chosen = tuple(handle for handle in saved.beat.chosen if there.keys() & {handle, handle.rpartition("/")[0]})
+    lost = ["What was chosen for them has been deleted."] * (chosen != saved.beat.chosen)
+    saved = replace(saved, beat=replace(saved.beat, actor=armature.name, chosen=chosen), model=known, library=library)
+    return saved, [f"{path} is gone, so what is built in is used." for path in gone] + lost
 
 
 def further_takes(role: Role) -> list[Role]:

@@ -13,6 +13,7 @@ from ..learning.geometry.mesh import Mesh
 NOTHING = -1  # the number of the mesh that a free line meets
 GRAIN = 0.03  # metres: finer detail hides nothing, and takes most of the time
 LEAST_CELLS = 16  # along a small thing
+LEAST_CLOUD, CLOUD_CELL = 1000, 0.06  # loose points that are a scan and no guide; and metres that each then covers
 ANY = -2  # the owner of a mark that is inside a body, and on no mesh
 
 
@@ -65,9 +66,24 @@ class Blockers:
 
 def coarse(mesh: Mesh) -> Mesh:
     """One vertex stands for all those in its cell of a grid. A mesh that would vanish is left as it is."""
-    offsets = mesh.vertices - mesh.vertices[0]
-    cells = np.rint(offsets / np.clip(np.abs(offsets).max() / LEAST_CELLS, 1e-6, GRAIN)).astype(np.int64)
-    _, kept, merged = np.unique(cells @ (1, 1 << 20, 1 << 40), return_index=True, return_inverse=True)
+    if not len(mesh.faces) and len(mesh.vertices) >= LEAST_CLOUD:
+        return _opaque(mesh.vertices)
+    size = np.abs(mesh.vertices - mesh.vertices[0]).max()
+    kept, merged = _cells(mesh.vertices, float(np.clip(size / LEAST_CELLS, 1e-6, GRAIN)))
     faces = merged[mesh.faces]
     faces = faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
     return Mesh(mesh.vertices[kept], faces) if len(faces) else mesh
+
+
+def _opaque(points: Floats) -> Mesh:
+    """A cloud is a wall to a camera and a lamp, though no line meets a point: three crossed triangles a cell."""
+    corners = CLOUD_CELL * np.array([(1.4, 0, 0), (-0.7, 1.2, 0), (-0.7, -1.2, 0)])
+    crossed = np.vstack([np.roll(corners, turn, axis=1) for turn in range(3)])
+    vertices = (points[_cells(points, CLOUD_CELL)[0], None] + crossed).reshape(-1, 3)
+    return Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
+
+
+def _cells(points: Floats, size: float) -> tuple[Ints, Ints]:
+    """One point of each cell of a grid, and each point's cell."""
+    cells = np.rint((points - points[0]) / size).astype(np.int64)
+    return np.unique(cells @ (1, 1 << 20, 1 << 40), return_index=True, return_inverse=True)[1:]

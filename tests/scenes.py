@@ -93,7 +93,10 @@ def state():
             np.round([o.matrix_world, *(bone.matrix for bone in (o.pose.bones if o.pose else ()))], 5).tolist()
             if o.users_scene  # Blender does not evaluate the rest
             else None,
-            {key: str(sorted(value) if hasattr(value, "items") else value) for key, value in o.items()},
+            {
+                key: str(sorted(value) if hasattr(value, "to_dict") else getattr(value, "name", value))
+                for key, value in o.items()
+            },
             o.select_get(),
             o.mode,
         )

@@ -11,10 +11,10 @@ from bl_ext.user_default import pigraph
 from mathutils import Vector
 
 if TYPE_CHECKING:
-    from .window_hands import FOLDER, OPS, C, W, Waits, click, drag, look_at, press, run, shot, until, write
+    from .window_hands import FOLDER, OPS, C, W, Waits, click, drag, find, look_at, press, run, shot, until, write
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
-    from window_hands import FOLDER, OPS, C, W, Waits, click, drag, look_at, press, run, shot, until, write
+    from window_hands import FOLDER, OPS, C, W, Waits, click, drag, find, look_at, press, run, shot, until, write
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
 WIDER = 70  # pixels by which the sidebar is dragged out, so that the sentence fits
@@ -26,6 +26,7 @@ def tour() -> Waits:
     yield from open_tab()
     yield from staging()
     yield from editing()
+    yield from refitting()
     yield from teaching()
     yield from showing()
     yield from importing()
@@ -94,6 +95,45 @@ def editing() -> Waits:
     yield from undo_all("all that")
 
 
+def refitting() -> Waits:
+    W.settings.text = "A woman sits on the chair"
+    yield from click("stage")
+    yield from until("she is staged", lambda: told() == [{"sit-chair"}])
+    chair, woman = W.scene.objects["Chair"], W.scene.objects["Woman"]
+    spare, first, place = chair.copy(), pose(), woman.location.copy()
+    W.scene.collection.objects.link(spare)
+    spare.name, spare.location.x, chair.location.x = "Cube.014", chair.location.x - 1.2, chair.location.x + 0.8
+    del spare["pigraph_category"]
+    look_at((0, 0, 0.6), 4.2)
+    yield from until("the panel knows what moved", lambda: pigraph.beats()[0].moved == ("Chair",))
+    yield from shot("moved")
+    yield from click("refit", RIGHT_HALF)
+    yield from until("Refit follows it", lambda: abs(woman.location.x - place.x - 0.8) < 0.01)
+    yield from until("in the same pose", lambda: max(abs(a - b) for a, b in zip(pose(), first, strict=True)) < 0.002)
+    at = yield from find("refit(", RIGHT_HALF)
+    yield from press("LEFTMOUSE", at=(at[0] - W.sidebar.width // 3, at[1]))
+    yield from shot("pin menu")
+    yield from press("R", at=None)
+    yield from until("the Pin menu pins a hand", lambda: list(pigraph.beats()[0].pins) == ["right_hand"])
+    pigraph.beats()[0].pins["right_hand"].location.z += 0.35
+    yield from click("refit", RIGHT_HALF)
+    yield from until("Refit takes the hand to its pin", lambda: pigraph.beats()[0].take == 3)
+    yield from shot("pinned")
+    yield from click("unpin", LEFT_END + 0.2)
+    yield from until("the pin's button deletes it", lambda: "Woman right hand" not in W.scene.objects)
+    yield from press("Z", ctrl=True)
+    yield from until("one Ctrl+Z brings it back", lambda: list(pigraph.beats()[0].pins) == ["right_hand"])
+    yield from click("analyze", RIGHT_HALF + 0.08)
+    yield from until("Where? finds places", lambda: "The best places" in W.settings.report)
+    yield from shot("where")
+    yield from click("clear_overlays", RIGHT_END)
+    W.settings.text, W.settings.on = "A boy sits on the chair", W.scene.objects["Cube.014"]
+    yield from click("stage")
+    yield from until("On says which chair", lambda: "used Cube.014" in W.settings.report)
+    yield from shot("on")
+    yield from undo_all("the refits")
+
+
 def teaching() -> Waits:
     for panel in pigraph.panels.CLASSES:
         if "DEFAULT_CLOSED" in getattr(panel, "bl_options", ()):
@@ -142,6 +182,10 @@ def importing() -> Waits:
     with C.temp_override(window=browser, area=area):
         OPS.file.execute()
     yield from until("the scan is imported", lambda: scan.stem in W.scene.objects)
+    yield from click("show_surfaces")
+    yield from until("its contact surfaces are drawn", lambda: "contact surfaces" in W.settings.report)
+    yield from shot("surfaces")
+    yield from press("Z", ctrl=True)
     with C.temp_override(window=W.window, area=W.area, region=W.view):
         OPS.wm.drop_import_file("INVOKE_DEFAULT", True, directory=str(track.parent), files=[{"name": track.name}])
     yield from until("a dropped track is imported", lambda: track.stem in W.scene.objects)

@@ -72,7 +72,7 @@ def angle_to(posed: Posed, point: Floats) -> float:
 
 
 def pinned_look(was: Situation, point: Floats) -> Look:
-    down = max(-unit(point - was.posed.point(HEAD, EYES))[2], 0)
+    down = max(-unit(point - was.posed.point(HEAD, EYES))[2], 0) * max(was.posed.turns[HEAD][2, 2], 0)
     return Look(point, float(EYES_ALONE + DROPPED * down) * was.has_eyes)
 
 

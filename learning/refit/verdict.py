@@ -36,7 +36,7 @@ class Verdict(NamedTuple):
 def verdict_on(task: Task, settled: Settled) -> Verdict:
     posed = settled.posed
     sunk = [depths(task.scenery, prop.probes, posed.balls(prop.probes))[0].max() for prop in task.was.props]
-    depth = max(penetration(posed, Setting(task.scenery.room)), max(sunk, default=0) + DEEP - PROP_DEEP if sunk else 0)
+    depth = max(penetration(posed, Setting(task.scenery.room)), max(sunk, default=-DEEP) + DEEP - PROP_DEEP)
     gap = min((task.rest(tie, 1).gap(posed) for tie in task.supports), default=0.0 if task.pins else np.inf)
     cut = max(_overlap(goal, posed) - _overlap(goal, task.start) for goal in task.apart)
     faults = {

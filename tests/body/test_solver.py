@@ -11,6 +11,7 @@ from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, Keep
 from pigraph.learning.body.goals.contact import Reach, Rest
 from pigraph.learning.body.goals.goal import During
 from pigraph.learning.body.goals.posture import ObeyLimits, StayNear
+from pigraph.learning.body.goals.together import KeepTogether
 from pigraph.learning.body.limits import MIRROR, both_sides
 from pigraph.learning.body.pose import Pose, Posed
 from pigraph.learning.body.probes import probes_of
@@ -20,6 +21,7 @@ from pigraph.learning.body.solver import freedom_of, solve, solve_sequence
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Part, Placed, Room
 from pigraph.learning.geometry.scenery import Plane, Scenery
+from pigraph.learning.refit.look import Look
 
 NEUTRAL = np.zeros((joints.COUNT, 3))
 EVERY = np.ones(joints.COUNT, bool)
@@ -49,11 +51,14 @@ def goals_of(man):
         "skin": KeepOutOfSkin(probes, Plane(0.5)),
         "apart": KeepApart(probes.of("thigh", side="l"), probes.of("hips", "thigh", side="r"), give=-0.2),
         "balance": KeepBalance(probes.of("toes", side="l"), margin=0.3),
+        "together": KeepTogether.as_in(Posed(man, standing(man)), HAND, 0, np.ones(3), 2.0),
+        "glance": Look(np.array([1.0, 1, 1]), 0.2),
     }
 
 
 @pytest.mark.parametrize(
-    "name", ["stay", "limits", "rest", "reach", "face", "look", "room", "skin", "apart", "balance"]
+    "name",
+    ["stay", "limits", "rest", "reach", "face", "look", "room", "skin", "apart", "balance", "together", "glance"],
 )
 def test_a_goals_jacobian_is_the_derivative_of_its_errors(man, name):
     rng = np.random.default_rng(1)

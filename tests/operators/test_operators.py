@@ -61,6 +61,11 @@ def test_each_operator_is_one_undo_step(settings):
     for operator, properties in (
         (ops.stage, {}),
         (ops.another_take, {}),
+        (ops.pin, {"part": "eyes"}),
+        (ops.refit, {}),
+        (ops.unpin, {"part": "eyes"}),
+        (ops.analyze, {}),
+        (ops.show_surfaces, {}),
         (ops.edit_text, {"text": "lie-bed"}),
         (ops.change_body, {"body": "girl"}),
         (ops.previous_take, {}),

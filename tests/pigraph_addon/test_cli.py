@@ -4,6 +4,7 @@ import sys
 
 import bpy
 import pytest
+import trimesh
 
 from pigraph.pigraph_addon.cli import run
 from pigraph.tests.scenes import own, save_recording
@@ -91,6 +92,9 @@ def test_a_rig_that_has_been_through_fbx_sits(tmp_path):
         ("snapshot sit-couch --out old.blend --render old.blend/a.png", "is not a folder"),
         ("snapshot sit-couch --out notes.txt", "must end in .blend"),
         ("snapshot sit-couch --out new/a.blend --scene notes.txt", "notes.txt: is not a scene"),
+        ("snapshot sit-couch --out new/a.blend --near 1,2", "neither X,Y,Z"),
+        ("snapshot sit-couch --out new/a.blend --up y", "--up is for a scan"),
+        ("analyze sit --scene notes.txt --places old.blend", "must end in .json"),
         ("import notes.txt --out old.blend", "notes.txt: is not a track"),
         ("learn . --out m.pigraph", "holds no recording"),
         ("inspect gone.ply", "gone.ply"),
@@ -104,3 +108,21 @@ def test_a_refusal_is_one_line_and_touches_no_file(tmp_path, monkeypatch, capsys
     (message,) = capsys.readouterr().err.splitlines()
     assert cause in message
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"old.blend": "old", "notes.txt": "old"}
+
+
+def test_a_scan_is_taken_as_the_flags_say_and_analyze_prints_or_writes_its_places(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    room = trimesh.load(save_recording(tmp_path, x=-1.0)[0], process=False)
+    trimesh.Trimesh(room.vertices[:, (1, 2, 0)] * (-100, -100, 100), room.faces).export("odd.ply")
+    scene = ["--scene", "odd.ply", "--up", "-y", "--units", "cm", "--floor", "0"]
+    assert run(["analyze", "sit-chair", *scene]) == 0
+    printed = capsys.readouterr()
+    best = json.loads(printed.out)["places"][0]["position"]
+    assert 0.4 < best[2] < 0.7
+    assert "odd.ply" in printed.err
+    assert run(["analyze", "sit-chair", *scene, "--places", "a.json", "--picture", "a.png", "--out", "a.blend"]) == 0
+    assert (tmp_path / "a.json").read_text() == printed.out
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    near = ",".join(map(str, (best[0] - 0.01, *best[1:])))
+    assert run(["snapshot", "sit-chair", *scene, "--on", "odd", "--near", near, "--fitted", "--out", "b.blend"]) == 0
+    assert "fitted over odd/" in capsys.readouterr().out

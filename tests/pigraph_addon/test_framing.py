@@ -11,16 +11,18 @@ from pigraph.learning.body.limits import both_sides
 from pigraph.learning.body.motion import Motion
 from pigraph.learning.body.rotations import from_angles, to_quaternions
 from pigraph.learning.catalog.generate import generate
+from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Placed
 from pigraph.learning.geometry.transforms import about_z, upright
 from pigraph.pigraph_addon.framing import best_view, read_subject
 from pigraph.pigraph_addon.lighting import aim_lamp
+from pigraph.pigraph_addon.meshes import build_mesh
 from pigraph.pigraph_addon.people import add_person
 from pigraph.pigraph_addon.posing import Rig, pose
 from pigraph.pigraph_addon.scene import in_units
 from pigraph.pigraph_addon.studio import add_studio
 from pigraph.pigraph_addon.writer import add_part
-from pigraph.tests.scenes import box, surface
+from pigraph.tests.scenes import add, box, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 
 ARMS_DOWN = {"upperarm": (0, -10, 0)}
@@ -273,3 +275,14 @@ def test_an_artists_rig_is_seen_from_where_its_head_turns(scene):
         added = add_studio(scene.collection, [rig], 0)
         assert turn * scene.camera.location.x > 1
         bpy.data.batch_remove([*added, scene.world])
+
+
+def test_the_camera_and_lamps_stay_inside_a_room_that_is_only_points(scene):
+    (shot := Set()).person(ARMS_DOWN)
+    points = np.random.default_rng(0).uniform(-1, 1, (60_000, 3))
+    points = points / np.abs(points).max(axis=1, keepdims=True) * (2, 2, 1.3) + (0, 0, 1.25)
+    add("Cloud", build_mesh("Cloud", Mesh(points, np.zeros((0, 3), int)), None))
+    camera = shot.shoot()
+    places = np.array([o.location for o in scene.objects if o.type == "LIGHT" or o == camera])
+    assert (places < (2, 2, 2.55)).all()
+    assert (places > (-2, -2, 0)).all()
