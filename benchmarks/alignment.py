@@ -80,7 +80,8 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=3, help="of each real room in each form; others have one")
     parser.add_argument("--rooms", type=int, default=20, help="synthetic ones")
     arguments, rng = parser.parse_args(), np.random.default_rng(0)
-    results, unmoved, start = defaultdict(list), defaultdict(list), time.process_time()
+    results: dict[tuple[str, str], list[tuple[bool, bool, bool]]] = defaultdict(list)
+    unmoved, start = defaultdict(list), time.process_time()
     for case in cases(arguments.rooms):
         for form, mesh in (("as it is", case.mesh), ("noisy cloud", synthetic.spoiled(case.mesh, rng, 40_000))):
             unmoved[case.group, form].append(not find_alignment(Scan(case.name, mesh)).moves)

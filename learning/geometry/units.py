@@ -61,13 +61,22 @@ def find_scale(profile: Profile, place: bool, trusted: bool) -> Scale:
     return Scale(UNITS[best]) if small or misfits[best] < 1 or place else _by("length", measures.length)
 
 
+def ceiling_misfit(height: float) -> float:
+    """Of a ceiling at a height in the file's units, in the unit that suits it best."""
+    return min(_outside(height * metres, CEILING) + HANDICAPS[name] for name, metres in UNITS.items())
+
+
+def _outside(length: float, usual: tuple[float, float]) -> float:
+    return float(max(0, np.log(usual[0] / length), np.log(length / usual[1])))
+
+
 def _by(name: str, size: float) -> Scale:
     return Scale(float(f"{USUAL[name] / size:.3g}"), name)
 
 
 def _misfit(measures: _Measures, metres: float) -> float:
     def outside(length: float, usual: tuple[float, float]) -> float:
-        return float(max(0, np.log(usual[0] / (length * metres)), np.log(length * metres / usual[1])))
+        return _outside(length * metres, usual)
 
     if measures.heights is None:
         if measures.seat:

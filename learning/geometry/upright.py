@@ -12,16 +12,18 @@ from ..arrays import Floats
 from .directions import CONE, Z, angle_between, nearest_axis, possible_ups, resting_up
 from .profile import BANDS, FEW, Profile, cues
 from .sketch import Sketch
+from .units import ceiling_misfit
 
 WEIGHTS = Path(__file__).with_name("upright.npz")  # written by tools/fit_upright.py
 LEFT_SLOPE = np.radians(2)  # a floor that slopes more is 5 cm out of level across a bed and its bedside
 LEFT_LEAN = np.radians(5)  # the same for a thing with no floor, whose feet say less
 ASKEW = np.radians(25)  # a scanner that was held about level is out by no more
 # What is added to the log-odds of a way up, for lying...
-ON_Z, ON_Y, ON_AN_AXIS, NEAR_Z_OR_Y = 5.0, 3.0, 1.5, 1.0
+ON_Z, ON_Y, ON_AN_AXIS, NEAR_Z_OR_Y = 5.0, 4.0, 2.0, 1.0
 ON_ZERO = 2.0  # ...and for an axis along which the scan starts at zero
 ON_Z_OR_Y_IF_SMALL = 4.0  # ...and on top, since a bed or a desk is much the same upside down
 LOW_TOPS = 4.0  # log-odds: at most, for level things that are near the floor and far from the ceiling
+ODD_CEILING = 4.0  # log-odds for each unit of misfit: a room on its side has its length for a height
 SMALL = 1.3  # the radius of the largest furniture, if the scan is in metres
 PLACE_IF_SMALL = 3.0  # log-odds that it takes to call something so small a room, and not a cupboard
 ZERO = 0.02  # radii
@@ -51,7 +53,9 @@ def find_up(sketch: Sketch) -> Upright:
     profiles = [Profile(sketch, up) for up in ups]
     odds, places = _network()(np.array([cues(profile) for profile in profiles])).T
     places = places > _place_bar(sketch)
-    odds += [_furnished(profile) if place else 0 for profile, place in zip(profiles, places, strict=True)]
+    if rooms := [index for index in np.flatnonzero(places) if profiles[index].is_roofed]:
+        misfits = np.array([ceiling_misfit(profiles[index].height * sketch.radius) for index in rooms])
+        odds[rooms] += [_furnished(profiles[index]) for index in rooms] - ODD_CEILING * (misfits - misfits.min())
     settled = np.array([_settled(profile, place) for profile, place in zip(profiles, places, strict=True)])
     odds = odds + [_favour(sketch, up) for up in settled]
     best = int(odds.argmax())
@@ -93,7 +97,7 @@ def _furnished(profile: Profile) -> float:
     """Real ceilings have more ducts and lamps than the network has met, but no seats or tables."""
     shares = profile.shares[profile.loose & profile.level]
     low = np.sum(shares < BANDS[3]) - np.sum(shares > 1 - BANDS[3])
-    return LOW_TOPS * float(low / (len(shares) + FEW * len(profile.shares))) if profile.is_roofed else 0.0
+    return LOW_TOPS * float(low / (len(shares) + FEW * len(profile.shares)))
 
 
 def _settled(profile: Profile, place: bool) -> Floats:
