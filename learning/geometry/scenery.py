@@ -115,11 +115,18 @@ class Scenery:
         bounds = {n: world_bounds(thing) for n, thing in enumerate(self.room.things) if len(thing.part.mesh.vertices)}
         return {n: box for n, box in bounds.items() if box[1, 2] > self.room.floor + FLAT}
 
+    @cached_property
+    def _boxes(self) -> tuple[Ints, Floats]:
+        return np.array(list(self.standing), int), np.reshape(list(self.standing.values()), (-1, 2, 3))
+
     def touch(self, points: Floats, reach: float) -> Touch:
         count = len(points)
         floor = Plane(self.room.floor).nearest(points, reach)
         best = Touch(*floor, np.full(count, -1), np.full(count, -1), np.full(count, give_of(None)))
-        for number, (low, high) in self.standing.items():
+        least, most = points.min(axis=0, initial=np.inf) - reach, points.max(axis=0, initial=-np.inf) + reach
+        numbers, boxes = self._boxes
+        for number in numbers[((boxes[:, 0] < most) & (boxes[:, 1] > least)).all(axis=1)].tolist():
+            low, high = self.standing[number]
             near = np.flatnonzero(((points > low - reach) & (points < high + reach)).all(axis=1))
             if not len(near):
                 continue

@@ -20,14 +20,18 @@ from .pigraph import PiGraph
 from .place_prior import nearest_level
 from .placement import Placement, place
 from .posture import Posture
+from .rests import backs, hanging_legs
 from .roles import needs
 from .scores import proportion_score, score
+from .seating import leaning, sat_back
 from .setting import Setting
 from .supply import Supply
 
 SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
 FAIR_PLACE = 16.0  # a placement cost that is solved at once, without placing further postures
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
+SITTING_BACK = 1.6  # the gain of leaning back on a seat that is there, which makes up for its fitting less often
+ROVING, ROVING_SHARES = (("l", "r"), ("l",), ("r",), ()), (0.5, 0.12, 0.12, 0.26)  # of the takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +49,12 @@ class Candidate(NamedTuple):
     cost: float
     props: dict[str, Part]  # models of what is held; before it is arranged, of what stands round the person too
     clutter: float = 0.0  # the cost of the worst place that an object had to take
+    roving: tuple[str, ...] = ()  # the sides whose idle arms take up an armrest or a table, if they find one
 
 
 def drawn(request: Request, rng: np.random.Generator) -> list[Posture]:
     """The postures in a random order, likely ones first."""
-    postures = request.pigraph.postures
+    postures = [leaning(posture, request.pigraph.postures) for posture in request.pigraph.postures]
     odds = np.array([_log_odds(request, posture) for posture in postures]) + rng.gumbel(size=len(postures))
     return [postures[number] for number in np.argsort(-odds, kind="stable")]
 
@@ -59,6 +64,8 @@ def _log_odds(request: Request, posture: Posture) -> float:
     misses = ((posture.leg_length - request.character.skeleton.leg_length) / SIZE_SPREAD) ** 2
     if (noun := posture.carrier) in request.setting.things:
         misses += nearest_level(request.setting.things[noun], posture, request.setting.room.floor)[1]
+        at_ease = backs(posture) and hanging_legs(posture) and not posture.works_at_something
+        misses -= SITTING_BACK * bool(at_ease)
     elif noun in request.setting.named and noun != FLOOR and (part := request.supply.model(noun)):
         misses += nearest_level(Placed(part), posture, 0.0)[1]
     return float(np.log(posture.weight)) + proportion_score(request.character, posture) - misses / 2
@@ -68,10 +75,13 @@ def candidates(request: Request, postures: list[Posture], rng: np.random.Generat
     """The best first. One that finds a fair place comes at once, so that the rest may never be placed."""
     waiting: list[Candidate] = []
     for rank, learned in enumerate(postures):
-        if candidate := placed(
-            request.character, varied(request, learned, rng), request.setting, request.supply, rng, wide
-        ):
-            waiting.append(candidate._replace(cost=candidate.cost + RANK_COST * rank))
+        posture = varied(request, learned, rng)
+        if candidate := placed(request.character, posture, request.setting, request.supply, rng, wide):
+            if backs(posture):
+                posture, placement = sat_back(request.character, posture, candidate.setting, candidate.placement, rng)
+                candidate = candidate._replace(posture=posture, placement=placement, cost=placement.cost)
+            roving = ROVING[rng.choice(len(ROVING), p=ROVING_SHARES)]
+            waiting.append(candidate._replace(cost=candidate.cost + RANK_COST * rank, roving=roving))
         if waiting and waiting[-1].placement.cost < FAIR_PLACE:
             yield waiting.pop()
     if len(waiting) > 1:

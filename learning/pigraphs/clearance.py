@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats
@@ -10,10 +12,10 @@ from ..body.goals.collision import depths, threaded
 from ..body.pose import Pose
 from ..body.probes import Balls, Probes, probes_of
 from ..geometry.room import FLOOR
-from ..geometry.scenery import UP, facing, give_of
+from ..geometry.scenery import FIRM, UP, facing, give_of
 from ..geometry.transforms import about_z
-from .posture import Contact
-from .rests import patch, reaches_floor, wanted
+from .posture import Contact, Posture
+from .rests import backs, hanging_legs, is_seated, on_a_rung, patch, reaches_floor, wanted
 from .search import Search
 from .setting import direction_of
 
@@ -21,6 +23,10 @@ DEPTH_SPREAD = 0.025  # m of penetration that count as one standard deviation; t
 GAP_SPREAD, LOST = 0.035, 0.11  # m of a contact's gap likewise, and the gap at which it counts as lost
 WORTH = {"waist": 0.5, "chest": 1.0, "head": 0.5, "thigh": 0.25, "calf": 0.3, "heel": 0.2, "toes": 0.5, "arm": 0.6}
 GROUNDED = 2.5  # times the worth of a foot on a floor that it can reach: people move forwards rather than dangle
+DANGLING = 0.25  # and on one that it cannot
+BACKREST, ALL_OF_IT = 2.0, 0.2  # the worth of the nearer of waist and chest, and of the other
+RECLINE, RECLINE_SOFT, RECLINE_SPREAD = np.radians([19, 28, 5])  # of a seated trunk, past which it is a plank
+HOLLOW = 3.0  # the cost of a gap behind the waist or the chest at which it is wholly so
 THREADED = 60.0  # the cost of a bone through the furniture, which the solver cannot undo
 BEYOND = 100.0  # the cost of bending a joint backwards
 
@@ -29,8 +35,16 @@ FOOTING = np.array([(0.055, 0.055, 0), (0.055, -0.055, 0), (-0.055, 0.055, 0), (
 OVERHANG, PERCHED = 8.0, 3.0  # the cost of each corner that is not, and of the last
 
 # Degrees added to the sampled pose: to the pelvis's tilt, and to the bend of a hip and of its knee.
-TILTS = (0, -8, -16, 10, 24, 40)
-BENDS = np.array([(0, 0, 0, -6, 0, 13, 13, 26, -13, -10, -20), (0, -16, -38, -70, 18, -13, -32, -26, 13, -12, 0)]).T
+TILTS = (0, -8, -16, 10, 24, 40, -27)
+PROPPED = (0, 1.5, 3, 4.5, 6, 7.5, -1.5)  # in their place, to each joint of a spine that lies on its side, for a pillow
+SLOUCH = 0.13  # of a tilt backwards, by which each joint of a seated spine rounds
+HIPS, KNEES = (
+    (0, 0, 0, -6, 0, 13, 13, 26, -13, -10, -20, -18, -34),
+    (0, -16, -38, -70, 18, -13, -32, -26, 13, -12, 0, 34, 66),
+)
+BENDS = np.array([HIPS, KNEES]).T
+
+Frames = tuple[Floats, Floats]  # the joints' positions and turns with each of V changes, the pelvis at the origin
 
 
 def overhang(search: Search, grounds: Floats) -> Floats:
@@ -49,8 +63,8 @@ def crowding(search: Search, roots: Floats) -> Floats:
     """Of the hips, the feet if they carry, and the shoulders; and of the arms' rests that would be lost."""
     probes = probes_of(search.character)
     core = probes.of("hips", "upperarm", *(["heel", "toes"] if search.posture.standing else []))
-    core, still = core.where(slice(None, None, 3)), np.zeros((1, joints.COUNT, 3))
-    sunk = _sunk(search, core, _balls(search, core, roots, still))[:, 0]
+    core, still = core.where(slice(None, None, 3)), _frames(search, np.zeros((1, joints.COUNT, 3)))
+    sunk = _sunk(search, core, _balls(core, roots, still))[:, 0]
     cost: Floats = sunk[:, core.regions == regions.INDEX["hips"]].max(axis=1) + sunk.max(axis=1) / 2
     for contact in wanted(search.posture, search.setting, "forearm", "hand"):
         if not contact.own:
@@ -58,21 +72,24 @@ def crowding(search: Search, roots: Floats) -> Floats:
     return cost
 
 
-def limb_changes(side: str) -> Floats:
+def limb_changes(posture: Posture, side: str) -> Floats:
     """(V, J, 3): ways to change a leg, or with no side the trunk, which tilts while the thighs stay."""
     changes = np.zeros((len(BENDS if side else TILTS), joints.COUNT, 3))
     if side:
         changes[:, joints.named("thigh", "calf", side=side), 0] = BENDS
+    elif posture.lying and abs(roll := posture.angles[0, 1]) > abs(posture.angles[0, 0]):
+        changes[:, joints.named("spine", "neck"), 1] = -np.sign(roll) * np.outer(PROPPED, (1, 1, 1, 2))
     else:
         changes[:, joints.named("pelvis", "thigh"), 0] = np.outer(TILTS, (1, -1, -1))
+        changes[:, joints.named("spine"), 0] = -SLOUCH * is_seated(posture) * np.minimum(TILTS, 0)[:, None]
     return np.radians(changes)
 
 
 def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Floats:
     """(N, V): for each place and each way to change the limb."""
-    kinds = regions.LEG if side else regions.TRUNK[1:]
+    kinds, frames = regions.LEG if side else regions.TRUNK[1:], _frames(search, changes)
     probes = probes_of(search.character).of(*kinds, side=side).where(slice(None, None, 2 if side else 4))
-    sunk = np.sort(_sunk(search, probes, _balls(search, probes, roots, changes)), axis=-1)
+    sunk = np.sort(_sunk(search, probes, _balls(probes, roots, frames)), axis=-1)
     limits = search.character.limits
     beyond = ((search.posture.angles + changes < limits[..., 0] - 0.1) & (changes < 0)).any(axis=(1, 2))
     cost = (
@@ -81,27 +98,46 @@ def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Flo
     ends = (
         joints.named("calf", "foot", "ball", side=side) if side else joints.named("spine", "neck", "head", "upperarm")
     )
-    cost += THREADED * threaded(search.setting.scenery, _joints(search, changes)[0] + roots[:, None, None], ends)
+    cost += THREADED * threaded(search.setting.scenery, frames[0] + roots[:, None, None], ends)
+    back = backs(search.posture)
+    cost += 0 if side or not back else _off_the_backrest(search, back[0], roots, frames)
     for contact in wanted(search.posture, search.setting, *kinds):
-        if contact.region.endswith(side) and not contact.own:
-            grounded = (contact.target == FLOOR) & reaches_floor(
-                search.character, roots[:, 2:] - search.setting.room.floor
-            )
-            worth = WORTH[regions.kind(contact.region)] * np.where(grounded, GROUNDED, 1)
-            cost += worth * contact.frequency * _lost(search, contact, roots, changes)
+        if contact.region.endswith(side) and not (contact.own or contact in back or on_a_rung(contact, search.posture)):
+            cost += _worth(search, contact, roots) * contact.frequency * _lost(search, contact, roots, frames)
     summed: Floats = cost
     return summed
 
 
-def _joints(search: Search, changes: Floats) -> tuple[Floats, Floats]:
-    """Positions and turns with each change, the pelvis at the origin."""
+def _worth(search: Search, contact: Contact, roots: Floats) -> Floats | float:
+    worth = WORTH[regions.kind(contact.region)]
+    if contact.target != FLOOR:
+        return worth
+    dangling = {1: 2 * GROUNDED, 2: DANGLING}.get(
+        len(hanging_legs(search.posture)), 1
+    )  # legs cross over a planted foot
+    grounded = reaches_floor(search.character, roots[:, 2:] - search.setting.room.floor)
+    return worth * np.where(grounded, GROUNDED, dangling)
+
+
+def _off_the_backrest(search: Search, back: Contact, roots: Floats, frames: Frames) -> Floats:
+    """Waist or chest will do, as a backrest may be low. To lie far back on only one is to be a plank."""
+    present = [name for name in ("waist", "chest") if len(probes_of(search.character).of(name))]
+    lost = np.array([_lost(search, replace(back, region=name), roots, frames) for name in present])
+    _, behind, above = (frames[0][:, joints.INDEX["neck_01"]] @ about_z(search.heading)).T
+    reclined = np.arctan2(behind, above) - (RECLINE_SOFT if give_of(search.support) > FIRM else RECLINE)
+    plank = (np.maximum(reclined, 0) / RECLINE_SPREAD) ** 2 * np.minimum(lost.max(axis=0) / HOLLOW, 1)
+    cost: Floats = BACKREST * lost.min(axis=0) + ALL_OF_IT * lost.max(axis=0) + plank
+    return cost
+
+
+def _frames(search: Search, changes: Floats) -> Frames:
     rotations = Pose(np.zeros(3), search.heading, search.posture.angles + changes).rotations()
     return search.character.skeleton.forward(np.zeros(3), rotations)
 
 
-def _balls(search: Search, probes: Probes, roots: Floats, changes: Floats) -> Balls:
+def _balls(probes: Probes, roots: Floats, frames: Frames) -> Balls:
     """(N, V, P): the probes at each place, with each change."""
-    balls = probes.placed(*_joints(search, changes))
+    balls = probes.placed(*frames)
     return balls._replace(centres=balls.centres + roots[:, None, None])
 
 
@@ -109,12 +145,12 @@ def _sunk(search: Search, probes: Probes, balls: Balls) -> Floats:
     return (depths(search.setting.scenery, probes, balls)[0] / DEPTH_SPREAD) ** 2
 
 
-def _lost(search: Search, contact: Contact, roots: Floats, changes: Floats) -> Floats:
+def _lost(search: Search, contact: Contact, roots: Floats, frames: Frames) -> Floats:
     """(N, V): the cost of a contact's gap."""
     posed, normal = search.posed, direction_of(contact, search.heading)
     probes = patch(posed, contact.region, normal)
     centres, radii, _ = posed.balls(probes)
-    balls = _balls(search, probes.where(np.argsort(centres @ normal - radii)[:6:2]), roots, changes)
+    balls = _balls(probes.where(np.argsort(centres @ normal - radii)[:6:2]), roots, frames)
     distance = (
         search.setting.surface(contact, search.heading).nearest(balls.centres.reshape(-1, 3), LOST + 0.05).distance
     )

@@ -18,11 +18,10 @@ from ..body.skeleton import DOWN, FORWARD
 from ..geometry.room import FLOOR
 from ..geometry.scenery import UP
 from .posture import Contact, Posture
+from .rests import CROSSED, HANGING, hanging_legs
 
 UPRIGHT = np.cos(np.radians(65))  # a trunk further from the vertical is lying
 RECLINED = np.radians(5)  # a trunk that leans back further needs something to lean on
-HANGING = np.radians(60)  # from the vertical
-CROSSED = np.radians(14)  # by which one thigh is above the other
 BOWED = np.radians(12)  # and one that leans forwards less sits back against it if it can
 ARMREST = 0.12  # m above the seat, at least
 LOW = 0.2  # m; a foot on something lower is on the floor
@@ -40,7 +39,8 @@ def completed(posture: Posture) -> Posture:
     if not posture.noisy and posture.standing and posture.supports:
         return replace(posture, contacts=(*posture.contacts, *_other_toes(posture)))
     if not posture.noisy:
-        return replace(posture, contacts=tuple(_with_feet(posture))) if _dangles(posture) else posture
+        contacts = _with_feet(posture) if _dangles(posture) else [*posture.contacts, *_off_the_rung(posture)]
+        return replace(posture, contacts=tuple(contacts))
     contacts, angles = _with_feet(posture), posture.angles * ~joints.named("clavicle")[:, None]
     if not posture.standing and posture.supports:
         angles = angles + SLUMP
@@ -63,6 +63,14 @@ def _other_toes(posture: Posture) -> list[Contact]:
     down = {contact.region[-1] for contact in posture.contacts if regions.kind(contact.region) in ("heel", "toes")}
     ground = posture.supports[0].target
     return [Contact(f"toes_{side}", ground, False, UP, DOWN, frequency=0) for side in joints.SIDES if side not in down]
+
+
+def _off_the_rung(posture: Posture) -> list[Contact]:
+    """Another seat may have no rung, and be low enough for the floor."""
+    floored = {contact.region[-1] for contact in posture.contacts if contact.target == FLOOR and contact.bears}
+    return [
+        Contact(f"toes_{s}", FLOOR, False, UP, DOWN, frequency=0) for s in hanging_legs(posture) if s not in floored
+    ]
 
 
 def _dangles(posture: Posture) -> bool:

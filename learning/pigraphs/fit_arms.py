@@ -5,68 +5,70 @@ The rest of the body is still by now, so an arm meets its true skin rather than 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import chain, islice
+from typing import NamedTuple
 
-import numpy as np
-
-from ..arrays import Floats, unit
 from ..body import joints, regions
-from ..body.goals.aim import Face
-from ..body.goals.collision import KeepOutOfSkin, depths
-from ..body.goals.contact import Reach, Rest
-from ..body.goals.goal import Goal
-from ..body.goals.posture import ObeyLimits, StayNear
-from ..body.limits import RELAXED
-from ..body.pose import Freedom, Pose, Posed
-from ..body.probes import probes_of
+from ..body.pose import Posed
 from ..body.skeleton import DOWN
-from ..body.solver import freedom_of, solve
 from ..geometry.room import Part, Placed
-from ..geometry.surfels import Shell
-from ..geometry.transforms import about_z
 from .arm import Arm, skin_of
+from .armrests import is_free, offered_rest, parted, was_on_a_rest
 from .fit_body import Fit
 from .fit_fingers import lower_fingers
 from .fit_grips import fit_grips
 from .fit_props import learned_transform
 from .gaze import point_on, turn_head
 from .handling import LAP
-from .marks import Mark, bone_middle, mark_beneath, mark_in_lap, mark_of, shoulder_rests
+from .marks import Mark, mark_beneath, mark_in_lap, mark_of, shoulder_rests
 from .posture import Contact, Posture
-from .rests import flat_side, wanted
+from .rests import wanted
 from .setting import Setting
+from .solve_arm import HANGING, solve_arm
 
-TOUCHING = 0.012  # m
-PRESS = {"hand": 150.0, "forearm": 70.0}  # per metre of gap
-KEEP_PLACE = 22.0  # per metre along the surface
-PALM = 7.0  # per radian that a palm is off the surface
 GOOD_ENOUGH = 22.0  # a cost below which no other rest is tried
 SECOND_CHOICE = 6.0  # the cost of resting elsewhere than the posture does
 ADRIFT = 30.0  # and of an arm left in the air that should have rested
-HANGING = np.cos(np.radians(40))  # a forearm this near to vertical needs no rest
-WEIGHT, CLEAR_OF_THE_HIP = 11.0, 0.14  # per radian that a hanging arm is off plumb, and its slope outwards
-STUCK = 40.0  # a cost that means that the arm is caught in something
-SCATTERED = 120  # poses tried to free it
-FLATTENED = 0.25  # of the relaxed curl: fingers are held this flat while the palm is laid down
 
 
-def fit_arms(fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, Part]) -> tuple[Fit, Setting]:
-    """The hands that work, and then those that rest. `props` are the models of what is held; they join the setting."""
+class Laid(NamedTuple):
+    arm: Arm
+    posed: Posed
+    cost: float
+    made: tuple[Contact, ...]
+    offered: bool  # it lies on something that the posture did not know of
+
+
+def fit_arms(
+    fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, Part], roving: Collection[str] = ()
+) -> tuple[Fit, Setting]:
+    """The hands that work, and then those that rest. `props` are the models of what is held; they join the setting.
+
+    The arms of the `roving` sides leave the lap for an armrest or a table, if one is within their reach.
+    """
     fit, setting = _take_up(fit, posture, setting, props)
     contacts = wanted(posture, setting, "forearm", "hand")
     still = ~regions.named(*regions.ARM)
-    for side in sorted(joints.SIDES, key=lambda side: _turn(side, posture, contacts)):
-        arm = Arm(side, posture, setting, *skin_of(fit.posed, still))
+    free = [side for side in joints.SIDES if is_free(side, posture, setting)]
+    roving, gone = [side for side in free if side in roving or was_on_a_rest(side, posture)], []
+    for side in sorted(
+        joints.SIDES, key=lambda s: (s not in posture.busy, s not in roving, _turn(s, posture, contacts))
+    ):
+        arm = Arm(side, parted(posture, side, gone), setting, *skin_of(fit.posed, still))
         arm = replace(arm, leaning=shoulder_rests(arm, fit.posed, fit.made))
         if side in posture.busy:
             posed, cost, setting, missed = fit_grips(arm, fit.posed, props)
             fit = fit._replace(posed=posed, cost=fit.cost + cost, missed=fit.missed + missed)
         else:
-            own = [c for c in contacts if c.region.endswith(side) and (not c.own or still[regions.INDEX[c.target]])]
-            posed, cost, made = _fit_arm(arm, fit.posed, own)
-            lost = tuple(contact for contact in own if contact not in made)
-            fit = Fit(lower_fingers(arm, posed, made), fit.cost + cost, fit.made + made, fit.lost + lost, fit.missed)
+            own = [c for c in wanted(arm.posture, setting, "forearm", "hand") if c.region.endswith(side)]
+            own = [contact for contact in own if not contact.own or still[regions.INDEX[contact.target]]]
+            laid = _fit_arm(arm, fit.posed, own, side in free, side in roving)
+            gone += [side] * laid.offered
+            lost = tuple(contact for contact in own if contact not in laid.made and not laid.offered)
+            posed = lower_fingers(laid.arm, laid.posed, laid.made)
+            fit = Fit(posed, fit.cost + laid.cost, fit.made + laid.made, fit.lost + lost, fit.missed)
         still = still | regions.named(*regions.ARM, side=side)
     return fit, setting
 
@@ -91,15 +93,18 @@ def _take_up(fit: Fit, posture: Posture, setting: Setting, props: Mapping[str, P
     return fit, setting
 
 
-def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact]) -> tuple[Posed, float, tuple[Contact, ...]]:
-    """The first choice of rests that comes out well, else the best."""
+def _fit_arm(arm: Arm, posed: Posed, contacts: list[Contact], free: bool, roving: bool) -> Laid:
+    """The first choice of rests that comes out well, else the best. A free arm also tries what is offered."""
+    offer = (found for _ in range(free) if (found := offered_rest(arm, posed)))
+    offered = ((other, marks, 0.0) for other, marks in offer)
+    own = ((arm, marks, penalty) for marks, penalty in _choices(arm, posed, contacts))
     tried = []
-    for marks, penalty in _choices(arm, posed, contacts):
-        solved, cost, made = _solve_arm(arm, posed, marks)
-        tried.append((solved, cost + penalty + ADRIFT * bool(marks and not made), made))
-        if tried[-1][1] < GOOD_ENOUGH:
+    for choice, marks, penalty in chain(offered, own) if roving else chain(islice(own, 1), offered, own):
+        solved, cost, made = solve_arm(choice, posed, marks)
+        tried.append(Laid(choice, solved, cost + penalty + ADRIFT * bool(marks and not made), made, choice is not arm))
+        if tried[-1].cost < GOOD_ENOUGH:
             break
-    return min(tried, key=lambda each: each[1])
+    return min(tried, key=lambda laid: laid.cost)
 
 
 def _choices(arm: Arm, posed: Posed, contacts: list[Contact]) -> Iterator[tuple[list[Mark], float]]:
@@ -118,75 +123,3 @@ def _choices(arm: Arm, posed: Posed, contacts: list[Contact]) -> Iterator[tuple[
         yield [mark], SECOND_CHOICE
     if marks or not free:
         yield [], SECOND_CHOICE if arm.posture.standing else ADRIFT
-
-
-def _hangs(arm: Arm, posed: Posed) -> bool:
-    """Whether it is nearly straight and by the side of someone standing, so that gravity says where it is."""
-    shoulder, elbow = arm.posture.angles[arm.joints("upperarm", "lowerarm")]
-    plumb = (posed.turns[joints.INDEX[f"upperarm_{arm.side}"]] @ DOWN) @ DOWN > HANGING
-    return arm.posture.standing and np.cos(elbow[0]) > HANGING and (plumb or np.cos(np.hypot(*shoulder[:2])) > HANGING)
-
-
-def _solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float, tuple[Contact, ...]]:
-    character, freedom = (
-        posed.character,
-        freedom_of(posed.character, arm.joints("clavicle", "upperarm", "lowerarm", "hand")),
-    )
-    angles = np.where(freedom.angles & ~arm.joints("clavicle")[:, None], arm.posture.angles, posed.pose.angles)
-    spreads = arm.posture.spreads
-    aims: list[Goal] = []
-    rests = []
-    for mark in marks:
-        region, side = mark.contact.region, flat_side(mark.contact, arm.posture)
-        joint, middle = bone_middle(posed, region)
-        if side is not None:
-            angles = _palm_turned(arm, posed, angles, side, -mark.normal)
-            angles[arm.joints(*joints.FINGERS)] = FLATTENED * RELAXED[arm.joints(*joints.FINGERS)]
-            aims.append(Face(joint, side, -mark.normal, PALM))
-        along = np.eye(3) - np.outer(mark.normal, mark.normal)
-        hand = regions.kind(region) == "hand"
-        aims.append(Reach(joint, middle, mark.point, along * KEEP_PLACE * (1 if hand else 0.5)))
-        probes = probes_of(character).of(regions.kind(region), side=arm.side)
-        if side is not None and (palm := probes.joints[:, 0] == joint).any():
-            probes = probes.where(palm)
-        rests.append(Rest(probes, mark.surface, PRESS[regions.kind(region)], mark.give))
-    if not marks and _hangs(arm, posed):
-        outwards = about_z(posed.pose.heading) @ (CLEAR_OF_THE_HIP * (1 if arm.side == "l" else -1), 0, -1)
-        aims.append(Face(joints.INDEX[f"upperarm_{arm.side}"], DOWN, unit(outwards), WEIGHT))
-    prior, pose = StayNear(angles, spreads), posed.pose
-    if marks:  # hover over each mark first, unhindered: an arm that starts inside a surface may leave by the wrong side
-        hover = [
-            Reach(*bone_middle(posed, m.contact.region), m.point + 0.05 * m.normal, 50 * m.normal[None]) for m in marks
-        ]
-        pose = solve(character, replace(pose, angles=angles), [prior, ObeyLimits(), *aims, *hover], freedom, 8)[0].pose
-    goals = [prior, *aims, *rests, *arm.collisions(character, *regions.ARM)]
-    solved, cost = solve(character, pose, goals, freedom, steps=16)
-    if cost > STUCK:
-        freed = solve(character, _freed(arm, Posed(character, pose), freedom), goals, freedom, steps=20)
-        solved, cost = min((solved, cost), freed, key=lambda each: each[1])
-    made = tuple(mark.contact for mark, rest in zip(marks, rests, strict=True) if rest.gap(solved) < TOUCHING)
-    return solved, cost, made
-
-
-def _freed(arm: Arm, posed: Posed, freedom: Freedom) -> Pose:
-    """The nearest of many scattered arm poses that is clear of the room and the body."""
-    character, pose = posed.character, posed.pose
-    scatter = np.random.default_rng(0).normal(size=(SCATTERED, *pose.angles.shape)) * freedom.angles  # a fixed pattern
-    angles = pose.angles + 1.5 * scatter * arm.posture.spreads
-    angles = np.where(freedom.angles, np.clip(angles, character.limits[..., 0], character.limits[..., 1]), angles)
-    probes = arm.probes(character, *regions.ARM).where(slice(None, None, 3))
-    balls = probes.placed(*character.skeleton.forward(pose.root, replace(pose, angles=angles).rotations()))
-    sunk = depths(arm.setting.scenery, probes, balls)[0] + KeepOutOfSkin(probes, Shell(arm.skin)).depths(balls)[0]
-    moved = np.linalg.norm(balls.centres - posed.balls(probes).centres, axis=-1).mean(axis=1)
-    return replace(pose, angles=angles[(moved + 8 * sunk.max(axis=1)).argmin()])
-
-
-def _palm_turned(arm: Arm, posed: Posed, angles: Floats, palm: Floats, direction: Floats) -> Floats:
-    """The angles with the forearm rolled to turn the palm this way, as the roll costs a real arm nothing."""
-    forearm, hand = (joints.INDEX[f"{bone}_{arm.side}"] for bone in ("lowerarm", "hand"))
-    turns = Posed(posed.character, replace(posed.pose, angles=angles)).turns
-    now, goal = turns[hand] @ palm @ turns[forearm], direction @ turns[forearm]
-    roll = np.arctan2(now[0] * goal[1] - now[1] * goal[0], now[:2] @ goal[:2]) + angles[[forearm, hand], 2].sum()
-    turned, limits = angles.copy(), posed.character.limits[[forearm, hand], 2]
-    turned[[forearm, hand], 2] = np.clip(roll * np.array([0.62, 0.38]), limits[:, 0], limits[:, 1])
-    return turned

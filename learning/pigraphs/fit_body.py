@@ -16,7 +16,7 @@ from ..body.character import Character
 from ..body.goals.aim import Face
 from ..body.goals.balance import KeepBalance
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, sunken_skin
-from ..body.goals.contact import Reach, Rest
+from ..body.goals.contact import Reach, Rest, Rests
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.hand import PALM
@@ -25,11 +25,12 @@ from ..body.probes import probes_among, probes_of, skin_regions
 from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
+from .footholds import on_foothold
 from .gaze import eyeline, gaze_goal, turn_head
 from .lead import led_to_things, on_the_elbows, reaching_joints
 from .posture import Contact, Posture
 from .rails import pierced
-from .rests import flat_side, is_asked, reaches_floor, rest_on_object, wanted
+from .rests import backs, flat_side, hanging_legs, is_asked, on_a_rung, reaches_floor, rest_on_object, wanted
 from .setting import Setting
 
 GENTLE = 28.0  # per metre
@@ -87,11 +88,11 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     standing_goals = [*_standing_goals(posed, posture, setting), *reaches, *on_the_elbows(posed, posture, setting)]
     rests = {contact: rest_on_object(posed, contact, setting, GENTLE) for contact in contacts}
 
-    def firm(made: list[Contact]) -> list[Goal]:
+    def firm(made: list[Contact]) -> list[Rest]:
         return [replace(rests[contact], weight=FIRM[regions.kind(contact.region)]) for contact in made]
 
-    gentle = [rests[contact] for contact in contacts if contact not in supports]
-    goals = [*standing_goals, StayNear(posture.angles, posture.spreads), *firm(supports), *gentle]
+    gentle = [rests[c] for c in contacts if c not in supports and not _tips_back(c, rests, posed, posture, setting)]
+    goals = [*standing_goals, StayNear(posture.angles, posture.spreads), Rests([*firm(supports), *gentle])]
     posed = solve(character, start, goals, freedom, steps=10)[0]
     made = [
         contact
@@ -100,9 +101,19 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
     ]
     lost = [contact for contact in contacts if contact not in made]
     rests |= {contact: rests[contact].narrowed(posed) for contact in made}
-    goals = [*standing_goals, *firm(made), *_soles(made, posture), *_balance(character, made, posture, setting)]
+    goals = [*standing_goals, Rests(firm(made)), *_soles(made, posture), *_balance(character, made, posture, setting)]
     goals.append(_relaxed(posture, made, lost))
     posed, cost = solve(character, posed.pose, goals, freedom, steps=18)
+    for side in hanging_legs(posture):
+        if hold := on_foothold(posed, posture, setting, side, made, firm(supports)):
+            made = [*(c for c in made if c in supports or not c.region.endswith(f"_{side}")), hold.contact]
+            posed, cost, freedom = (
+                hold.posed,
+                cost + hold.cost,
+                replace(freedom, angles=freedom.angles & ~hold.leg[:, None]),
+            )
+            goals = [*standing_goals, Rests([*firm(made[:-1]), hold.rest]), _relaxed(posture, made, lost)]
+            rests[hold.contact] = hold.rest
     vertices, depths = pierced(setting.scenery, posed)
     sunken = np.union1d(sunken_skin(setting.scenery, posed, SLACK), vertices[depths > SLACK])
     if len(sunken := sunken[regions.named(*regions.TRUNK, *regions.LEG)[skin_regions(character)[sunken]]]):
@@ -130,13 +141,25 @@ def _asked(posture: Posture, setting: Setting) -> list[Contact]:
 def _falls(contact: Contact, posture: Posture) -> bool:
     """Whether the region drops until it is borne. A foot over the floor may hang instead, and a thigh may span."""
     kind = regions.kind(contact.region)
-    return contact.bears and (
-        (posture.lying and kind in (*regions.TRUNK, "calf")) or (kind == "heel" and contact.target != FLOOR)
-    )
+    raised = kind == "heel" and contact.target != FLOOR and not on_a_rung(contact, posture)
+    return contact.bears and ((posture.lying and kind in (*regions.TRUNK, "calf")) or raised)
+
+
+def _tips_back(contact: Contact, rests: dict[Contact, Rest], posed: Posed, posture: Posture, setting: Setting) -> bool:
+    """Whether its pull would make a plank of someone who leans: a foot far from the floor, a chest over a low back."""
+    if contact.target == FLOOR and backs(posture):
+        reaches = reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)
+        return not reaches and rests[contact].gap(posed) > NEAR_ENOUGH
+    if contact.region != "chest" or contact not in backs(posture):
+        return False
+    gaps = [rests[back].gap(posed) for back in backs(posture) if back.region == "waist" and back in rests]
+    return bool(gaps) and rests[contact].gap(posed) > min(gaps) + NEARLY["chest"]
 
 
 def _nearly(rest: Rest, contact: Contact, posed: Posed, posture: Posture, setting: Setting) -> bool:
     toes = regions.kind(contact.region) == "toes" and contact.target == FLOOR
+    if on_a_rung(contact, posture):
+        return False  # where this seat has its own is looked up
     if _falls(contact, posture) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
         return rest.gap(posed) < FALLING
     return rest.gap(posed) < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)

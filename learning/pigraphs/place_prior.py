@@ -12,12 +12,12 @@ from ..body.rotations import from_angles
 from ..geometry.cache import by_content
 from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
-from ..geometry.scenery import UP, give_of
+from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_local, to_world, wrapped
 from .bearings import ONE_SEAT, standpoint
 from .hand_place import ease, learned_point
 from .posture import Bearing, Contact, Posture
-from .rests import patch, wanted
+from .rests import is_seated, patch, wanted
 from .search import PATCH, Search
 from .setting import direction_of
 from .spots import at_spots, middle_of, nearest_pieces
@@ -25,6 +25,8 @@ from .spots import at_spots, middle_of, nearest_pieces
 SQUARE = np.radians(28)  # a heading this near to square with the object is made square, as is any noisy one
 SKEW = np.radians(2.5)  # the most that a take's heading deviates
 SPOT_SPREAD, HEIGHT_SPREAD = 0.09, 0.07  # m, the least that a learned place is allowed to differ
+ANY_DEPTH = 2.5  # times that, from the front of a seat to its back
+ASIDE_SPREAD = 0.3  # m, the most from a place that is wished for
 REACH_SPREAD = 0.05  # m, likewise, from where a hand is at ease
 LEVEL_STEP, LEVEL_SPREAD = 0.01, 0.05  # m between the heights tried, and within which a surface is one level
 BROAD = 0.45  # of the largest level's area
@@ -46,8 +48,8 @@ def learned_heading(posture: Posture, noun: str, rng: np.random.Generator) -> fl
     return float(rng.vonmises(mean, max(bearing.concentration, SKEW**-2)))
 
 
-def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: Floats) -> tuple[Floats, Floats]:
-    """How unlike the learned places each is; and how much of that is to the person's side."""
+def unlikeness(search: Search, noun: str, roots: Floats, whim: Floats, wish: float | None) -> tuple[Floats, Floats]:
+    """How unlike the learned places each is; and how much of that is to the side, where a `wish` goes before them."""
     posture, thing, posed = search.posture, search.setting.things[noun], search.posed
     size = np.ptp(thing.part.mesh.bounds, axis=0)
     kinds = (*regions.TRUNK, "heel", "toes") if search.support else (*regions.TRUNK, *regions.LEG, *regions.ARM)
@@ -69,18 +71,27 @@ def unlikeness(search: Search, noun: str, roots: Floats, heights: Floats, whim: 
         stand = standpoint(bearing, thing.part, search.character.skeleton.leg_length / posture.leg_length)
         targets = [(to_world(thing.transform, stand), np.hypot(size * (0.25, 0, 0), SPOT_SPREAD))]
     targets = targets or [(middle_of(thing), np.hypot(size / 4, SPOT_SPREAD))]
+    left = about_z(search.heading)[:, 0]
+    targets = _moved_to(targets, left, wish)
     shift = _to_piece(search, noun, whim, np.mean([root for root, _ in targets], axis=0))
     targets = [(root + shift, spread) for root, spread in targets]
+    targets = targets if search.setting.near is None else _moved_to(targets, left, wish)
+    if is_seated(posture):  # how far back one sits is for the knees and the backrest to say
+        ahead = np.abs(about_z(search.heading - thing.heading)[:, 1])
+        targets = [(root, spread * (1 + (ANY_DEPTH - 1) * ahead)) for root, spread in targets]
     if search.support and (bearing := posture.bearing(noun)) and _is_central(bearing, size):
         across, middle = thing.transform[:3, 0], middle_of(thing)
         targets = [(root - across * ((root - middle) @ across), spread * (0.5, 1, 1)) for root, spread in targets]
     misses = np.stack([(roots - root) @ thing.transform[:3, :3] / spread * (1, 1, 0) for root, spread in targets])
     cost = dot(misses, misses).mean(axis=0)
     sideways = np.mean(dot(misses, about_z(search.heading - thing.heading)[:, 0]), axis=0) ** 2
-    if search.support:
-        level, miss = nearest_level(search.support, posture, search.setting.room.floor)
-        cost += ((heights + give_of(search.support) - level) / LEVEL_SPREAD) ** 2 + min(miss, OTHER_LEVEL)
     return cost, sideways
+
+
+def _moved_to(targets: list[tuple[Floats, Floats]], left: Floats, wish: float | None) -> list[tuple[Floats, Floats]]:
+    if wish is None:
+        return targets
+    return [(root + (wish - root @ left) * left, np.minimum(spread, ASIDE_SPREAD)) for root, spread in targets]
 
 
 def _is_central(bearing: Bearing, size: Floats) -> bool:
@@ -94,8 +105,19 @@ def nearest_level(thing: Placed, posture: Posture, floor: float) -> tuple[float,
 
     A rung or an armrest may be nearer to the learned height than the seat is, but it is not broad.
     """
+    return _nearest(_levels(thing.part) + thing.transform[2, 3], posture, floor)
+
+
+def off_level(heights: Floats, posture: Posture, floor: float) -> Floats:
+    """How far each of the evenly spread points of a support is from its level that is most like the posture's."""
+    level, miss = _nearest(_broad(heights), posture, floor)
+    cost: Floats = ((heights - level) / LEVEL_SPREAD) ** 2 + min(miss, OTHER_LEVEL)
+    return cost
+
+
+def _nearest(broad: Floats, posture: Posture, floor: float) -> tuple[float, float]:
     mean, spread = posture.supports[0].height
-    if not len(broad := _levels(thing.part) + thing.transform[2, 3]):
+    if not len(broad):
         return floor + mean, 0.0
     level = float(broad[np.abs(broad - floor - mean).argmin()])
     return level, float(((level - floor - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2)
@@ -103,7 +125,11 @@ def nearest_level(thing: Placed, posture: Posture, floor: float) -> tuple[float,
 
 @by_content(maxsize=64)
 def _levels(part: Part) -> Floats:
-    if not len(heights := np.sort(field_of(part).facing(UP).points[:, 2])):
+    return _broad(field_of(part).facing(UP).points[:, 2])
+
+
+def _broad(heights: Floats) -> Floats:
+    if not len(heights := np.sort(heights)):
         return heights
     levels = np.arange(heights[0], heights[-1] + LEVEL_STEP, LEVEL_STEP)
     areas = np.searchsorted(heights, levels + LEVEL_SPREAD / 2) - np.searchsorted(heights, levels - LEVEL_SPREAD / 2)

@@ -152,6 +152,11 @@ class Posture:
         """The sides whose hands are at work."""
         return {grip.side for grip in self.grips}
 
+    @property
+    def works_at_something(self) -> bool:
+        """Whether a hand is at work on a thing that stands, as against one that is held."""
+        return any(not self.hold(grip.noun) for grip in self.grips)
+
     def hold(self, noun: str) -> Hold | None:
         return next((hold for hold in self.holds if hold.noun == noun), None)
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Bools, Floats, dot
-from ..body import regions
+from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.contact import Rest
 from ..body.pose import Posed
 from ..body.probes import Probes, probes_of
 from ..geometry.room import FLOOR
+from ..geometry.scenery import FIRM
 from .posture import Contact, Posture
 from .setting import Setting, direction_of
 
@@ -18,6 +19,9 @@ FLAT = np.cos(np.radians(40))  # a sole or palm that was seen this near to flat 
 LEANING = ("waist", "chest", "head", "forearm", "hand")  # the rest of the body only brushes what is beside it
 LONG = ("waist", "chest", "thigh", "calf", "upperarm")  # these rest along their length; only a knee is an end that does
 TIPTOE = 0.76  # leg lengths: a shin, a foot on its toes, and a thigh that slopes by 15 degrees
+HANGING = np.radians(60)  # a shin this near to the vertical hangs from its knee
+CROSSED = np.radians(14)  # by which one thigh is above the other
+THIN_WITHIN = 0.1  # m under the hips
 END_ON = 0.75  # the cosine between a bone and the direction to a surface
 
 
@@ -45,6 +49,32 @@ def _deliberate(contact: Contact, posture: Posture) -> bool:
     return contact.bears or kind in (regions.TRUNK[1:] if posture.noisy else LEANING)
 
 
+def is_seated(posture: Posture) -> bool:
+    """Whether the hips carry an upright trunk, on something other than the floor."""
+    return not (posture.standing or posture.lying or posture.carrier == FLOOR) and posture.supports[0].region == "hips"
+
+
+def backs(posture: Posture) -> list[Contact]:
+    """The contacts of a seated person's back with their seat."""
+    contacts = posture.contacts if is_seated(posture) else ()
+    return [
+        c for c in contacts if c.region in ("waist", "chest") and c.target == posture.carrier and c.normal[1] < -0.3
+    ]
+
+
+def hanging_legs(posture: Posture) -> list[str]:
+    """The sides whose shins hang from a seat, and do not lie over the other leg."""
+    thighs = posture.angles[0, 0] + posture.angles[joints.named("thigh"), 0]
+    hangs = (np.abs(thighs + posture.angles[joints.named("calf"), 0]) < HANGING) & (thighs > thighs.max() - CROSSED)
+    return [side for side, hung in zip(joints.SIDES, hangs, strict=True) if hung and is_seated(posture)]
+
+
+def on_a_rung(contact: Contact, posture: Posture) -> bool:
+    """Whether it is of a foot that hangs, with the seat itself."""
+    foot = regions.kind(contact.region) in ("heel", "toes") and contact.target == posture.carrier
+    return foot and contact.region[-1] in hanging_legs(posture)
+
+
 def reaches_floor(character: Character, heights: Floats | float) -> Bools:
     """Whether the toes get down to the floor from a pelvis at these heights, with the thighs sloping only a little."""
     return np.less(heights, TIPTOE * character.skeleton.leg_length)
@@ -70,4 +100,9 @@ def patch(posed: Posed, region: str, normal: Floats) -> Probes:
 def rest_on_object(posed: Posed, contact: Contact, setting: Setting, weight: float) -> Rest:
     heading = posed.pose.heading
     probes = patch(posed, contact.region, direction_of(contact, heading))
-    return Rest(probes, setting.surface(contact, heading), weight, setting.give(contact))
+    give = setting.give(contact)
+    if give > FIRM and contact.region == "hips" and contact.bears:  # the thin shell of an armchair is no cushion
+        centres = posed.balls(probes).centres
+        touch = setting.scenery.touch(centres[np.argsort(centres[:, 2])[:6]], THIN_WITHIN)
+        give = max(float(np.median(touch.give)), FIRM) if (touch.thing >= 0).all() else give
+    return Rest(probes, setting.surface(contact, heading), weight, give)

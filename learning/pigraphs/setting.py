@@ -54,6 +54,10 @@ class Setting:
             for middle in np.mean(np.reshape(people, (-1, 2, 2)), axis=1)
         )
 
+    def is_made_for(self, thing: Placed) -> bool:
+        """Whether it was added for this person, and has named pieces as the things that were learned on had."""
+        return thing in self.added and thing.part.labels is not None
+
     def offers(self, contact: Contact) -> bool:
         """Whether there is something here to make this contact with."""
         return not contact.own and (contact.target in self.things or (contact.target == FLOOR and contact.bears))

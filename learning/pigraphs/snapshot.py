@@ -92,7 +92,7 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
 def finish(body: Fit, candidate: Candidate, pigraph: PiGraph | None) -> Snapshot:
     """Solves the arms, and measures the result."""
     posture = candidate.posture
-    fit, setting = fit_arms(body, posture, candidate.setting, candidate.props)
+    fit, setting = fit_arms(body, posture, candidate.setting, candidate.props, candidate.roving)
     posed, point = fit.posed, eyeline(fit.posed, posture, setting)
     gaps = [_gap(posed, contact, setting) for contact in posture.supports]
     depth = max(penetration(posed, setting), props_sunk(posed, setting) + DEEP - PROP_DEEP)

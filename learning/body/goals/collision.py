@@ -14,7 +14,7 @@ from ...geometry.surfels import Surface
 from ..joints import PARENTS
 from ..pose import Posed
 from ..probes import LOADS, Balls, Probes, skin_regions
-from .goal import Terms
+from .goal import Terms, satisfied
 
 SKIN_REACH = 0.12  # m; half a trunk, the deepest that a limb can be inside a body
 
@@ -46,7 +46,8 @@ def sunken_skin(scenery: Scenery, posed: Posed, slack: float) -> Ints:
 
 
 def _pushed_out(posed: Posed, probes: Probes, depth: Floats, normal: Floats) -> Terms:
-    inside = np.flatnonzero(depth > 0)
+    if not len(inside := np.flatnonzero(depth > 0)):
+        return satisfied(posed)
     return Terms(-depth[inside], posed.rows_of_balls(probes.where(inside), normal[inside]))
 
 
@@ -91,7 +92,8 @@ class KeepApart:
     def terms(self, posed: Posed) -> Terms:
         one, other = posed.balls(self.one), posed.balls(self.other)
         gaps = cdist(one.centres, other.centres) - one.radii[:, None] - other.radii + self.give
-        inside = np.flatnonzero(gaps.min(axis=1) < 0)
+        if not len(inside := np.flatnonzero(gaps.min(axis=1) < 0)):
+            return satisfied(posed)
         partner = gaps[inside].argmin(axis=1)
         away = unit(one.centres[inside] - other.centres[partner])
         rows = posed.rows_of_balls(self.one.where(inside), away) + posed.rows_of_balls(self.other.where(partner), -away)

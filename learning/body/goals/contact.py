@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Floats
 from ...geometry.surfels import Surface
 from ..pose import Posed
-from ..probes import Probes
-from .goal import Terms
+from ..probes import Balls, Probes
+from .goal import Terms, satisfied
 
 REACH = 0.35  # m; a surface further away does not attract
 NEAREST = 6  # probes
@@ -28,7 +30,9 @@ class Rest:
 
     def gaps(self, posed: Posed) -> tuple[Floats, Floats]:
         """Each probe's gap (infinite when out of reach), and the surface's normal there."""
-        balls = posed.balls(self.probes)
+        return self.gaps_of(posed.balls(self.probes))
+
+    def gaps_of(self, balls: Balls) -> tuple[Floats, Floats]:
         distance, normal = self.surface.nearest(balls.centres, REACH)
         return distance - balls.radii + self.give * self.probes.loads, normal
 
@@ -44,6 +48,29 @@ class Rest:
         pulled = slice(None) if self.each else slice(nearest := int(gaps.argmin()), nearest + 1)
         rows = posed.rows_of_balls(self.probes.where(pulled), normals[pulled]) * (gaps[pulled, None] < REACH)
         return Terms(np.minimum(gaps[pulled], REACH), rows).times(self.weight)
+
+
+@dataclass(frozen=True, eq=False)
+class Rests:
+    """The terms of several Rests, each of which pulls its nearest probe. Together they take half the time."""
+
+    rests: Sequence[Rest]
+
+    @cached_property
+    def _probes(self) -> Probes:
+        return Probes(*(np.concatenate([getattr(r.probes, each.name) for r in self.rests]) for each in fields(Probes)))
+
+    def terms(self, posed: Posed) -> Terms:
+        if not self.rests:
+            return satisfied(posed)
+        balls, start, pulled = posed.balls(self._probes), 0, []
+        for rest in self.rests:
+            gaps, normals = rest.gaps_of(Balls(*(column[start : start + len(rest.probes)] for column in balls)))
+            pulled.append((start + (nearest := gaps.argmin()), gaps[nearest], normals[nearest], rest.weight))
+            start += len(rest.probes)
+        chosen, gaps, normals, weights = map(np.array, zip(*pulled, strict=True))
+        rows = posed.rows_of_balls(self._probes.where(chosen), normals) * (weights * (gaps < REACH))[:, None]
+        return Terms(np.minimum(gaps, REACH) * weights, rows)
 
 
 @dataclass(frozen=True, eq=False)

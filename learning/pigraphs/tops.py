@@ -1,0 +1,97 @@
+"""What a thing offers to rest on: the upward surfaces of its Contact Surface Graph."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Floats, Ints
+from ..geometry.cache import by_content
+from ..geometry.field import field_of
+from ..geometry.mesh import Mesh
+from ..geometry.normals import components
+from ..geometry.room import Part, Placed
+from ..geometry.scenery import UP
+from ..geometry.surface_graph import SurfaceGraph, graph_of, surface_graph
+from ..geometry.surface_graph.inscribed import largest_circle
+from ..geometry.transforms import to_local, to_world
+
+UPWARD = 0.7  # the least upward share of a node's normal: a deck chair's canvas has it, a backrest does not
+LEVEL = 0.8  # and of a voxel's that a foot or a forearm stays on
+SLAT_GAP, SLAT_STEP = 0.065, 0.03  # m across and up, between the voxels of surfaces that bear as one
+BASE = 0.1  # m; a surface that is lower is what a stool stands on, unless there is no other
+HIPS = 0.07  # m: the radius of the least circle that can be sat on
+NEARLY_WIDEST = 0.72  # of the radius of a thing's widest surface
+SAME_LEVEL = 0.08  # m
+ROOM_SIZED, CUT_OUT = 4.0, 1.0  # m across a part of which only so many metres round the person are looked at
+
+
+class Top(NamedTuple):
+    """Surfaces that bear as one, as the slats of a bench do."""
+
+    points: Floats  # (V, 3), in the part's frame
+    radius: float  # of the largest inscribed circle
+    height: float  # of its centre
+
+
+def bearing_points(part: Part, radius: float) -> Floats:
+    """(N, 3), in the part's frame: where it can carry someone who was seen on a surface with a circle this large.
+
+    So a loft bed is lain on, and not the desk under it. What has no such surface offers all of its upper side.
+    """
+    tops = [top for top in _tops(part) if top.radius >= HIPS]
+    tops = [top for top in tops if top.height > part.mesh.bounds[0, 2] + BASE] or tops
+    if not tops:
+        return field_of(part).facing(UP).points
+    least = min(radius, NEARLY_WIDEST * max(top.radius for top in tops))
+    levels = np.array([top.height for top in tops if top.radius >= least])
+    return np.vstack([top.points for top in tops if np.abs(levels - top.height).min() < SAME_LEVEL])
+
+
+def ledges_of_support(thing: Placed, seat: Floats, length: float) -> Floats:
+    """(N, 3), in the world: the level voxels of the nodes within a limb's length of the one at `seat`."""
+    graph = _graph_round(thing, seat)
+    if (node := graph.node_at(to_local(thing.transform, seat))) < 0:
+        return np.zeros((0, 3))
+    return to_world(thing.transform, _level_points(graph, graph.within_reach(node, length)))
+
+
+def ledges_beside(thing: Placed, seat: Floats) -> Floats:
+    """The same for a thing that the person is not on, to which no path leads over a surface."""
+    graph = _graph_round(thing, seat)
+    return to_world(thing.transform, _level_points(graph, np.arange(len(graph.areas))))
+
+
+def _graph_round(thing: Placed, point: Floats) -> SurfaceGraph:
+    mesh = thing.part.mesh
+    if np.ptp(mesh.bounds, axis=0).max() < ROOM_SIZED:
+        return graph_of(thing.part)
+    offsets = mesh.vertices - to_local(thing.transform, point)
+    if not len(mesh.faces):
+        return surface_graph(Mesh(mesh.vertices[np.abs(offsets).max(axis=1) < CUT_OUT], mesh.faces))
+    near = (offsets < CUT_OUT)[mesh.faces].any(axis=1) & (offsets > -CUT_OUT)[mesh.faces].any(axis=1)
+    used, faces = np.unique(mesh.faces[near.all(axis=1)], return_inverse=True)
+    return surface_graph(Mesh(mesh.vertices[used], faces.reshape(-1, 3)))
+
+
+def _level_points(graph: SurfaceGraph, nodes: Ints) -> Floats:
+    """A round rung is one node or a few, of which only the top is level."""
+    level = np.isin(graph.voxel_nodes, nodes[graph.normals[nodes, 2] > 0]) & (graph.voxels.normals[:, 2] > LEVEL)
+    points: Floats = graph.voxels.points[level]
+    return points
+
+
+@by_content(maxsize=64)
+def _tops(part: Part) -> list[Top]:
+    graph = graph_of(part)
+    points = graph.voxels.points[np.isin(graph.voxel_nodes, np.flatnonzero(graph.normals[:, 2] > UPWARD))]
+    if not len(points):
+        return []
+    gap = max(SLAT_GAP, 2 * graph.voxels.size)
+    pairs = cKDTree(points * (1, 1, SLAT_GAP / SLAT_STEP)).query_pairs(gap, output_type="ndarray")
+    groups = components(len(points), *pairs.T)
+    large = np.flatnonzero(np.bincount(groups) * graph.voxels.size**2 > HIPS**2)
+    circles = ((own := points[groups == group], *largest_circle(own, UP, gap / 2)) for group in large)
+    return [Top(own, radius, float(centre[2])) for own, centre, radius in circles]
