@@ -27,13 +27,13 @@ SPECS = (
 BODIES = ("man", "woman", "girl")
 
 
-def index_times(library: Path, cache: Path) -> None:
+def index_times(title: str, library: Path, cache: Path) -> None:
     """Each line opens the library anew."""
-    for name, categories in (("chairs", ["chair"]), ("all other generated categories", STYLES)):
+    for name, categories in (("chairs", ["chair"]), ("every generated category", STYLES)):
         for run in ("first", "cached"):
             start, stock = time.perf_counter(), Stock(library, None, cache)
-            count = sum(len(stock.measured(category)[0]) for category in categories)
-            print(f"{library.name}: {run} index of {name}, {count} models: {time.perf_counter() - start:.2f} s")
+            count = sum(len(stock.measured(category).models) for category in categories)
+            print(f"{title}: {run} index of {name}, {count} models: {time.perf_counter() - start:.2f} s")
 
 
 def judge(spec: str, body: str, seed: int, library: Path) -> tuple[list[str], list[str]]:
@@ -43,7 +43,7 @@ def judge(spec: str, body: str, seed: int, library: Path) -> tuple[list[str], li
         staged = snapshot(spec, seed=seed, library=library, body=body)
     except PiGraphError as error:
         return [str(error)], []
-    sources = [Path(thing["pigraph_source"]).stem for thing in staged.objects if "pigraph_source" in thing]
+    sources = [Path(thing["pigraph_source"]).stem for thing in staged.objects if thing.get("pigraph_source")]
     return faults(spec), sources
 
 
@@ -56,7 +56,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as cache:
         os.environ[CACHE_VARIABLE] = cache
         for name, library in libraries.items():
-            index_times(library, Path(cache, "libraries"))
+            index_times(name, library, Path(cache, "libraries"))
             for choice in ("by fit", "at random"):
                 group, furnished = f"{name} {choice}", 0
                 cases = [(s, b) for s in SPECS for b in BODIES if re.search(arguments.only, f"{group} {s} {b}")]
@@ -65,7 +65,8 @@ def main() -> None:
                         found, sources = judge(spec, body, seed, library)
                         tally.add(group, f"{spec}, {body}, seed {seed}, {' '.join(sources)}", found)
                         furnished += bool(sources)
-                print(f"{group}: {furnished} of {tally.tried[group]} show a model of the library", flush=True)
+                if cases:
+                    print(f"{group}: {furnished} of {tally.tried[group]} show a model of the library", flush=True)
     if tally.tried:
         tally.show()
 

@@ -26,7 +26,7 @@ ROOM_SPREAD = 0.03  # m by which a seat or the opening for the knees is too narr
 TOO_HIGH, TOO_LOW = 0.04, 0.06  # m, of a seat from the back of the knee; dangling feet are the worse
 THIN = 0.1  # of a thing's longest side, added to each: a TV is one with or without its foot
 LARGE = 1.5  # m; a longer thing is furniture even if it carries nothing
-MOST_DISCOMFORT = 12.0  # squared deviations
+MOST_DISCOMFORT, NO_SURFACE = 12.0, 1000.0  # squared deviations
 KNEE = 0.56  # of the leg's length: the height of the seat that leaves the feet flat
 LOW_SEAT = 0.55  # m; feet are not meant to reach the floor from anything higher
 HIPS, KNEES = 0.33, 0.45  # of the leg's length: the width of a seat, and of the opening under a desk
@@ -96,7 +96,7 @@ def _surface_misfit(posture: Posture, bearing: Bearing, character: Character, mo
         misfits = [_carrying(posture, bearing, character, level, heights[0]) for level in model.levels]
     else:
         misfits = [Misfit(((level.height - heights[0]) / LEVEL_SPREAD) ** 2) for level in model.levels]
-    return min(misfits, key=sum, default=Misfit(1e3))
+    return min(misfits, key=sum, default=Misfit(NO_SURFACE))
 
 
 def _carrying(posture: Posture, bearing: Bearing, character: Character, level: Level, learned: float) -> Misfit:
@@ -107,17 +107,15 @@ def _carrying(posture: Posture, bearing: Bearing, character: Character, level: L
         share = min(1.0, bearing.size[:2].max() / (STATURE * posture.leg_length)) if bearing.size.any() else 1.0
         length = max(level.width, level.depth)
         need += (max(share * character.height - length, 0) / LENGTH_SPREAD / 2) ** 2
-        return Misfit(need + ((level.height - learned) / LEVEL_SPREAD / 2) ** 2, _short(character.height - length))
+        odd = ((level.height - learned) / LEVEL_SPREAD / 2) ** 2  # the floor matters less to someone lying down
+        short = (max(character.height - length, 0) / LENGTH_SPREAD) ** 2
+        return Misfit(need + odd, min(odd + short, MOST_DISCOMFORT))
     # A child at a desk needs a chair of the desk's size, and not of their own.
     alone = not any(_is_drawn_up(posture, other) for other in posture.bearings)
     ideal = KNEE * leg if alone and not posture.standing and learned < LOW_SEAT else learned
     miss = level.height - np.clip(level.height, min(ideal, learned), max(ideal, learned))
     comfort = ((level.height - ideal) / (TOO_HIGH if level.height > ideal else TOO_LOW)) ** 2
     return Misfit(float(need + (miss / LEVEL_SPREAD) ** 2), min(comfort, MOST_DISCOMFORT))
-
-
-def _short(by: float) -> float:
-    return min((max(by, 0) / LENGTH_SPREAD) ** 2, MOST_DISCOMFORT)
 
 
 def _is_drawn_up(posture: Posture, bearing: Bearing) -> bool:

@@ -108,6 +108,7 @@ def _model(path: Path, member: str, root: Path, most: int) -> tuple[dict[str, An
         scene.collection.objects.unlink(source)
     for source in sorted(chosen - set(scene.objects), key=lambda source: source.name):
         scene.collection.objects.link(source)
+        source.hide_viewport = False  # or it is not evaluated
     for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         owner: Block = instance.parent if instance.is_instance else instance.object
         if instance.object.type == "MESH" and owner.original in chosen and not instance.object.hide_render:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, replace
+from operator import attrgetter
 from pathlib import Path, PureWindowsPath
 
 from ..errors import PiGraphError
@@ -49,11 +50,16 @@ def list_library(library: Path, loader: Loader | None, cache: Path | None) -> Li
     index.save()
     if not models:
         raise faults[0] if faults else PiGraphError(f"{library}: has no models. They are {_KINDS} files.")
-    return Listing(root, {kind: sorted(set(own), key=repr) for kind, own in models.items()}, faults, index)
+    return Listing(
+        root,
+        {kind: list(dict.fromkeys(sorted(own, key=attrgetter("source")))) for kind, own in models.items()},
+        faults,
+        index,
+    )
 
 
 def _opened(
-    found: list[tuple[Entry | PiGraphError, bool]], root: Path, index: Index, loader: Loader | None
+    found: Sequence[tuple[Entry | PiGraphError, bool]], root: Path, index: Index, loader: Loader | None
 ) -> Iterator[Entry | PiGraphError]:
     """With the models of each file that holds several. A .blend that an index.csv lists is one model."""
     blends = []
@@ -61,10 +67,7 @@ def _opened(
         if isinstance(file, PiGraphError):
             yield file
         elif (suffix := file.path.suffix.lower()) == ".sh3f":
-            try:
-                yield from list_sweet_home(file.path, file.path.name)
-            except PiGraphError as error:
-                yield error
+            yield from _sweet_home(file.path, index)
         elif loader is None and suffix in (".gltf", ".fbx", ".blend"):
             yield PiGraphError(f"{file.path}: only Blender reads it.")
         elif suffix == ".blend" and not indexed:
@@ -73,6 +76,22 @@ def _opened(
             yield file
     if loader:
         yield from list_blends(blends, root, index, loader)
+
+
+def _sweet_home(path: Path, index: Index) -> Iterator[Entry | PiGraphError]:
+    """A snapshot opens its library several times, and naming hundreds of models takes a noticeable time."""
+    if index.get(path, "catalog") is None:
+        try:
+            found = list(list_sweet_home(path, path.name))
+        except PiGraphError as error:
+            found = [error]
+        index.put(path, "catalog", [astuple(each)[1:] if isinstance(each, Entry) else str(each) for each in found])
+    for fact in index.get(path, "catalog"):
+        if isinstance(fact, str):
+            yield PiGraphError(fact)
+        else:
+            category, name, source, member, author, licence, size, rotation = fact
+            yield Entry(path, category, name, source, member, author, licence, tuple(size), tuple(rotation))
 
 
 def _folder(folder: Path, root: Path) -> Iterator[tuple[Entry | PiGraphError, bool]]:

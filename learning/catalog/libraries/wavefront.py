@@ -77,6 +77,9 @@ def decoded(data: bytes) -> str:
 
 def _numbers(lines: list[str], least: int) -> Floats:
     """The columns that all the lines have."""
+    with suppress(ValueError):
+        if lines and (table := np.loadtxt(lines, ndmin=2)).shape[0] == len(lines) and table.shape[1] >= least:
+            return table
     rows = [line.partition("#")[0].replace(",", ".").split() for line in lines]
     width = min(map(len, rows), default=least)
     if width < least == 3:
@@ -87,6 +90,9 @@ def _numbers(lines: list[str], least: int) -> Floats:
 
 def _corners(words: list[str]) -> Ints:
     """(N, 2): the stated vertex and texture vertex of each corner; 0 for none."""
+    with suppress(ValueError):  # nearly every file writes all its corners alike
+        table = np.loadtxt("\n".join(words).replace("//", "/0/").split("\n"), int, delimiter="/", ndmin=2)
+        return np.pad(table, ((0, 0), (0, 1)))[:, :2]
     parts = [word.partition("/") for word in words]
     return np.array([[int(part[0]) for part in parts], [int(part[2].partition("/")[0] or 0) for part in parts]], int).T
 
