@@ -100,6 +100,8 @@ def run(case: Case, labelled: bool) -> Outcome:
             staged = pigraph.snapshot(f"{case.verb}-{noun}", seed=case.seed, body=case.body)
     except pigraph.PiGraphError as error:
         return Outcome([f"refused: {error}"])
+    except Exception as error:  # one crash is one failure, and must not cost the rest of a long run
+        return Outcome([f"CRASHED: {error!r}"])
     seconds = time.perf_counter() - start
     if any(added.get("pigraph_category") in SEATS for added in staged.objects):
         return Outcome(["another seat was added"], seconds)

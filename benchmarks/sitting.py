@@ -78,9 +78,9 @@ class Sitter:
         return self._arm_on(self.table, high - RESTS) if np.max(tops) > self.seat_height else None
 
     def uses_rung(self) -> bool | None:
-        """None if a foot is on the floor, or nothing level lies below the seat within a shin and a foot of a knee."""
+        """None unless the feet hang, and something level lies below the seat within a shin and a foot of a knee."""
         feet, joint = self.person.skin("foot", "ball"), self.person.joint
-        if feet[:, 2].min() < OFF_THE_FLOOR:
+        if feet[:, 2].min() < OFF_THE_FLOOR or feet[:, 2].min() > self.seat_height - 0.15:
             return None
         shin, high = np.linalg.norm(joint["calf_l"] - joint["foot_l"]), self.seat_height - 0.18
         if _lies_on(feet[feet[:, 2] < high], self.seat, OFF_THE_FLOOR):

@@ -72,7 +72,7 @@ def with_pins(performance: Performance, role: Role, room: Room) -> Performance:
     if not (role.pins and role.earlier):
         return performance
     rig = role.player if isinstance(role.player, Rig) else read_rig(role.earlier)
-    earlier, pins = posed_as(rig.character, read_pose(rig)).pose, {k: np.array(v) for k, v in role.pins.items()}
+    earlier, pins = posed_as(rig.character, read_pose(rig)), {k: np.array(v) for k, v in role.pins.items()}
     return pinned(performance, room, pins, earlier, is_built_in(role.earlier))
 
 

@@ -25,7 +25,8 @@ COLD = 20.0  # the cost of a level at which no posture is tried
 MOST_PLACES = 4000  # that are tried for each posture; a wide floor is tried at every few cells
 BORNE, SAME_LEVEL = 0.2, 0.06  # m round a place that the body covers, and m of height within which it does
 APART = 0.55  # m between two best places
-WORTH_TELLING, MOST_TOLD = 0.2, 12  # the least heat of a best place, and their number
+WORTH_TELLING, MOST_TOLD = 0.1, 12  # the least heat of a best place, and their number
+_NEIGHBOURS = np.array(list(itertools.product((-1, 0, 1), (-1, 0, 1), (0,))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +47,9 @@ class HeatMap:
 
     def at(self, points: Floats) -> Floats:
         """On points (N, 3) of surfaces in the world. One that lies under another is cold."""
-        on_top = np.abs(self.space.height(points) + self.space.room.floor - points[:, 2]) < SAME_LEVEL
-        heat: Floats = self.heat[self.space.relief.cells_of(points)] * on_top
+        around = points[:, None] + self.space.relief.cell * _NEIGHBOURS  # a cell at a step shows only its higher side
+        on_top = np.abs(self.space.height(around) + self.space.room.floor - around[..., 2]) < SAME_LEVEL
+        heat: Floats = (self.heat[self.space.relief.cells_of(around)] * on_top).max(axis=1)
         return heat
 
 

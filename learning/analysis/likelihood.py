@@ -32,6 +32,7 @@ GAP_SPREAD, LOST = 0.07, 3.0  # m between a back and its rest, and the cost of n
 UNLIKE = 0.004  # how like the action's object a thing is taken to be that is known as something else, or as nothing
 PLACE_SPREAD, TURN_SPREAD = 0.05, np.radians(25)  # m, and more for what is far; and radians
 ELSEWHERE, ADDED = 24.0, 3.0  # the greatest cost of being away from a named object, and from one that is only implied
+OTHER_HEIGHT = 1.0  # the greatest cost of the height of what does look like the carrier
 TURNED = 3.0  # the greatest cost of facing another way than the carrier does
 PROBES = 48
 
@@ -63,7 +64,10 @@ class Trial:
         costs = ((space.relief.heights - mean) / np.hypot(spread, HEIGHT_SPREAD)) ** 2
         if posture.carrier != FLOOR and self.by_shape:
             odds = np.array([*(likeness(thing, posture.carrier) for thing in space.room.things), 0])
-            costs = costs - 2 * np.log(np.maximum(odds, UNLIKE))[space.owners]
+            odds = odds[space.owners] * space.main_tops
+            costs = np.minimum(costs, np.where(odds > UNLIKE, OTHER_HEIGHT, np.inf)) - 2 * np.log(
+                np.maximum(odds, UNLIKE)
+            )
         return np.where(space.ground, costs, np.inf)
 
     def costs(self, places: Floats, heading: float) -> Floats:

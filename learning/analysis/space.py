@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -20,6 +21,7 @@ MOST_VOXELS = 8_000_000  # a larger room gets larger voxels
 TALL = 1.9  # m above the floor that are looked at
 AROUND = 1.5  # m of open floor round furniture that stands in no room
 WIDEST = 60.0  # m round the middle of the things; a stray object is left out
+ONE_LEVEL = 0.08  # m
 HOLE = 0.3  # m; a scanned floor is taken to go on this far where nothing was seen
 
 
@@ -34,6 +36,21 @@ class Space:
     points: Floats  # (V, 3): one on the surface in each voxel that is not the floor's
     things: Ints  # (V,)
     gaps: Floats  # (X, Y, Z): from each voxel's middle to the nearest of those
+
+    @cached_property
+    def main_tops(self) -> Bools:
+        """(X, Y): the cells at the commonest height of their thing, which are its seat and not its arms."""
+        heights, main = self.relief.heights, np.zeros(self.owners.shape, bool)
+        wide = ndimage.maximum_filter(heights, 4) - ndimage.minimum_filter(heights, 4) < ONE_LEVEL
+        for number in np.unique(self.owners[wide & (self.owners >= 0)]):
+            levels = np.sort(heights[wide & (self.owners == number)])
+            level = levels[
+                (
+                    np.searchsorted(levels, levels + ONE_LEVEL / 2) - np.searchsorted(levels, levels - ONE_LEVEL / 2)
+                ).argmax()
+            ]
+            main |= (self.owners == number) & (np.abs(heights - level) < ONE_LEVEL)
+        return main
 
     def gap(self, places: Floats) -> Floats:
         """For points (..., 3)."""

@@ -38,7 +38,7 @@ class Arm:
     setting: Setting
     skin: Surfels  # of everything that stays still
     owners: Ints  # the region of each of those surfels
-    leaning: Sequence[Goal] = ()  # what keeps its upper arm on something that the person leans on
+    leaning: Sequence[Goal] = ()  # what keeps it on something that the person leans on, or that it lies on
 
     def joints(self, *prefixes: str) -> Bools:
         return joints.named(*prefixes, side=self.side)

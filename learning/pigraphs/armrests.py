@@ -13,10 +13,10 @@ from ..body.goals.collision import KeepOutOfSkin, depths
 from ..body.limits import RELAXED, both_sides
 from ..body.pose import Posed
 from ..body.skeleton import DOWN, FORWARD
-from ..geometry.field import field_of
+from ..geometry.field import COARSEST, field_of
 from ..geometry.room import PERSON, Placed
 from ..geometry.scenery import UP, facing, give_of
-from ..geometry.surfels import Shell
+from ..geometry.surfels import Shell, Surfels
 from ..geometry.transforms import about_z, to_world
 from .arm import Arm
 from .completion import lap
@@ -32,6 +32,7 @@ ABOVE_THE_HIP, BELOW_THE_SHOULDER = 0.03, 0.09  # m
 FOREARM = 0.04  # of the leg's length: from a forearm's bone to its underside
 GAP_SPREAD, DEPTH_SPREAD = 0.02, 0.02  # m
 LOOSE_ELBOW = 2.5  # the most that it costs to lie on the wrist alone, as at the edge of a table
+ROUND_THE_HAND = 0.2  # m
 UNDER = 0.04  # m within which a ledge is under a part of the arm
 SLOPE_SPREAD, TURN_SPREAD = np.radians(17), np.radians(30)  # of a forearm from level, and from pointing ahead
 BOWED = 0.25  # arm lengths of a shoulder before the hips: with hands on the armrests, such a one is getting up
@@ -85,7 +86,8 @@ def offered_rest(arm: Arm, posed: Posed) -> tuple[Arm, list[Mark]] | None:
     angles = np.where(_whole_arm(arm.side)[:, None], ON_A_REST, arm.posture.angles)
     angles[ways.chain] = ways.angles[way]
     posture = replace(arm.posture, angles=angles, measured=arm.posture.measured & ~_whole_arm(arm.side))
-    return replace(arm, posture=posture), _marks(arm.side, thing, ledges, under[way])
+    above = _keep_above(arm, posed, ledges, under[way, 2])
+    return replace(arm, posture=posture, leaning=(*arm.leaning, above)), _marks(arm.side, thing, ledges, under[way])
 
 
 def parted(posture: Posture, side: str, gone: Collection[str]) -> Posture:
@@ -111,16 +113,16 @@ def _things_by(arm: Arm, posed: Posed) -> list[Placed]:
         and high[2] > posed.pose.root[2]
     )
     bowed = (shoulder - posed.pose.root) @ about_z(posed.pose.heading) @ FORWARD > BOWED * _length(posed, arm.side)
-    apart = [*(setting.things[noun] for noun in setting.held), *[setting.things[arm.posture.carrier]] * bool(bowed)]
-    things = (t for t in near if t.part.category != PERSON and t not in apart and not setting.is_made_for(t))
+    apart = {setting.things[noun].part.name for noun in (*setting.held, *[arm.posture.carrier] * bool(bowed))}
+    people = {thing.part.name for thing in setting.room.things if thing.part.category == PERSON}
+    things = (t for t in near if not (t.part.name in apart | people or t.support in people or setting.is_made_for(t)))
     return [t for t in things if len(_in_reach(to_world(t.transform, field_of(t.part).facing(UP).points), arm, posed))]
 
 
 def _length(posed: Posed, side: str) -> float:
     """From the shoulder to the wrist."""
-    return float(
-        np.linalg.norm(posed.character.skeleton.offsets[joints.named("lowerarm", "hand", side=side)], axis=1).sum()
-    )
+    bones = posed.character.skeleton.offsets[joints.named("lowerarm", "hand", side=side)]
+    return float(np.linalg.norm(bones, axis=1).sum())
 
 
 def _in_reach(points: Floats, arm: Arm, posed: Posed) -> Floats:
@@ -152,6 +154,13 @@ def _awkwardness(ways: Ways, posed: Posed, side: str) -> Floats:
     turned = np.where(inwards < 0, inwards, inwards / 2) / TURN_SPREAD
     cost: Floats = unlike(ways.angles[:, :2], ON_A_REST[ways.chain[:2]], SPREADS)
     return cost + (np.arcsin(along[:, 2]) / SLOPE_SPREAD) ** 2 + turned**2
+
+
+def _keep_above(arm: Arm, posed: Posed, ledges: Floats, palm: Floats) -> KeepOutOfSkin:
+    """A board or a scan has no inside, and fingers are thin enough to slip through it."""
+    points = ledges[(np.abs(ledges - palm) < (ROUND_THE_HAND, ROUND_THE_HAND, UNDER)).all(axis=1)]
+    top = Surfels(points, np.tile(UP, (len(points), 1)), np.arange(len(points)), COARSEST)
+    return KeepOutOfSkin(arm.probes(posed.character, "hand"), Shell(top), give=0.0)
 
 
 def _marks(side: str, thing: Placed, ledges: Floats, under: Floats) -> list[Mark]:

@@ -14,7 +14,7 @@ from ..body.probes import Balls, Probes, probes_of
 from ..geometry.room import FLOOR
 from ..geometry.scenery import FIRM, UP, facing, give_of
 from ..geometry.transforms import about_z
-from .posture import Contact, Posture
+from .posture import LYING, Contact, Posture
 from .rests import backs, hanging_legs, is_seated, on_a_rung, patch, reaches_floor, wanted
 from .search import Search
 from .setting import direction_of
@@ -28,7 +28,7 @@ BACKREST, ALL_OF_IT = 2.0, 0.2  # the worth of the nearer of waist and chest, an
 RECLINE, RECLINE_SOFT, RECLINE_SPREAD = np.radians([19, 28, 5])  # of a seated trunk, past which it is a plank
 HOLLOW = 3.0  # the cost of a gap behind the waist or the chest at which it is wholly so
 THREADED = 60.0  # the cost of a bone through the furniture, which the solver cannot undo
-BEYOND = 100.0  # the cost of bending a joint backwards
+BEYOND = 100.0  # the cost of bending a joint backwards, or of lying down instead of sitting
 
 # Metres round the point of support, which must be borne too. The last is under the thighs, and counts if they rest.
 FOOTING = np.array([(0.055, 0.055, 0), (0.055, -0.055, 0), (-0.055, 0.055, 0), (-0.055, -0.055, 0), (0, -0.2, 0)])
@@ -92,6 +92,7 @@ def limb_costs(search: Search, roots: Floats, changes: Floats, side: str) -> Flo
     sunk = np.sort(_sunk(search, probes, _balls(probes, roots, frames)), axis=-1)
     limits = search.character.limits
     beyond = ((search.posture.angles + changes < limits[..., 0] - 0.1) & (changes < 0)).any(axis=(1, 2))
+    beyond |= is_seated(search.posture) & (search.posture.angles[0, 0] + changes[:, 0, 0] < -LYING)
     cost = (
         sunk[..., -3:].mean(axis=-1) + ((changes / search.posture.spreads) ** 2).sum(axis=(1, 2)) / 2 + BEYOND * beyond
     )

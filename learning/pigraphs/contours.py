@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, cross, unit
 from ..body import joints
 from ..geometry.scenery import UP, facing, give_of
 from .place_prior import contact_point
@@ -17,7 +17,8 @@ from .search import Search
 UNDER_THE_KNEE = 0.06  # m from the seat, within which a knee cannot bend
 SLOUCHING, BEHIND = 0.08, 0.2  # m from a backrest that cost nothing, and that cost the most
 WRONG_DEPTH = 8.0
-ABOVE, PILLOW = 0.2, 0.05  # m over the mattress from which a pillow is looked for, and its least height
+ABOVE, PILLOW = 0.2, 0.04  # m over the mattress from which a pillow is looked for, and its least height
+ROUND_THE_HEAD = ((0, 0), (0.09, 0), (-0.06, 0), (0, 0.12), (0, -0.12))  # m along the body and across it
 NO_PILLOW = 6.0
 
 
@@ -43,7 +44,12 @@ def off_the_pillow(search: Search, roots: Floats, heights: Floats) -> Floats:
         return np.zeros(len(roots))
     points = roots + contact_point(search.posed, heads[0])
     points[:, 2] = heights + give_of(search.support) + ABOVE
-    distance, normal = facing(search.support, UP).nearest(points, ABOVE)
-    raised = np.where(normal[:, 2] > 0.95, np.clip((ABOVE - distance) / PILLOW, 0, 1), 0)
+    raised, top = np.ones(len(roots)), facing(search.support, UP)
+    lengthwise = unit(contact_point(search.posed, heads[0]) * (1, 1, 0))
+    for along, across in ROUND_THE_HEAD:  # the top of a headboard is raised too, but narrow
+        left = np.flatnonzero(raised)
+        distance, normal = top.nearest(points[left] + along * lengthwise + across * cross(UP, lengthwise), ABOVE)
+        rise = np.where(normal[:, 2] > 0.9, np.clip((ABOVE - distance) / PILLOW, 0, 1), 0)
+        raised[left] = np.minimum(raised[left], rise)
     cost: Floats = NO_PILLOW * (raised.max() - raised)
     return cost

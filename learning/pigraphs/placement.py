@@ -39,11 +39,11 @@ MOVED_ALONG = 0.9  # of the cost of a miss to the side that is waived for making
 WHIM = 1.6  # standard deviations: the furthest that a take strays from the mean spot
 SQUEEZED = 38.0  # the cost of a place that is none, when someone else is on the support too
 PERSONAL_SPACE, ELBOWED = 0.68, 25.0  # m between the middles of two people side by side, and the cost of none
-SAME_DEPTH = 3.0
+SAME_DEPTH = 3.0  # the cost of each better place at one depth, in choosing those
 FAR = 30.0  # the cost of each metre from the point that the person is to be near, in choosing a side
 ONE_PERSON = 0.85  # m; a support that is wider both ways can be sat on from any side
 OBLONG = 1.3  # a support's length over its width, past which no one lies across it
-PLUMB = np.cos(np.radians(10))
+PLUMB = np.cos(np.radians(10))  # of a support that stands upright
 TURNED = 4.0  # the cost of not facing the learned way
 
 

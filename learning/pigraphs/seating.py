@@ -54,11 +54,12 @@ def sat_back(
 
     To have reached the backrest is worth some strain, or no one would slouch on a deep couch.
     """
+    back = backs(posture)
     if placement.cost > EASY_PLACE and (lounging := _lounging(character, posture, setting, placement, rng)):
         posture, placement = lounging
     else:
         posture = _reclined(posture, placement)
-    leans = min(_gaps(Posed(character, placement.pose), backs(posture), setting)) < LEANS
+    leans = min(_gaps(Posed(character, placement.pose), back, setting)) < LEANS
     return posture, placement._replace(cost=placement.cost + (-AT_EASE if leans else AT_EASE))
 
 

@@ -14,7 +14,7 @@ from ..geometry.mesh import Mesh
 from ..geometry.normals import components
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP
-from ..geometry.surface_graph import SurfaceGraph, graph_of, surface_graph
+from ..geometry.surface_graph import SurfaceGraph, graph_of
 from ..geometry.surface_graph.inscribed import largest_circle
 from ..geometry.transforms import to_local, to_world
 
@@ -25,7 +25,8 @@ BASE = 0.1  # m; a surface that is lower is what a stool stands on, unless there
 HIPS = 0.07  # m: the radius of the least circle that can be sat on
 NEARLY_WIDEST = 0.72  # of the radius of a thing's widest surface
 SAME_LEVEL = 0.08  # m
-ROOM_SIZED, CUT_OUT = 4.0, 1.0  # m across a part of which only so many metres round the person are looked at
+ROOM_SIZED = 3.0  # m across a part of which only these metres round the seat are looked at:
+CUT_OUT = np.array([(-0.8, -0.8, 0.05), (0.8, 0.8, 0.55)])
 
 
 class Top(NamedTuple):
@@ -52,7 +53,7 @@ def bearing_points(part: Part, radius: float) -> Floats:
 
 def ledges_of_support(thing: Placed, seat: Floats, length: float) -> Floats:
     """(N, 3), in the world: the level voxels of the nodes within a limb's length of the one at `seat`."""
-    graph = _graph_round(thing, seat)
+    graph = graph_of(thing.part)
     if (node := graph.node_at(to_local(thing.transform, seat))) < 0:
         return np.zeros((0, 3))
     return to_world(thing.transform, _level_points(graph, graph.within_reach(node, length)))
@@ -60,20 +61,21 @@ def ledges_of_support(thing: Placed, seat: Floats, length: float) -> Floats:
 
 def ledges_beside(thing: Placed, seat: Floats) -> Floats:
     """The same for a thing that the person is not on, to which no path leads over a surface."""
-    graph = _graph_round(thing, seat)
+    part = thing.part
+    if np.ptp(part.mesh.bounds, axis=0).max() > ROOM_SIZED:
+        part = _cut_out(part.mesh, to_local(thing.transform, seat) + CUT_OUT)
+    graph = graph_of(part)
     return to_world(thing.transform, _level_points(graph, np.arange(len(graph.areas))))
 
 
-def _graph_round(thing: Placed, point: Floats) -> SurfaceGraph:
-    mesh = thing.part.mesh
-    if np.ptp(mesh.bounds, axis=0).max() < ROOM_SIZED:
-        return graph_of(thing.part)
-    offsets = mesh.vertices - to_local(thing.transform, point)
+def _cut_out(mesh: Mesh, box: Floats) -> Part:
+    """The faces that meet a box (2, 3), or the points in it."""
+    past_low, short_of_high = mesh.vertices > box[0], mesh.vertices < box[1]
     if not len(mesh.faces):
-        return surface_graph(Mesh(mesh.vertices[np.abs(offsets).max(axis=1) < CUT_OUT], mesh.faces))
-    near = (offsets < CUT_OUT)[mesh.faces].any(axis=1) & (offsets > -CUT_OUT)[mesh.faces].any(axis=1)
-    used, faces = np.unique(mesh.faces[near.all(axis=1)], return_inverse=True)
-    return surface_graph(Mesh(mesh.vertices[used], faces.reshape(-1, 3)))
+        return Part("", Mesh(mesh.vertices[(past_low & short_of_high).all(axis=1)], mesh.faces))
+    meets = (past_low[mesh.faces].any(axis=1) & short_of_high[mesh.faces].any(axis=1)).all(axis=1)
+    used, faces = np.unique(mesh.faces[meets], return_inverse=True)
+    return Part("", Mesh(mesh.vertices[used], faces.reshape(-1, 3)))
 
 
 def _level_points(graph: SurfaceGraph, nodes: Ints) -> Floats:

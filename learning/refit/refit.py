@@ -21,13 +21,13 @@ from ..take import Performance
 from .carry import about, carried, carries, is_rigid
 from .look import kept_look, pinned_look
 from .pins import Pins, limb_pins
-from .settle import Settled, settle
+from .settle import ELSEWHERE, Settled, settle
 from .situation import Prop, Situation, posed_as
 from .task import Task
 from .ties import ties_of
 from .verdict import Verdict, is_unchanged, verdict_on
 
-AT_EASE = 45.0  # a strain above which another way to carry the pose is worth trying
+AT_EASE = 60.0  # a strain above which another way to carry the pose is worth trying
 
 
 class Refitted(NamedTuple):
@@ -37,20 +37,31 @@ class Refitted(NamedTuple):
     strain: float
 
 
-def refitted(was: Situation, room: Room, moves: Mapping[str, Floats], pins: Pins) -> Refitted:
-    """The best way to keep a pose in the room as it is now. `moves` (4, 4) take parts from where they were."""
+def refitted(
+    was: Situation, room: Room, moves: Mapping[str, Floats], pins: Pins, guide: Floats | None = None
+) -> Refitted:
+    """The best way to keep a pose in the room as it is now.
+
+    `moves` (4, 4) take parts from where they were. `guide` holds the angles of another pose that kept the pins.
+    """
     ties, limbs, scenery = ties_of(was), limb_pins(pins), Scenery(room)
     look = pinned_look(was, np.asarray(pins[EYES], float)) if EYES in pins else kept_look(was, moves)
     tried: list[Refitted] = []
     for carry in carries(was, ties, moves, room.floor, limbs, look):
-        task = Task(was, ties, scenery, moves, carry, limbs, look)
-        settled = Settled(task.start, 0.0, {})
-        if not (is_unchanged(task) and (verdict := verdict_on(task, settled)).sound):
-            verdict = verdict_on(task, settled := settle(task))
-        tried.append(Refitted(settled.posed, look.point(settled.posed) if look else None, verdict, settled.strain))
-        if verdict.sound and settled.strain < AT_EASE:
+        tried.append(_solved(Task(was, ties, scenery, moves, carry, limbs, look, guide)))
+        if tried[-1].verdict.sound and tried[-1].strain < AT_EASE:
             break
     return min(tried, key=lambda each: (bool(each.verdict.fault), len(each.verdict.doubts), each.strain))
+
+
+def _solved(task: Task) -> Refitted:
+    """A limb that cannot get round the body to its pin may get there through it, and come out on the right side."""
+    settled = Settled(task.start, 0.0, {})
+    if not (is_unchanged(task) and (verdict := verdict_on(task, settled)).sound):
+        verdict = verdict_on(task, settled := settle(task, through_the_body=False))
+    if verdict.fault and task.pins:
+        verdict = verdict_on(task, settled := settle(replace(task, guide=None), through_the_body=True))
+    return Refitted(settled.posed, task.look.point(settled.posed) if task.look else None, verdict, settled.strain)
 
 
 def as_it_was(room: Room, moves: Mapping[str, Floats], floor: float) -> Room:
@@ -61,7 +72,7 @@ def as_it_was(room: Room, moves: Mapping[str, Floats], floor: float) -> Room:
     return replace(room, things=tuple(things), floor=floor)
 
 
-def pinned(performance: Performance, room: Room, pins: Pins, earlier: Pose, has_eyes: bool) -> Performance:
+def pinned(performance: Performance, room: Room, pins: Pins, earlier: Posed, has_eyes: bool) -> Performance:
     """A new take, with its props, bent to the pins. Someone who touches only the floor stands where they stood."""
     posed = posed_as(performance.character, performance.motion)
     held = {
@@ -71,8 +82,9 @@ def pinned(performance: Performance, room: Room, pins: Pins, earlier: Pose, has_
     room = room.having(*(thing for thing in performance.added if thing not in props))
     was = Situation(posed, room, performance.used, tuple(props.values()), performance.eyeline, has_eyes)
     if all(tie.thing == FLOOR or tie.thing not in was.used for tie in ties_of(was)):
-        was = _standing_at(was, earlier)
-    posed, eyeline, verdict, _ = refitted(was, room, {}, pins)
+        was = _standing_at(was, earlier.pose)
+    kept = all(pin.miss(earlier) < ELSEWHERE for pin in limb_pins(pins))
+    posed, eyeline, verdict, _ = refitted(was, room, {}, pins, earlier.pose.angles if kept else None)
     if not verdict.sound:
         raise PiGraphError(f"{performance.beat.actor!r} cannot keep their pins: {verdict.fault or verdict.doubts[0]}.")
     added = tuple(props[thing].placed(posed) if thing in props else thing for thing in performance.added)

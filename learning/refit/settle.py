@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, unit
 from ..body import joints, regions
-from ..body.goals.aim import Face
+from ..body.goals.aim import HEAD, Face
 from ..body.goals.balance import KeepBalance
 from ..body.goals.collision import KeepOutOfRoom, sunken_skin
 from ..body.goals.contact import Reach
@@ -24,11 +24,12 @@ from ..geometry.scenery import UP
 from ..pigraphs.fit_body import EXTRA_PROBES, FALLING, FIRM, GENTLE, NEAR_ENOUGH, NEARLY, SLACK
 from .pins import Pin
 from .task import Task
-from .ties import Tie
+from .ties import Tie, clasps_of
 
 # Degrees by which each joint leaves its pose as readily as any other. Set by eye.
-_GIVING = {"": 15, "pelvis": 7, "spine": 6, "neck": 10, "head": 10, "thigh": 11, "clavicle": 6, "lowerarm": 22}
+_GIVING = {"": 15, "pelvis": 5, "spine": 4, "neck": 10, "head": 10, "thigh": 11, "clavicle": 6, "lowerarm": 22}
 SPREADS = np.abs(both_sides({name: (degrees,) * 3 for name, degrees in _GIVING.items()}))
+HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-15, 0, 0)})
 LOOSE = 3.5  # times those, for a limb that has to go somewhere else
 ELSEWHERE = 0.08  # m
 LED, PINNED = 120.0, 400.0  # per metre from a pin, at first and in the end
@@ -37,6 +38,7 @@ PRESS = 110.0  # per metre under a hand or a forearm
 STEADY = 12.0  # per radian that a prop tilts, or a hand or a sole turns on what it touches
 ERECT = 40.0  # per radian that the chest tilts
 CHEST = joints.INDEX["spine_03"]
+STOPPED = 300.0  # per radian past a joint's range, which a pin must not buy
 LEVEL = np.eye(3)[:2]
 
 
@@ -46,18 +48,25 @@ class Settled(NamedTuple):
     shortfalls: dict[str, float]  # by pin, the metres that were left when the body was only led there
 
 
-def settle(task: Task) -> Settled:
+def settle(task: Task, through_the_body: bool) -> Settled:
+    """A limb that goes elsewhere passes through furniture on its way, and if so told through the body too."""
     character, start = task.start.character, task.start.pose
     away = [pin for pin in task.pins if pin.miss(task.start) > ELSEWHERE]
     prior, fingers = _prior(task, away)
     freedom = freedom_of(character, ~joints.named(*joints.FINGERS) | fingers, root=True)
     firm = [tie for tie in task.ties if tie in task.supports or task.is_asked(tie)]
     loose = [tie for tie in task.ties if tie not in firm]
-    always: list[Goal] = [prior, ObeyLimits(), *_keeping(task), *(goal for pin in away for goal in _manners(task, pin))]
+    always: list[Goal] = [
+        prior,
+        ObeyLimits(STOPPED),
+        *_keeping(task),
+        *(goal for pin in away for goal in _manners(task, pin)),
+    ]
+    start = replace(start, angles=prior.angles)
     led: list[Goal] = [*always, *_holding(task, firm), *(pin.reach(character, LED) for pin in task.pins)]
     if away or any(task.is_asked(tie) and tie.thing in task.moves for tie in firm):
-        # Unhindered at first, or a hand on its way from the lap to a table top is caught under it.
-        start = solve(character, start, led, freedom, steps=14)[0].pose
+        # Or a hand on its way from the lap to a table top is caught under it.
+        start = solve(character, start, led if through_the_body else [*led, *task.apart], freedom, steps=14)[0].pose
     clear = _clear(task)
     gentle: list[Goal] = [task.rest(tie, GENTLE) for tie in loose]
     posed = solve(character, start, led + clear + gentle, freedom, steps=16)[0]
@@ -79,13 +88,27 @@ def _prior(task: Task, away: list[Pin]) -> tuple[StayNear, Bools]:
         spreads[pin.limb] *= LOOSE
         if pin.is_hand and not _is_full(task, pin):
             fingers |= joints.named(*joints.FINGERS, side=pin.side)
-            angles[pin.joint], spreads[pin.joint] = 0, SPREADS[pin.joint]
+            angles[pin.joint], spreads[pin.joint] = 0, 2 * SPREADS[pin.joint]
+        if task.guide is not None and not _is_full(task, pin):
+            angles[pin.limb], spreads[pin.limb] = task.guide[pin.limb], 2 * SPREADS[pin.limb]
         for clasp in (clasp for clasp in task.clasps if pin.joint in (clasp.one, clasp.other)):
             spreads[joints.MOVED_BY[clasp.one + clasp.other - pin.joint] & joints.named("upperarm", "lowerarm")] *= (
                 LOOSE
             )
+    for arm in _let_go(task, away):
+        angles[arm], spreads[arm] = HANGING[arm], SPREADS[arm]
     angles[fingers] = RELAXED[fingers]
     return StayNear(angles, spreads), fingers
+
+
+def _let_go(task: Task, away: list[Pin]) -> list[Bools]:
+    """The arm of someone standing that was folded with one that goes to a pin. It drops to their side."""
+    hands = [pin for pin in away if pin.is_hand]
+    if len(hands) != 1 or task.carrier != FLOOR or task.was.props or task.lying:
+        return []
+    other = hands[0].limb[joints.MIRRORED]
+    folded = any((hands[0].limb | other)[[clasp.one, clasp.other]].all() for clasp in clasps_of(task.was))
+    return [other] if folded and not any(other[pin.joint] for pin in task.pins) else []
 
 
 def _is_full(task: Task, pin: Pin) -> bool:
@@ -109,6 +132,8 @@ def _keeping(task: Task) -> list[Goal]:
         goals.append(KeepBalance(probes.where(np.isin(probes.regions, soles))))
         if not any(pin.is_hand for pin in task.pins):  # the hips shift over one foot; the trunk does not tip
             goals.append(Face(CHEST, UP @ start.turns[CHEST], UP, ERECT))
+    if task.pins and not look and not task.lying:  # people keep their head level when they lean
+        goals.append(Face(HEAD, UP @ start.turns[HEAD], UP, STEADY))
     upright = [prop.joint for prop in task.was.props if prop.joint and not (look and look.joint == prop.joint)]
     return goals + [Face(joint, UP @ start.turns[joint], UP, STEADY) for joint in upright]
 

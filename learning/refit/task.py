@@ -39,6 +39,7 @@ class Task:
     carry: Floats
     pins: list[Pin]
     look: Look | None
+    guide: Floats | None = None  # (J, 3): the angles of an earlier pose that kept the pins
 
     @cached_property
     def start(self) -> Posed:

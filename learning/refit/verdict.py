@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import Floats, unit
 from ..body.goals.collision import KeepApart, depths
 from ..body.pose import Posed
+from ..body.skeleton import FORWARD
+from ..geometry.transforms import about_z
 from ..pigraphs.scores import penetration
 from ..pigraphs.setting import Setting
 from ..pigraphs.snapshot import AFLOAT, DEEP
@@ -15,10 +18,11 @@ from .settle import Settled
 from .task import Task
 from .ties import AT_WORK
 
-KEPT = 0.008  # m from its pin
+KEPT, FORCED = 0.008, 0.025  # m from its pin in the end; and when only led there, if the pin is to blame for a fault
 EYES_KEPT, WATCHING = np.radians([3, 7])  # by which the face may turn short, of a pin and of anything else
+ASKANCE = np.radians(100)  # from the way that the hips face
 PROP_DEEP, SELF_DEEP = 0.0075, 0.008  # m, beyond what gives
-CONTORTED = 170.0  # squared spreads from the pose that it was
+CONTORTED = 260.0  # squared spreads from the pose that it was
 UNCHANGED = 0.003  # m of gap, and radians of the head's turn
 
 
@@ -65,7 +69,7 @@ def _unkept(task: Task, settled: Settled, fault: str | None) -> str | None:
         missed = pin.miss(settled.posed) > KEPT
         if (missed or fault) and (depth := -task.scenery.nearest(pin.target[None], 0).distance[0]) > KEPT:
             return f"the pin of the {name} is {depth * 100:.0f} cm inside something"
-        if missed or (fault and short > KEPT):
+        if missed or (fault and short > FORCED):
             return f"the pin of the {name} is {max(short, pin.miss(settled.posed)) * 100:.0f} cm out of reach"
     look = task.look
     if look and look.joint is None and look.thing is None and (excess := look.excess(settled.posed)) > EYES_KEPT:
@@ -80,9 +84,20 @@ def _doubts(task: Task, posed: Posed) -> tuple[str, ...]:
     lost |= {tie.thing for tie in far if task.is_work(tie) and task.rest(tie, 1).gap(posed) > AT_WORK}
     doubts = [f"{name} cannot be reached" for name in sorted(lost)]
     look = task.look
-    if look and look.thing and (look.excess(posed) > WATCHING or look.is_blocked(posed, task.scenery)):
+    if (
+        look
+        and look.thing
+        and (look.excess(posed) > WATCHING or _is_behind(task, look.target) or look.is_blocked(posed, task.scenery))
+    ):
         doubts.append(f"{look.thing} cannot be seen")
     return tuple(doubts)
+
+
+def _is_behind(task: Task, point: Floats) -> bool:
+    """No one watches a thing over their shoulder for long."""
+    pose = task.start.pose
+    line = unit((point - pose.root) * (1, 1, 0))
+    return not task.lying and bool(line @ about_z(pose.heading) @ FORWARD < np.cos(ASKANCE))
 
 
 def _overlap(goal: KeepApart, posed: Posed) -> float:

@@ -8,7 +8,7 @@ from pigraph.learning.body.builtin import BODIES, builtin
 from pigraph.learning.body.goals.aim import EYES, HEAD, Face, LookAt
 from pigraph.learning.body.goals.balance import KeepBalance, centre_of_mass
 from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin, threaded
-from pigraph.learning.body.goals.contact import Reach, Rest
+from pigraph.learning.body.goals.contact import Reach, Rest, Rests
 from pigraph.learning.body.goals.goal import During
 from pigraph.learning.body.goals.posture import ObeyLimits, StayNear
 from pigraph.learning.body.goals.together import KeepTogether
@@ -44,6 +44,7 @@ def goals_of(man):
         "stay": StayNear(NEUTRAL, SPREADS),
         "limits": ObeyLimits(),
         "rest": Rest(probes.of("hips"), Plane(0.6), 10.0, 0.02),
+        "rests": Rests([Rest(probes.of("hips"), Plane(0.6), 10.0, 0.02), Rest(probes.of("waist"), Plane(0.7), 4.0)]),
         "reach": Reach(HAND, np.array([0, 0, -0.1]), np.ones(3), np.diag([1.0, 2, 3])),
         "face": Face(HAND, DOWN, FORWARD, 2.0),
         "look": LookAt(np.array([1.0, -1, 1])),
@@ -58,7 +59,21 @@ def goals_of(man):
 
 @pytest.mark.parametrize(
     "name",
-    ["stay", "limits", "rest", "reach", "face", "look", "room", "skin", "apart", "balance", "together", "glance"],
+    [
+        "stay",
+        "limits",
+        "rest",
+        "rests",
+        "reach",
+        "face",
+        "look",
+        "room",
+        "skin",
+        "apart",
+        "balance",
+        "together",
+        "glance",
+    ],
 )
 def test_a_goals_jacobian_is_the_derivative_of_its_errors(man, name):
     rng = np.random.default_rng(1)
