@@ -97,7 +97,7 @@ def main() -> None:
     for key, found in results.items():
         shares = " | ".join(f"{share:.0%}" for share in np.mean(found, axis=0))
         print(f"| {' | '.join(key)} | {sum(unmoved[key])} of {len(unmoved[key])} | {len(found)} | {shares} |")
-    count = sum(map(len, (*results.values(), *unmoved.values())))
+    count = sum(map(len, results.values())) + sum(map(len, unmoved.values()))
     print(f"{(time.process_time() - start) / count:.2f} s of processor time a scan")
     for path in sorted(outside_folder("PIGRAPH_TEST_DATA").glob("point_clouds/redwood*")):
         print(read_aligned(path)[0].notes[0])

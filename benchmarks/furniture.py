@@ -8,9 +8,10 @@ import re
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import bpy
@@ -20,6 +21,8 @@ from mathutils import Matrix
 
 import pigraph
 from pigraph.learning import staging
+from pigraph.learning.arrays import Floats
+from pigraph.learning.attempts import best_snapshot
 from pigraph.learning.geometry.room import Part
 from pigraph.learning.geometry.transforms import upright
 from pigraph.learning.io.scans import read_scan
@@ -36,6 +39,7 @@ SEAT, TABLE = "Cube.014", "Cube.027"
 FORMAL = {"forward", "edge", "upright"}  # a posture of any other manner is relaxed
 MOVED = 3.0  # m, at most, along each axis
 DRAWN_UP = (-0.12, 0.08)  # m from a chair's front to the edge of a table; negative under it
+Untyped = Any
 FIFTHS = np.linspace(0, 1, 6)
 
 
@@ -80,18 +84,18 @@ def cases(listed: list[Part], bodies: list[str], seeds: range, tables: bool) -> 
 def run(case: Case, labelled: bool) -> Outcome:
     """Leaves the scene open, with its furniture tagged."""
     empty_scene()
-    rng, noun, snapshots = np.random.default_rng(case.seed), case.piece.category, []
+    rng, noun, snapshots = np.random.default_rng(case.seed), case.piece.category or "", []
     place = upright(np.append(rng.uniform(-MOVED, MOVED, 2), 0), rng.uniform(-np.pi, np.pi))
     things = [(_add(SEAT, case.piece), noun, place)]
     if case.table:
         table = _add(TABLE, case.table)
         step = things[0][0].bound_box[0][1] + table.bound_box[0][1] - rng.uniform(*DRAWN_UP)
-        things.append((table, case.table.category, place @ upright(np.array([0, step, 0]), np.pi)))
+        things.append((table, case.table.category or "", place @ upright(np.array([0, step, 0]), np.pi)))
     for thing in things:
-        _tag(*thing) if labelled else thing[0].data.transform(Matrix(thing[2]))
+        _tag(*thing) if labelled else _bake(thing[0], thing[2])
 
-    def watched(*arguments: object, best: Callable[..., Snapshot] = staging.best_snapshot) -> Snapshot:
-        snapshots.append(best(*arguments))
+    def watched(*arguments: Untyped) -> Snapshot:
+        snapshots.append(best_snapshot(*arguments))
         return snapshots[-1]
 
     start = time.perf_counter()
@@ -106,7 +110,7 @@ def run(case: Case, labelled: bool) -> Outcome:
     if any(added.get("pigraph_category") in SEATS for added in staged.objects):
         return Outcome(["another seat was added"], seconds)
     for thing in [] if labelled else things:
-        thing[0].data.transform(Matrix(thing[2]).inverted())
+        _bake(thing[0], np.linalg.inv(thing[2]))
         _tag(*thing)
     found = faults(f"{case.verb}-{noun}")
     if case.verb != "sit":
@@ -119,13 +123,19 @@ def run(case: Case, labelled: bool) -> Outcome:
 
 def _add(name: str, part: Part) -> Object:
     added = bpy.data.objects.new(name, build_mesh(name, part.mesh, None))
-    bpy.context.scene.collection.objects.link(added)
-    bpy.context.view_layer.update()
+    context: Untyped = bpy.context
+    context.scene.collection.objects.link(added)
+    context.view_layer.update()
     return added
 
 
-def _tag(thing: Object, category: str, place: np.ndarray) -> None:
-    thing["pigraph_category"], thing.matrix_world = category, Matrix(place)
+def _bake(thing: Untyped, place: Floats) -> None:
+    """Into its vertices, so that its axes give nothing away."""
+    thing.data.transform(Matrix(place.tolist()))
+
+
+def _tag(thing: Object, category: str, place: Floats) -> None:
+    thing["pigraph_category"], thing.matrix_world = category, Matrix(place.tolist())
 
 
 def _habits(sitter: Sitter, relaxed: bool, case: Case) -> dict[str, bool | None]:
@@ -143,7 +153,7 @@ def _habits(sitter: Sitter, relaxed: bool, case: Case) -> dict[str, bool | None]
 
 
 def show(outcomes: dict[Case, Outcome]) -> None:
-    habits = defaultdict(list)
+    habits = defaultdict[str, list[bool]](list)
     for name, holds in (habit for outcome in outcomes.values() for habit in outcome.habits.items()):
         habits[name] += [] if holds is None else [holds]
     for name, each in sorted((name, each) for name, each in habits.items() if each):

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from pigraph.learning.arrays import Floats, unit
+
 SQUARE = 15.0  # degrees
 RESTS = 0.02  # m of gap
 ARMREST = (0.12, 0.36)  # m above the seat
@@ -33,10 +35,9 @@ class Sitter:
         return cls(person, named[seat], named.get(table))
 
     @property
-    def ahead(self) -> np.ndarray:
+    def ahead(self) -> Floats:
         across = self.person.joint["thigh_l"] - self.person.joint["thigh_r"]
-        ahead = np.cross(across, UP)
-        return ahead / np.linalg.norm(ahead)
+        return unit(np.cross(across, UP))
 
     @property
     def seat_height(self) -> float:
@@ -92,13 +93,13 @@ class Sitter:
     def _arm_on(self, thing: Judged, above: float) -> bool:
         return _lies_on(np.concatenate([self.person.skin("lowerarm"), self.person.hand()[::4]]), thing, above)
 
-    def _tops(self, thing: Judged, aside: float, aheads: np.ndarray, height: float) -> np.ndarray:
+    def _tops(self, thing: Judged, aside: float, aheads: Floats, height: float) -> Floats:
         """The height of what is level under each of these places about the pelvis, or zero."""
         start = self.person.joint["pelvis"] * (1, 1, 0) + height * UP + aside * np.cross(UP, self.ahead)
         hits = (thing.shape.tree.ray_cast(start + ahead * self.ahead, -UP) for ahead in aheads)
         return np.array([point.z if point and abs(normal.z) > LEVEL else 0.0 for point, normal, _, _ in hits])
 
 
-def _lies_on(points: np.ndarray, thing: Judged, above: float) -> bool:
+def _lies_on(points: Floats, thing: Judged, above: float) -> bool:
     hits = (thing.shape.tree.ray_cast(point + RESTS / 2 * UP, -UP, 1.5 * RESTS)[0] for point in points)
     return any(hit is not None and hit.z > above for hit in hits)

@@ -28,7 +28,7 @@ def main(scratch: Path) -> None:
         (scratch / f"{number}.begun").touch()
         try:
             if job["task"] == "list":
-                answer = {"assets": list(_assets(Path(job["path"])))}
+                answer: dict[str, Any] = {"assets": list(_assets(Path(job["path"])))}
             else:
                 answer, arrays = _model(Path(job["path"]), job["member"], Path(job["root"]).resolve(), job["most"])
                 np.savez(scratch / f"{number}.npz", **arrays)
@@ -42,7 +42,8 @@ def main(scratch: Path) -> None:
 def _assets(path: Path) -> Iterator[list[object]]:
     """As the fields of `Asset`."""
     whole = _open(path, path.parent)
-    for kind, blocks in (("Object", bpy.data.objects), ("Collection", bpy.data.collections)):
+    kinds: dict[str, Block] = {"Object": bpy.data.objects, "Collection": bpy.data.collections}
+    for kind, blocks in kinds.items():
         for block in (block for block in blocks if block.library is None):
             member, category = f"{kind}/{block.name}", str(block.get("pigraph_category", ""))
             if about := block.asset_data:
@@ -67,13 +68,14 @@ def _open(path: Path, root: Path) -> set[Block]:
 
 def _append(path: Path) -> set[Block]:
     """Appended and not opened, so that no script is registered; drivers are gone before anything is evaluated."""
-    loading: Block = bpy.data.libraries.load(str(path), link=False)
-    with loading as (there, here):
+    data: Block = bpy.data
+    with data.libraries.load(str(path), link=False) as (there, here):
         here.objects, here.collections, here.scenes = list(there.objects), list(there.collections), there.scenes[:1]
-    for block in bpy.data.user_map():
+    for block in data.user_map():
         for owner in (block, getattr(block, "node_tree", None)):
-            for driver in list(getattr(getattr(owner, "animation_data", None), "drivers", ())):
-                owner.animation_data.drivers.remove(driver)
+            animation: Block = getattr(owner, "animation_data", None)
+            for driver in list(animation.drivers) if animation else ():
+                animation.drivers.remove(driver)
     if not (scene := next(filter(None, here.scenes), None)) or not scene.objects:
         return set(bpy.data.objects)
     return set(_shown(scene.collection))
@@ -109,8 +111,9 @@ def _model(path: Path, member: str, root: Path, most: int) -> tuple[dict[str, An
     for source in sorted(chosen - set(scene.objects), key=lambda source: source.name):
         scene.collection.objects.link(source)
         source.hide_viewport = False  # or it is not evaluated
-    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
-        owner: Block = instance.parent if instance.is_instance else instance.object
+    evaluated: Block = bpy.context.evaluated_depsgraph_get()
+    for instance in evaluated.object_instances:
+        owner = instance.parent if instance.is_instance else instance.object
         if instance.object.type == "MESH" and owner.original in chosen and not instance.object.hide_render:
             pieces.append(_piece(instance.object, np.array(instance.matrix_world, float), materials))
             if (count := count + len(pieces[-1]["faces"])) > most:

@@ -82,7 +82,8 @@ def _room_for(subject: Subject, directions: Floats) -> Floats:
     """How far off a lamp can be in each direction. Indoors it comes in to this side of the wall or ceiling."""
     spread = unit(directions + PINHOLE * np.vstack([np.zeros(3), np.eye(3)])[:, None])
     reach = subject.surroundings.first(subject.centre, spread)[0].min(axis=0)
-    return np.clip(CLEAR * reach, NEAREST * subject.radius, DISTANCE * subject.radius)
+    distances: Floats = np.clip(CLEAR * reach, NEAREST * subject.radius, DISTANCE * subject.radius)
+    return distances
 
 
 def _crowding(subject: Subject, lamp: Lamp, rotations: Floats, places: Floats, distances: Floats) -> Floats:

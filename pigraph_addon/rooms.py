@@ -109,11 +109,12 @@ def _renamed(thing: Placed, aliases: Mapping[str, str]) -> Placed:
 
 
 def _is_scan(host: Object) -> bool:
-    """A single piece of furniture that came in as a scan is an object like any other."""
+    """A single piece of furniture that came in as a scan, with faces, is an object like any other."""
     if not tags.has(host, tags.SCAN) or host.type != "MESH" or tags.has(host, tags.CATEGORY):
         return False
     small = max(host.dimensions[:]) * metres_per_unit() < LARGEST_PIECE
-    return has_labels(host) or not (small and noun_in(host.name) in FURNITURE)
+    cloud = not getattr(host.data, "polygons", ())
+    return has_labels(host) or cloud or not (small and noun_in(host.name) in FURNITURE)
 
 
 def _is_aid(host: Object) -> bool:

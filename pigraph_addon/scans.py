@@ -28,7 +28,6 @@ from .results import Imported
 from .scene import all_or_nothing, in_units, new_collection, new_object
 from .shapes import Shape, shape_of
 
-FLOOR_PROPERTY = "pigraph_floor"  # on a scan: the height of its floor in its own space, where the user gave one
 UNLABELLED = Material("Unlabelled", (0.5, 0.5, 0.5), roughness=0.9)
 _BACKGROUND = {FLOOR: (0.36, 0.33, 0.28), "wall": (0.62, 0.6, 0.55), "ceiling": (0.7, 0.7, 0.68)}
 _LABEL_COLOURS, _SCAN_COLOURS = "Labels", "Colours"  # the names of the colour attributes
@@ -48,7 +47,7 @@ def import_scan(
         added.matrix_world = in_units(np.eye(4))
         added[tags.SCAN] = scan.name
         if scan.floor is not None:
-            added[FLOOR_PROPERTY] = scan.floor
+            added[tags.FLOOR] = scan.floor
         if not len(scan.mesh.faces):
             show_points(added, scan.mesh.vertices, *_point_materials(scan))
     nouns = sorted({noun_of(name) for name in scan.labels.names}) if scan.labels else []
@@ -72,11 +71,11 @@ def label_colour(label: str) -> tuple[float, float, float]:
 
 def _given_floor(shape: Shape) -> float | None:
     """Its height in the world under the middle of the scan, unless the scan has been tipped off it."""
-    height = shape.source.get(FLOOR_PROPERTY)
+    height = shape.source.get(tags.FLOOR)
     if height is None or not len(shape.mesh.vertices) or unit(shape.matrix[:3, 2])[2] < np.cos(MOST_TILT):
         return None
     if not isinstance(height, int | float) or not np.isfinite(height):
-        raise tags.damaged(shape.source, FLOOR_PROPERTY)
+        raise tags.damaged(shape.source, tags.FLOOR)
     return float(shape.matrix[2] @ [*shape.mesh.bounds.mean(axis=0)[:2], height, 1])
 
 

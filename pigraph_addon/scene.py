@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 
 from ..learning.arrays import Floats
 
-_ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images")
+_ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images", "node_groups")
 
 
 def scene() -> Scene:

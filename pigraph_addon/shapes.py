@@ -71,12 +71,6 @@ def triangles(data: bpy.types.Mesh) -> Mesh:
     return Mesh(values(data.vertices, "co", 3).astype(float), faces.astype(int))
 
 
-def joined(meshes: list[Mesh]) -> Mesh:
-    starts = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
-    faces = [mesh.faces + start for mesh, start in zip(meshes, starts, strict=False)]
-    return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(faces))
-
-
 def is_switched_on(source: Object) -> bool:
     """Whether Blender evaluates it. It does for one hidden by its eye, but not in an excluded collection."""
     return source.evaluated_get(bpy.context.evaluated_depsgraph_get()).is_evaluated

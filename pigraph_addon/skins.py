@@ -11,11 +11,11 @@ from bpy.types import ArmatureModifier, Object
 from ..learning.arrays import Floats
 from ..learning.body import joints
 from ..learning.body.character import Skin
-from ..learning.geometry.mesh import Mesh
+from ..learning.geometry.mesh import Mesh, joined
 from . import tags
 from .nouns import HANDY, noun_in
 from .scene import armature_data, bones_of, scene, view_layer
-from .shapes import evaluated_mesh, joined, shape_of, world_matrix
+from .shapes import evaluated_mesh, shape_of, world_matrix
 
 
 def armature_of(source: Object) -> Object | None:

@@ -13,7 +13,7 @@ from scipy.linalg import polar
 
 from ..learning.arrays import Floats, unit
 from ..learning.geometry.frames import own_frame
-from ..learning.geometry.mesh import Mesh
+from ..learning.geometry.mesh import Mesh, joined
 from ..learning.geometry.room import FLOOR, PERSON, Labels, Part, Placed
 from ..learning.geometry.scan import noun_of
 from ..learning.geometry.transforms import to_local, upright
@@ -21,7 +21,7 @@ from . import tags
 from .nouns import HANDY, noun_in
 from .rigs import is_person
 from .scene import in_metres
-from .shapes import Shape, joined, lineage, world_matrix
+from .shapes import Shape, lineage, world_matrix
 from .skins import armature_of, is_prop
 
 STEEP = 0.7  # a local -Y that points further up or down than this sine is no front, as on a model imported Y up

@@ -75,7 +75,8 @@ def heat_map(space: Space, pigraphs: Sequence[PiGraph], character: Character, by
     for cell in _peaks(heat * _roominess(space), APART / space.relief.cell):
         position = np.append(space.relief.centres(cell), heights[*cell] + space.room.floor)
         thing = int(space.owners[*cell]) if heights[*cell] > SAME_LEVEL else -1
-        places_told.append(Place(position, float(headings[*cell]), float(heat[*cell]), *trials[winners[*cell]], thing))
+        pigraph, trial = trials[winners[*cell]]
+        places_told.append(Place(position, float(headings[*cell]), float(heat[*cell]), pigraph, trial, thing))
     return HeatMap(space, _spread(heat, heights, BORNE / space.relief.cell) * space.ground, tuple(places_told))
 
 
@@ -102,8 +103,7 @@ def _best_heading(costs: Floats) -> Floats:
 
 def _roominess(space: Space) -> Floats:
     """(X, Y), just under one: of places that are equally good, that is best which is furthest from everything."""
-    gaps: Floats = space.gaps[..., space.gaps.shape[2] // 2]
-    return 1 - 0.01 / (1 + gaps)
+    return 1.0 - 0.01 / (1.0 + space.gaps[..., space.gaps.shape[2] // 2])
 
 
 def _peaks(heat: Floats, apart: float) -> list[Ints]:

@@ -36,7 +36,8 @@ class Profile:
 
     @cached_property
     def ends(self) -> Floats:
-        return np.quantile(self.points[:, 2], [STRAYS, 1 - STRAYS])
+        ends: Floats = np.quantile(self.points[:, 2], [STRAYS, 1 - STRAYS])
+        return ends
 
     @property
     def height(self) -> float:
@@ -70,7 +71,8 @@ class Profile:
     def columns(self) -> Ints:
         """(N,): the column that each point is in, from 0."""
         cells = np.floor(self.points[:, :2] / (COLUMN * self.sketch.spacing))
-        return np.unique(cells @ [1, 1 << 16], return_inverse=True)[1]
+        numbers: Ints = np.unique(cells @ [1, 1 << 16], return_inverse=True)[1]
+        return numbers
 
     @cached_property
     def loose(self) -> Bools:

@@ -58,7 +58,8 @@ def drawn_points(mesh: Mesh, count: int, rng: np.random.Generator) -> Floats:
     """Points at random on a mesh's faces, or at most that many of a cloud's."""
     areas = np.linalg.norm(mesh.face_vectors, axis=1) if len(mesh.faces) else np.zeros(0)
     if not areas.any():
-        return mesh.vertices[rng.choice(len(mesh.vertices), min(count, len(mesh.vertices)), replace=False)]
+        points: Floats = mesh.vertices[rng.choice(len(mesh.vertices), min(count, len(mesh.vertices)), replace=False)]
+        return points
     corners = mesh.vertices[mesh.faces[rng.choice(len(areas), count, p=areas / areas.sum())]]
     return np.asarray(np.einsum("nc,nci->ni", rng.dirichlet(np.ones(3), count), corners))
 

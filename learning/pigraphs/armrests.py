@@ -145,7 +145,8 @@ def _undersides(ways: Ways, leg: float) -> Floats:
     """(V, 3, 3): under the forearm near the elbow and near the wrist, and under the palm."""
     elbows, wrists = ways.positions[:, 1, None], ways.positions[:, 2, None]
     under: Floats = elbows + np.array([0.25, 0.8, 1.22])[:, None] * (wrists - elbows)
-    return under - FOREARM * leg * np.array([1.2, 0.9, 0.7])[:, None] * UP
+    under -= FOREARM * leg * np.array([1.2, 0.9, 0.7])[:, None] * UP
+    return under
 
 
 def _awkwardness(ways: Ways, posed: Posed, side: str) -> Floats:
@@ -153,7 +154,8 @@ def _awkwardness(ways: Ways, posed: Posed, side: str) -> Floats:
     inwards = np.arctan2(along[:, 0] * (-1 if side == "l" else 1), -along[:, 1])
     turned = np.where(inwards < 0, inwards, inwards / 2) / TURN_SPREAD
     cost: Floats = unlike(ways.angles[:, :2], ON_A_REST[ways.chain[:2]], SPREADS)
-    return cost + (np.arcsin(along[:, 2]) / SLOPE_SPREAD) ** 2 + turned**2
+    cost += (np.arcsin(along[:, 2]) / SLOPE_SPREAD) ** 2 + turned**2
+    return cost
 
 
 def _keep_above(arm: Arm, posed: Posed, ledges: Floats, palm: Floats) -> KeepOutOfSkin:

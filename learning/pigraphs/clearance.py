@@ -117,7 +117,8 @@ def _worth(search: Search, contact: Contact, roots: Floats) -> Floats | float:
         len(hanging_legs(search.posture)), 1
     )  # legs cross over a planted foot
     grounded = reaches_floor(search.character, roots[:, 2:] - search.setting.room.floor)
-    return worth * np.where(grounded, GROUNDED, dangling)
+    each: Floats = worth * np.where(grounded, GROUNDED, dangling)
+    return each
 
 
 def _off_the_backrest(search: Search, back: Contact, roots: Floats, frames: Frames) -> Floats:

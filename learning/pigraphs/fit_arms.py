@@ -52,7 +52,7 @@ def fit_arms(
     contacts = wanted(posture, setting, "forearm", "hand")
     still = ~regions.named(*regions.ARM)
     free = [side for side in joints.SIDES if is_free(side, posture, setting)]
-    roving, gone = [side for side in free if side in roving or was_on_a_rest(side, posture)], []
+    roving, gone = [side for side in free if side in roving or was_on_a_rest(side, posture)], list[str]()
     for side in sorted(
         joints.SIDES, key=lambda s: (s not in posture.busy, s not in roving, _turn(s, posture, contacts))
     ):

@@ -12,6 +12,7 @@ from ..arrays import Bools, Floats
 from ..body import joints, regions
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, depths, threaded
 from ..body.goals.contact import Reach, Rest, Rests
+from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.pose import Pose, Posed
 from ..body.probes import probes_of
@@ -21,7 +22,7 @@ from ..geometry.field import field_of
 from ..geometry.room import Placed
 from ..geometry.scenery import UP
 from ..geometry.transforms import to_world
-from .limbs import balls_with, gaps_to, unlike, ways_of
+from .limbs import Degrees, balls_with, gaps_to, unlike, ways_of
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
 from .setting import Setting
@@ -68,8 +69,8 @@ def on_foothold(
     (start, in_place), character, leg = found, posed.character, joints.named("thigh", "calf", "foot", side=side)
     contact, probes = Contact(f"toes_{side}", posture.carrier, False, UP, DOWN), probes_of(character)
     rest, moved = rest_on_object(posed, contact, setting, PRESS), probes.of("hips", *regions.LEG)
-    legs = (probes.of(*regions.LEG[1:], side=each) for each in joints.SIDES)
-    goals = [StayNear(start.angles, posture.spreads), ObeyLimits(), Rests([*seat, rest]), in_place, KeepApart(*legs)]
+    apart = KeepApart(probes.of(*regions.LEG[1:], side="l"), probes.of(*regions.LEG[1:], side="r"))
+    goals: list[Goal] = [StayNear(start.angles, posture.spreads), ObeyLimits(), Rests([*seat, rest]), in_place, apart]
     solved, cost = solve(
         character, start, [*goals, KeepOutOfRoom(moved, setting.scenery)], freedom_of(character, leg), 10
     )
@@ -95,7 +96,7 @@ def _under_the_knees(points: Floats, posed: Posed, setting: Setting) -> Floats:
 
 def _best_way(posed: Posed, setting: Setting, side: str, ledges: Floats) -> tuple[Pose, Reach] | None:
     skeleton, tilt = posed.character.skeleton, np.degrees(posed.pose.angles[0, 0])
-    degrees = [(SLOPES - tilt, SPREADS, 6), (KNEES, 0, 0), (np.array(ANKLES), 0, 3)]
+    degrees: Degrees = [(SLOPES - tilt, SPREADS, 6), (KNEES, 0, 0), (np.array(ANKLES), 0, 3)]
     ways = ways_of(posed, ("thigh", "calf", "foot"), side, degrees)
     foot, ball = ways.chain[-1], skeleton.offsets[joints.INDEX[f"ball_{side}"]]
     sole = np.array([0.8 * ball[0], 0.8 * ball[1], -skeleton.heads[foot, 2]])  # just behind the ball of the foot

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, dot
+from ..arrays import Floats, Ints, dot
 from ..body import joints
 from ..body.limits import MIRROR
 from ..body.pose import Pose, Posed
 from ..body.probes import Balls, Probes
 from ..body.rotations import from_angles
 
-Degrees = Sequence[Sequence[float | Floats]]  # for each joint of a left limb, the values of its three angles
+Degrees = Sequence[Sequence[ArrayLike]]  # for each joint of a left limb, the values of its three angles
 FAR = 0.12  # m from a ledge, past which all gaps are alike
 
 
@@ -27,7 +28,7 @@ class Ways(NamedTuple):
     positions: Floats  # (V, K, 3)
     turns: Floats  # (V, K, 3, 3)
 
-    def whole(self, pose: Pose, which: Sequence[int] | np.ndarray) -> Floats:
+    def whole(self, pose: Pose, which: Sequence[int] | Ints) -> Floats:
         """(N, J, 3): the pose's angles with these ways."""
         angles = np.tile(pose.angles, (len(which), 1, 1))
         angles[:, self.chain] = self.angles[which]

@@ -76,7 +76,9 @@ def sight_of(top: Top, relief: Relief, heights: Floats, others: Sequence[Top], m
         frame, np.stack([*np.meshgrid(steps, steps, indexing="ij"), np.zeros((len(steps),) * 2)], axis=-1)
     )
     under = relief.cells_of(points)
-    return Sight(top, frame, steps, heights[under], own[under], points, skirt, bool(mirrored and mirror.only))
+    return Sight(
+        top, frame, steps, heights[under], own[under], points, skirt, bool(mirrored and mirror and mirror.only)
+    )
 
 
 def forms_of(sight: Sight) -> Iterator[Form]:
@@ -119,7 +121,8 @@ def _joined(beyond: Floats, cell: float) -> Bools:
     """Along lines (N, S) of heights above a top. What comes after a fall from a height is something else."""
     low, risen = beyond < -DROPPED, np.logical_or.accumulate(beyond > RISEN, axis=1)
     ended = (low & risen) | (np.cumsum(low, axis=1) * cell > APART) | ~np.isfinite(beyond)
-    return ~np.logical_or.accumulate(ended, axis=1)
+    joined: Bools = ~np.logical_or.accumulate(ended, axis=1)
+    return joined
 
 
 def _measured(seen: Floats, inside: Bools, steps: Floats) -> tuple[Floats, dict[str, float]]:

@@ -66,7 +66,8 @@ def turn_of(mesh: Mesh, category: str, up_known: bool, front_known: bool) -> Flo
     better = (shapes < shapes[0] - SURE / 4) & ((shapes < ALIKE) | ~aside)
     costs = np.where(better, shapes + proportions + SURE * (aside + 0.75 * tipped), np.inf)
     costs[0] = shapes[0] + proportions[0]
-    return turns[int(costs.argmin())]
+    best: Floats = turns[int(costs.argmin())]
+    return best
 
 
 def _unlikeness(samples: Samples, turn: Floats, usual: list[Example]) -> tuple[float, float]:
@@ -88,7 +89,8 @@ def _by_proportions(size: Floats, category: str) -> Floats:
     tips = [np.eye(3), lying, lying @ np.rint(about_z(np.pi / 2))]
     turns = [np.rint(about_z(angle)) @ tip for angle, tip in itertools.product((0, np.pi / 2), tips)]
     misses = [min(_disproportion(np.abs(turn) @ size, each.size) for each in examples(category)) for turn in turns]
-    return turns[int(np.argmin(misses + SURE * (np.arange(len(turns)) > 0)))]
+    best: Floats = turns[int(np.argmin(misses + SURE * (np.arange(len(turns)) > 0)))]
+    return best
 
 
 def _disproportion(size: Floats, usual: Floats) -> float:

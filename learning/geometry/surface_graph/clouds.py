@@ -61,7 +61,8 @@ def _normals(around: Floats, within_cells: Floats) -> Floats:
 
 def _scatter(moments: Floats) -> Floats:
     """(C, 6): the sums of products about the mean."""
-    return moments[:, 4:] - moments[:, 1 + _ROWS] * moments[:, 1 + _COLUMNS] / moments[:, :1]
+    scatter: Floats = moments[:, 4:] - moments[:, 1 + _ROWS] * moments[:, 1 + _COLUMNS] / moments[:, :1]
+    return scatter
 
 
 def _planes(scatter: Floats) -> tuple[Floats, Floats]:
@@ -91,4 +92,5 @@ def _hosts(keys: Ints, moments: Floats, normals: Floats, size: float) -> Ints:
         near = np.abs(dot(means[other] - means, normals)) < LAYER * size
         spilt = near | (counts < SPILL * counts[other])
         hosts = np.where((keys[other] == wanted) & fuller & spilt, other, hosts)
-    return hosts[hosts]
+    final: Ints = hosts[hosts]
+    return final

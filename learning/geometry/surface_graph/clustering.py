@@ -25,9 +25,9 @@ LEAST_VOXELS = 5  # of a node
 class _Patches:
     of_voxel: Ints  # (V,)
     vectors: Floats  # (P, 3): area times normal
-    counts: Floats  # (P,) of voxels
+    counts: Floats | Ints  # (P,) of voxels
     borders: Ints  # (B, 2): the patches that touch
-    links: Floats  # (B,): by how many pairs of voxels
+    links: Floats | Ints  # (B,): by how many pairs of voxels
 
 
 def cluster(voxels: Voxels, objects: Ints) -> tuple[Ints, Floats]:

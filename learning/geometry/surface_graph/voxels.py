@@ -78,7 +78,7 @@ def sums(groups: Ints, values: Floats, count: int = 0) -> Floats:
 def members(groups: Ints, count: int) -> list[Ints]:
     """The indices that each of `count` groups holds. Group -1 is none."""
     order = np.argsort(groups, kind="stable")
-    return np.split(order, np.searchsorted(groups[order], np.arange(count + 1)))[1:-1]
+    return list(np.split(order, np.searchsorted(groups[order], np.arange(count + 1)))[1:-1])
 
 
 def distinct(first: Ints, second: Ints, count: int) -> tuple[Ints, Ints]:
