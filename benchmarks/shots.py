@@ -61,9 +61,13 @@ class Shots:
 
     def stage(self, text: str, seed: int) -> Shot:
         empty_scene()
+        return self.add(text, seed)
+
+    def add(self, text: str, seed: int, fitted: bool = False) -> Shot:
+        """To the open scene."""
         start = time.perf_counter()
         try:
-            staged = pigraph.snapshot(text, seed=seed, model=self.model)
+            staged = pigraph.snapshot(text, seed=seed, model=self.model, fitted=fitted)
         except pigraph.PiGraphError as error:
             return Shot([f"refused: {error}"])
         except Exception as error:  # one crash is one failure, and must not cost the rest of a long run
@@ -74,10 +78,12 @@ class Shots:
         shot = self.stage(text, seed)
         if shot.seconds is not None:
             shot.faults.extend(faults(spec))
-        if self.sheet:
-            picture = None if shot.seconds is None else _picture()
-            self.tiles.append(_tile(picture, f"{text} (seed {seed})", shot.faults))
+        self.show(f"{text} (seed {seed})", shot)
         return shot
+
+    def show(self, label: str, shot: Shot) -> None:
+        if self.sheet:
+            self.tiles.append(_tile(None if shot.seconds is None else _picture(), label, shot.faults))
 
     def save(self) -> None:
         if not self.sheet or not self.tiles:
