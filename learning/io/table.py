@@ -18,6 +18,7 @@ DELIMITERS = ("\t", ";", ",", "|", " ")  # the comma comes late because it may b
 TITLE_LINES = 40  # how far down a table may start
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "-nan(ind)"})
 _CONTENT = re.compile(r'[^\s,;|"]')
+_QUOTED = re.compile(r'(?m)(?<![^\n\t;,|])"[^"]*(?:""[^"]*)*"(?=[\t;,|]|$)')  # a whole cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +92,14 @@ def find_table(path: Path, text: str, is_first: Callable[[list[str]], bool], hea
 
 def read_table(path: str | Path, columns: Sequence[str]) -> Table:
     """The table whose header has these lower-case column names, in any order and case, among any others."""
-    table = find_table(Path(path), read_text(path), lambda names: set(columns) <= {name.casefold() for name in names})
+    text = _unbroken(read_text(path))
+    table = find_table(Path(path), text, lambda names: set(columns) <= {name.casefold() for name in names})
     if table is None:
         raise PiGraphError(f"{path}: has no header with the columns {', '.join(columns)}.")
     return table
+
+
+def _unbroken(text: str) -> str:
+    """A line break in a quoted cell becomes a space. It moves to the end of its row, so lines keep their numbers."""
+    rows = _QUOTED.sub(lambda cell: cell[0].replace("\n", "\r"), text).split("\n")
+    return "\n".join(row.replace("\r", " ") + "\n" * row.count("\r") for row in rows)

@@ -4,6 +4,7 @@ import trimesh
 
 from pigraph.learning.catalog.generate import STYLES, generate
 from pigraph.learning.catalog.library import Catalog
+from pigraph.learning.catalog.listing import list_library
 from pigraph.learning.errors import PiGraphError
 
 
@@ -104,3 +105,13 @@ def test_a_real_library_is_read(data):
     assert couch.labels is None
     assert couch.mesh.bounds[0, 2] == 0
     assert 0.5 < couch.mesh.bounds[1, 2] < 1.3 < np.ptp(couch.mesh.bounds[:, 0])
+
+
+def test_a_line_break_in_a_cell_of_the_index_loses_no_credit_and_no_line_number(tmp_path):
+    for name in ("a.ply", "b.ply"):
+        write_box(tmp_path / name)
+    rows = 'a.ply,chair,"Oak,\nwith ""arms""",Ann', 'b.ply,chair,Seat 18",Bob', "c.ply,chair,Gone,Cy"
+    (tmp_path / "index.csv").write_text("\n".join(["file,category,name,author", *rows]))
+    listing = list_library(tmp_path, None, None)
+    assert [(e.name, e.author) for e in listing.models["chair"]] == [('Oak, with "arms"', "Ann"), ('Seat 18"', "Bob")]
+    assert ["line 5" in str(fault) for fault in listing.faults] == [True]
