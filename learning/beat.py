@@ -6,9 +6,10 @@ import unicodedata
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
+if TYPE_CHECKING:
+    from numpy.random import Generator
 
 EYES = "eyes"
 PINNABLE = ("left_hand", "right_hand", "left_foot", "right_foot", EYES)  # what the artist may pin to a point
@@ -53,6 +54,8 @@ class Beat:
     fitted: bool = False  # in a scan, a retrieved model is fitted over the scanned furniture
 
 
-def draws(beat: Beat, purpose: str, take: int = 0) -> np.random.Generator:
+def draws(beat: Beat, purpose: str, take: int = 0) -> Generator:
     """Furniture and pose draw separately, so that one does not change with the other."""
-    return np.random.default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode()), take])
+    from numpy.random import default_rng  # here, so that parsing a text loads no numpy
+
+    return default_rng([beat.seed % 2**63, zlib.crc32(purpose.encode()), take])

@@ -4,16 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..learning.arrays import Bools, Floats, Ints, unit
+from ..learning.geometry.cache import by_content
 from ..learning.geometry.mesh import Mesh
+from ..learning.geometry.room import Part
 
 NOTHING = -1  # the number of the mesh that a free line meets
 GRAIN = 0.03  # metres: finer detail hides nothing, and takes most of the time
 LEAST_CELLS = 16  # along a small thing
 LEAST_CLOUD, CLOUD_CELL = 1000, 0.06  # loose points that are a scan and no guide; and metres that each then covers
+STRAY = 0.3  # of the usual number of points in a cell; one with fewer holds only noise
+LARGE = 20_000  # faces; such a mesh, a scan for one, is made ready for rays once and kept
+RayScene = Any  # embreex has no types
 ANY = -2  # the owner of a mark that is inside a body, and on no mesh
 
 
@@ -41,20 +47,20 @@ class Blockers:
     """Meshes in the world, made ready for thousands of lines at once."""
 
     def __init__(self, meshes: Sequence[Mesh]) -> None:
-        from embreex import mesh_construction, rtcore_scene
-
-        self._scene = rtcore_scene.EmbreeScene()
-        self._numbers = np.array([*(n for n, mesh in enumerate(meshes) if len(mesh.faces)), NOTHING])
-        for mesh in (meshes[number] for number in self._numbers[:-1]):
-            mesh_construction.TriangleMesh(self._scene, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
+        small = [number for number, mesh in enumerate(meshes) if 0 < len(mesh.faces) < LARGE]
+        self._scenes = [(_ray_scene([meshes[number] for number in small]), small)]
+        self._scenes += [(_kept_scene(Part("", m)), [n]) for n, m in enumerate(meshes) if len(m.faces) >= LARGE]
 
     def first(self, starts: Floats, directions: Floats) -> tuple[Floats, Ints]:
         """How far each ray (..., 3) goes, which may be for ever, and the number of the mesh that stops it."""
         starts, directions = np.broadcast_arrays(starts, directions)
-        found = self._scene.run(*(a.reshape(-1, 3).astype(np.float32) for a in (starts, directions)), output=1)
-        hit, shape = found["primID"] >= 0, starts.shape[:-1]
-        numbers = self._numbers[np.where(hit, found["geomID"], -1)]
-        return np.where(hit, found["tfar"], np.inf).reshape(shape), numbers.reshape(shape)
+        rays = [each.reshape(-1, 3).astype(np.float32) for each in (starts, directions)]
+        reach, met = np.full(len(rays[0]), np.inf), np.full(len(rays[0]), NOTHING)
+        for scene, numbers in self._scenes:
+            found = scene.run(*rays, output=1)
+            hit = (found["primID"] >= 0) & (found["tfar"] < reach)
+            reach[hit], met[hit] = found["tfar"][hit], np.array(numbers)[found["geomID"][hit]]
+        return reach.reshape(starts.shape[:-1]), met.reshape(starts.shape[:-1])
 
     def hidden(self, marks: Marks, places: Floats) -> Floats:
         """(P,): the weight of the marks that cannot be seen from each place (P, 3)."""
@@ -64,10 +70,24 @@ class Blockers:
         return blocked @ marks.weights
 
 
+def _ray_scene(meshes: Sequence[Mesh]) -> RayScene:
+    from embreex import mesh_construction, rtcore_scene
+
+    scene = rtcore_scene.EmbreeScene()
+    for mesh in meshes:
+        mesh_construction.TriangleMesh(scene, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
+    return scene
+
+
+@by_content(maxsize=8)
+def _kept_scene(part: Part) -> RayScene:
+    return _ray_scene([part.mesh])
+
+
 def coarse(mesh: Mesh) -> Mesh:
     """One vertex stands for all those in its cell of a grid. A mesh that would vanish is left as it is."""
     if not len(mesh.faces) and len(mesh.vertices) >= LEAST_CLOUD:
-        return _opaque(mesh.vertices)
+        return _opaque(Part("", mesh))
     size = np.abs(mesh.vertices - mesh.vertices[0]).max()
     kept, merged = _cells(mesh.vertices, float(np.clip(size / LEAST_CELLS, 1e-6, GRAIN)))
     faces = merged[mesh.faces]
@@ -75,11 +95,14 @@ def coarse(mesh: Mesh) -> Mesh:
     return Mesh(mesh.vertices[kept], faces) if len(faces) else mesh
 
 
-def _opaque(points: Floats) -> Mesh:
+@by_content(maxsize=4)
+def _opaque(cloud: Part) -> Mesh:
     """A cloud is a wall to a camera and a lamp, though no line meets a point: three crossed triangles a cell."""
     corners = CLOUD_CELL * np.array([(1.4, 0, 0), (-0.7, 1.2, 0), (-0.7, -1.2, 0)])
     crossed = np.vstack([np.roll(corners, turn, axis=1) for turn in range(3)])
-    vertices = (points[_cells(points, CLOUD_CELL)[0], None] + crossed).reshape(-1, 3)
+    firsts, cells = _cells(cloud.mesh.vertices, CLOUD_CELL)
+    counts = np.bincount(cells)
+    vertices = (cloud.mesh.vertices[firsts[counts > STRAY * np.median(counts)], None] + crossed).reshape(-1, 3)
     return Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
 
 

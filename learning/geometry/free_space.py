@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ..arrays import Bools, Floats
 from .room import FLOOR, Placed, Room
 from .scenery import FLAT, Scenery, world_bounds
 from .transforms import about_z, upright
+from .walls import WALL
 
 CELL = 0.1  # m, of the plan of the room
 SEARCHED = 7.5  # m round the middle of the room
@@ -19,6 +21,9 @@ CLEAR = 0.11  # m from everything
 UNDERFOOT = 0.14  # m within which a scanned floor must lie
 LEAST_GROUND = 1.5  # m across, for geometry that reaches the floor to count as the room itself
 SCAN_VERTICES = 1000  # fewer make a block or a wall
+BESIDE = 1.6  # times as far from the middle a place counts that is before or behind it, where one would hide another
+INSISTING = 8.0  # times as much a metre counts from a point that the user gave
+VIEW, HEMMED_IN = np.array([(-0.4, -2.0, 0), (0.4, 0, 0)]), 5.0  # m before a box, and the cost in m of having none free
 HEADINGS = np.radians([0, 90, -90, 180, *(turn + step for step in (30, 60, 15, 45, 75) for turn in (0, 90, 180, 270))])
 
 
@@ -30,29 +35,50 @@ class Plan:
     clear: Bools
     floored: Bools
 
-    def fits(self, cells: Bools, box: Floats, heading: float) -> Floats | None:
-        """The place nearest the middle where every cell under the box is one of these; beside rather than before."""
+    @cached_property
+    def places(self) -> Floats:
+        """(X, Y, 2): the middle of each cell."""
+        places: Floats = self.middle + (np.moveaxis(np.indices(self.clear.shape), 0, -1) - len(self.clear) // 2) * CELL
+        return places
+
+    def share(self, cells: Bools, box: Floats, heading: float) -> Floats:
+        """(X, Y): the share of the cells under a box (2, 3) at each place that are among these."""
         x, y = (np.linspace(low, high, int((high - low) / CELL) + 2) for low, high in box.T[:2])
         outline = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2) @ about_z(heading)[:2, :2].T
-        places = np.argwhere(cells)
-        for offset in np.unique(np.round(outline / CELL).astype(int), axis=0):
-            places = places[cells[tuple(np.clip(places + offset, 0, len(cells) - 1).T)]]
-        offsets = (places - len(cells) // 2) * CELL
-        return self.middle + offsets[np.hypot(offsets[:, 0], 1.6 * offsets[:, 1]).argmin()] if len(places) else None
+        offsets = np.unique(np.round(outline / CELL).astype(int), axis=0)
+        reach = int(np.abs(offsets).max())
+        around, counts = np.pad(cells, reach, "edge"), np.zeros(cells.shape, np.int32)
+        for x0, y0 in offsets + reach:
+            counts += around[x0 : x0 + cells.shape[0], y0 : y0 + cells.shape[1]]
+        return counts / len(offsets)
+
+    def best(self, cells: Bools, box: Floats, heading: float, costs: Floats, looks_out: bool) -> tuple[float, Floats]:
+        """The least of the costs (X, Y) where every cell under the box is one of these, or infinity; and where."""
+        costs = np.where(self.share(cells, box, heading) == 1, costs, np.inf)
+        if looks_out and np.isfinite(costs).any():
+            costs += HEMMED_IN * (1 - self.share(cells, VIEW + (0, box[0, 1], 0), heading))
+        return float(costs.min()), self.places.reshape(-1, 2)[costs.argmin()]
 
 
-def free_place(room: Room, boxes: Sequence[Floats]) -> Floats:
-    """The transform of the place nearest the room's middle where a box (2, 3) meets nothing.
+def free_place(room: Room, boxes: Sequence[Floats], near: Floats | None = None) -> Floats:
+    """The transform of the place nearest a point, or the room's middle, where a box (2, 3) meets nothing.
 
     The boxes are tried in turn on the room's own floor. Failing that the first goes beyond it: see `is_outside`.
+    Between walls it stands square to them and faces open space. Elsewhere it faces -Y if it can.
     """
-    scenery = Scenery(room)
-    if not scenery.standing and not is_outside(room, np.zeros(2)):
-        return upright(np.array([0, 0, room.floor]), 0.0)
-    plan = _plan(scenery)
-    trials = [(plan.clear & plan.floored, box, heading) for box in boxes for heading in HEADINGS]
-    for cells, box, heading in [*trials, (plan.clear & ~plan.floored, boxes[0], 0.0)]:
-        if (place := plan.fits(cells, box, heading)) is not None:
+    scenery, wish = Scenery(room), np.zeros(2) if near is None else near[:2]
+    if not scenery.standing and not is_outside(room, wish):
+        return upright(np.append(wish, room.floor), 0.0)
+    plan, walls = _plan(scenery, near), [thing for thing in room.things if thing.part.category == WALL]
+    x, y = np.moveaxis(plan.places - (plan.middle if near is None else wish), -1, 0)
+    costs = np.hypot(x, BESIDE * y) if near is None else INSISTING * np.hypot(x, y)
+    enclosed = any(wall.part.scanned for wall in walls) or len(walls) > 2
+    turns = walls[0].heading + HEADINGS.reshape(-1, 4) if enclosed else HEADINGS[:, None]
+    trials = [(plan.clear & plan.floored, box, headings) for box in boxes for headings in turns]
+    for cells, box, headings in [*trials, (plan.clear & ~plan.floored, boxes[0], [0.0])]:
+        found = [(*plan.best(cells, box, heading, costs, enclosed), heading) for heading in headings]
+        cost, place, heading = min(found, key=lambda each: each[0])
+        if np.isfinite(cost):
             return upright(np.append(place, room.floor), heading)
     edge = max((bounds[1, 0] for bounds in scenery.standing.values()), default=0.0)
     return upright(np.array([edge - boxes[0][0, 0] + CLEAR, plan.middle[1], room.floor]), 0.0)
@@ -86,11 +112,11 @@ def _floored(room: Room, points: Floats) -> Bools:
     return floored
 
 
-def _plan(scenery: Scenery) -> Plan:
+def _plan(scenery: Scenery, point: Floats | None) -> Plan:
     room = scenery.room
     grounds = [world_bounds(ground) for ground in _grounds(room)]
     near = [bounds.mean(axis=0)[:2] for bounds in grounds if np.ptp(bounds, axis=0).max() < 2 * SEARCHED]
-    middle = np.mean(near, axis=0) if near else np.zeros(2)
+    middle = np.mean(near, axis=0) if near else np.zeros(2) if point is None else point[:2]
     steps = np.arange(-round(SEARCHED / CELL), round(SEARCHED / CELL) + 1) * CELL
     x, y = np.meshgrid(middle[0] + steps, middle[1] + steps, indexing="ij")
     points = np.column_stack([x.ravel(), y.ravel(), np.full(x.size, room.floor)])

@@ -35,7 +35,7 @@ def add_support(setting: Setting, noun: str, part: Part, others: Floats | None =
     boxes = [part.mesh.bounds + margin for margin in ELBOW_ROOM]
     if others is not None and others.any():
         boxes.insert(0, np.array([np.minimum(boxes[0][0], others[0]), np.maximum(boxes[0][1], others[1])]))
-    return setting.adding(noun, Placed(part, free_place(setting.room, boxes)))
+    return setting.adding(noun, Placed(part, free_place(setting.room, boxes, setting.near)))
 
 
 def add_support_at(

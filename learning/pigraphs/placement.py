@@ -102,7 +102,7 @@ def _on_open_floor(search: Search, others: Floats) -> Placement:
     centres = search.posed.balls(probes_of(search.character)).centres - _footing(search)
     outlines = [(np.vstack([centres, others]), 0.3)] * bool(others.any()) + [(centres, 0.3), (centres, 0)]
     boxes = [np.array([points.min(axis=0) - gap, points.max(axis=0) + gap]) for points, gap in outlines]
-    spot = free_place(search.setting.room, boxes)
+    spot = free_place(search.setting.room, boxes, search.setting.near)
     heading = float(np.arctan2(spot[1, 0], spot[0, 0]))
     return Placement(Pose(to_world(spot, -_footing(search)), heading, search.posture.angles), 0.0)
 

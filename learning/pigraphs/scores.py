@@ -14,8 +14,8 @@ from ..body.goals.collision import depths, threaded
 from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
-from ..geometry.room import Placed
-from ..geometry.scenery import world_bounds
+from ..geometry.room import Placed, Room
+from ..geometry.scenery import Scenery, world_bounds
 from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from . import von_mises
@@ -108,7 +108,9 @@ def interaction_score(posed: Posed, pigraph: PiGraph, setting: Setting) -> float
     nouns = {
         n: noun for noun, own in setting.things.items() for n, thing in enumerate(setting.room.things) if thing is own
     }
-    graphs = extract(Frames.of(posed.character, posed.pose.motion()), setting.scenery, nouns)
+    # The rest of a scan tells nothing of the action, and cutting it into segments takes longer than posing.
+    things = tuple(t for t in setting.room.things if not t.part.scanned or t in setting.things.values())
+    graphs = extract(Frames.of(posed.character, posed.pose.motion()), Scenery(Room(things, setting.room.floor)), nouns)
     return float(to_pigraph(graphs, pigraph)[0] + in_volume(graphs, pigraph)[0]) / 2
 
 

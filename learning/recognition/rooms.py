@@ -13,7 +13,7 @@ from ..geometry.room import Part, Placed, Room
 from ..geometry.scenery import Scenery, world_bounds
 from ..geometry.splats import splats
 from ..geometry.transforms import to_local, upright
-from .carving import carved, in_frame
+from .carving import ABOVE, OVERHEAD, carved, in_frame
 from .objects import Known
 from .shapes import is_seat
 
@@ -25,7 +25,11 @@ def with_furniture(scanned: Room) -> Room:
     things: list[Placed] = []
     for thing in scanned.things:
         if not len(thing.part.mesh.faces):
-            thing = replace(thing, part=replace(thing.part, mesh=_splats(thing.part), labels=None))
+            points = thing.part.mesh.vertices
+            high = (points[:, 2] > scanned.floor + OVERHEAD) & (thing.part.category is None)  # half of a room's points
+            above, below = (replace(thing.part.mesh, vertices=points[which]) for which in (high, ~high))
+            things += [Placed(Part(ABOVE, above))] * bool(high.any())
+            thing = replace(thing, part=replace(thing.part, mesh=_splats(Part("", below)), labels=None))
         mesh, lift = thing.part.mesh, upright(np.array([0, 0, scanned.floor]), 0.0)
         if thing.part.category is None and len(mesh.faces):
             pieces = carved(Part("", Mesh(mesh.vertices - lift[:3, 3], mesh.faces)))
