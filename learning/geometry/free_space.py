@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats
-from .room import FLOOR, Placed, Room
+from .room import FLOOR, PERSON, Placed, Room
 from .scenery import FLAT, Scenery, world_bounds
 from .transforms import about_z, upright
 from .walls import WALL
@@ -23,6 +23,7 @@ LEAST_GROUND = 1.5  # m across, for geometry that reaches the floor to count as 
 SCAN_VERTICES = 1000  # fewer make a block or a wall
 BESIDE = 1.6  # times as far from the middle a place counts that is before or behind it, where one would hide another
 INSISTING = 8.0  # times as much a metre counts from a point that the user gave
+TALKING, TOGETHER = 1.4, 2.0  # m from someone who is there, and the weight of a metre more or less
 VIEW, HEMMED_IN = np.array([(-0.4, -2.0, 0), (0.4, 0, 0)]), 5.0  # m before a box, and the cost in m of having none free
 HEADINGS = np.radians([0, 90, -90, 180, *(turn + step for step in (30, 60, 15, 45, 75) for turn in (0, 90, 180, 270))])
 
@@ -56,7 +57,7 @@ class Plan:
         """The least of the costs (X, Y) where every cell under the box is one of these, or infinity; and where."""
         costs = np.where(self.share(cells, box, heading) == 1, costs, np.inf)
         if looks_out and np.isfinite(costs).any():
-            costs += HEMMED_IN * (1 - self.share(cells, VIEW + (0, box[0, 1], 0), heading))
+            costs += HEMMED_IN * (1 - self.share(cells, VIEW + box[0] * (0, 1, 0), heading))
         return float(costs.min()), self.places.reshape(-1, 2)[costs.argmin()]
 
 
@@ -64,15 +65,18 @@ def free_place(room: Room, boxes: Sequence[Floats], near: Floats | None = None) 
     """The transform of the place nearest a point, or the room's middle, where a box (2, 3) meets nothing.
 
     The boxes are tried in turn on the room's own floor. Failing that the first goes beyond it: see `is_outside`.
-    Between walls it stands square to them and faces open space. Elsewhere it faces -Y if it can.
+    Between walls it stands square to them and faces open space, near whoever is there. Elsewhere it faces -Y if it can.
     """
     scenery, wish = Scenery(room), np.zeros(2) if near is None else near[:2]
     if not scenery.standing and not is_outside(room, wish):
         return upright(np.append(wish, room.floor), 0.0)
     plan, walls = _plan(scenery, near), [thing for thing in room.things if thing.part.category == WALL]
+    enclosed = any(wall.part.scanned for wall in walls) or len(walls) > 2
+    people = [world_bounds(thing).mean(axis=0)[:2] for thing in room.things if thing.part.category == PERSON]
     x, y = np.moveaxis(plan.places - (plan.middle if near is None else wish), -1, 0)
     costs = np.hypot(x, BESIDE * y) if near is None else INSISTING * np.hypot(x, y)
-    enclosed = any(wall.part.scanned for wall in walls) or len(walls) > 2
+    if near is None and enclosed and people:  # so that one camera sees them all
+        costs = TOGETHER * np.abs(np.linalg.norm(plan.places - people[-1], axis=-1) - TALKING)
     turns = walls[0].heading + HEADINGS.reshape(-1, 4) if enclosed else HEADINGS[:, None]
     trials = [(plan.clear & plan.floored, box, headings) for box in boxes for headings in turns]
     for cells, box, headings in [*trials, (plan.clear & ~plan.floored, boxes[0], [0.0])]:

@@ -15,6 +15,7 @@ from .gaze import eyeline, is_seen
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
+from .roles import needs
 from .scores import Scores, penetration, props_sunk, score
 from .setting import Setting
 
@@ -61,7 +62,9 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
     strained = STRAINED + EACH_TASK * sum(
         not order[0].hold(noun) and noun != order[0].carrier for noun in request.setting.named
     )
-    others = sorted(order[POSTURES_TRIED:], key=lambda posture: (posture.carrier == order[0].carrier, posture.lying))
+    others = sorted(  # in a full room, a laptop goes on the lap
+        order[POSTURES_TRIED:], key=lambda p: (p.carrier == order[0].carrier, p.lying, len(needs(p, ())))
+    )
     bodies: list[tuple[Fit, Candidate]] = []
     solved: list[Snapshot] = []
     for wide in (False, True) if thorough else (False,):
