@@ -66,7 +66,8 @@ def settle(task: Task, through_the_body: bool) -> Settled:
     led: list[Goal] = [*always, *_holding(task, firm), *(pin.reach(character, LED) for pin in task.pins)]
     if away or any(task.is_asked(tie) and tie.thing in task.moves for tie in firm):
         # Or a hand on its way from the lap to a table top is caught under it.
-        start = solve(character, start, led if through_the_body else [*led, *task.apart], freedom, steps=14)[0].pose
+        first = [*led, *_staying_down(task), *(() if through_the_body else task.apart)]
+        start = solve(character, start, first, freedom, steps=14)[0].pose
     clear = _clear(task)
     gentle: list[Goal] = [task.rest(tie, GENTLE) for tie in loose]
     posed = solve(character, start, led + clear + gentle, freedom, steps=16)[0]
@@ -123,7 +124,7 @@ def _keeping(task: Task) -> list[Goal]:
     """What is kept whichever contacts are made: the place, the look, the hands on each other, a cup upright."""
     start, look = task.start, task.look
     goals: list[Goal] = [*task.clasps, *([look] if look else [])]
-    if task.carrier != FLOOR or not task.supports or task.supports[0].kind not in ("heel", "toes"):
+    if not _is_on_foot(task):
         goals.append(Reach(0, np.zeros(3), start.pose.root, SEATED * LEVEL))
     elif task.pins and not any(task.is_asked(tie) for tie in task.ties):
         pinned = [f"{kind}_{pin.side}" for pin in task.pins if _is_stood_on(task, pin) for kind in ("heel", "toes")]
@@ -136,6 +137,15 @@ def _keeping(task: Task) -> list[Goal]:
         goals.append(Face(HEAD, UP @ start.turns[HEAD], UP, STEADY))
     upright = [prop.joint for prop in task.was.props if prop.joint and not (look and look.joint == prop.joint)]
     return goals + [Face(joint, UP @ start.turns[joint], UP, STEADY) for joint in upright]
+
+
+def _staying_down(task: Task) -> list[Goal]:
+    """While furniture is passed through, hips that a raised hand pulls at could come to rest on the armrest."""
+    return [Reach(0, np.zeros(3), task.start.pose.root, PLANTED * np.diag(UP))] * (not _is_on_foot(task))
+
+
+def _is_on_foot(task: Task) -> bool:
+    return task.carrier == FLOOR and bool(task.supports) and task.supports[0].kind in ("heel", "toes")
 
 
 def _is_stood_on(task: Task, pin: Pin) -> bool:

@@ -196,3 +196,13 @@ def test_a_pin_that_cannot_be_kept_is_refused_with_the_cause_and_changes_nothing
     with pytest.raises(pigraph.PiGraphError, match="no pin of the eyes"):
         pigraph.unpin(person, "eyes")
     assert state() == before
+
+
+def test_a_raised_hand_leaves_the_hips_on_the_seat_between_its_arms():
+    (person,) = pigraph.snapshot("A woman sits on the chair").people
+    before = [bone(person, name) for name in ("pelvis", "foot_l", "foot_r")]
+    move(pigraph.pin(person, "right_hand").objects[0], z=0.35)
+    pigraph.refit()
+    assert np.array([bone(person, name) for name in ("pelvis", "foot_l", "foot_r")]) == pytest.approx(
+        np.array(before), abs=0.025
+    )
