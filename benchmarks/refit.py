@@ -1,8 +1,8 @@
-"""How often a refit, and a take with a pin, pass the judge. `python -m pigraph.benchmarks.refit [SEEDS]`"""
+"""How often a refit, and a take with a pin, pass the judge."""
 
 from __future__ import annotations
 
-import sys
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -20,6 +20,7 @@ from ..pigraph_addon.pin_objects import pin_points
 from ..pigraph_addon.results import Staged
 from ..pigraph_addon.rigs import read_rig
 from .judged import Tally, empty_scene, faults, quiet
+from .shots import Shot, Shots, options
 
 BODIES = ("man", "woman", "girl")
 FURNISHED = {
@@ -86,26 +87,35 @@ def pin_miss(person: Object) -> float:
     return float(max(misses, default=0))
 
 
-def main(seeds: int) -> None:
-    tally, anew, seconds, misses = Tally(), 0, [], []
-    for seed in range(seeds):
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--seeds", type=int, default=3)
+    arguments, tally, anew, seconds, misses = parser.parse_args(), Tally(), 0, [], []
+    shots = Shots(arguments.model, arguments.sheet)
+    for seed in range(arguments.seed, arguments.seed + arguments.seeds):
         for number, (group, spec, change) in enumerate(cases()):
-            empty_scene()
             body = BODIES[(seed + number // 2) % len(BODIES)]
-            pigraph.snapshot(spec, seed, body=body)
+            if not re.search(arguments.only, f"{group} {spec} {body}"):
+                continue
+            empty_scene()
             try:
                 with quiet():
+                    pigraph.snapshot(spec, seed, arguments.model, body=body)
                     start, staged = time.process_time(), change(np.random.default_rng([seed, number]))
             except pigraph.PiGraphError as error:
-                tally.add(group, f"{spec} {body} {seed}", [str(error)])
-                continue
-            seconds.append(time.process_time() - start)
-            anew += any("a new one" in line for line in staged.report)
-            misses.append(pin_miss(staged.people[0]))
-            tally.add(group, f"{spec} {body} {seed}", faults(spec))
-    tally.show()
-    print(f"{anew} posed anew; worst pin {1000 * max(misses):.1f} mm off; median {np.median(seconds):.2f} s of CPU")
+                shot = Shot([str(error)])
+            else:
+                seconds.append(time.process_time() - start)
+                anew += any("a new one" in line for line in staged.report)
+                misses.append(pin_miss(staged.people[0]))
+                shot = Shot(faults(spec), seconds[-1])
+            tally.add(group, f"{spec} {body} {seed}", shot.faults)
+            shots.show(f"{group}: {spec} (seed {seed})", shot)
+    if seconds:
+        tally.show()
+        print(f"{anew} posed anew; worst pin {1000 * max(misses):.1f} mm off; median {np.median(seconds):.2f} s of CPU")
+    shots.save()
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3)
+    main()

@@ -31,9 +31,9 @@ def index_times(title: str, library: Path, cache: Path) -> None:
     """Each line opens the library anew."""
     for name, categories in (("chairs", ["chair"]), ("every generated category", STYLES)):
         for run in ("first", "cached"):
-            start, stock = time.perf_counter(), Stock(library, None, cache)
+            start, stock = time.process_time(), Stock(library, None, cache)
             count = sum(len(stock.measured(category).models) for category in categories)
-            print(f"{title}: {run} index of {name}, {count} models: {time.perf_counter() - start:.2f} s")
+            print(f"{title}: {run} index of {name}, {count} models: {time.process_time() - start:.2f} s of CPU")
 
 
 def judge(spec: str, body: str, seed: int, library: Path) -> tuple[list[str], list[str]]:

@@ -54,7 +54,7 @@ def synthetic_cloud(count: int) -> Floats:
 
 
 def whole(points: Floats) -> float:
-    """Prints the time from points in memory to a graph with nothing left to compute, and returns it."""
+    """Prints the time from points in memory to a graph with nothing left to compute. Returns the CPU's."""
     graph, total, processors = timed(lambda: surface_graph(Mesh(points, NO_FACES), floor=0.0))
     steps = [f"nodes {total:.2f} s"]
     for name in ("edges", "circles", "squares", "distances"):
@@ -64,7 +64,7 @@ def whole(points: Floats) -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
     print(f"{len(points):,} synthetic points: {total:.2f} s ({processors:.2f} s CPU):", ", ".join(steps))
     print(f"  {_described(graph)}; peak of the whole process {peak:.2f} GB")
-    return total
+    return processors
 
 
 def furniture() -> None:
@@ -120,7 +120,7 @@ def _described(graph: SurfaceGraph) -> str:
 def main(data: Path) -> None:
     cloud = synthetic_cloud(POINTS)
     seconds = whole(cloud)
-    print(f"  {whole(synthetic_cloud(10 * POINTS)) / seconds:.1f} times as long")
+    print(f"  {whole(synthetic_cloud(10 * POINTS)) / seconds:.1f} times as long, of CPU")
     furniture()
     table()
     beside_open3d("synthetic", cloud)

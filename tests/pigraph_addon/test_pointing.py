@@ -1,7 +1,10 @@
+import math
+
 import bpy
 import pytest
 
 import pigraph
+from pigraph.pigraph_addon.leaving import pelvis_of
 from pigraph.pigraph_addon.scene import select_only
 from pigraph.tests.scenes import add, box, own, reopen, state
 
@@ -59,3 +62,25 @@ def test_what_cannot_be_meant_is_refused(stools, options, cause):
     with pytest.raises(pigraph.PiGraphError, match=cause):
         pigraph.snapshot("sit-stool", **options)
     assert state() == before
+
+
+def test_unnamed_furniture_keeps_its_sitter_through_takes_and_a_move():
+    chairs = [own(f"Cube.00{x}", "chair", location=(x, 0, 0)) for x in (0, 2, 4)]
+    first = place(pigraph.snapshot("sit-chair"))
+    assert [place(pigraph.another_take()) for _ in range(3)] == [first] * 3
+    chairs[first // 2].location.x = 7
+    assert place(pigraph.refit()) == place(pigraph.another_take()) == 7
+
+
+@pytest.mark.parametrize("seat", [(0.07, -0.2), (-0.7, -1.0)])
+def test_a_chair_of_a_scan_is_pointed_at_and_kept_through_takes_and_a_move(data, seat):
+    (scan,) = pigraph.import_scan(data / "rooms" / "office_small.ply").objects
+
+    def miss(staged):
+        return math.dist(pelvis_of(staged.people[0])[:2] - scan.location[:2], seat)
+
+    assert miss(pigraph.snapshot("sit-chair", near=(*seat, 0.5))) < 0.3
+    assert miss(pigraph.another_take()) < 0.3
+    scan.location.x += 0.8
+    assert miss(pigraph.refit()) < 0.3
+    assert miss(pigraph.another_take()) < 0.3
