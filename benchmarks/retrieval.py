@@ -49,6 +49,7 @@ def judge(spec: str, body: str, seed: int, library: Path) -> tuple[list[str], li
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--seeds", type=int, default=1, help="how many for each action and body")
     parser.add_argument("--only", default="", metavar="REGEX", help="of cases such as 'furniture by fit sit-chair'")
     arguments, tally = parser.parse_args(), Tally()
@@ -61,7 +62,7 @@ def main() -> None:
                 group, furnished = f"{name} {choice}", 0
                 cases = [(s, b) for s in SPECS for b in BODIES if re.search(arguments.only, f"{group} {s} {b}")]
                 with patch.object(retrieval, "misfit", lambda *_: Misfit(0.0)) if "random" in choice else nullcontext():
-                    for seed, (spec, body) in enumerate(cases * arguments.seeds):
+                    for seed, (spec, body) in enumerate(cases * arguments.seeds, arguments.seed):
                         found, sources = judge(spec, body, seed, library)
                         tally.add(group, f"{spec}, {body}, seed {seed}, {' '.join(sources)}", found)
                         furnished += bool(sources)

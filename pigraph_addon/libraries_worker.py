@@ -124,6 +124,8 @@ def _model(path: Path, member: str, root: Path, most: int) -> tuple[dict[str, An
     starts = np.cumsum([0, *(len(piece["vertices"]) for piece in pieces)])
     pieces = [piece | {"faces": piece["faces"] + start} for piece, start in zip(pieces, starts, strict=False)]
     arrays = {key: np.concatenate([piece[key] for piece in pieces]) for key in pieces[0]}
+    if member.startswith("Object/"):
+        arrays["vertices"] = _squared(arrays["vertices"], bpy.data.objects[member.partition("/")[2]])
     looks = [_look(material, root) for material in materials]
     if len(arrays["colours"]) != len(arrays["faces"]) or any(picture for _, picture in looks):
         arrays["colours"] = arrays["colours"][:0]
@@ -136,6 +138,14 @@ def _chosen(whole: set[Block], member: str) -> set[Block]:
     if kind == "Collection":
         return set(_shown(bpy.data.collections[name]))
     return {bpy.data.objects[name], *bpy.data.objects[name].children_recursive} if kind else whole
+
+
+def _squared(vertices: Any, source: Block) -> Any:  # noqa: ANN401
+    """An object that stands askew in its file goes to the nearest quarter turn, if its box is then the smaller."""
+    angle = (source.matrix_world.to_euler("XYZ").z + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    cos, sin = np.cos(angle), np.sin(angle)
+    turned = vertices @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+    return min(vertices, turned, key=lambda each: float(np.ptp(each[:, :2], axis=0).prod()))
 
 
 def _without_ground(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:

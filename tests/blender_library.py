@@ -64,7 +64,8 @@ def write_library(folder):
     bpy.data.libraries.write(str(folder / "set.blend"), {stool, group})
 
     bpy.ops.wm.read_homefile(use_empty=True)
-    add("Bed.001", "bed"), add("Cube", "desk")
+    add("Bed.001", "bed").rotation_euler.z = 0.5
+    add("Cube", "desk")
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "room.blend"))
 
 

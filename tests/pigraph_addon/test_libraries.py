@@ -53,6 +53,7 @@ def test_assets_are_read_with_their_credit_and_leave_no_trace(library):
     assert size_of(stool) == pytest.approx(np.ptp(model("stool").bounds, axis=0) * (2, 1, 1), abs=1e-3)
     assert stool.look.materials[0].colour == pytest.approx((0.1, 0.2, 0.7))
     assert (couch.credit["name"], bed.credit["name"]) == ("Malmo", "Bed.001")
+    assert size_of(bed) == pytest.approx(np.ptp(model("bed").bounds, axis=0), abs=1e-3)  # it stands askew in its file
     added = add_part(Placed(stool), bpy.context.scene.collection)
     credit = [added[f"pigraph_{fact}"] for fact in ("author", "licence", "source")]
     assert credit == ["Ann", "CC0", f"{library.name}/set.blend/Object/Odd"]

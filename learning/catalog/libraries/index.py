@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-VERSION = 1  # raise it when a model would be read, stood up or measured differently
+VERSION = 2  # raise it when a model would be read, stood up or measured differently
 
 
 class Index:
