@@ -24,7 +24,7 @@ GREY, RED, BLACK, WHITE = range(HUES, HUES + 4)
 LIFT = 0.25  # voxels above the surface, which would otherwise show through
 TILE = 1.3  # voxels; their points are not evenly spaced
 SEGMENTS = 24  # of a circle
-LINE, DOT, ARROW = 0.06, 0.3, 3.0  # voxels: half the width of a line and of a centre, and the length of a normal
+LINE, DOT, ARROW = 0.14, 0.4, 3.0  # voxels: half the width of a line and of a centre, and the length of a normal
 
 
 def drawings(graph: SurfaceGraph, nodes: Ints, start: int | None = None) -> dict[str, tuple[Mesh, Look]]:
