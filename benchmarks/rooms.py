@@ -12,25 +12,22 @@ import tempfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
 import numpy as np
-import trimesh
 
 import pigraph
 from pigraph.learning.arrays import Floats
-from pigraph.learning.geometry.mesh import Mesh
-from pigraph.learning.geometry.transforms import to_local, to_world, upright
+from pigraph.learning.geometry.transforms import to_local
 from pigraph.learning.io.scans import read_scan
-from pigraph.pigraph_addon.meshes import build_mesh
 
-from .judged import Tally, empty_scene, faults, quiet
+from .judged import Tally, empty_scene, quiet
 from .outside import outside_folder
+from .scanned import hips_of, judge_scan, open_scan
 from .shots import Shot, Shots, options
 
 FORMS = ("mesh", "cloud", "fitted")
-DENSITY, NOISE, OUTLIERS = 2000, 0.01, 0.005  # points a square metre, m, and the share that is anywhere in the room
 COUCH = [((2.51, 0.22), (1.03, 1.98))]  # the middle and the size of each place, in the file's frame
 GATES = [((-1.95, -4.85), (1.5, 0.9))]
 CHAIRS = [((0.07, -0.2), (0.7, 0.7)), ((-0.7, -1.0), (0.7, 0.7))]
@@ -65,33 +62,8 @@ MORE = [
 ]
 
 
-def cloud_of(mesh: Mesh, rng: np.random.Generator) -> Floats:
-    surface = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
-    points = trimesh.sample.sample_surface(surface, int(surface.area * DENSITY), seed=int(rng.integers(2**31)))[0]
-    strays = rng.uniform(*mesh.bounds, (int(OUTLIERS * len(points)), 3))
-    return np.vstack([points + rng.normal(0, NOISE, points.shape), strays])
-
-
-def open_room(room: str, form: str, seed: int) -> tuple[Any, Mesh, Floats]:
-    """In a new scene: the scan's object, the room's mesh there, and the transform that took it there."""
-    rng, mesh = np.random.default_rng(seed), read_scan(_file(room, ".ply")).mesh
-    move = upright(np.append(rng.uniform(-3, 3, 2), 0), rng.uniform(-np.pi, np.pi)) if seed else np.eye(4)
-    points = cloud_of(mesh, rng) if form == "cloud" else mesh.vertices
-    moved = to_world(move, points)
-    written = trimesh.PointCloud(moved) if form == "cloud" else trimesh.Trimesh(moved, mesh.faces, process=False)
-    empty_scene()
-    with tempfile.TemporaryDirectory() as scratch:
-        written.export(f"{scratch}/{room}.ply")
-        scan: Any = pigraph.import_scan(f"{scratch}/{room}.ply").objects[0]
-    some = np.linspace(0, len(points) - 1, 50).astype(int).tolist()
-    landed = np.array([(*scan.data.vertices[number].co, 1) for number in some])
-    move = np.linalg.lstsq(np.c_[points[some], np.ones(len(some))], landed, rcond=None)[0].T
-    return scan, Mesh(to_world(move, mesh.vertices), mesh.faces), move
-
-
 def misplaced(case: Case, move: Floats, shot: Shot) -> list[str]:
-    people: Any = [beat.person for beat in pigraph.beats()]
-    hips = to_local(move, np.array([person.matrix_world @ person.pose.bones["pelvis"].head for person in people]))
+    hips = to_local(move, np.array([hips_of(beat.person) for beat in pigraph.beats()]))
     found = ["not on the seat" for hip in hips if case.places and not _is_in(hip, case.places)]
     boxes = json.loads(path.read_text("utf-8")) if (path := _file(case.room, ".boxes.json")).exists() else []
     for box in (box for box in boxes if box["label"] == "TABLE"):
@@ -112,22 +84,18 @@ def _file(room: str, suffix: str) -> Path:
 
 def run(shots: Shots, case: Case, form: str, seed: int) -> tuple[Shot, Shot]:
     """The first snapshot in the room, which is judged, and a later one in its place."""
-    scan, mesh, move = open_room(case.room, form, seed)
+    scan, mesh, move = open_scan(read_scan(_file(case.room, ".ply")).mesh, form == "cloud", seed)
     first = shots.add(case.spec, seed, fitted=form == "fitted")
     later = first
     if first.seconds is not None:
-        wrong, name = misplaced(case, move, first), scan.name
+        wrong = misplaced(case, move, first)
         with tempfile.TemporaryDirectory() as scratch:
             bpy.ops.wm.save_as_mainfile(filepath=f"{scratch}/first.blend", copy=True)
             for beat in pigraph.beats():
                 pigraph.remove(beat.person)
             later = shots.add(case.spec, seed + 1, fitted=form == "fitted")
             bpy.ops.wm.open_mainfile(filepath=f"{scratch}/first.blend")
-        if form == "cloud":
-            scan = bpy.data.objects[name]
-            scan.modifiers.clear()
-            scan.data = build_mesh(name, mesh, None)
-        first = replace(first, faults=wrong + faults(case.spec, scan=True))
+        first = replace(first, faults=wrong + judge_scan(case.spec, scan, mesh))
     shots.show(f"{case.room}, {form}: {case.spec} (seed {seed})", first)
     return first, later
 

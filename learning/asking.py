@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .beat import Beat, draws
 from .catalog.library import Catalog
-from .geometry.room import Room
+from .geometry.room import FLOOR, Room
 from .model import Model
 from .pigraphs.choices import free_kinds
 from .pigraphs.compose import composed
@@ -17,13 +17,21 @@ from .starter import starter_model
 def of_a_verb(verb: str, model: Model | None) -> list[PiGraph]:
     """Those of the verb by itself with each of its objects: the model's, or else the starter's.
 
-    If some of those are seats, the rest are left out: one can sit on a table or the floor, but would not look there.
+    Only objects of the sort that it was most often seen with count: one can stand on a chair or sit on a table, but
+    would not look for a place there.
     """
     for source in (*filter(None, [model]), starter_model()):
         found = [each for each in source.pigraphs.values() if {action.verb for action in each.actions} == {verb}]
-        if found := [each for each in found if is_seat(each.actions[0].noun)] or found:
-            return found
+        if found:
+            usual = _sort(max(found, key=lambda each: each.ranges))
+            return [each for each in found if _sort(each) == usual]
     return []
+
+
+def _sort(pigraph: PiGraph) -> tuple[bool, bool]:
+    """Whether its object is a seat, the floor, or neither."""
+    noun = pigraph.actions[0].noun
+    return is_seat(noun), noun == FLOOR
 
 
 def of_a_beat(beat: Beat, room: Room, model: Model | None) -> tuple[PiGraph, list[str]]:
