@@ -23,7 +23,7 @@ DENSITY, NOISE, OUTLIERS = 2000, 0.01, 0.005  # points a square metre, m, and th
 def cloud_of(mesh: Mesh, rng: np.random.Generator) -> Floats:
     surface = trimesh.Trimesh(mesh.vertices, mesh.faces, process=False)
     points = trimesh.sample.sample_surface(surface, int(surface.area * DENSITY), seed=int(rng.integers(2**31)))[0]
-    strays = rng.uniform(*mesh.bounds, (int(OUTLIERS * len(points)), 3))
+    strays = rng.uniform(mesh.bounds[0], mesh.bounds[1], (int(OUTLIERS * len(points)), 3))
     return np.vstack([points + rng.normal(0, NOISE, points.shape), strays])
 
 
