@@ -31,8 +31,9 @@ from pigraph.pigraph_addon.meshes import build_mesh
 
 from .judged import Tally, empty_scene, faults
 from .outside import outside_folder
+from .recognition import show_recognition
 from .sitting import Sitter
-from .sweet_home import sweet_home_seats
+from .sweet_home import sweet_home_models, sweet_home_seats
 
 SEATS = ("chair", "stool", "armchair", "couch", "bench", "bed")
 SEAT, TABLE = "Cube.014", "Cube.027"
@@ -64,10 +65,11 @@ class Outcome:
     along: float = np.nan
 
 
-def data_furniture() -> list[Part]:
+def data_furniture(every: bool = False) -> list[Part]:
+    """The seats and tables, or every model."""
     folder = outside_folder("PIGRAPH_TEST_DATA") / "furniture"
     with (folder / "index.csv").open(encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["category"] in (*SEATS, "table")]
+        rows = [row for row in csv.DictReader(file) if every or row["category"] in (*SEATS, "table")]
     return [Part(Path(row["file"]).stem, read_scan(folder / row["file"]).mesh, row["category"]) for row in rows]
 
 
@@ -171,16 +173,20 @@ def main() -> None:
     parser.add_argument("--sweet-home", action="store_true", help="the seats of Debian's sweethome3d-furniture")
     parser.add_argument("--labelled", action="store_true", help="give each piece its category and front beforehand")
     parser.add_argument("--tables", action="store_true", help="only chairs, each drawn up to a table")
+    parser.add_argument("--recognition", action="store_true", help="stage no one: which models are taken for seats")
     parser.add_argument("--bodies", nargs="+", default=["man", "woman", "girl"], metavar="BODY")
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--seeds", type=int, default=1, help="how many for each piece and body")
     parser.add_argument("--only", type=re.compile, default="", metavar="PATTERN", help="of the pieces' names")
     arguments, tally, outcomes = parser.parse_args(), Tally(), {}
+    seeds = range(arguments.seed, arguments.seed + arguments.seeds)
+    if arguments.recognition:
+        models = sweet_home_models() if arguments.sweet_home else data_furniture(every=True)
+        show_recognition((model for model in models if arguments.only.search(model.name)), seeds)
+        return
     listed = sweet_home_seats() if arguments.sweet_home else data_furniture()
     listed = [piece for piece in listed if arguments.only.search(piece.name)]
-    for case in cases(
-        listed, arguments.bodies, range(arguments.seed, arguments.seed + arguments.seeds), arguments.tables
-    ):
+    for case in cases(listed, arguments.bodies, seeds, arguments.tables):
         outcomes[case] = run(case, arguments.labelled)
         tally.add(f"{case.verb}-{case.piece.category}", str(case), outcomes[case].faults)
     if not outcomes:

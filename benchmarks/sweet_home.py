@@ -33,6 +33,11 @@ def is_seat(entry: Entry) -> bool:
     return entry.category in SEATS and entry.name not in LEFT_OUT
 
 
+def is_no_seat(entry: Entry) -> bool:
+    """What is left out is neither."""
+    return entry.category not in SEATS
+
+
 def bare_part(entry: Entry) -> Part:
     """Standing on z = 0 and facing -Y, with no labels and no look. Its name is unique."""
     mesh = read_sweet_home(entry).mesh
@@ -43,3 +48,8 @@ def bare_part(entry: Entry) -> Part:
 
 def sweet_home_seats(folder: Path | None = None) -> list[Part]:
     return [bare_part(entry) for entry in sweet_home_entries(folder) if is_seat(entry)]
+
+
+def sweet_home_models(folder: Path | None = None) -> Iterator[Part]:
+    """The seats, and all that is none."""
+    return (bare_part(entry) for entry in sweet_home_entries(folder) if is_seat(entry) or is_no_seat(entry))

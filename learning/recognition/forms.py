@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from ..arrays import Bools, Floats
 from ..geometry.boxes import upright_boxes
@@ -24,6 +25,8 @@ WALL, ANOTHER = np.inf, np.nan  # the heights of a wall, and of the top of anoth
 RIM = 0.05  # m round a piece of furniture that belong to it
 FOR_ONE, ASKEW = 1.0, np.radians(20)  # m across a top, and between its axes and a plane of symmetry
 LONG = 1.5  # times as long as wide: the box of such a top shows its axes
+FOR_TWO, CORNER = 1.4, 0.7  # m across a top, and the share of its box under which it may turn a corner
+STRAIGHT = 0.4  # the share of an outline that runs along two axes, from which it shows them
 SQUARE = 0.13  # the fourth moment from which its corners show them: zero for a disc, and 0.43 for a square
 
 
@@ -99,6 +102,10 @@ def _axes(top: Top, relief: Relief, heights: Floats) -> tuple[Floats, Floats]:
     points = np.c_[relief.centres(top.cells), np.zeros(len(top.cells))]
     (middle,), (size,), (heading,) = upright_boxes(points, np.zeros(len(points), np.intp))
     size = size[:2] + relief.cell
+    bent = size.max() > FOR_TWO and len(points) * relief.cell**2 < CORNER * size.prod()
+    if bent and (along := _along_the_edges(top)) is not None:
+        local = to_local(turned := upright(middle, along), points)
+        return turned @ upright((local.min(axis=0) + local.max(axis=0)) / 2, 0.0), np.ptp(local, axis=0)[:2]
     if size.max() > LONG * size.min():
         return upright(middle, heading), size
     corners = ((points - points.mean(axis=0)) @ (1, 1j, 0)) ** 4
@@ -106,6 +113,15 @@ def _axes(top: Top, relief: Relief, heights: Floats) -> tuple[Floats, Floats]:
     if abs(corners.mean()) < SQUARE * np.abs(corners).mean():
         frame = upright(middle, _away_from_the_back(top, relief, heights, frame, size.max() / 2))
     return frame, np.ptp(to_local(frame, points), axis=0)[:2] + relief.cell
+
+
+def _along_the_edges(top: Top) -> float | None:
+    """The heading of its outline, if that runs mostly two ways. The least box of a corner couch lies aslant."""
+    inside = np.zeros(np.ptp(top.cells, axis=0) + 1)
+    inside[tuple((top.cells - top.cells.min(axis=0)).T)] = 1
+    x, y = np.gradient(ndimage.gaussian_filter(np.pad(inside, 8), 2))
+    ways = (np.hypot(x, y) * np.exp(4j * np.arctan2(y, x))).sum() / np.hypot(x, y).sum()
+    return float(np.angle(ways) / 4) if abs(ways) > STRAIGHT else None
 
 
 def _away_from_the_back(top: Top, relief: Relief, heights: Floats, frame: Floats, radius: float) -> float:

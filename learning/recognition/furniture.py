@@ -13,7 +13,8 @@ from ..geometry.mesh import Mesh
 from ..geometry.relief import HEADROOM, relief_of
 from ..geometry.transforms import to_local
 from .forms import ANOTHER, WALL, Form, forms_of, sight_of
-from .shapes import TOPPED, guesses
+from .profiles import profiles_of
+from .shapes import PROFILED, TOPPED, guesses
 from .symmetry import mirror_of
 from .tops import Top, bridged, tops_of
 
@@ -23,6 +24,8 @@ SURE = 0.13  # square metres; a smaller top in a room may be any fragment
 NEIGHBOURS = 1.0  # m
 KNEES = 0.15  # m between a seat and the table over it
 LOPSIDED = 1.5  # the logarithm of the odds against a front from which a symmetric piece is not so
+PLAIN, MOST = 0.75, 0.6  # odds, and the share of an object in its box, from which a top says what the object is
+RECLINING = 0.45  # the odds from which its profile does otherwise
 TIE = 0.02  # of two sides that are equally likely fronts, that wins which is wider and has more behind it
 
 
@@ -55,7 +58,7 @@ def furniture_in(mesh: Mesh, in_a_room: bool, ceiling: float = HEADROOM) -> list
         wall = ndimage.binary_dilation(heights > ceiling - PLASTER, iterations=round(PLASTER / relief.cell) + 1)
         heights[wall] = WALL
 
-    mirror = None if in_a_room or not tops else mirror_of(relief.points)
+    mirror = None if in_a_room else mirror_of(relief.points)
 
     def seen(top: Top, taken: Sequence[Found] = ()) -> Found | None:
         sight = sight_of(top, relief, heights, [table for table in tables if table.level > top.level], mirror)
@@ -73,7 +76,15 @@ def furniture_in(mesh: Mesh, in_a_room: bool, ceiling: float = HEADROOM) -> list
             continue
         if again := seen(top, near) if near else found:
             kept.append(again)
+    if mirror and all(each.odds < PLAIN or not _is_most(each, relief.points) for each in kept):
+        sides = [Found(form, guesses(PROFILED, form.measures)) for form in profiles_of(relief, heights, mirror)]
+        if whole := [side for side in sides if side.guesses and side.odds > RECLINING]:
+            return [max(whole, key=lambda side: side.odds)]
     return sorted(kept, key=lambda each: -each.odds)
+
+
+def _is_most(found: Found, points: Floats) -> bool:
+    return bool(found.holds(points).mean() > MOST)
 
 
 def _is_on(found: Found, other: Found, in_a_room: bool) -> bool:

@@ -17,17 +17,20 @@ from ..geometry.scenery import world_bounds
 from ..geometry.transforms import to_world, upright
 from .boxed import boxed
 from .carving import carved, in_frame
-from .furniture import TABLE_HIGH, Found, furniture_in
+from .furniture import PLAIN, TABLE_HIGH, Found, furniture_in
 from .shapes import is_seat
 from .tops import LOWEST, NARROWEST
+from .wholes import as_a_whole
 
 STANDING = 0.12  # m above the floor, within which an object stands on it
 LARGEST = 4.5  # m; a longer object is a room or a piece of one
 TOUCHING = 0.02  # m between the boxes of the pieces of one thing
 SURE = 0.4  # of a guess that is taken before looking at what the object touches
 MOST_OF_IT = 0.6  # of an object's surface, which lies in the box of the piece that it belongs to
+A_SET = 0.5  # of the surface of an object, which must be furniture for it to be cut up
 LOOSELY = 0.06  # m round that box
 UNDER_A_BUNK = 0.95  # m; the ceiling of a second look
+LOFT, RAILED = (1.5, 2.3), 0.75  # m: the heights of a loft bed, and of one with rails that stands on the floor
 DECIMALS = 4  # of a transform; rounded, it stays the same when everything is moved
 
 
@@ -72,8 +75,9 @@ def _alone(thing: Placed, things: Sequence[Placed], floor: float) -> Iterator[Kn
     frame, part = _on_the_floor([thing], floor)
     small = np.ptp(part.mesh.bounds, axis=0).max() < LARGEST
     found = _found(part) if small else []
-    if not small or (len(found) > 1 and found[1].odds > SURE and _share(found[0], part.mesh) < MOST_OF_IT):
-        if any(piece.part.guesses for piece in carved(part)):
+    if not small or _is_a_set(part, found):
+        known = sum(_area(piece.part.mesh) for piece in carved(part) if piece.part.category)
+        if any(piece.part.guesses for piece in carved(part)) and (not small or known > A_SET * _area(part.mesh)):
             yield from (
                 Known(_moved(piece, frame, f"{thing.part.name}/{piece.part.name}"), (thing.part.name,))
                 for piece in carved(part)
@@ -87,7 +91,16 @@ def _alone(thing: Placed, things: Sequence[Placed], floor: float) -> Iterator[Kn
                 if seat and t is not thing and _overlap(world_bounds(t), world_bounds(thing)[None], LOOSELY)[0]
             ]
             members = [thing, *(t for t in near if _share(found[0], _in(frame, t)) > MOST_OF_IT)]
-            yield _as(members, (_found(_on_the_floor(members, floor)[1]) or found)[0], frame)
+            yield from _as(members, (_found(_on_the_floor(members, floor)[1]) or found)[0], frame)
+
+
+def _is_a_set(part: Part, found: list[Found]) -> bool:
+    """Of several pieces. The backs of chairs that are drawn up to a table look like parts of it."""
+    if len(found) > 1 and found[1].odds > SURE and _share(found[0], part.mesh) < MOST_OF_IT:
+        return True
+    table = bool(found) and not is_seat(found[0].noun) and found[0].form.measures["level"] > TABLE_HIGH
+    pieces = _found_apart(part) if table else []
+    return len(pieces) > 1 and any(is_seat(p.noun) and p.odds > PLAIN and p.form.measures["back"] > 0 for p in pieces)
 
 
 def _together(group: list[Placed], floor: float) -> Iterator[Known]:
@@ -97,9 +110,9 @@ def _together(group: list[Placed], floor: float) -> Iterator[Known]:
         found = _found_apart(part)
     for each in found:
         members = [thing for thing in group if len(group) == 1 or _share(each, _in(frame, thing)) > MOST_OF_IT]
-        if members:
+        for known in _as(members, each, frame) if members else ():
             group = [thing for thing in group if thing not in members]
-            yield _as(members, each, frame)
+            yield known
 
 
 @by_content(maxsize=1024)
@@ -107,8 +120,18 @@ def _found(part: Part) -> list[Found]:
     found = furniture_in(part.mesh, in_a_room=False)
     if (not found or found[0].odds < SURE) and part.mesh.bounds[1, 2] > UNDER_A_BUNK + STANDING:
         below = furniture_in(part.mesh, in_a_room=False, ceiling=UNDER_A_BUNK)
-        return [each for each in below if is_seat(each.noun) and each.odds > SURE] or found
-    return found
+        found = [each for each in below if is_seat(each.noun) and each.odds > SURE] or found
+    return found if found and is_seat(found[0].noun) else _loft_bed(part.mesh) or found
+
+
+def _loft_bed(mesh: Mesh) -> list[Found]:
+    """It is a railed bed, once the floor is raised to it. What stands under it is part of it."""
+    if not LOFT[0] < mesh.bounds[1, 2] < LOFT[1] or np.ptp(mesh.bounds, axis=0)[:2].min() < UNDER_A_BUNK:
+        return []
+    lift = np.array([0, 0, mesh.bounds[1, 2] - RAILED])
+    beds = (each for each in furniture_in(Mesh(mesh.vertices - lift, mesh.faces), False) if each.noun == "bed")
+    railed = [each for each in beds if each.odds > SURE and each.form.measures["arms"] > 0.5]
+    return [replace(each, form=replace(each.form, box=each.form.box + np.outer((0, 1), lift))) for each in railed[:1]]
 
 
 @by_content(maxsize=256)
@@ -130,12 +153,12 @@ def _boxed(part: Part) -> tuple[Floats, dict[str, float], bool]:
     return boxed(part.mesh)
 
 
-def _as(members: Sequence[Placed], found: Found, frame: Floats) -> Known:
-    """The members as one part. `frame` is the one that they were measured in."""
-    part = Part(members[0].part.name, _joined(frame, members), found.noun, guesses=found.guesses)
-    return Known(
-        _moved(in_frame(part, found.form.frame), frame, part.name), tuple(thing.part.name for thing in members)
-    )
+def _as(members: Sequence[Placed], found: Found, frame: Floats) -> Iterator[Known]:
+    """The members as one part, unless together they are no such thing. `frame` is the one they were measured in."""
+    part = Part(members[0].part.name, _joined(frame, members))
+    if whole := as_a_whole(found, part):
+        thing = in_frame(Part(part.name, part.mesh, whole.noun, guesses=whole.guesses), whole.form.frame)
+        yield Known(_moved(thing, frame, part.name), tuple(member.part.name for member in members))
 
 
 def _moved(thing: Placed, frame: Floats, name: str) -> Placed:
@@ -160,6 +183,10 @@ def _joined(frame: Floats, things: Sequence[Placed]) -> Mesh:
 def _share(found: Found, mesh: Mesh) -> float:
     areas = np.linalg.norm(mesh.face_vectors, axis=1)
     return float(areas @ found.holds(mesh.vertices[mesh.faces], LOOSELY).mean(axis=1) / max(areas.sum(), 1e-12))
+
+
+def _area(mesh: Mesh) -> float:
+    return float(np.linalg.norm(mesh.face_vectors, axis=1).sum())
 
 
 def _overlap(box: Floats, boxes: Floats, gap: float) -> Bools:

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-TOPPED, BOXED = "topped", "boxed"
+TOPPED, PROFILED, WHOLE, BOXED = "topped", "profiled", "whole", "boxed"
 POSSIBLE = 0.04  # a guess below this, 2.5 standard deviations off, is none
+SEATLIKE = 0.3  # a whole object that is less like any seat is none
 CLOSE = 0.7  # of the best guess. What is far more like a table than a seat is no seat at all, and the other way round
 
 
@@ -44,3 +45,11 @@ def _likelihood(shape: Mapping[str, Any], measures: Mapping[str, float]) -> floa
     ranges = [(measures[name], *bounds) for name, bounds in shape.items() if isinstance(bounds, list)]
     misses = [max(low - value, value - high, 0) / spread for value, low, high, spread in ranges]
     return float(shape.get("usual", 1.0) * np.exp(-np.square(misses).sum() / 2))
+
+
+def borne_out(guessed: Mapping[str, float], measures: Mapping[str, float]) -> dict[str, float]:
+    """The guesses from a top, weighed by the measures of the whole object. A faint likeness to a seat is none."""
+    odds = {noun: each * _likelihood(_shapes()[WHOLE].get(noun, {}), measures) for noun, each in guessed.items()}
+    nouns = sorted(odds, key=lambda noun: -odds[noun])
+    best = max((odds[noun] for noun in nouns if is_seat(noun)), default=0.0)
+    return {noun: odds[noun] for noun in nouns if odds[noun] >= POSSIBLE and (best >= SEATLIKE or not is_seat(noun))}
