@@ -9,7 +9,7 @@ import trimesh
 from pigraph.learning.beat import Beat
 from pigraph.learning.body.builtin import builtin
 from pigraph.learning.catalog.library import Catalog
-from pigraph.learning.geometry.mesh import Mesh
+from pigraph.learning.geometry.mesh import Mesh, joined
 from pigraph.learning.geometry.room import Part, Placed, Room
 from pigraph.learning.geometry.transforms import to_local, to_world, upright
 from pigraph.learning.language.spec import parse
@@ -18,6 +18,7 @@ from pigraph.learning.staging import stage
 from pigraph.tests.staged import height_over, joint, seat_gap, skin
 
 PLACE = upright(np.array([1.5, -2.0, 0]), 0.7)
+BACKREST = ((0, 0.32), (0.6, 0.92), (0.6, 0.32))  # y and z of a wedge
 
 
 def blocks(category, *boxes):
@@ -106,3 +107,24 @@ def test_slats_bear_as_one_and_rails_and_the_desk_under_a_loft_bed_do_not():
     np.testing.assert_allclose(points[:, 2], 0.43, atol=0.015)
     loft = blocks("bed", (-0.5, 0.5, -1, 1, 1.5, 1.7), (-0.5, 0.05, -1, 1, 0.7, 0.74)).part
     assert bearing_points(loft, 0.35)[:, 2].min() > 1.6
+
+
+def test_a_lounger_is_lain_back_on_with_the_legs_up():
+    lounger = blocks("chair", (-0.33, 0.33, -1.3, 0, 0, 0.32))
+    back = trimesh.convex.convex_hull(np.array([(x, y, z) for x in (-0.33, 0.33) for y, z in BACKREST]))
+    mesh = joined([lounger.part.mesh, Mesh(np.array(back.vertices), np.array(back.faces))])
+    sitters = [posed("sit-chair", replace(lounger, part=Part("chair", mesh, "chair")), seed=seed) for seed in range(4)]
+    far_back = [sitter for sitter in sitters if abs(at(sitter)[1]) < 0.25]  # someone may sit up on its end
+    assert len(far_back) > 2
+    for sitter in far_back:
+        _, behind, above = at(sitter, "neck_01") - at(sitter)
+        assert 30 < np.degrees(np.arctan2(behind, above)) < 55
+        assert at(sitter, "foot_l")[2] > 0.32
+
+
+def test_a_bench_whose_model_faces_along_it_is_sat_on_from_its_long_side():
+    bench = blocks("bench", (-0.2, 0.2, -1, 1, 0, 0.44))
+    for seed in range(2):
+        sitter = posed("sit-bench", bench, seed=seed)
+        aside, along, _ = np.abs(at(sitter, "calf_l") + at(sitter, "calf_r") - 2 * at(sitter))
+        assert aside > 3 * along

@@ -20,6 +20,7 @@ from .pigraph import PiGraph
 from .place_prior import nearest_level
 from .placement import Placement, place
 from .posture import Posture
+from .recliners import laid_back, recline_for
 from .rests import backs, hanging_legs
 from .roles import needs
 from .scores import proportion_score, score
@@ -31,6 +32,7 @@ SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
 FAIR_PLACE = 16.0  # a placement cost that is solved at once, without placing further postures
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
 SITTING_BACK = 1.6  # the gain of leaning back on a seat that is there, which makes up for its fitting less often
+RECLINING = 9.0  # in its place, where the back slopes: no one perches on the end of a deck chair
 ROVING, ROVING_SHARES = (("l", "r"), ("l",), ("r",), ()), (0.5, 0.12, 0.12, 0.26)  # of the takes
 
 
@@ -65,7 +67,7 @@ def _log_odds(request: Request, posture: Posture) -> float:
     if (noun := posture.carrier) in request.setting.things:
         misses += nearest_level(request.setting.things[noun], posture, request.setting.room.floor)[1]
         at_ease = backs(posture) and hanging_legs(posture) and not posture.works_at_something
-        misses -= SITTING_BACK * bool(at_ease)
+        misses -= (RECLINING if recline_for(posture, request.setting) else SITTING_BACK) * bool(at_ease)
     elif noun in request.setting.named and noun != FLOOR and (part := request.supply.model(noun)):
         misses += nearest_level(Placed(part), posture, 0.0)[1]
     return float(np.log(posture.weight)) + proportion_score(request.character, posture) - misses / 2
@@ -75,7 +77,7 @@ def candidates(request: Request, postures: list[Posture], rng: np.random.Generat
     """The best first. One that finds a fair place comes at once, so that the rest may never be placed."""
     waiting: list[Candidate] = []
     for rank, learned in enumerate(postures):
-        posture = varied(request, learned, rng)
+        posture = laid_back(request.character, varied(request, learned, rng), request.setting)
         if candidate := placed(request.character, posture, request.setting, request.supply, rng, wide):
             if backs(posture):
                 posture, placement = sat_back(request.character, posture, candidate.setting, candidate.placement, rng)

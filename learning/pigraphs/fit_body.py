@@ -30,6 +30,7 @@ from .gaze import eyeline, gaze_goal, turn_head
 from .lead import led_to_things, on_the_elbows, reaching_joints
 from .posture import Contact, Posture
 from .rails import pierced
+from .recliners import recline_for
 from .rests import backs, flat_side, hanging_legs, is_asked, on_a_rung, reaches_floor, rest_on_object, wanted
 from .setting import Setting
 
@@ -53,6 +54,7 @@ NEARLY = {
 }  # m of gap after the gentle pull, where it differs from:
 NEAR_ENOUGH = 0.035
 FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes down from further
+SINKING = 0.12  # m, likewise, for a back over a backrest that reclines
 UNBORNE = 60.0  # the cost of leaving it in the air all the same
 SLACK, EXTRA_PROBES = 0.005, 16  # where the skin itself sinks in by more metres, it gets that many probes more
 STAY = 22.0  # per metre that the pelvis slides from the place that was found
@@ -150,7 +152,7 @@ def _tips_back(contact: Contact, rests: dict[Contact, Rest], posed: Posed, postu
     if contact.target == FLOOR and backs(posture):
         reaches = reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)
         return not reaches and rests[contact].gap(posed) > NEAR_ENOUGH
-    if contact.region != "chest" or contact not in backs(posture):
+    if contact.region != "chest" or contact not in backs(posture) or recline_for(posture, setting):
         return False
     gaps = [rests[back].gap(posed) for back in backs(posture) if back.region == "waist" and back in rests]
     return bool(gaps) and rests[contact].gap(posed) > min(gaps) + NEARLY["chest"]
@@ -160,6 +162,8 @@ def _nearly(rest: Rest, contact: Contact, posed: Posed, posture: Posture, settin
     toes = regions.kind(contact.region) == "toes" and contact.target == FLOOR
     if on_a_rung(contact, posture):
         return False  # where this seat has its own is looked up
+    if contact in backs(posture) and recline_for(posture, setting):
+        return rest.gap(posed) < SINKING
     if _falls(contact, posture) or (toes and reaches_floor(posed.character, posed.pose.root[2] - setting.room.floor)):
         return rest.gap(posed) < FALLING
     return rest.gap(posed) < NEARLY.get(regions.kind(contact.region), NEAR_ENOUGH)

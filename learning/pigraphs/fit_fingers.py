@@ -22,6 +22,7 @@ from .rests import flat_side
 
 DRAPED = 1.25  # of the relaxed curl: fingers hang this bent from a palm that is down
 STEADY_WRIST = 0.4  # of its spread, while the fingers come down
+LIMP_WRIST = np.radians(26)  # by which a hand hangs over the end of what its forearm lies on
 UNDER = 0.2  # the least upward share of the normal of what a fingertip lies on
 FINGER_REACH, FINGER_PRESS = 0.06, 70.0  # m within which a fingertip comes down, and its weight per metre
 
@@ -35,7 +36,10 @@ def lower_fingers(arm: Arm, posed: Posed, made: tuple[Contact, ...]) -> Posed:
         # Fingers that were seen flat were held so by a surface, which need not be under them here.
         wish = np.where(np.abs(wish) > np.abs(DRAPED * RELAXED), wish, DRAPED * RELAXED)
     spreads = arm.posture.spreads * np.where(fingers, 1, STEADY_WRIST)[:, None]
-    goals = [StayNear(np.where(fingers[:, None], wish, posed.pose.angles), spreads)]
+    angles = np.where(fingers[:, None], wish, posed.pose.angles)
+    if made and all(regions.kind(c.region) == "forearm" and c.bears and not c.own for c in made):
+        angles[joints.INDEX[f"hand_{arm.side}"], 1] = LIMP_WRIST * (1 if arm.side == "l" else -1)
+    goals = [StayNear(angles, spreads)]
     resting = palm or any(regions.kind(contact.region) == "forearm" for contact in made)
     tips = _fingertips(arm, posed) if resting else []
     return solve(character, posed.pose, [*goals, *tips, *arm.collisions(character, "hand")], freedom, steps=6)[0]

@@ -24,6 +24,7 @@ from .clearance import crowding, limb_changes, limb_costs, overhang
 from .contours import off_the_pillow, wrong_depth
 from .place_prior import learned_heading, looking_away, off_level, out_of_reach, unlikeness
 from .posture import Posture
+from .recliners import off_the_hollow
 from .rests import hanging_legs, is_seated
 from .search import PATCH, Search
 from .setting import Setting
@@ -43,6 +44,7 @@ SAME_DEPTH = 3.0  # the cost of each better place at one depth, in choosing thos
 FAR = 30.0  # the cost of each metre from the point that the person is to be near, in choosing a side
 ONE_PERSON = 0.85  # m; a support that is wider both ways can be sat on from any side
 OBLONG = 1.3  # a support's length over its width, past which no one lies across it
+BENCH, ALIKE = 2.0, 0.08  # likewise for sitting on its end, if its ends are within these metres in height
 PLUMB = np.cos(np.radians(10))  # of a support that stands upright
 TURNED = 4.0  # the cost of not facing the learned way
 
@@ -90,8 +92,17 @@ def _sides(search: Search, wide: bool) -> dict[int, float]:
         lengthwise, crosswise = (across, along) if x > y else (along, across)
         if crosswise > OBLONG * lengthwise and lengthwise < 2 * search.character.skeleton.leg_length:
             return {1: 0.0, 3: 0.0} | ({0: TURNED, 2: TURNED} if wide else {})  # a day bed's front is its long side
+    if hanging_legs(search.posture) and across < ONE_PERSON and along > BENCH * across and _ends_alike(search, support):
+        return {1: 0.0, 3: 0.0} | ({0: TURNED, 2: TURNED} if wide else {})  # a bench whose model faces along it
     roomy = search.setting.near is not None and min(across, along) > ONE_PERSON and hanging_legs(search.posture)
     return {quarter: TURNED * bool(quarter) for quarter in range(4 if wide or roomy else 1)}
+
+
+def _ends_alike(search: Search, support: Placed) -> bool:
+    """Whether it is as high before the person as behind them, as a lounger is not."""
+    _, along, heights = (to_world(support.transform, support.part.mesh.vertices) @ about_z(search.heading)).T
+    low, high = along.min() + np.ptp(along) * np.array([0.25, 0.75])
+    return bool(abs(heights[along <= low].max() - heights[along >= high].max()) < ALIKE)
 
 
 def _far(placement: Placement, setting: Setting) -> float:
@@ -124,7 +135,9 @@ def _best(search: Search, noun: str, whim: Floats, wide: bool, shared: bool) -> 
     wish = place_along(search, noun, grounds, whim[0])
     prior, sideways = unlikeness(search, noun, grounds - footing, np.clip(whim, -WHIM, WHIM), wish)
     prior = prior + out_of_reach(search, grounds - footing)
-    if search.support:
+    if (sliding := off_the_hollow(search.posture, search.setting, grounds)) is not None:
+        prior = sideways + sliding
+    elif search.support:
         prior += off_level(grounds[:, 2] + give_of(search.support), search.posture, search.setting.room.floor)
         prior += off_the_pillow(search, grounds - footing, grounds[:, 2])
     hints = wrong_depth(search, grounds - footing, grounds[:, 2])

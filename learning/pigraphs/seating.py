@@ -19,6 +19,7 @@ from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_world
 from .placement import Placement, place
 from .posture import Contact, Posture
+from .recliners import recline_for
 from .rests import backs, hanging_legs, is_asked, is_seated, reaches_floor, rest_on_object
 from .setting import Setting
 
@@ -71,8 +72,9 @@ def _lounging(
     if any(is_asked(contact, posture, setting) for contact in _of_legs(posture)):
         return None
     length = _seat_length(setting.things[posture.carrier], placement.pose) / character.skeleton.leg_length
+    recline = recline_for(posture, setting)
     for borne in ("heel",) if _is_low(character, placement, setting) else ("calf", "heel"):
-        out = _legs_out(posture, borne)
+        out = _legs_out(posture, borne, recline.rise if recline else 0.0)
         other = place(character, out, setting, rng) if length > LONG_ENOUGH[borne] else None
         if other is None or other.cost + LEGS_UP > placement.cost:
             break
@@ -105,9 +107,11 @@ def _is_low(character: Character, placement: Placement, setting: Setting) -> boo
     return bool(reaches_floor(character, placement.pose.root[2] - setting.room.floor))
 
 
-def _legs_out(posture: Posture, borne: str) -> Posture:
+def _legs_out(posture: Posture, borne: str, rise: float) -> Posture:
+    """With the knees over a seat that rises towards them."""
     angles, legs = np.where(LEGS[:, None], OUT, posture.angles), _of_legs(posture)
-    angles[joints.named("thigh"), 0] -= posture.angles[0, 0]
+    angles[joints.named("thigh"), 0] -= posture.angles[0, 0] + rise
+    angles[joints.named("calf"), 0] += rise
     contacts = [contact for contact in posture.contacts if contact not in legs]
     contacts += [Contact(f"{borne}_{side}", posture.carrier, False, UP, -FORWARD) for side in joints.SIDES]
     manner = posture.manner if len(hanging_legs(posture)) == len(joints.SIDES) else ()  # they are crossed no more
