@@ -26,8 +26,20 @@ class Performance:
 
 
 @dataclass(frozen=True, eq=False)
+class Track:
+    """How one part moves, at the frames of the Take's motions."""
+
+    name: str  # of a part that a performance added, or of one of the room's
+    transforms: (
+        Floats  # (T, 4, 4), in the world or in its parent's frame. They may scale along its axes, even to nothing
+    )
+    parent: str | None = None  # the part of which it is a moving piece
+
+
+@dataclass(frozen=True, eq=False)
 class Take:
     """A snapshot is a Take of one frame."""
 
     performances: tuple[Performance, ...]
     report: tuple[str, ...] = ()  # sentences for the user: what was understood, assumed, borrowed or doubtful
+    tracks: tuple[Track, ...] = ()

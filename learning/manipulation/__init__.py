@@ -1,0 +1,1 @@
+"""An action plot, performed: grasps, the paths of hands and things, and the body that follows them."""
