@@ -9,7 +9,7 @@ from ..geometry.room import Part
 from .fittings import hung, lightswitch, surfaces
 from .furniture import armchair, bed, bookcase, cabinet, chair, coffeetable, couch, counter, desk, lamp, stool, table
 from .pieces import Style, assemble
-from .props import book, bottle, crockery, display, keyboard, laptop, microwave, mouse, notebook, pen, phone
+from .props import book, bottle, crockery, display, fruit, keyboard, laptop, microwave, mouse, notebook, pen, phone
 
 _MAKERS: dict[str, dict[str, Style]] = {
     "chair": chair.STYLES,
@@ -29,6 +29,8 @@ _MAKERS: dict[str, dict[str, Style]] = {
     "cup": crockery.CUPS,
     "bowl": crockery.BOWLS,
     "bottle": bottle.STYLES,
+    "orange": fruit.ORANGES,
+    "banana": fruit.BANANAS,
     "book": book.STYLES,
     "notebook": notebook.STYLES,
     "phone": phone.STYLES,

@@ -63,7 +63,11 @@ CASING = Swatches("casing", {"Charcoal": 0x34363A, "White": 0xE4E4E2, "Grey": 0x
 ALLOY = Swatches("alloy", {"Silver": 0xC9CBCE, "Gunmetal": 0x777A80, "Champagne": 0xCDBFA8}, 0.42, metallic=0.7)
 GLAZE = Swatches("glaze", {"Cream": 0xECE6D8, "Cobalt": 0x3B5686, "Coral": 0xC9694F, "Mint": 0x9DBFAE}, 0.18)
 GLASS = Swatches("glass", {"Green": 0x28502C, "Amber": 0x6B3A12, "Aqua": 0xA9CDD6, "Black": 0x0C0D10}, 0.12)
-DRINK = Swatches("drink", {"Coffee": 0x2E1A0E, "Latte": 0xA97B50, "Tea": 0x86421A, "Orange": 0xEBA02C}, 0.1)
+_DRINKS = {"Coffee": 0x2E1A0E, "Latte": 0xA97B50, "Tea": 0x86421A, "Orange": 0xEBA02C, "Wine": 0x6A1226}
+DRINK = Swatches("drink", _DRINKS, 0.1)
+_CITRUS = {"Orange": 0xEE8318, "Amber": 0xF29A22, "Red": 0xE2661E}
+_BANANA = {"Yellow": 0xEDCB45, "Gold": 0xE5B93A, "Green": 0xC3C548, "Stalk": 0x4A3A20}
+PEEL = Swatches("peel", _CITRUS | _BANANA, 0.45, "skin")
 PAPER = Swatches("paper", {"White": 0xF1F0EB, "Cream": 0xEDE4CD, "Yellow": 0xEFE29A, "Kraft": 0xB38F62}, 0.8)
 INK = Swatches("ink", {"Black": 0x38383C, "Blue": 0x27478F, "Red": 0xB8352F, "Green": 0x2A7A4E}, 0.7)
 _BINDINGS = {"Navy": 0x2B3F5E, "Claret": 0x7E2F33, "Forest": 0x35594A, "Mustard": 0xC79A3B, "Rust": 0xB55F3C}

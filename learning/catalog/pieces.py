@@ -53,11 +53,17 @@ def grounded(vertices: Floats) -> Floats:
 
 def assemble(category: str, made: Iterable[Piece]) -> Part:
     """The pieces as one grounded, labelled and coloured Part."""
+    part = gathered(category, made)
+    return replace(part, mesh=Mesh(grounded(part.mesh.vertices), part.mesh.faces))
+
+
+def gathered(category: str, made: Iterable[Piece]) -> Part:
+    """The pieces as one labelled and coloured Part, where they are."""
     parts = list(made)
     sizes = [len(piece.solid.vertices) for piece in parts]
     starts = np.cumsum([0, *sizes[:-1]])
     mesh = Mesh(
-        grounded(np.vstack([piece.solid.vertices for piece in parts])),
+        np.vstack([piece.solid.vertices for piece in parts]),
         np.vstack([piece.solid.faces + start for piece, start in zip(parts, starts, strict=True)]),
     )
     names = tuple(f"{category}:{piece.label}" for piece in parts if not piece.continued)

@@ -19,6 +19,7 @@ from ..shapes import box, extrusion, lathe
 from ..solid import Point, Solid, joined
 
 THICK = 0.007  # m
+TILT = 0.09  # radians: of a rocker, whose top stands out
 
 
 def _fitted(size: Point, reach: float, face: Material, switch: Solid, material: Material) -> Iterator[Piece]:
@@ -41,7 +42,7 @@ def _fitted(size: Point, reach: float, face: Material, switch: Solid, material: 
 def rocker(rng: np.random.Generator) -> Iterator[Piece]:
     """A wide paddle on a square plate."""
     side, white = rng.uniform(0.08, 0.088), CASING.named("White")
-    paddle = panel((0.5 * side, 0.55 * side, 0.008), 0.0015).turned(x=0.09).at(z=0.001)
+    paddle = panel((0.5 * side, 0.55 * side, 0.008), 0.0015).turned(x=TILT).at(z=0.001)
     return _fitted((side, side), 0.006, white, paddle, shaded(white, "paddle", 0.85))
 
 

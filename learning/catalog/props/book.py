@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Floats
 from ...geometry.mesh import Material
 from ..blocks import blocks, panel, prism
 from ..curves import arc
@@ -25,6 +26,12 @@ from ..solid import Solid, joined
 RAISED = np.radians(12)  # each half of an open book
 GUTTER = 0.024  # m: how far from the spine the pages take to rise
 MARGIN = 0.018  # m
+# Of a book that opens: the thickness of its boards, how far they stand out, and what covers them.
+BINDINGS = {
+    "hardback": (0.0026, 0.003, BINDING),
+    "paperback": (0.0009, 0.0003, BINDING),
+    "leather": (0.0034, 0.0045, LEATHER),
+}
 
 
 def _jacket(rng: np.random.Generator, wide: float, tall: float, board: float) -> Solid:
@@ -84,6 +91,35 @@ def _closed(rng: np.random.Generator, board: float, squares: float, cover: Mater
     block = blocks((wide - squares - 0.003, tall - 2 * squares, thick - board), (0.0015 - squares / 2, 0, thick / 2))
     yield Piece("page", block, PAPER.named("Cream"))
     yield Piece("print", _jacket(rng, wide, tall, board).at(0.002, 0, thick), ink)
+
+
+def halves(rng: np.random.Generator, style: str) -> tuple[list[Piece], list[Piece], Floats]:
+    """A closed book as its lower and its upper half, and the point of the spine about which it opens flat."""
+    board, squares, covers = BINDINGS[style]
+    wide, tall, thick = rng.uniform((0.135, 0.195, 0.021), (0.154, 0.228, 0.031))
+    cover, top, fore = covers.draw(rng), thick / 2 - 5 * FILM, wide - squares
+    leaf = panel((wide, tall, board), board / 3).at(wide / 2, 0, board / 2)
+    spine = blocks((0.001, tall - FILM, thick / 2 - board / 2), (0.0005, 0, thick / 4 + board / 4))
+    rise = [(0.0005 + 0.6 * GUTTER * share, top - 0.002 * (1 - share) ** 2.5) for share in np.linspace(0, 1, 6) ** 1.5]
+    ends = [(-1, False), (1, False), (1, True), (-1, True)]
+    stations = [*rise, (fore - 0.001, top), (fore, top)]
+    block = loft(
+        np.array([[(x, y * (tall / 2 - squares), z if up else board / 2) for y, up in ends] for x, z in stations])
+    )
+    column = fore - MARGIN - 0.8 * GUTTER
+
+    def half(side: int, head: str) -> Iterator[Piece]:
+        """As it lies when the book is open, with the spine at x = 0."""
+        for label, solid, material in (("cover", joined(leaf, spine), cover), ("page", block, PAPER.named("Cream"))):
+            yield Piece(label, solid if side > 0 else solid.mirrored(), material)
+        page = _print(rng, column, tall - 2 * (squares + MARGIN), 0.0064, head)
+        yield from moved(page, lambda solid: solid.at(side * (fore - MARGIN - column / 2), 0, top))
+
+    lower = list(half(1, "none"))
+    upper = list(moved(half(-1, rng.choice(["chapter", "plate"])), lambda solid: solid.turned(y=np.pi).at(z=thick)))
+    upper.append(Piece("print", _jacket(rng, wide, tall, board).at(wide / 2, 0, thick), PAPER.named("Cream")))
+    lower, upper = (list(moved(made, lambda solid: solid.at(-wide / 2))) for made in (lower, upper))
+    return lower, upper, np.array([-wide / 2, 0, (thick + FILM) / 2])
 
 
 def open_hardback(rng: np.random.Generator) -> Iterator[Piece]:

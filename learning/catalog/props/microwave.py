@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...arrays import Floats
 from ...geometry.mesh import Material
 from ..blocks import keycaps, panel, plate
-from ..curves import filleted
+from ..curves import filleted, level, rectangle
 from ..marks import bars, card
 from ..palette import (
     ALLOY,
@@ -20,11 +21,12 @@ from ..palette import (
     shaded,
 )
 from ..pieces import Piece, Style, moved
-from ..shapes import box, lathe, tube
+from ..shapes import box, lathe, loft, tube
 from ..solid import Solid, joined
 
 CONTROLS = 0.115  # m: the width beside the door
 FEET = 0.01  # m
+JAMB = 0.018  # m: by which the door overlaps the chamber
 
 
 def _oven(rng: np.random.Generator, shell: Material, door: Material, radius: float, controls: Solid) -> Iterator[Piece]:
@@ -51,6 +53,33 @@ def _oven(rng: np.random.Generator, shell: Material, door: Material, radius: flo
         Piece("trim", digits, TINT.named("Green")),
     ]
     yield from moved(front, lambda solid: solid.upright().at(z=middle))
+
+
+def hollowed(body: Piece, door: Floats) -> Iterator[Piece]:
+    """The body again, with a lined chamber and a turntable behind the box (2, 3) of its door."""
+    (_, front, foot), (right, back, top) = body.solid.bounds
+    radius, (x, _, z) = door[0, 2] - foot, door.mean(axis=0)
+    wide, _, tall = np.ptp(door, axis=0) - 2 * JAMB
+    deep = back - front - 2 * JAMB
+
+    def ring(inset: float, y: float) -> Floats:
+        return level(
+            rectangle(2 * (right - inset), top - foot - 2 * inset, 1.5 * radius, 5) + np.array([0, (top + foot) / 2]),
+            -y,
+        )
+
+    def mouth(inset: float, y: float) -> Floats:
+        return level(rectangle(wide - 2 * inset, tall - 2 * inset, 0.006, 5) + np.array([x, z]), -y)
+
+    edge = [(0.005, 0.0), (0.003, 0.0), (0.0, 0.003), (0.0, 0.006)]
+    outside = [ring(inset, back - y) for inset, y in edge] + [ring(inset, front + y) for inset, y in edge[::-1]]
+    yield Piece("body", loft(np.array([*outside, mouth(0, front), mouth(0, front + deep)])).upright(), body.material)
+    lining = [(-0.001, deep + 0.001), (-0.001, 0.002), (0.001, 0.002), (0.001, deep - 0.001)]
+    chamber = loft(np.array([mouth(inset, front + y) for inset, y in lining])).upright()
+    yield Piece("lining", chamber, CASING.named("White"))
+    reach = 0.42 * min(wide, deep)
+    dish = lathe([(0.5 * reach, 0), (reach, 0.005), (reach, 0.009), (0.93 * reach, 0.007)])
+    yield Piece("turntable", dish.at(x, front + deep / 2, z - tall / 2), GLASS.named("Aqua"))
 
 
 def _dial(radius: float, y: float) -> Solid:
