@@ -6,16 +6,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..learning.geometry.boxes import upright_boxes
 from ..learning.geometry.floor import LEAST_AREA, floor_height, patches
 from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.room import FLOOR, Placed
 from ..learning.geometry.scan import ZERO_IS_GROUND
 from ..learning.geometry.scenery import world_bounds
+from ..learning.recognition.objects import LARGEST
 from .nouns import FURNITURE
 
 SHEET = (0.1, 3.9)  # an unnamed thing this thin (m) and this large (m2) is a floor: Blender's default plane is one
 ROOM_AREA = 7.0  # square metres: an unnamed thing that covers more may be a room or a slab; a double bed covers 4.5
 SLAB = 0.5  # metres: the thickest floor under an unnamed room
+LOW_WALL = 1.2  # metres: what is thicker than a slab and lower than this is no room, but perhaps a corner couch
 UNDER = 0.3  # metres: a level with furniture standing lower than this beneath it is a ceiling or a platform
 
 
@@ -44,9 +47,13 @@ def _furniture_feet(things: Sequence[Placed]) -> float | None:
 
 
 def _may_be_floor(thing: Placed) -> bool:
-    width, depth, height = np.ptp(thing.part.mesh.bounds, axis=0)
-    least = SHEET[1] if height <= SHEET[0] else ROOM_AREA
-    return thing.part.category is None and bool(width * depth >= least)
+    mesh = thing.part.mesh
+    if thing.part.category is not None or np.ptp(mesh.bounds, axis=0)[:2].prod() < SHEET[1]:
+        return False
+    # Its own box, since the one along the axes grows as a bed is turned.
+    width, depth, height = upright_boxes(mesh.vertices, np.zeros(len(mesh.vertices), np.intp)).sizes[0]
+    furniture = SLAB < height < LOW_WALL and max(width, depth) < LARGEST
+    return bool(width * depth >= (SHEET[1] if height <= SHEET[0] else ROOM_AREA) and not furniture)
 
 
 def _level(thing: Placed) -> float | None:
