@@ -26,6 +26,7 @@ KNEES = 0.15  # m between a seat and the table over it
 LOPSIDED = 1.5  # the logarithm of the odds against a front from which a symmetric piece is not so
 PLAIN, MOST = 0.75, 0.6  # odds, and the share of an object in its box, from which a top says what the object is
 RECLINING = 0.45  # the odds from which its profile does otherwise
+BEHIND = (25, 5)  # the worth of each metre of a back: alone, and in a room, where it may be something else
 TIE = 0.02  # of two sides that are equally likely fronts, that wins which is wider and has more behind it
 
 
@@ -66,7 +67,9 @@ def furniture_in(mesh: Mesh, in_a_room: bool, ceiling: float = HEADROOM) -> list
             sight.heights[other.holds(sight.points, 1e-6) & ~sight.inside & np.isfinite(sight.heights)] = ANOTHER
         trust = min(1.0, len(top.cells) * relief.cell**2 / SURE) ** 2 if in_a_room else 1.0
         sides = [Found(form, guesses(TOPPED, form.measures, trust)) for form in forms_of(sight)]
-        return max((side for side in sides if side.guesses), key=_as_a_front, default=None)
+        return max(
+            (side for side in sides if side.guesses), key=lambda side: _as_a_front(side, in_a_room), default=None
+        )
 
     kept: list[Found] = []
     alone = [(found, top) for top in tops if (found := seen(top))]
@@ -97,11 +100,8 @@ def _is_broad(top: Top, cell: float) -> bool:
     return bool(len(top.cells) * cell / np.hypot(*np.ptp(top.cells, axis=0)) > TABLE_WIDE)
 
 
-def _as_a_front(side: Found) -> float:
+def _as_a_front(side: Found, in_a_room: bool) -> float:
     measures = side.form.measures
     wide = measures["width"] / (measures["width"] + measures["depth"])
-    return (
-        float(np.log(side.odds))
-        - LOPSIDED * measures["lopsided"]
-        + TIE * (wide + 5 * measures["back"] * measures["backed"] - measures["walled"])
-    )
+    behind = measures["back"] * measures["backed"] * BEHIND[in_a_room]
+    return float(np.log(side.odds)) - LOPSIDED * measures["lopsided"] + TIE * (wide + behind - measures["walled"])
