@@ -37,6 +37,7 @@ UNDER = 0.04  # m within which a ledge is under a part of the arm
 SLOPE_SPREAD, TURN_SPREAD = np.radians(17), np.radians(30)  # of a forearm from level, and from pointing ahead
 BOWED = 0.25  # arm lengths of a shoulder before the hips: with hands on the armrests, such a one is getting up
 COMPARED = 30  # ways that are tried against the furniture and the body
+BEFORE_A_SEAT, TABLE, AT_IT = 0.15, 0.75, 0.1  # m: where a tabletop is looked for, how high, and within what
 AWKWARD = 11.0  # the cost past which the arm stays where it was
 
 # Degrees: the shoulder's three angles and the elbow's bend that are tried; then an arm on a rest, and one in the lap.
@@ -61,6 +62,18 @@ def is_free(side: str, posture: Posture, setting: Setting) -> bool:
 def was_on_a_rest(side: str, posture: Posture) -> bool:
     rests = (c for c in posture.contacts if c.region == f"forearm_{side}" and c.bears and not c.own)
     return any(contact.height[0] > posture.supports[0].height[0] + ARMREST[0] for contact in rests)
+
+
+def is_at_a_table(seat: Placed, setting: Setting) -> bool:
+    """Whether another thing has a top just before the seat, on which the arms of someone who sits up could lie."""
+    front = np.array([seat.part.mesh.bounds[:, 0].mean(), seat.part.mesh.bounds[0, 1] - BEFORE_A_SEAT, 0])
+    point = np.append(to_world(seat.transform, front)[:2], setting.room.floor + TABLE)
+    boxes = setting.scenery.standing.items()
+    near = (
+        setting.room.things[n] for n, (low, high) in boxes if ((low < point + AT_IT) & (high > point - AT_IT)).all()
+    )
+    others = (thing for thing in near if thing is not seat and thing.part.category != PERSON)
+    return any(facing(thing, UP).nearest(point[None], AT_IT).distance[0] < AT_IT for thing in others)
 
 
 def offered_rest(arm: Arm, posed: Posed) -> tuple[Arm, list[Mark]] | None:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..body import regions
+from ..body import joints, regions
 from ..body.character import Character
 from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.room import FLOOR, Part, Placed
+from .armrests import is_at_a_table, is_free
 from .arrangement import add_around, add_support_at
 from .bearings import extent
 from .completion import completed
@@ -32,6 +33,8 @@ SIZE_SPREAD = 0.065  # m of leg length within which one person does as another
 FAIR_PLACE = 16.0  # a placement cost that is solved at once, without placing further postures
 RANK_COST = 7.0  # of each step down the order that the seed drew, so that takes differ while what fits badly loses
 SITTING_BACK = 1.6  # the gain of leaning back on a seat that is there, which makes up for its fitting less often
+SITTING_UP = 5.5  # the gain of not leaning back at a table, which is then within reach of idle arms
+BOWED = np.radians(28)  # a trunk that bends further, for the elbows to be on the knees, loses as much there
 RECLINING = 9.0  # in its place, where the back slopes: no one perches on the end of a deck chair
 ROVING, ROVING_SHARES = (("l", "r"), ("l",), ("r",), ()), (0.5, 0.12, 0.12, 0.26)  # of the takes
 
@@ -68,6 +71,10 @@ def _log_odds(request: Request, posture: Posture) -> float:
         misses += nearest_level(request.setting.things[noun], posture, request.setting.room.floor)[1]
         at_ease = backs(posture) and hanging_legs(posture) and not posture.works_at_something
         misses -= (RECLINING if recline_for(posture, request.setting) else SITTING_BACK) * bool(at_ease)
+        idle = not backs(posture) and all(is_free(side, posture, request.setting) for side in joints.SIDES)
+        if idle and is_at_a_table(request.setting.things[noun], request.setting):
+            bowed = posture.angles[joints.named("pelvis", "spine"), 0].sum() > BOWED
+            misses += SITTING_UP if bowed else -SITTING_UP
     elif noun in request.setting.named and noun != FLOOR and (part := request.supply.model(noun)):
         misses += nearest_level(Placed(part), posture, 0.0)[1]
     return float(np.log(posture.weight)) + proportion_score(request.character, posture) - misses / 2
