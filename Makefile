@@ -27,7 +27,7 @@ extension: $(VENV)/with-test $(BODIES)
 	$(BIN)/python -m pigraph.tools.build_extension $(PLATFORMS)
 
 starter: $(BODIES)
-	$(BIN)/python -m pigraph.tools.build_starter
+	$(BIN)/python -m pigraph.tools.build_starter --pigraphs
 
 clean:
 	rm -rf .venv-* .cache .typecheck build dist wheels *.egg-info $(BODIES)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import median
 
+from .action_plots.model import PlotModel
 from .beat import spec_of
 from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
@@ -28,6 +29,7 @@ class Model:
     supports: Priors
     notes: tuple[str, ...] = ()  # sentences for the user: what was learned, and what was left out
     hung: dict[str, float] = field(default_factory=dict)  # by noun: m from the floor to the middle of what hangs
+    plots: PlotModel | None = None
 
 
 def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -9,11 +10,12 @@ from dataclasses import replace
 from itertools import chain
 
 from ..learning.beat import spec_of
-from ..learning.model import Model, learn_model, save_model
+from ..learning.model import Model, learn_model, load_model, save_model
 from ..learning.progress import finish
 from ..learning.recording import Recording
 from ..learning.starter import STARTER_FILE
 from ..learning.starter.perform import furnished_rooms, recordings
+from ..learning.starter.plots import learned_plots
 from ..learning.starter.script import Script, read_scripts
 
 
@@ -31,9 +33,12 @@ def learned_from(scripts: Sequence[Script]) -> Model:
 
 
 def main() -> None:
-    model = learned_from(read_scripts())
-    save_model(model, STARTER_FILE)
-    print("\n".join(model.notes))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pigraphs", action="store_true", help="relearn the PiGraphs too, not only the action plots")
+    relearn = parser.parse_args().pigraphs
+    model = learned_from(read_scripts()) if relearn else replace(load_model(STARTER_FILE), plots=None)
+    save_model(replace(model, plots=learned_plots()), STARTER_FILE)
+    print("\n".join(model.notes) if relearn else "Relearned the action plots.")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import types
 import typing
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache
@@ -51,6 +52,9 @@ def rebuild(kind: type[T], document: Mapping[str, Any], arrays: Arrays) -> T:
 def _builder(kind: Any) -> Builder:  # noqa: ANN401 (types and JSON are both open-ended)
     """The function that makes a value of this type from its part of the document and the pool."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if origin is types.UnionType:  # a value or None
+        each = _builder(arguments[0])
+        return lambda item, pool: None if item is None else each(item, pool)
     if origin is tuple:
         each = _builder(arguments[0])
         return lambda items, pool: tuple([each(item, pool) for item in items])

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from ..action_plots.model import PlotModel
+from ..action_plots.positions import PositionModel
 from ..model import Model, load_model
 
 STARTER_FILE = Path(__file__).with_name("starter.pigraph")
@@ -13,3 +16,18 @@ STARTER_FILE = Path(__file__).with_name("starter.pigraph")
 @cache
 def starter_model() -> Model:
     return load_model(STARTER_FILE)
+
+
+def starter_plots() -> PlotModel:
+    plots = starter_model().plots
+    assert plots is not None
+    return plots
+
+
+def plots_of(model: Model | None) -> PlotModel:
+    """A model's action plots, or the starter's. Label files have no positions, so those too may be the starter's."""
+    if model is None or model.plots is None or model is starter_model():
+        return starter_plots()
+    own, usual = model.plots.positions, starter_plots().positions
+    both = PositionModel(usual.places | own.places, usual.offsets | own.offsets, usual.speeds | own.speeds)
+    return replace(model.plots, positions=both)

@@ -1,0 +1,112 @@
+"""What is learned about action plots, and how it is asked what comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import PiGraphError
+from ..progress import Steps
+from . import network
+from .coding import Coding, Memory, coding_of
+from .events import Event, History, allowed_events, history_of
+from .plot import Plot
+from .positions import PositionModel, learn_positions
+from .training import WINDOW, Settings, train
+
+MOST_EVENTS = 500  # kinds of event; the paper has 34
+
+
+@dataclass(frozen=True, eq=False)
+class PlotModel:
+    events: tuple[Event, ...]  # what it can predict
+    counts: tuple[int, ...]  # how often it has seen each
+    weights: dict[str, Floats]
+    positions: PositionModel = field(default_factory=PositionModel)
+    shared: bool = True  # false for the paper's plain network
+
+    def __post_init__(self) -> None:
+        """A model file may hold anything."""
+        members = len(self.weights["embed"])
+        due = network.initial_weights(self.coding.widths, self.coding.parts.shape[1], 1, np.random.default_rng(0))
+        shapes = {name: (members, *each.shape[1:]) for name, each in due.items()}
+        if len(self.counts) != len(self.events) or shapes != {name: w.shape for name, w in self.weights.items()}:
+            raise ValueError("the action plot network does not fit its events")
+
+    @cached_property
+    def coding(self) -> Coding:
+        return coding_of(self.events, self.shared)
+
+    @cached_property
+    def actions(self) -> frozenset[str]:
+        """Those that it has seen."""
+        return frozenset(event.action for event, count in zip(self.events, self.counts, strict=True) if count)
+
+    def start(self) -> Forecast:
+        latents = np.zeros((len(self.weights["embed"]), WINDOW, network.LATENT))
+        return Forecast(self, self.coding.blank(), latents, None)
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """The model after some events. It never changes, so going back to an earlier one costs nothing."""
+
+    model: PlotModel
+    memory: Memory
+    latents: Floats  # (M, WINDOW, LATENT): the GRU after the last 10 events, the last 9, and so on
+    beside: Floats | None  # the last event's state and duration
+
+    def then(self, history: History) -> Forecast:
+        model, memory, latents, beside = self.model, self.memory, self.latents, self.beside
+        for event, duration in history:
+            through, beside = model.coding.inputs(event, duration)
+            younger = np.zeros(latents.shape)
+            younger[:, :-1] = latents[:, 1:]
+            latents = network.advanced(model.weights, younger, through[None])
+            memory = model.coding.remembering(memory, event)
+        return Forecast(model, memory, latents, beside)
+
+    @cached_property
+    def chances(self) -> Floats:
+        """(V,): of each event being the next. Before any event, how common each is."""
+        model = self.model
+        if self.beside is None:
+            return np.array(model.counts) / sum(model.counts)
+        each = network.probabilities(model.weights, model.coding.parts, self._context, model.coding.cues(self.memory))
+        mean: Floats = each.sum((0, 1)) / len(each)
+        return mean
+
+    @cached_property
+    def durations(self) -> Floats:
+        """(V,): of each event in s, should it be the next."""
+        each = network.durations(self.model.weights, self.model.coding.parts, self._context)
+        mean: Floats = each.sum((0, 1)) / len(each)
+        return mean
+
+    @cached_property
+    def _context(self) -> Floats:
+        beside = np.zeros(self.model.coding.widths[1]) if self.beside is None else self.beside
+        return network.fused(self.model.weights, self.latents[:, :1], beside[None])
+
+
+def learn_plots(
+    plots: Sequence[Plot] = (),
+    labelled: Sequence[History] = (),
+    settings: Settings = Settings(),  # noqa: B008 (frozen)
+    seed: int = 0,
+    also: Sequence[Event] = (),
+) -> Steps[PlotModel]:
+    """From plots, and from the events of label files, which have no positions. It can predict those in `also` too."""
+    rng, histories = np.random.default_rng(seed), [*map(history_of, plots), *labelled]
+    if all(len(history) < 2 for history in histories):
+        raise PiGraphError("Nothing to learn from: no plot has two events.")
+    seen = [event for history in histories for event, _ in history]
+    events = tuple(sorted({*seen, *also, *(allowed_events() if settings.shared else ())}))
+    if len(events) > MOST_EVENTS:
+        raise PiGraphError(f"The plots hold {len(set(seen)):,} kinds of event, and a model takes {MOST_EVENTS} in all.")
+    weights = yield from train(coding_of(events, settings.shared), histories, settings, rng)
+    return PlotModel(events, tuple(map(seen.count, events)), weights, learn_positions(plots, rng), settings.shared)
