@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.beats import beats
     from .pigraph_addon.inspection import inspect
     from .pigraph_addon.mannequin import add_figure
-    from .pigraph_addon.models import forget, learn
+    from .pigraph_addon.models import forget, learn, predict
     from .pigraph_addon.overlays import show
     from .pigraph_addon.pinning import pin, unpin
     from .pigraph_addon.profile import words_file
@@ -44,6 +44,7 @@ __all__ = [
     "lock",
     "parse",
     "pin",
+    "predict",
     "refit",
     "remove",
     "show",
@@ -69,6 +70,7 @@ _MODULES = {
     "lock": "revisions",
     "parse": "texts",
     "pin": "pinning",
+    "predict": "models",
     "refit": "refitting",
     "remove": "revisions",
     "show": "overlays",

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 
-from .action_plots.model import PlotModel
+from .action_plots.actions import RULES
+from .action_plots.files import read_examples
+from .action_plots.model import PlotModel, learn_plots
 from .beat import spec_of
 from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
@@ -64,6 +66,18 @@ def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:
         notes.append(_summary(pigraphs[spec], observations))
     hung = {noun: height for noun in sorted(heights) if (height := median(heights[noun]))}
     return Model(pigraphs, priors_of(supports), tuple(notes), hung)
+
+
+def with_plots(model: Model, paths: Sequence[Path]) -> Steps[Model]:
+    """The model with the action plots that are learned from label files and JSON plots."""
+    plots = yield from learn_plots(*read_examples(paths))
+    seen = [count for count in plots.counts if count]
+    notes = [f"Action plots: {sum(seen):,} events of {len(seen)} kinds from {len(paths)} file(s)."]
+    if not plots.positions.places:
+        notes.append("They have no positions, so where things are put comes from the starter.")
+    if idle := sorted(plots.actions - set(RULES)):
+        notes.append(f"{', '.join(idle)} can be predicted, but not performed.")
+    return replace(model, plots=plots, notes=(*model.notes, *notes))
 
 
 def _summary(pigraph: PiGraph, observations: list[Observation]) -> str:

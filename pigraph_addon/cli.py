@@ -89,6 +89,15 @@ def _learn(arguments: argparse.Namespace) -> Iterable[str]:
     return [*learned.report, f"Wrote {arguments.out}"]
 
 
+def _predict(arguments: argparse.Namespace) -> Iterable[str]:
+    from .models import predict
+
+    found = predict(arguments.labels, arguments.model)
+    if arguments.json:
+        return [json.dumps(found)]
+    return [f"top1: {found['top1']:.3f}", f"top5: {found['top5']:.3f}", f"count: {found['count']}"]
+
+
 def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     out, render = _outputs(arguments, out=".blend", render=".png")
     from .commands import snapshot_files
@@ -154,6 +163,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "snapshot": _snapshot,
     "analyze": _analyze,
     "learn": _learn,
+    "predict": _predict,
     "teach": _teach,
     "forget": _forget,
     "import": _import,

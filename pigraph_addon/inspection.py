@@ -5,17 +5,21 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
+from ..learning.action_plots.files import describe_plot, is_plot_file
 from ..learning.io.scans import describe_scan, is_scan
 from ..learning.io.tracks import describe_track
 from .outputs import MODEL_SUFFIX
 
 
 def inspect(path: Path | str) -> dict[str, Any]:
-    """Plain values that describe a track, a scan or a model. `kind` says which it is."""
+    """Plain values that describe a track, a scan, an action plot or a model. `kind` says which it is."""
     path = Path(path)
     if path.suffix.lower() == MODEL_SUFFIX:
         from .models import open_model
 
         model = open_model(path)
-        return {"kind": "model", "actions": list(model.pigraphs), "notes": list(model.notes)}
+        plots = {"plot_actions": sorted(model.plots.actions), "events": sum(model.plots.counts)} if model.plots else {}
+        return {"kind": "model", "actions": list(model.pigraphs), **plots, "notes": list(model.notes)}
+    if is_plot_file(path):
+        return describe_plot(path)
     return describe_scan(path) if is_scan(path) else describe_track(path)

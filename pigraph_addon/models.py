@@ -5,12 +5,15 @@ from __future__ import annotations
 from functools import lru_cache
 from pathlib import Path
 
+from ..learning.action_plots.events import history_of
+from ..learning.action_plots.files import find_plots, read_examples
+from ..learning.action_plots.prediction import accuracy, forecasts
 from ..learning.beat import spec_of
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import Room
 from ..learning.io.folder import find_recordings, read_recording
 from ..learning.language.spec import parse
-from ..learning.model import Model, learn_model, load_model, save_model
+from ..learning.model import Model, learn_model, load_model, save_model, with_plots
 from ..learning.progress import Steps, finish
 from ..learning.teaching import without
 from .outputs import MODEL_SUFFIX, checked_output
@@ -18,7 +21,7 @@ from .results import Learned
 
 
 def learn(folder: Path | str | None = None, out: Path | str | None = None) -> Learned:
-    """Learn from the recordings in a folder, or with no folder from the open scene, and write the model to `out`."""
+    """Learn from a folder's recordings and action plots, or with no folder from the open scene, and write `out`."""
     return finish(learning(folder, out))
 
 
@@ -32,10 +35,30 @@ def learning(folder: Path | str | None, out: Path | str | None) -> Steps[Learned
 
         model = yield from learn_from_scene()
     else:
-        found, rooms = find_recordings(folder), dict[Path, Room]()
-        model = yield from learn_model((read_recording(track, folder, rooms) for track in found), len(found))
+        plots, rooms, model = find_plots(folder), dict[Path, Room](), Model({}, {})
+        if found := find_recordings(folder, needed=not plots):
+            model = yield from learn_model((read_recording(track, folder, rooms) for track in found), len(found))
+        if plots:
+            model = yield from with_plots(model, plots)
     save_model(model, path)
     return Learned(path, tuple(model.pigraphs), model.notes)
+
+
+def predict(labels: Path | str, model: Path | str | None = None) -> dict[str, float]:
+    """How well a model foresees each next event of a label file or a JSON plot, or of a folder of them.
+
+    `top1` and `top5` are shares, from 0 to 1, of the `count` events that follow another.
+    """
+    from ..learning.starter import plots_of
+
+    known, path = plots_of(open_model(model)), Path(labels)
+    if not (paths := find_plots(path) if path.is_dir() else [path]):
+        raise PiGraphError(f"{labels}: holds no label file and no JSON plot.")
+    plots, labelled = read_examples(paths)
+    histories = [*map(history_of, plots), *labelled]
+    if all(len(history) < 2 for history in histories):
+        raise PiGraphError(f"{labels}: there is nothing to predict, as no event follows another.")
+    return accuracy(forecasts(known, histories))
 
 
 def forget(spec: str, model: Path | str) -> Learned:

@@ -59,7 +59,7 @@ def _rule(row: dict[str, Any]) -> Rule:
 _FILE = tomllib.loads(Path(__file__).with_name("actions.toml").read_text(encoding="utf-8"))
 NOUNS = {name: Noun(**_frozen(row)) for name, row in _FILE["nouns"].items()}
 RULES = {name: _rule(row) for name, row in _FILE["actions"].items()}
-_KINDS = {like: name for name, noun in NOUNS.items() for like in noun.like}
+_KINDS: dict[str, str] = {like: name for name, noun in NOUNS.items() for like in noun.like}
 _INERT = Noun(most=0)
 
 

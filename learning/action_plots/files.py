@@ -7,7 +7,7 @@ import math
 import os
 import re
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -122,6 +122,16 @@ def is_plot_file(path: Path) -> bool:
     return LABEL in start
 
 
+def describe_plot(path: Path) -> dict[str, Any]:
+    plot = read_plot(path)
+    return {
+        "kind": "plot",
+        "things": [item.name for item in plot.items],
+        "steps": [text_of(step) for step in plot.steps],
+        "seconds": round(sum(step.duration or 0 for step in plot.steps), 2),
+    }
+
+
 def find_plots(folder: Path | str) -> list[Path]:
     """At any depth, in order of their paths."""
     found: list[Path] = []
@@ -131,7 +141,7 @@ def find_plots(folder: Path | str) -> list[Path]:
     return sorted(found)
 
 
-def read_examples(paths: list[Path]) -> tuple[list[Plot], list[History]]:
+def read_examples(paths: Sequence[Path]) -> tuple[list[Plot], list[History]]:
     """To learn from: JSON plots, which must be possible, and the events of label files just as they were labelled."""
     plots, labelled = [], list[History]()
     for path in paths:

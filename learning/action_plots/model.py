@@ -75,7 +75,7 @@ class Forecast:
         """(V,): of each event being the next. Before any event, how common each is."""
         model = self.model
         if self.beside is None:
-            return np.array(model.counts) / sum(model.counts)
+            return np.array([count / sum(model.counts) for count in model.counts])
         each = network.probabilities(model.weights, model.coding.parts, self._context, model.coding.cues(self.memory))
         mean: Floats = each.sum((0, 1)) / len(each)
         return mean

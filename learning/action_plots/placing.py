@@ -76,12 +76,15 @@ def lay_out(model: PlotModel, items: Items, table: Table, rng: np.random.Generat
 @lru_cache(maxsize=64)
 def usual_places(mixture: Mixture | None, table: Table) -> Floats:
     """(CELLS, CELLS): the logarithm of a class's own term."""
-    return np.log(STRAY + (mixture.density(table.places) if mixture else np.zeros((CELLS, CELLS)))).astype(SINGLE)
+    density = mixture.density(table.places) if mixture else np.zeros((CELLS, CELLS))
+    logarithm: Floats = np.log(STRAY + density).astype(SINGLE)
+    return logarithm
 
 
 def distances(table: Table, position: Position) -> Floats:
     xs, ys = axes(table)
-    return np.sqrt(((xs - position[0]) ** 2).astype(SINGLE) + ((ys - position[1]) ** 2).astype(SINGLE))
+    lengths: Floats = np.sqrt(((xs - position[0]) ** 2).astype(SINGLE) + ((ys - position[1]) ** 2).astype(SINGLE))
+    return lengths
 
 
 def _room(items: Items, table: Table, item: Item, gap: float, moving: bool) -> Bools:
@@ -105,14 +108,15 @@ def _heat(model: PlotModel, items: Items, table: Table, item: Item, duration: fl
     if duration and item.position and noun in known.speeds:
         mean, spread = known.speeds[noun]
         fit -= np.minimum(((distances(table, item.position) / duration - mean) / spread) ** 2 / 2, 30)
-    heat = np.exp(np.maximum(fit, -60)) * room
-    return heat / heat.sum()
+    heat: Floats = np.exp(np.maximum(fit, -60)) * room
+    heat /= heat.sum()
+    return heat
 
 
 def _packed(heat: Floats, room: Bools, table: Table) -> Floats:
     """Only the outermost places, which leaves the rest of a crowded table in one piece."""
     away = distances(table, PERSON) * room
-    return heat * (away >= away.max() - 2 * table.cell)
+    return np.where(away >= away.max() - 2 * table.cell, heat, 0)
 
 
 @lru_cache(maxsize=256)

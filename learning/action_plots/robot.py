@@ -80,7 +80,7 @@ def plan(items: Items, table: Table, name: str, goal: Position) -> Floats:
         if (following := towards[cells[-1]]) < 0:
             raise no_way
         cells.append(following)
-    path: Floats = np.vstack([named(items, name).position, table.places.reshape(-1, 2)[cells[1:-1]], goal])
+    path: Floats = np.array([named(items, name).position, *table.places.reshape(-1, 2)[cells[1:-1]], goal])
     for _ in range(3):
         path[1:-1] = (path[:-2] + 2 * path[1:-1] + path[2:]) / 4
     return path
@@ -125,7 +125,8 @@ def _followed(path: Floats, heading: float) -> Floats | None:
         error = home - heading if parked else math.remainder(bearing, math.pi)
         if parked and abs(error) < ALIGNED and max(map(abs, wheels)) < ACCELERATION * TICK:
             ticks = np.array(track)  # the last millimetre is spread over the way, so that it ends where the plot says
-            return ticks + np.linspace(0, 1, len(ticks))[:, None] * (np.append(path[-1], home) - ticks[-1])
+            ticks += np.linspace(0, 1, len(ticks))[:, None] * (np.append(path[-1], home) - ticks[-1])
+            return ticks
         speed = 0.0 if parked else min(approach(left), TOP_SPEED) * math.cos(bearing) ** 15
         spin = steering(error) * WHEEL_BASE / 2
         scale = TOP_SPEED / max(abs(speed) + abs(spin), TOP_SPEED)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..arrays import Bools, Floats
 from ..progress import Progress, Steps
 from .coding import SHORTEST, Coding
 from .events import History
@@ -57,7 +58,8 @@ def batches(
     coding: Coding, histories: Sequence[History], settings: Settings, rng: np.random.Generator
 ) -> Iterator[Batch]:
     """A window may hang over either end of a plot, where it is cut short, so every event is drawn equally often."""
-    rows, spans = [], []
+    rows: list[tuple[Floats, Floats, Bools, int, float]] = []
+    spans = []
     for history in histories:
         memory, first, count = coding.blank(), len(rows), len(history) - 1
         for (event, seconds), (following, duration) in pairwise(history):

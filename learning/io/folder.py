@@ -19,7 +19,7 @@ from .scans import find_scan, read_scan
 from .tracks import SUFFIXES, is_track, read_tracks
 
 
-def find_recordings(folder: str | Path) -> list[Path]:
+def find_recordings(folder: str | Path, needed: bool = True) -> list[Path]:
     """The tracks that have an interactions file, at any depth, in order of their paths."""
     folder = Path(folder)
     if not folder.is_dir():
@@ -31,10 +31,11 @@ def find_recordings(folder: str | Path) -> list[Path]:
         paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
         for stem in stems:
             found += _track_among([path for path in paths if path.stem.lower() == stem])
-    if not found:
+    if needed and not found:
         raise PiGraphError(
             f"{folder}: holds no recording. It should hold tracks (such as recordings/ROOM_1.csv, .json or .bvh), each"
-            f" with its action ranges beside it (ROOM_1{SUFFIX}), and their scans (scans/ROOM.ply)."
+            f" with its action ranges beside it (ROOM_1{SUFFIX}), and their scans (scans/ROOM.ply);"
+            " or action plots (label files, or JSON)."
         )
     return sorted(found)
 
