@@ -1,0 +1,109 @@
+"""The angles that put a hand exactly in a frame, in closed form and for many frames at once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, cross, dot, unit
+from ..body import joints
+from ..body.limits import both_sides
+from ..body.pose import Posed
+from ..body.rotations import from_angles, to_angles, to_quaternions
+from ..body.skeleton import Skeleton
+from ..geometry.scenery import UP
+from ..geometry.transforms import about_z, wrapped
+from .things import Things
+
+BONES = ("upperarm", "lowerarm", "hand")
+FOREARM_SHARE = 0.6  # of the twist between the elbow and the palm
+AT_EASE = both_sides({"upperarm": (-25, -18, -15), "lowerarm": (-70, 0, -15), "hand": (3, -12, -10)})
+SPREADS = np.abs(both_sides({"": (5, 5, 5), "upperarm": (50, 24, 35), "lowerarm": (50, 5, 40), "hand": (14, 28, 30)}))
+BEYOND = np.radians(3)  # past a limit: one standard deviation
+SWIVELS = np.radians([5, 20, 35, 50, 68, 88])  # of the elbow, outwards from hanging straight down
+STRETCHED = 0.93  # of the arm's length, past which the trunk leans
+LEAN, LEAN_SPREAD = 0.55, 0.16  # arm lengths by which leaning can bring the shoulder forward at most, and with ease
+THICK = np.array([0.085, 0.078, 0.068, 0.055, 0.045])  # arm lengths: the radius from the elbow to the wrist
+SUNK = 0.004  # m of the forearm in something: one standard deviation
+
+
+def chain_of(side: str) -> list[int]:
+    return [joints.INDEX[f"{bone}_{side}"] for bone in BONES]
+
+
+def reached(
+    skeleton: Skeleton, side: str, shoulders: Floats, above: Floats, hands: Floats, poles: Floats
+) -> tuple[Floats, Floats]:
+    """The angles (..., 3, 3) of an arm, and its elbows (..., 3), which bend towards the poles (..., 3).
+
+    `above` (..., 3, 3) is the world rotation of the collarbone. A hand that is too far is pointed at.
+    """
+    upper, lower = np.linalg.norm(skeleton.offsets[chain_of(side)[1:]], axis=1)
+    line = hands[..., :3, 3] - shoulders
+    length, along = np.sqrt(dot(line, line)).clip(abs(upper - lower) + 1e-3, upper + lower - 1e-5), unit(line)
+    aside = unit(poles - dot(poles, along)[..., None] * along)
+    cosine = ((upper**2 + length**2 - lower**2) / (2 * upper * length))[..., None]
+    down, hinge = cosine * along + np.sqrt(1 - cosine**2) * aside, cross(along, aside)
+    arm = np.stack([hinge, cross(-down, hinge), -down], axis=-1)
+    bend = np.arccos((length**2 - upper**2 - lower**2) / (2 * upper * lower))
+    elbow = np.zeros(down.shape)
+    elbow[..., 0] = -bend
+    rest = (arm @ from_angles(elbow)).swapaxes(-1, -2) @ hands[..., :3, :3]
+    elbow[..., 2] = FOREARM_SHARE * wrapped(_angles(rest)[..., 2])
+    angles = _angles(above.swapaxes(-1, -2) @ arm), elbow, _angles(about_z(-elbow[..., 2]) @ rest)
+    return np.stack(angles, axis=-2), shoulders + upper * down
+
+
+def _angles(turns: Floats) -> Floats:
+    return to_angles(to_quaternions(turns))
+
+
+class Effort(NamedTuple):
+    costs: Floats  # (N,), in squared standard deviations
+    poles: Floats  # (N, 3): the way that the elbow points
+    short: Floats  # (N,): m by which the hand is out of reach
+    sunk: Floats  # (N,): m by which the forearm is in something
+
+
+@dataclass(frozen=True, eq=False)
+class Arm:
+    """One arm of someone at the table, by which a plan is judged before the whole body is solved."""
+
+    posed: Posed
+    side: str
+
+    @cached_property
+    def length(self) -> float:
+        return float(np.linalg.norm(self.posed.character.skeleton.offsets[chain_of(self.side)[1:]], axis=1).sum())
+
+    @property
+    def shoulder(self) -> Floats:
+        shoulder: Floats = self.posed.positions[chain_of(self.side)[0]]
+        return shoulder
+
+    @property
+    def outwards(self) -> Floats:
+        return np.array([1.0 if self.side == "r" else -1.0, 0, 0])
+
+    def effort(self, hands: Floats, things: Things) -> Effort:
+        """Of frames (N, 4, 4), each with the elbow that suits it best."""
+        chain, character, line = chain_of(self.side), self.posed.character, hands[:, :3, 3] - self.shoulder
+        lean = np.maximum(np.sqrt(dot(line, line)) - STRETCHED * self.length, 0)
+        shoulders, along = self.shoulder + lean[:, None] * unit(line), unit(line)[:, None]
+        hanging = unit(-UP - (0, 0.3, 0) - dot(-UP - (0, 0.3, 0), along)[..., None] * along)
+        out = cross(hanging, along) * self.outwards[0]
+        poles = np.cos(SWIVELS)[:, None] * hanging + np.sin(SWIVELS)[:, None] * out
+        above = self.posed.turns[joints.PARENTS[chain[0]]]
+        wide = np.repeat(hands[:, None], len(SWIVELS), axis=1)
+        angles, elbows = reached(character.skeleton, self.side, shoulders[:, None], above, wide, poles)
+        limits, shares = character.limits[chain], np.linspace(0, 1, len(THICK))[:, None]
+        excess = (angles - np.clip(angles, limits[..., 0], limits[..., 1])) / BEYOND
+        forearms = elbows[..., None, :] * (1 - shares) + wide[..., None, :3, 3] * shares
+        sunk = (np.minimum(THICK * self.length, 0.045) - things.gaps(forearms)).max(axis=-1).clip(0)
+        costs = (((angles - AT_EASE[chain]) / SPREADS[chain]) ** 2 + excess**2).sum(axis=(2, 3)) + (sunk / SUNK) ** 2
+        best = np.arange(len(hands)), costs.argmin(axis=1)
+        leaning = (lean / (LEAN_SPREAD * self.length)) ** 2
+        return Effort(costs[best] + leaning, poles[best], np.maximum(lean - LEAN * self.length, 0), sunk[best])

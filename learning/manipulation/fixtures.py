@@ -1,0 +1,39 @@
+"""Things that are worked but never moved: a switch on its wall, and an oven at the back of the counter."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..action_plots.actions import facts_of
+from ..action_plots.plot import Item
+from ..action_plots.table import CELLS, Table
+from ..arrays import Floats
+from ..catalog.working import Prop
+from ..geometry.room import Placed
+from ..geometry.transforms import upright
+
+SWITCH = "lightswitch"
+BEHIND = 0.03  # m of top that stay free behind a fixture
+FURTHEST = 0.2  # m from the edge to its front
+
+
+def fitted_switch(prop: Prop, hung: Placed, replaces: bool) -> tuple[Prop, Floats]:
+    """A working switch with its back where a rigid one's is; or else that one, pressed in the middle of its front."""
+    (low, high), (own_low, own_high) = hung.part.mesh.bounds, prop.part.mesh.bounds
+    if not replaces:
+        middle = (low + high) / 2
+        return Prop(hung.part, button=np.array([(middle[0], low[1], middle[2]), (0, -1, 0)])), hung.transform
+    step = (low + high - own_low - own_high) / 2
+    return prop, hung.transform @ upright(np.array([step[0], high[1] - own_high[1], step[2]]), 0.0)
+
+
+def set_back(item: Item, prop: Prop, table: Table) -> Item:
+    """A fixture with no place stands straight before the person, and its door has the space between them."""
+    facts = facts_of(item.noun)
+    if item.position or not facts.on_table or len(facts.stays_in) <= facts.most:
+        return item
+    low, high = prop.part.mesh.bounds[:, 1]
+    depth = np.flatnonzero(table.free[CELLS // 2]).max(initial=0) * table.cell
+    return replace(item, position=(0.0, round(float(min(depth - BEHIND - high, FURTHEST - low)), 3)))

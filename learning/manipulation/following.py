@@ -1,0 +1,132 @@
+"""The body that follows the hands and the gaze.
+
+The solver poses the trunk, the head and the elbows six times a second, and splines join those keys. Each arm is then
+closed exactly on its hand at every frame, so that nothing slips.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.interpolate import PchipInterpolator
+from scipy.ndimage import gaussian_filter1d
+
+from ..arrays import Floats, Ints, unit
+from ..body import joints
+from ..body.goals.aim import HEAD, Face, LookAt
+from ..body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin
+from ..body.goals.contact import Reach
+from ..body.goals.goal import Goal
+from ..body.goals.posture import ObeyLimits, StayNear
+from ..body.limits import both_sides
+from ..body.motion import Motion
+from ..body.pose import Pose, Posed
+from ..body.probes import probes_of
+from ..body.rotations import to_quaternions
+from ..body.solver import freedom_of, solve
+from .arms import AT_EASE, BONES, SPREADS, chain_of, reached
+from .place import Place
+from .things import Things
+from .timeline import Clip
+
+KEY_RATE, STEPS = 6.0, 5  # keys a second, and steps of the solver for each
+GLANCE, SETTLE = 0.16, 0.7  # s over which the head's aim is smoothed, and keys over which the body is
+LEAD = 0.12  # s by which the gaze is ahead of the hands
+TRUNK = {"pelvis": (6, 1, 1), "spine": (5, 3, 5), "neck": (9, 5, 13), "head": (11, 5, 16), "clavicle": (1, 5, 9)}
+CHANGE = np.radians(22)  # of an angle from one key to the next: one standard deviation
+ON_THE_SPOT, ALIGNED, WATCHING, SEATED = 320.0, 45.0, 6.5, 600.0  # per metre, radian, radian and metre
+_ARMS, _THIGHS = joints.named(*BONES), np.flatnonzero(joints.named("thigh"))
+_SPREADS = np.where(_ARMS[:, None], SPREADS, np.abs(both_sides({"": (1, 1, 1), **TRUNK})))
+
+
+def followed(place: Place, clip: Clip, things: Things) -> tuple[Motion, Floats]:
+    """The motion in the table's frame, and the point (T, 3) that the eyes are on."""
+    count, base = len(clip.gazes), place.posed
+    keys = np.unique(np.append(np.arange(0, count, max(round(place.fps / KEY_RATE), 1)), [count - 1]))
+    ahead = clip.gazes[np.minimum(np.arange(count) + round(LEAD * place.fps), count - 1)]
+    aims = gaussian_filter1d(ahead, GLANCE * place.fps, axis=0, mode="nearest")
+    solved = _keys(place, replace(clip, gazes=aims), things, keys)
+
+    def joined(values: list[Floats]) -> Floats:
+        smooth = gaussian_filter1d(np.array(values), SETTLE, axis=0, mode="nearest")
+        curve: Floats = PchipInterpolator(keys, smooth)(np.arange(count)) if len(keys) > 1 else smooth
+        return curve
+
+    angles, skeleton = joined([posed.pose.angles for posed in solved]), base.character.skeleton
+    pelvis = Pose(base.pose.root, base.pose.heading, angles).rotations()[:, 0]
+    root = base.positions[_THIGHS].mean(axis=0) - pelvis @ skeleton.offsets[_THIGHS].mean(axis=0)
+    positions, turns = skeleton.forward(root, Pose(root, base.pose.heading, angles).rotations())
+    for side in joints.SIDES:
+        chain, poles = chain_of(side), joined([_pole(posed, side) for posed in solved])
+        above = turns[:, joints.PARENTS[chain[0]]]
+        angles[:, chain] = reached(skeleton, side, positions[:, chain[0]], above, clip.frames[side], poles)[0]
+        angles[:, place.hand(side).fingers] = clip.shapes[side]
+    rotations = Pose(root, base.pose.heading, angles).rotations()
+    rotations[:, _THIGHS] = pelvis.swapaxes(1, 2)[:, None] @ base.turns[_THIGHS]  # the legs stay where they are
+    return Motion(root, to_quaternions(rotations), place.fps), gaussian_filter1d(ahead, 0.6, axis=0, mode="nearest")
+
+
+def _pole(posed: Posed, side: str) -> Floats:
+    """From the line of the arm towards its elbow. The upper arm's own axes show that even when it is straight."""
+    shoulder, _, wrist = chain_of(side)
+    return unit(np.cross(posed.turns[shoulder][:, 0], posed.positions[wrist] - posed.positions[shoulder]))
+
+
+def _keys(place: Place, clip: Clip, things: Things, keys: Ints) -> list[Posed]:
+    base, character = place.posed, place.posed.character
+    freedom = freedom_of(character, joints.named(*TRUNK, *BONES), root=True)
+    freedom.angles[0, 1:] = False
+    always, solved, last = _always(place), [base], np.zeros(0)
+    elbows = probes_of(character).of("upperarm", "forearm")
+    poles = {side: _poles(place, clip, things, keys, side) for side in joints.SIDES}
+    for number, key in enumerate(keys):
+        steady = float(np.broadcast_to(clip.steady, len(clip.gazes))[key])
+        wanted = np.concatenate([*(frames[key].ravel() for frames in clip.frames.values()), clip.gazes[key], [steady]])
+        if len(last) and np.abs(wanted - last).max() < 1e-3:
+            solved.append(solved[-1])
+            continue
+        last, before, angles = wanted, solved[-1], solved[-1].pose.angles.copy()
+        goals = [*always, *_aims(place, clip, key, steady), KeepOutOfSkin(elbows, clip.moment(things, key), 0.0, 200.0)]
+        for side, chain in ((side, chain_of(side)) for side in joints.SIDES):
+            pole = poles[side][number] + (_pole(before, side) if number else 0)
+            above, frame = before.turns[joints.PARENTS[chain[0]]], clip.frames[side][key]
+            angles[chain] = reached(character.skeleton, side, before.positions[chain[0]], above, frame, pole)[0]
+        goals += [StayNear(angles, np.full(angles.shape, CHANGE))] * bool(number)
+        solved.append(solve(character, replace(before.pose, angles=angles), goals, freedom, STEPS if number else 20)[0])
+    return solved[1:]
+
+
+def _poles(place: Place, clip: Clip, things: Things, keys: Ints, side: str) -> Floats:
+    """(K, 3): the way that the elbow should point to pass over things, which the solver would push it into."""
+    groups = np.array_split(keys, max(len(keys) // 5, 1))
+    moments = (
+        replace(clip.moment(things, own[len(own) // 2]), top=things.top, clutter=things.clutter) for own in groups
+    )
+    efforts = (place.arms[side].effort(clip.frames[side][own], now) for own, now in zip(groups, moments, strict=True))
+    poles: Floats = gaussian_filter1d(np.concatenate([each.poles for each in efforts]), 1, axis=0, mode="nearest")
+    return poles
+
+
+def _always(place: Place) -> list[Goal]:
+    base, probes = place.posed, probes_of(place.posed.character)
+    trunk, arms = probes.of("waist", "chest"), probes.of("upperarm", "forearm")
+    return [
+        StayNear(np.where(_ARMS[:, None], AT_EASE, base.pose.angles), _SPREADS),
+        ObeyLimits(),
+        *(Reach(0, base.character.skeleton.offsets[n], base.positions[n], SEATED * np.eye(3)) for n in _THIGHS),
+        KeepOutOfRoom(probes.of("waist", "chest", "upperarm", "forearm"), place.scenery),
+        KeepApart(arms.where((arms.along > 0.6) | joints.named("lowerarm")[arms.joints[:, 0]]), trunk),
+    ]
+
+
+def _aims(place: Place, clip: Clip, frame: int, steady: float) -> list[Goal]:
+    goals: list[Goal] = [LookAt(clip.gazes[frame], WATCHING)]
+    held = [
+        (place.hand(side).joint, each[frame, :3, :3], each[frame, :3, 3], 1.0) for side, each in clip.frames.items()
+    ]
+    held += [(HEAD, place.posed.turns[HEAD], place.posed.positions[HEAD], 2.5 * steady**3)] * bool(steady)
+    for joint, turn, point, firm in held:
+        goals.append(Reach(joint, np.zeros(3), point, firm * ON_THE_SPOT * np.eye(3)))
+        goals += [Face(joint, np.eye(3)[axis], turn[:, axis], firm * ALIGNED) for axis in (0, 2)]
+    return goals

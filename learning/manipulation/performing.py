@@ -1,0 +1,198 @@
+"""Each step of a plot as moves of the hands and of things."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..action_plots.plot import HAND, Item, Step
+from ..action_plots.robot import drive
+from ..action_plots.rules import after
+from ..action_plots.table import Table
+from ..arrays import Floats
+from ..body import joints
+from ..geometry.transforms import upright
+from . import putting, tilting, touching
+from .grasps import HOLD, PRESS, READ, SWING, TYPE
+from .moves import reach
+from .taking import Choice, Wish, choices, let_go, taken, tried
+from .timeline import BlockedError, Clip, Timeline
+
+CARRYING = ("move", "move-in", "move-out", "stack", "turn", "pour", "drink")  # one grasp lasts through these
+ALOFT = ("pour", "drink")  # the thing is in the air after them
+SIDES = {"left": ("l",), "right": ("r",)}
+MOST_TRIED = 5  # grasps
+CUPFULS = 4  # in a full bottle
+AHEAD = np.array([(0.0, 1.6, 0.25), (0.5, 1.0, 0.1), (-0.5, 1.0, 0.1), (0.1, 0.4, 0.0)])  # where idle eyes go
+
+
+class Act(NamedTuple):
+    """A step, and the items on both sides of it."""
+
+    step: Step
+    before: Mapping[str, Item]
+    after: Mapping[str, Item]
+
+    @property
+    def name(self) -> str:
+        return self.step.objects[0]
+
+    @property
+    def seconds(self) -> float:
+        return self.step.duration or 0.0
+
+
+def level_of(item: Item) -> float:
+    """Its state as a PropMotion has it."""
+    return min(item.state / CUPFULS, 1.0) if item.noun == "bottle" else float(item.noun != "bowl" and item.state > 0)
+
+
+@dataclass
+class Performer:
+    """Takes a plot phrase by phrase. A phrase that cannot be done changes nothing."""
+
+    line: Timeline
+    table: Table
+    rng: np.random.Generator
+    sides: tuple[str, ...] = joints.SIDES
+    starts: list[int] = field(default_factory=list)  # the first frame of each step
+
+    def accept(self, items: tuple[Item, ...], phrase: Sequence[Step]) -> str | None:
+        """Performs it, or says why not."""
+        line, starts = self.line, list[int]()
+        try:
+            for acts in _runs(_acts(items, phrase)):
+                line, marks = self._run(line, acts)
+                starts += marks
+        except BlockedError as error:
+            return str(error)
+        self.line, self.starts = line, self.starts + starts
+        return None
+
+    def finished(self) -> Timeline:
+        """With the hands at rest, if they can get there."""
+        try:
+            return reach(self.line, {}, AHEAD[0]).still(0.4, AHEAD[0])
+        except BlockedError:
+            return self.line.still(0.4, AHEAD[0])
+
+    def _run(self, line: Timeline, acts: list[Act]) -> tuple[Timeline, list[int]]:
+        """A `move hand` that leads them has the time until the hand is there."""
+        marks, lead = [len(line)], 0.0
+        if len(acts) > 1 and acts[0].step.objects == (HAND,):
+            lead, acts = acts[0].seconds, acts[1:]
+        first = acts[0]
+        if first.step.action == "drive":
+            return self._driven(reach(line, {}, line.middle(first.name), lead), first), marks * (1 + bool(lead))
+        if first.step.objects in ((), (HAND,)) or first.step.action == "idle":
+            gaze = AHEAD[self.rng.integers(len(AHEAD))]
+            rested = reach(line, {}, gaze, lead or first.seconds * (first.step.action != "idle"))
+            waited = rested.still(first.seconds, gaze) if first.step.action == "idle" else rested
+            return waited, marks + [len(rested)] * bool(lead)
+        sides = next((SIDES[act.step.hand] for act in acts if act.step.hand), self.sides)
+        if first.step.action in CARRYING or first.step.action == "read":
+            done = self._held(line, acts, sides, lead)
+        else:
+            done = self._touched(line, first, sides, lead)
+        ends = np.cumsum([len(clip.gazes) for clip in done.clips])
+        begun = [int(ends[number - 1]) for number in done.marks[len(line.marks) :]]
+        return done, marks + begun[not lead :]
+
+    def _touched(self, line: Timeline, act: Act, sides: tuple[str, ...], lead: float) -> Timeline:
+        name, state = act.name, level_of(act.after[act.name])
+        times, typed = (lead, act.seconds), line.place.ways(act.before[name].noun, TYPE) and act.step.action == "use"
+        use = SWING if act.step.action in ("open", "close") else TYPE if typed else PRESS
+
+        def attempt(choice: Choice) -> Timeline:
+            if use == SWING:
+                done = touching.swing(line, name, choice, *times)
+            elif use == TYPE:
+                done = touching.type_on(line, name, choice, times, self.rng)
+            else:
+                done = touching.press(line, name, choice, state, times, self.rng)
+            return replace(done, marks=(*done.marks, len(done.clips) - 1))
+
+        return tried(touching.candidates(line, Wish(name, use, sides)), attempt, MOST_TRIED)
+
+    def _held(self, line: Timeline, acts: list[Act], sides: tuple[str, ...], lead: float) -> Timeline:
+        name, steps = acts[0].name, [act.step for act in acts]
+        hosts = [line.middle(step.objects[1]) for step in steps if step.action in ("pour", "stack", "move-in")]
+        towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position), None][0]
+        serves = {step.action for step in steps} & set(ALOFT)
+        wish = Wish(name, READ if steps[0].action == "read" else HOLD, sides, serves, towards)
+        return tried(choices(line, wish, self.rng), partial(self._with, line, acts, lead), MOST_TRIED)
+
+    def _with(self, line: Timeline, acts: list[Act], lead: float, choice: Choice) -> Timeline:
+        name, travel, out = acts[0].name, 0.0, None
+        riders = [item.name for item in acts[0].before.values() if item.inside == name]
+        line = picked_up = taken(line, name, choice, riders, lead)
+        home = line.things.transforms[name]
+        for act, following in itertools.zip_longest(acts, acts[1:]):
+            line, step = replace(line, marks=(*line.marks, len(line.clips))), act.step
+            aloft = step.action in ALOFT or (step.action == "move" and step.position is None)
+            if step.action == "move" and aloft and following:
+                travel += act.seconds
+                continue
+            line = self._did(line, act, travel, out)
+            out, travel = tilting.FROM_THE_LIPS if step.action == "drink" else None, 0.0
+            if step.action in ALOFT and (step.position or not following):
+                line, out = putting.put(line, _end(act, home), 0.0, bool(step.position), out), None
+            elif step.action == "move" and aloft:
+                line = putting.put(line, home, act.seconds, False, out)
+        return let_go(line, picked_up)
+
+    def _did(self, line: Timeline, act: Act, travel: float, out: Floats | None) -> Timeline:
+        step, name = act.step, line.held[0]
+        match step.action:
+            case "pour":
+                levels = level_of(act.after[name]), level_of(act.after[step.objects[1]])
+                return tilting.pour(line, step.objects[1], levels, travel, act.seconds)
+            case "drink":
+                return tilting.drink(line, level_of(act.after[name]), travel, act.seconds)
+            case "read":
+                return tilting.read(line, act.seconds)
+            case "turn":
+                return putting.turned(line, act.after[name].heading - act.before[name].heading, act.seconds)
+            case "stack" | "move-in":
+                return putting.put_in(line, step.objects[1], travel + act.seconds)
+        if step.position is None:
+            return line
+        return putting.put(line, _end(act, line.things.transforms[name]), travel + act.seconds, out=out)
+
+    def _driven(self, line: Timeline, act: Act) -> Timeline:
+        assert act.step.position
+        track = drive(tuple(act.before.values()), self.table, act.name, act.step.position, line.place.fps)
+        path = np.array([upright(np.array([x, y, 0]), heading) for x, y, heading in track])
+        return line.then(Clip(path[:, :3, 3], transforms={act.name: path}))
+
+
+def _end(act: Act, now: Floats) -> Floats:
+    """Upright at the step's position, and turned as it is now. With no position, `now`."""
+    if act.step.position is None:
+        return now
+    return upright(np.array([*act.step.position, 0]), float(np.arctan2(now[1, 0] - now[0, 1], now[0, 0] + now[1, 1])))
+
+
+def _acts(items: tuple[Item, ...], phrase: Sequence[Step]) -> Iterator[Act]:
+    for step in phrase:
+        before, items = items, after(items, step)
+        yield Act(step, *({item.name: item for item in each} for each in (before, items)))
+
+
+def _runs(acts: Iterator[Act]) -> list[list[Act]]:
+    """Each is what one reach leads to."""
+    runs: list[list[Act]] = []
+    for act in acts:
+        own = [each for each in (runs[-1] if runs else []) if each.step.objects != (HAND,)]
+        holds = bool(own) and own[0].step.action in CARRYING
+        same = holds and act.step.action in CARRYING and act.name == own[0].name
+        if runs and act.step.objects != (HAND,) and (same or not own):
+            runs[-1].append(act)
+        else:
+            runs.append([act])
+    return runs

@@ -1,0 +1,113 @@
+"""From someone who was staged at a table to the table's frame, their working pose, and its free cells."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..action_plots.table import CELLS, Table
+from ..arrays import Bools, Floats
+from ..body import joints
+from ..body.limits import RELAXED, both_sides
+from ..body.pose import Pose, Posed
+from ..body.rotations import from_quaternions, to_angles, to_quaternions
+from ..body.skeleton import FORWARD
+from ..errors import PiGraphError
+from ..geometry.mesh import Mesh
+from ..geometry.rays import cast
+from ..geometry.room import Part, Placed, Room
+from ..geometry.scenery import UP, Scenery, world_bounds
+from ..geometry.surfels import sample
+from ..geometry.transforms import about_z, to_local, to_world, upright, wrapped
+from ..take import Performance
+from .place import LEVEL, Place
+from .timeline import Contact
+
+FACING = np.pi  # the person's heading in the table's frame
+ASKEW = np.radians(20)  # from the table's own axes, within which they are the frame's
+AHEAD = np.arange(0.1, 0.9, 0.005)  # m before the hips at which the table is looked for
+SIDE, HEADROOM = 1.5, 0.55  # m: of the square of cells, and above it within which clutter counts
+REACHED = 1.42  # arm lengths from a shoulder to the middle of a thing
+STOOP = np.radians(5)  # of the chest
+HAND_ROOM = 0.025  # m that stay free round a resting hand
+_HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
+
+
+def _heading(performance: Performance) -> float:
+    x, y, _ = from_quaternions(performance.motion.rotations[0, 0])[:, 0]
+    return float(np.arctan2(y, x))
+
+
+def frame_at(performance: Performance, table: Placed) -> Floats:
+    """The table's frame in the world: on its near edge, before the person."""
+    heading, root = _heading(performance), performance.motion.root[0]
+    off = float(wrapped(4 * (table.heading - heading))) / 4
+    heading += off * (abs(off) < ASKEW)
+    ahead = about_z(heading) @ FORWARD
+    starts = root + np.outer(AHEAD, ahead) + 0.5 * UP
+    drops = cast(Scenery(Room((table,), -np.inf)), starts, np.tile(-UP, (len(starts), 1)), 1.0).distance
+    if not np.isfinite(drops).any():
+        raise PiGraphError(f"{table.part.name} is not before {performance.beat.actor}.")
+    drop = np.median(drops[np.isfinite(drops)][:60])
+    return upright(starts[np.argmax(np.abs(drops - drop) < LEVEL)] - drop * UP, heading + FACING)
+
+
+def frame_before(performance: Performance) -> Floats:
+    """The same with no table: at the height of the hips."""
+    return upright(performance.motion.root[0], _heading(performance) + FACING) @ upright(0.2 * -FORWARD, 0.0)
+
+
+def working_pose(performance: Performance, frame: Floats, back: float = 0.0) -> Posed:
+    """Their legs as they were staged, and the trunk upright over them; `back` metres further from the table."""
+    rotations = from_quaternions(performance.motion.rotations[0])
+    rotations[0] = about_z(-FACING) @ frame[:3, :3].T @ rotations[0]
+    angles = to_angles(to_quaternions(rotations))
+    angles = np.where(joints.named("pelvis", "thigh", "calf", "foot", "ball")[:, None], angles, _HANGING + RELAXED)
+    angles[joints.named("spine")] = ((STOOP, 0, 0) - angles[0]) / 3
+    root = to_local(frame, performance.motion.root[0]) + back * FORWARD
+    return Posed(performance.character, Pose(root, FACING, angles))
+
+
+def seen_from(frame: Floats, room: Room, but: Collection[str]) -> Room:
+    things = (thing for thing in room.things if thing.part.name not in but)
+    moved = tuple(replace(thing, transform=np.linalg.inv(frame) @ thing.transform) for thing in things)
+    return Room(moved, room.floor - frame[2, 3])
+
+
+def clutter_in(things: Sequence[Placed]) -> tuple[Placed, ...]:
+    """All that rises over the cells, as one cloud."""
+    box = np.array([(-SIDE / 2, 0, LEVEL), (SIDE / 2, SIDE / 2, HEADROOM)])
+    clouds = [np.zeros((0, 3))]
+    for thing in things:
+        if ((bounds := world_bounds(thing))[0] < box[1]).all() and (bounds[1] > box[0]).all():
+            vertices, faces = to_world(thing.transform, thing.part.mesh.vertices), thing.part.mesh.faces
+            near = ((vertices[faces].min(axis=1) < box[1]) & (vertices[faces].max(axis=1) > box[0])).all(axis=1)
+            points = sample(Mesh(vertices, faces[near]), 0.008).points if near.any() else vertices
+            clouds.append(points[((points > box[0]) & (points < box[1])).all(axis=1)])
+    points = np.vstack(clouds)
+    return (Placed(Part("clutter", Mesh(points, np.zeros((0, 3), np.intp)))),) * bool(len(points))
+
+
+def table_of(
+    place: Place, clutter: Sequence[Placed], boxes: Mapping[str, Floats], rests: Mapping[str, Contact]
+) -> Table:
+    table = Table(SIDE, np.zeros((CELLS, CELLS), bool), np.zeros((CELLS, CELLS), bool), boxes)
+    points = np.concatenate([table.places, np.zeros((CELLS, CELLS, 1))], axis=2)
+    table.free[:] = place.on_top(points.reshape(-1, 3)).reshape(CELLS, CELLS)
+    taken = [thing.part.mesh.vertices for thing in clutter]
+    for side, rest in rests.items():
+        hand = to_world(rest.frame, place.hand(side).balls(rest.shape).centres)
+        taken += [hand + HAND_ROOM * np.array([x, y, 0]) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    cells = np.floor(np.vstack([np.zeros((0, 3)), *taken])[:, :2] / table.cell + (CELLS / 2, 0)).astype(int)
+    table.free[tuple(cells[((cells >= 0) & (cells < CELLS)).all(axis=1)].T)] = False
+    table.within_reach[:] = within_reach(place, points)
+    return table
+
+
+def within_reach(place: Place, points: Floats) -> Bools:
+    near: Bools = np.any(
+        [np.linalg.norm(points - arm.shoulder, axis=-1) < REACHED * arm.length for arm in place.arms.values()], axis=0
+    )
+    return near

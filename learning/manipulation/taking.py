@@ -1,0 +1,125 @@
+"""Chooses the hand, the grasp and the side from which to take a thing."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, unit
+from ..body import joints
+from ..body.hand import PALM
+from ..geometry.scenery import UP
+from ..geometry.transforms import about_z, to_world
+from .closing import closed, opened
+from .grasps import Grasp, flipped
+from .moves import BRUSH, check_arm, reach
+from .paths import carried, shifted
+from .timeline import BlockedError, Contact, Timeline
+
+TURNS = np.radians(np.arange(-45, 100, 14))  # of a right hand round something round, towards the left
+APPROACH = 0.075  # m from which a hand comes straight in
+LOOSE = 0.005  # m between a thing and a finger that holds it
+OTHER_HAND, OWN, WHIM = 7.0, 40.0, 2.0  # the cost of the less able hand, the gain of a saved grasp, and chance
+AGAIN = 9.0  # the cost of each better try with the same hand and grasp
+CRAMPED = 0.006  # m of the unclosed hand in something: one standard deviation
+
+
+class Wish(NamedTuple):
+    name: str
+    use: str
+    sides: Collection[str] = joints.SIDES
+    serves: Collection[str] = ()
+    towards: Floats | None = None  # (3,): where the thing is to go
+
+
+class Choice(NamedTuple):
+    grasp: Grasp
+    sides: tuple[str, ...]
+    turn: float  # in the thing's frame
+    cost: float
+
+
+def choices(line: Timeline, wish: Wish, rng: np.random.Generator) -> list[Choice]:
+    """The best first, by the ease of the arm and the room for the hand."""
+    place, transform, found = line.place, line.things.transforms[wish.name], []
+    heading, noun = np.arctan2(transform[1, 0], transform[0, 0]), line.things.props[wish.name].part.category or ""
+    for grasp in (each for each in place.ways(noun, wish.use) if set(wish.serves) <= set(each.serves)):
+        for sides in [joints.SIDES] if grasp.both else [(side,) for side in wish.sides]:
+            turns = grasp.turns
+            if turns is None:
+                turns = (np.radians([-15, 0, 15]) if grasp.both else TURNS * flipped(sides[0])[0]) - heading
+            costs = sum(_costs(line, wish, grasp, side, turns) for side in sides) / len(sides)
+            costs += OTHER_HAND * (place.handed not in sides) - OWN * grasp.own + WHIM * rng.gumbel()
+            best = enumerate(np.argsort(costs, kind="stable")[:3])
+            found += [Choice(grasp, sides, float(turns[n]), float(costs[n] + AGAIN * rank)) for rank, n in best]
+    if not found:
+        raise BlockedError(f"no grasp of a {noun} is known for that")
+    return sorted(found, key=lambda choice: choice.cost)
+
+
+def _frame(line: Timeline, name: str, grasp: Grasp, side: str, turn: float) -> Floats:
+    point = grasp.point(line.things.box(name), side, turn)
+    frame: Floats = line.things.transforms[name] @ grasp.frame(line.place.hand(side), point, turn)
+    return frame
+
+
+def _costs(line: Timeline, wish: Wish, grasp: Grasp, side: str, turns: Floats) -> Floats:
+    hand, arm, others = line.place.hand(side), line.place.arms[side], line.things.without([wish.name])
+    frames = np.array([_frame(line, wish.name, grasp, side, turn) for turn in turns])
+    centres, radii, _ = hand.balls(grasp.shape_of(side))
+    points, palm = carried(frames, centres), hand.digits == PALM
+    cramped = (radii - replace(others, top=False).gaps(points)).max(axis=1).clip(0)
+    handle = (radii[palm] - line.things.only(wish.name).gaps(points[:, palm]) - CRAMPED).clip(0).sum(axis=1)
+    costs: Floats = arm.effort(frames, others).costs + (cramped / CRAMPED * 2) ** 2 + handle / CRAMPED * 4
+    if wish.towards is not None:
+        step = (wish.towards - line.things.transforms[wish.name][:3, 3]) * (1, 1, 0) + 0.02 * UP
+        later = arm.effort(shifted(frames, step), others.only()).costs
+        costs += (later.min() if grasp.turns is None else later) / 2
+    return costs
+
+
+def taken(line: Timeline, name: str, choice: Choice, riders: Collection[str], seconds: float) -> Timeline:
+    """With the hands closed on the thing."""
+    grasp, things, contacts = choice.grasp, line.things, {}
+    turn = things.transforms[name][:3, :3] @ about_z(choice.turn)
+    for side in choice.sides:
+        hand, frame = line.place.hand(side), _frame(line, name, grasp, side, choice.turn)
+        check_arm(line, side, shifted(frame, 0.01 * UP)[None])
+        pushes = None if grasp.pushes is None else (grasp.pushes * flipped(side)) @ turn.T
+        grip = closed(hand, grasp, frame, pushes, things.only(name), things.without([name]))
+        if grip.sunk > BRUSH:
+            centres, radii, _ = hand.balls(grip.shape)
+            raise BlockedError(f"{things.culprit(to_world(grip.frame, centres), radii)} leaves the fingers no room")
+        if grip.loose > LOOSE:
+            raise BlockedError(f"the fingers do not close on {name}")
+        away = APPROACH * turn @ unit(grasp.away * flipped(side))
+        contacts[side] = Contact(grip.frame, grip.shape, opened(hand, grip.frame, grip.shape, away, things), away)
+    return replace(reach(line, contacts, line.middle(name), seconds), held=(name, *riders), holding=choice.sides)
+
+
+def let_go(line: Timeline, picked_up: Timeline) -> Timeline:
+    """The hands stay on the thing, and know how to leave it where it now stands."""
+    hands = dict(line.hands)
+    for side in line.holding:
+        now, then = hands[side], picked_up.hands[side]
+        if not np.allclose(now.frame, then.frame, atol=1e-4):
+            away = now.frame[:3, :3] @ then.frame[:3, :3].T @ then.away
+            hands[side] = now._replace(
+                loose=opened(line.place.hand(side), now.frame, now.shape, away, line.things), away=away
+            )
+    return replace(line, hands=hands, held=(), holding=())
+
+
+def tried(tries: Iterable[Choice], attempt: Callable[[Choice], Timeline], most: int) -> Timeline:
+    """The first that works. The reason for the best one is the one that is given."""
+    errors = []
+    for choice in itertools.islice(tries, most):
+        try:
+            return attempt(choice)
+        except BlockedError as error:
+            errors.append(error)
+    raise errors[0]

@@ -1,0 +1,96 @@
+"""What stands on the table at one moment. All is in the table's frame, whose top is z = 0."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, dot, unit
+from ..catalog.working import Prop
+from ..geometry.room import Part, Placed
+from ..geometry.scenery import UP
+from ..geometry.surfels import Nearest
+from ..geometry.transforms import to_local, to_world
+from .volumes import volume_of
+
+FAR = 0.05  # m; what is further away counts as this far
+WALL = 0.004  # m, of a vessel
+EDGE = -0.01  # m: the y from which the table is underfoot
+
+
+def box_of(prop: Prop, state: float) -> Floats:
+    box = prop.part.mesh.bounds
+    if prop.cavity is not None:
+        radius = min(prop.cavity[:, 0].max() + WALL, np.abs(box[:, :2]).max())
+        return np.array([(-radius, -radius, box[0, 2]), (radius, radius, box[1, 2])])
+    if prop.leaf and prop.hinge:
+        box = np.vstack([box, to_world(prop.hinge.swung(np.array([state]))[0], prop.leaf.mesh.vertices)])
+    return np.array([box.min(axis=0), box.max(axis=0)])
+
+
+@dataclass(frozen=True, eq=False)
+class Things:
+    """A Surface."""
+
+    props: Mapping[str, Prop]
+    transforms: Mapping[str, Floats]
+    states: Mapping[str, float]  # as in a PropMotion
+    clutter: tuple[Placed, ...] = ()
+    top: bool = True  # there is a table
+
+    @cached_property
+    def solids(self) -> list[tuple[Part, Floats]]:
+        solids = [(thing.part, thing.transform) for thing in self.clutter]
+        for name, transform in self.transforms.items():
+            solids.append(((prop := self.props[name]).part, transform))
+            if prop.leaf and prop.hinge:
+                solids.append((prop.leaf, transform @ prop.hinge.swung(np.array([self.states[name]]))[0]))
+        return solids
+
+    def box(self, name: str) -> Floats:
+        """(2, 3), in its own frame: with its leaf where that is now, and without the handle of a vessel."""
+        return box_of(self.props[name], self.states[name])
+
+    def only(self, *names: str) -> Things:
+        return Things(self.props, {name: self.transforms[name] for name in names}, self.states, (), False)
+
+    def without(self, names: Collection[str]) -> Things:
+        return replace(self, transforms={name: each for name, each in self.transforms.items() if name not in names})
+
+    def offsets(self, points: Floats) -> Floats:
+        """From the nearest surface to points (..., 3), and at most FAR long. Under the top they are zero."""
+        flat = points.reshape(-1, 3)
+        least = np.where(self.top & (flat[:, 1] > EDGE), flat[:, 2].clip(0, FAR), FAR)
+        offsets, corners = least[:, None] * UP, np.array([flat.min(axis=0), flat.max(axis=0)])
+        for part, transform in self.solids:
+            box = part.mesh.bounds
+            middle, half = transform[:3] @ (*box.mean(axis=0), 1), np.abs(transform[:3, :3]) @ (box[1] - box[0]) / 2
+            low, high = middle - half - FAR, middle + half + FAR
+            if (low > corners[1]).any() or (high < corners[0]).any():
+                continue
+            inside = (flat > low) & (flat < high)
+            near = np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2])
+            own = volume_of(part).offsets(to_local(transform, flat.take(near, axis=0)))
+            closer = (lengths := np.sqrt(dot(own, own))) < least[near]
+            least[near[closer]], offsets[near[closer]] = lengths[closer], own[closer] @ transform[:3, :3].T
+        return offsets.reshape(points.shape)
+
+    def gaps(self, points: Floats) -> Floats:
+        offsets = self.offsets(points)
+        gaps: Floats = np.sqrt(dot(offsets, offsets))
+        return gaps
+
+    def nearest(self, points: Floats, reach: float) -> Nearest:
+        offsets = self.offsets(points)
+        distance = np.sqrt(dot(offsets, offsets))
+        return Nearest(np.where(distance < 0.99 * FAR, distance, np.inf), unit(offsets))
+
+    def culprit(self, points: Floats, radii: Floats | float) -> str:
+        """What the balls are deepest in."""
+        others = {name: self.only(name) for name in self.transforms}
+        others["what stands there"] = Things({}, {}, {}, self.clutter, False)
+        others["the table"] = Things({}, {}, {}, (), self.top)
+        return min(others, key=lambda name: float((others[name].gaps(points) - radii).min()))
