@@ -8,6 +8,7 @@ from bpy.types import Bone
 from ..learning.arrays import Floats
 from ..learning.body import joints
 from ..learning.body.bone_words import Word, read_name
+from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_vectors
 from ..learning.geometry.transforms import about_z, to_world
 from .people import is_built_in
@@ -35,12 +36,33 @@ def aim_eyes(rig: Rig, point: Floats | None) -> None:
         to_rest = rest_matrices(rig)[_HEAD] @ np.linalg.inv(bone_matrices(rig)[_HEAD])
         centres = to_world(rig.to_character, np.array([eye.head_local for eye in eyes], float))
         angles = _angles(centres, to_world(to_rest, np.asarray(point, float)))
-    bones = bones_of(rig.armature)
-    for side, eye, (left, down) in zip(joints.SIDES, eyes, angles, strict=True):
-        _turn(rig, eye, left, down)
-        for lid, shares in LIDS.items():
-            if is_built_in(rig.armature) and f"{lid}_{side}" in bones:
-                _turn(rig, bones[f"{lid}_{side}"], 0.0, down * shares[int(down > 0)])
+    for name, turn in _turns(rig, eyes, angles).items():
+        turn_bone(rig.armature, name, turn)
+
+
+def following(rig: Rig, motion: Motion, points: Floats | None) -> dict[str, Floats]:
+    """By bone, the turns (T, 3, 3) that keep the eyes on a point (3,), or on one for each frame of a motion."""
+    eyes = _eye_bones(rig)
+    if not eyes:
+        return {}
+    angles = np.zeros((len(motion), 2, 2))
+    if points is not None:
+        positions, turns = motion.joints(skeleton := rig.character.skeleton)
+        at_rest = np.einsum("tba,tb->ta", turns[:, _HEAD], points - positions[:, _HEAD]) + skeleton.heads[_HEAD]
+        angles = _angles(to_world(rig.to_character, np.array([eye.head_local for eye in eyes], float)), at_rest)
+    return _turns(rig, eyes, angles)
+
+
+def _turns(rig: Rig, eyes: list[Bone], angles: Floats) -> dict[str, Floats]:
+    bones, turns = bones_of(rig.armature), {}
+    for side, eye, (left, down) in zip(joints.SIDES, eyes, np.moveaxis(angles, (-2, -1), (0, 1)), strict=True):
+        turns[eye.name] = _in_bone(rig, eye, _rotation(left, down))
+        for lid, (rising, falling) in LIDS.items():
+            if is_built_in(rig.armature) and (name := f"{lid}_{side}") in bones:
+                turns[name] = _in_bone(
+                    rig, bones[name], _rotation(0 * left, down * np.where(down > 0, falling, rising))
+                )
+    return turns
 
 
 def _eye_bones(rig: Rig) -> list[Bone]:
@@ -52,26 +74,27 @@ def _eye_bones(rig: Rig) -> list[Bone]:
     return [found[0] for found in sides] if all(sides) else []
 
 
-def _angles(centres: Floats, point: Floats) -> Floats:
-    """(2, 2): each eye's turn to the left and down. The pair is limited as one, so the two lines still meet."""
+def _angles(centres: Floats, points: Floats) -> Floats:
+    """(..., 2, 2): each eye's turn to the left and down. The pair is limited as one, so the two lines still meet."""
     middle = centres.mean(axis=0)
-    left, down = _bearing(point - middle)
-    turns = np.array([left, down]) / max(1.0, float(np.hypot(left / ASIDE, down / (DOWN if down > 0 else UP))))
-    distance = max(float(np.linalg.norm(point - middle)), NEAREST)
-    target = middle + _rotation(*turns) @ (0, -distance, 0)
-    return np.array([_bearing(target - centre) for centre in centres])
+    left, down = _bearing(points - middle)
+    excess = np.maximum(1.0, np.hypot(left / ASIDE, down / np.where(down > 0, DOWN, UP)))
+    distances = np.maximum(np.linalg.norm(points - middle, axis=-1, keepdims=True), NEAREST)
+    targets = middle - distances * _rotation(left / excess, down / excess)[..., 1]
+    return np.stack(_bearing(targets[..., None, :] - centres), axis=-1)
 
 
-def _bearing(offset: Floats) -> tuple[float, float]:
-    x, y, z = offset
-    return float(np.arctan2(x, -y)), float(np.arctan2(-z, np.hypot(x, y)))
+def _bearing(offsets: Floats) -> tuple[Floats, Floats]:
+    x, y, z = np.moveaxis(offsets, -1, 0)
+    return np.arctan2(x, -y), np.arctan2(-z, np.hypot(x, y))
 
 
-def _rotation(left: float, down: float) -> Floats:
-    rotation: Floats = about_z(left) @ from_vectors(np.array([down, 0.0, 0.0]))
+def _rotation(left: Floats, down: Floats) -> Floats:
+    rotation: Floats = about_z(left) @ from_vectors(np.multiply.outer(down, (1.0, 0.0, 0.0)))
     return rotation
 
 
-def _turn(rig: Rig, bone: Bone, left: float, down: float) -> None:
+def _in_bone(rig: Rig, bone: Bone, rotations: Floats) -> Floats:
     axes = (rig.to_character @ np.array(bone.matrix_local, float))[:3, :3]
-    turn_bone(rig.armature, bone.name, np.linalg.inv(axes) @ _rotation(left, down) @ axes)
+    turns: Floats = np.linalg.inv(axes) @ rotations @ axes
+    return turns

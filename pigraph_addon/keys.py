@@ -7,33 +7,58 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import Action, FCurve, Key, Object
 
 from ..learning.arrays import Floats
 from . import tags
+from .thinning import needed, tolerance
 
 LINEAR = 1  # Blender's number for that interpolation
 
 
-def write_action(owner: Object, name: str, frames: Floats, channels: Mapping[str, Floats]) -> None:
-    """Give an object a new action. `channels` holds values (T, n) by data path; one that never changes gets one key."""
-    action: Any = bpy.data.actions.new(name)
-    action[tags.KEYED] = len(frames)
-    slot = action.slots.new("OBJECT", owner.name)
-    bag = action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+def write_action(
+    owner: Object, name: str, frames: Floats, channels: Mapping[str, Floats], metres: float | None = None
+) -> None:
+    """Give an object a new action. `channels` holds values (T, n) by data path; one that never changes gets one key.
+
+    With `metres`, the length of one unit of its locations, keys that a straight line stands in for are left out.
+    """
+    bag = _new_action(owner, "OBJECT", name, len(frames))
     for path, columns in channels.items():
         heading = path.partition('["')[2].rpartition('"]')[0] or "Object Transforms"
         group = bag.groups.get(heading) or bag.groups.new(heading)
-        for index, column in enumerate(columns.astype(np.float32).T):
-            count = len(frames) if np.ptp(column) > 1e-6 else 1
+        varied = np.ptp(columns.astype(np.float32), axis=0) > 1e-6
+        kept = needed(columns, tolerance(path, metres)) if metres and varied.any() else slice(None)
+        for index, column in enumerate(columns[kept].T):
             curve = bag.fcurves.new(path, index=index)
             curve.group = group
-            curve.keyframe_points.add(count)
-            curve.keyframe_points.foreach_set("co", np.stack([frames, column], 1)[:count].astype(np.float32).ravel())
-            curve.keyframe_points.foreach_set("interpolation", np.full(count, LINEAR, np.int32))
-            curve.update()
+            _fill(curve, np.stack([frames[kept], column], 1)[: None if varied[index] else 1])
+
+
+def write_blends(shapes: Key, name: str, frames: Floats) -> None:
+    """Key a mesh's shapes, so that it has each at its frame and passes from one to the next."""
+    bag = _new_action(shapes, "KEY", name, len(frames))
+    for number, block in enumerate(shapes.key_blocks[1:], 1):
+        around = frames[number - 1 : number + 2]
+        block.value = 0
+        _fill(bag.fcurves.new(block.path_from_id("value")), np.stack([around, around == frames[number]], 1))
+
+
+def _new_action(owner: Object | Key, kind: str, name: str, frames: int) -> Any:  # noqa: ANN401 (not in the stubs)
+    """Returns what holds its curves."""
+    action: Any = bpy.data.actions.new(name)
+    action[tags.KEYED] = frames
+    slot = action.slots.new(kind, owner.name)
     animation: Any = owner.animation_data_create()
     animation.action, animation.action_slot = action, slot
+    return action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
+
+
+def _fill(curve: FCurve, keys: Floats) -> None:
+    curve.keyframe_points.add(len(keys))
+    curve.keyframe_points.foreach_set("co", keys.astype(np.float32).ravel())
+    curve.keyframe_points.foreach_set("interpolation", np.full(len(keys), LINEAR, np.int32))
+    curve.update()
 
 
 def action_of(owner: Object) -> Action | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -93,28 +93,40 @@ def check_obeyed(rig: Rig, motion: Motion) -> None:
         )
 
 
-def pose(rig: Rig, motion: Motion, first_frame: float | None = None) -> None:
+def pose(
+    rig: Rig,
+    motion: Motion,
+    first_frame: float | None = None,
+    turns: Mapping[str, Floats] | None = None,
+    thin: bool = False,
+) -> None:
     """Set a pose, or key a motion from a frame on. The armature object stays where it is.
 
-    A pose on an animated armature is keyed too, or the next change of frame would undo it.
+    A pose on an animated armature is keyed too, or the next change of frame would undo it. `turns` holds the
+    rotations (T, 3, 3) from their rest of further bones. With `thin`, keys that make no difference are left out.
     """
     armature, channels = rig.armature, {}
-    for name, transforms in _transforms(rig, motion).items():
+    further = {name: np.c_[np.zeros((len(motion), 3)), to_quaternions(each)] for name, each in (turns or {}).items()}
+    for name, transforms in (_transforms(rig, motion) | further).items():
         bone = pose_bones(armature)[name]
-        for channel, rows in _channels(transforms, bone.rotation_mode).items():
+        for channel, rows in channels_of(transforms, bone.rotation_mode).items():
             setattr(bone, channel, rows[0])
             channels[bone.path_from_id(channel)] = rows
     if len(motion) > 1 or is_animated(armature):
         start = scene().frame_current if first_frame is None else first_frame
-        write_action(
-            armature, f"{armature.name} (PiGraph)", start + np.arange(len(motion)) * frame_rate() / motion.fps, channels
-        )
+        metres = float(np.linalg.norm(in_metres(world_matrix(armature))[:3, :3], axis=0).max()) if thin else None
+        write_action(armature, f"{armature.name} (PiGraph)", frames_of(motion, start), channels, metres)
+
+
+def frames_of(motion: Motion, first: float) -> Floats:
+    """(T,): the scene's frames at which a motion's are played."""
+    return first + np.arange(len(motion)) * frame_rate() / motion.fps
 
 
 def turn_bone(armature: Object, name: str, turn: Floats) -> None:
     """Give one more bone of a posed armature a rotation (3, 3) from its rest, keyed if the pose was."""
     bone = pose_bones(armature)[name]
-    *_, (channel, rows) = _channels(np.r_[0, 0, 0, to_quaternions(turn)][None], bone.rotation_mode).items()
+    *_, (channel, rows) = channels_of(np.r_[0, 0, 0, to_quaternions(turn)][None], bone.rotation_mode).items()
     setattr(bone, channel, rows[0])
     if is_animated(armature):
         bone.keyframe_insert(channel, frame=scene().frame_current, group=name)
@@ -171,7 +183,7 @@ def _root_move(rig: Rig, motion: Motion) -> Floats:
     return np.tile(np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character, (len(motion), 1, 1))
 
 
-def _channels(rows: Floats, mode: str) -> dict[str, Floats]:
+def channels_of(rows: Floats, mode: str) -> dict[str, Floats]:
     """Location, scale, and the rotation in the bone's own mode, with no jump between frames."""
     quaternions = rows[:, 3:]
     channels = {"location": rows[:, :3].round(6), "scale": np.broadcast_to(1.0, (len(rows), 3))}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Collection, Object
 
+from ..learning.arrays import Floats
 from ..learning.beat import spec_of
 from ..learning.body.character import Character
 from ..learning.body.joints import INDEX, PARENTS
@@ -17,13 +18,14 @@ from ..learning.geometry.room import FLOOR, Placed
 from ..learning.take import Take
 from . import tags
 from .belongings import stamp
-from .eyes import aim_eyes
+from .eyes import aim_eyes, following
 from .keys import action_of, retire
 from .labels import write_labels
 from .meshes import build_mesh
+from .moving import Own, key_added, key_own, moved_objects
 from .outfits import dressed, free_outfit
 from .people import add_person, is_built_in
-from .posing import Rig, check_obeyed, pose, restored_on_failure, standing_place
+from .posing import Rig, check_obeyed, frames_of, pose, restored_on_failure, standing_place
 from .scene import all_or_nothing, in_units, metres_per_unit, new_collection, new_object, scene, view_layer
 from .studio import add_floor
 
@@ -39,6 +41,7 @@ class Written:
     things: tuple[dict[str, Object], ...]  # what was added for each, by the name of its Part
     collection: Collection | None  # where they are; None if nothing was added
     notes: tuple[str, ...]  # sentences for the user
+    keyed: tuple[Object, ...] = ()  # the artist's objects that were given keys
 
 
 def write_take(
@@ -48,12 +51,14 @@ def write_take(
     lay_floor: bool | None = None,
     collection: Collection | None = None,
     originals: Mapping[bytes, tuple[Object, Placed]] | None = None,
+    own: Own | None = None,
 ) -> Written:
     """Add the people and what the room lacked, to `collection` or to a new one.
 
     `rigs` holds, by beat id, armatures to pose in place of new ones. A floor is laid at the height `floor` if
     `lay_floor` says so, or by default if no object has that category. `originals` are the scene's own objects by the
-    keys of their parts; a part that is one of them is added as its copy.
+    keys of their parts; a part that is one of them is added as its copy. `own` are the objects of the room's parts that
+    have tracks. Keys start at the current frame.
     """
     rigs = rigs or {}
     added = [placed for performance in take.performances for placed in performance.added]
@@ -61,7 +66,8 @@ def write_take(
         lay_floor = not any(other.get(tags.CATEGORY) == FLOOR for other in scene().objects)
     lay_floor = lay_floor and not any(placed.part.category == FLOOR for placed in added)
     actions = [action for rig in rigs.values() if (action := action_of(rig.armature))]
-    with all_or_nothing(), ExitStack() as undo:
+    moves = moved_objects(take.tracks, (placed.part.name for placed in added), own or {})
+    with all_or_nothing(), ExitStack() as undo, ExitStack() as unkey:
         for rig in rigs.values():
             undo.enter_context(restored_on_failure(rig.armature))
         things: list[dict[str, Object]] = [{} for _ in take.performances]
@@ -69,23 +75,29 @@ def write_take(
         newcomers = [performance for performance in take.performances if performance.beat.id not in rigs]
         if added or newcomers or lay_floor:
             name = "PiGraph " + " | ".join(spec_of(p.beat.actions) for p in take.performances)
-            collection = collection or new_collection(name)
+            collection = collection or new_collection(name.strip())
             things = [
                 {each.part.name: _add(each, collection, originals or {}) for each in p.added} for p in take.performances
             ]
             cast |= {p.beat.id: new_rig(p.beat.actor, p.character, collection) for p in newcomers}
             if lay_floor:
                 _lay_floor(collection, floor)
-        for performance, own in zip(take.performances, things, strict=True):
+        if take.tracks:
+            frames = frames_of(take.performances[0].motion, scene().frame_current)
+            key_added(take.tracks, {name: each for made in things for name, each in made.items()}, own or {}, frames)
+            key_own(moves, frames, unkey)
+        for performance, made in zip(take.performances, things, strict=True):
             rig = cast[performance.beat.id]
-            _play(rig, performance.motion, floor)
-            aim_eyes(rig, performance.eyeline)
+            _play(rig, performance.motion, performance.eyeline, floor)
             for name, joint in performance.held.items():
-                _attach(own[name], rig, joint)
-            for thing in own.values():
+                _attach(made[name], rig, joint)
+            for thing in made.values():
                 stamp(thing)
+        unkey.pop_all()
     notes = tuple(note for action in actions if (note := retire(action)))
-    return Written(tuple(cast[p.beat.id].armature for p in take.performances), tuple(things), collection, notes)
+    return Written(
+        tuple(cast[p.beat.id].armature for p in take.performances), tuple(things), collection, notes, tuple(moves)
+    )
 
 
 def _add(placed: Placed, collection: Collection, originals: Mapping[bytes, tuple[Object, Placed]]) -> Object:
@@ -136,12 +148,14 @@ def _attach(prop: Object, rig: Rig, joint: str) -> None:
     prop.matrix_world = world
 
 
-def _play(rig: Rig, motion: Motion, floor: float) -> None:
+def _play(rig: Rig, motion: Motion, eyeline: Floats | None, floor: float) -> None:
     """A built-in person's armature goes to where they are, so that it is a handle to move them by."""
     if is_built_in(rig.armature):
         rig.armature.matrix_world = in_units(standing_place(motion, floor) @ rig.to_character)
-    pose(rig, motion)
+    pose(rig, motion, turns=following(rig, motion, eyeline) if len(motion) > 1 else None, thin=True)
     check_obeyed(rig, motion)
+    if len(motion) == 1:
+        aim_eyes(rig, eyeline)
 
 
 def _lay_floor(collection: Collection, height: float) -> None:
