@@ -154,7 +154,7 @@ class _Scene:
         except BlockedError as error:
             raise PiGraphError(f"No one can work at this table: {error}.") from error
         boxes = {i.name: laying.room_of(things.props[i.name], place) for i in plot.items if facts_of(i.noun).on_table}
-        table = station.table_of(place, self.clutter, boxes, rests)
+        table = station.table_of(place, things, boxes, rests)
         items = tuple(set_back(item, things.props[item.name], table) for item in plot.items)
         astray = [
             i

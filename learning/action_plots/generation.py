@@ -25,7 +25,7 @@ from .table import Table
 
 __all__ = ["Accept", "generate", "lay_out", "next_actions", "position_heat", "rebound"]
 
-Accept = Callable[[Items, Sequence[Step]], str | None]
+Accept = Callable[[Items, Sequence[Step]], str | tuple[int, str] | None]
 MOST_STEPS = 10_000
 DRAWS, PATIENCE = 40, 25  # phrases drawn from one hand move, and after how many of them anything possible will do
 VETOES = 8  # from one hand move, before the hand rests instead
@@ -49,6 +49,7 @@ def generate(
     """A plot of `steps` steps that starts with those given, all of them. Things without a place get one.
 
     `accept(things before, phrase)` returns a reason to draw the phrase again, or None, after which it is final.
+    The reason may come with the number of the step at fault, from zero.
     `robot` names a cup that drives itself, ahead of the generated phrases that it foresees.
     """
     if not 0 <= max(steps, len(given)) <= MOST_STEPS:
@@ -211,7 +212,7 @@ class _Writer:
             steps.append(with_states(step, items))
         deed = deed_of(steps)
         if self.accept and (reason := self.accept(self.now.items, tuple(steps))):
-            return [(step.action, step.objects) for step in steps].index(deed), reason
+            return reason if isinstance(reason, tuple) else ([(s.action, s.objects) for s in steps].index(deed), reason)
         self.now = Moment(items, end.forecast)
         self.steps += steps
         self.deeds.append(deed)

@@ -101,7 +101,7 @@ def _heat(model: PlotModel, items: Items, table: Table, item: Item, duration: fl
             fit += _offsets(pair, table.cell)[CELLS - x : 2 * CELLS - x, CELLS - y : 2 * CELLS - y]
     # The pairs all repeat what the class's own term says, so their plain product would leave one spot.
     fit /= max(len(others), 1)
-    fit += usual_places(known.places.get(noun), table)
+    fit += usual_places(known.places.get(noun), table) - table.awkward.get(item.name, 0)
     for other, position in others:
         if (hides := footprint(table, other).height > TALL) or tall:
             fit -= _lane(table, position, hides, tall)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Table:
     free: Bools  # (CELLS, CELLS), by x and y: the top is there, and no static clutter is on it
     within_reach: Bools  # likewise: a thing with its middle there can be taken
     boxes: Mapping[str, Floats]  # by item, (2, 3) in its own frame: all the room that it needs, open or closed
+    awkward: Mapping[str, Floats] = field(default_factory=dict)  # by item: off the log-likelihood of each cell
 
     @property
     def cell(self) -> float:

@@ -87,11 +87,11 @@ class Posed:
 
     def rows_of_points(self, carriers: Ints, points: Floats, directions: Floats) -> Floats:
         """Of direction . point, for world points (N, 3) that are fixed to joints (N,)."""
-        return self._rows(carriers, cross(points, directions), directions)
+        return self.rows(carriers, cross(points, directions), directions)
 
     def rows_of_vectors(self, carriers: Ints, vectors: Floats, directions: Floats) -> Floats:
         """Of direction . vector, for world vectors (N, 3) that turn with joints (N,)."""
-        return self._rows(carriers, cross(vectors, directions), np.zeros_like(directions))
+        return self.rows(carriers, cross(vectors, directions), np.zeros_like(directions))
 
     def rows_of_balls(self, probes: Probes, directions: Floats) -> Floats:
         """Of direction . centre - radius: how a ball's gap grows, if `directions` (N, 3) lead away from a surface."""
@@ -100,14 +100,15 @@ class Posed:
         growth = blended * (probes.radii / np.sqrt(dot(blended, blended)))[:, None]
         forces = probes.weights[..., None] * directions[:, None]
         torques = cross(centres, forces) - probes.weights[..., None] * cross(normals, growth[:, None])
-        rows: Floats = self._rows(probes.joints, torques, forces).sum(axis=1)
+        rows: Floats = self.rows(probes.joints, torques, forces).sum(axis=1)
         return rows
 
     def rows_of_angles(self, scales: Floats) -> Floats:
         """Of each free angle times its scale."""
         return np.hstack([np.zeros((len(scales), self.freedom.shifts)), np.diag(scales)])
 
-    def _rows(self, carriers: Ints, torques: Floats, forces: Floats) -> Floats:
+    def rows(self, carriers: Ints, torques: Floats, forces: Floats) -> Floats:
+        """Of the work of forces (N, 3) on joints (N,), with their torques about the world's origin."""
         rows: Floats = np.concatenate([torques, forces], axis=-1) @ self._twists * self.freedom.moves[carriers]
         return rows
 

@@ -12,10 +12,10 @@ from ..arrays import Floats, cross, dot, unit
 from ..body import joints
 from ..body.limits import both_sides
 from ..body.pose import Posed
-from ..body.rotations import from_angles, to_angles, to_quaternions
+from ..body.rotations import from_angles
 from ..body.skeleton import Skeleton
 from ..geometry.scenery import UP
-from ..geometry.transforms import about_z, wrapped
+from ..geometry.transforms import about_z
 from .things import Things
 
 BONES = ("upperarm", "lowerarm", "hand")
@@ -24,8 +24,9 @@ AT_EASE = both_sides({"upperarm": (-25, -18, -15), "lowerarm": (-70, 0, -15), "h
 SPREADS = np.abs(both_sides({"": (5, 5, 5), "upperarm": (50, 24, 35), "lowerarm": (50, 5, 40), "hand": (14, 28, 30)}))
 BEYOND = np.radians(3)  # past a limit: one standard deviation
 SWIVELS = np.radians([5, 20, 35, 50, 68, 88])  # of the elbow, outwards from hanging straight down
-STRETCHED = 0.93  # of the arm's length, past which the trunk leans
-LEAN, LEAN_SPREAD = 0.55, 0.16  # arm lengths by which leaning can bring the shoulder forward at most, and with ease
+STRETCHED = 0.92  # of the arm's length, past which the trunk leans
+LEAN, LEAN_SPREAD = 0.45, 0.16  # arm lengths by which leaning can bring the shoulder forward at most, and with ease
+STOOPS = 0.33  # m from the table to a seated shoulder. One that is higher can also come down by the rest
 THICK = np.array([0.085, 0.078, 0.068, 0.055, 0.045])  # arm lengths: the radius from the elbow to the wrist
 SUNK = 0.004  # m of the forearm in something: one standard deviation
 
@@ -52,13 +53,17 @@ def reached(
     elbow = np.zeros(down.shape)
     elbow[..., 0] = -bend
     rest = (arm @ from_angles(elbow)).swapaxes(-1, -2) @ hands[..., :3, :3]
-    elbow[..., 2] = FOREARM_SHARE * wrapped(_angles(rest)[..., 2])
+    elbow[..., 2] = FOREARM_SHARE * _angles(rest)[..., 2]
     angles = _angles(above.swapaxes(-1, -2) @ arm), elbow, _angles(about_z(-elbow[..., 2]) @ rest)
     return np.stack(angles, axis=-2), shoulders + upper * down
 
 
 def _angles(turns: Floats) -> Floats:
-    return to_angles(to_quaternions(turns))
+    """As `to_angles`, but from matrices; by way of quaternions it takes five times as long."""
+    x, y, z = turns[..., 0, 2], turns[..., 1, 2], turns[..., 2, 2]
+    scale = np.arctan2(sine := np.hypot(x, y) + 1e-12, z) / sine
+    roll = np.arctan2(turns[..., 1, 0] - turns[..., 0, 1], turns[..., 0, 0] + turns[..., 1, 1])
+    return np.stack([-y * scale, x * scale, roll], axis=-1)
 
 
 class Effort(NamedTuple):
@@ -106,4 +111,9 @@ class Arm:
         costs = (((angles - AT_EASE[chain]) / SPREADS[chain]) ** 2 + excess**2).sum(axis=(2, 3)) + (sunk / SUNK) ** 2
         best = np.arange(len(hands)), costs.argmin(axis=1)
         leaning = (lean / (LEAN_SPREAD * self.length)) ** 2
-        return Effort(costs[best] + leaning, poles[best], np.maximum(lean - LEAN * self.length, 0), sunk[best])
+        return Effort(
+            costs[best] + leaning,
+            poles[best],
+            np.maximum(lean - LEAN * self.length - max(self.shoulder[2] - STOOPS, 0), 0),
+            sunk[best],
+        )

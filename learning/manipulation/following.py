@@ -1,6 +1,6 @@
 """The body that follows the hands and the gaze.
 
-The solver poses the trunk, the head and the elbows six times a second, and splines join those keys. Each arm is then
+The solver poses the trunk, the head and the elbows five times a second, and splines join those keys. Each arm is then
 closed exactly on its hand at every frame, so that nothing slips.
 """
 
@@ -14,9 +14,9 @@ from scipy.ndimage import gaussian_filter1d
 
 from ..arrays import Floats, Ints, unit
 from ..body import joints
-from ..body.goals.aim import HEAD, Face, LookAt
+from ..body.goals.aim import HEAD, LookAt
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin
-from ..body.goals.contact import Reach
+from ..body.goals.contact import Align, Reach
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import both_sides
@@ -30,12 +30,13 @@ from .place import Place
 from .things import Things
 from .timeline import Clip
 
-KEY_RATE, STEPS = 6.0, 5  # keys a second, and steps of the solver for each
+KEY_RATE, STEPS = 5.0, 4  # keys a second, and steps of the solver for each
 GLANCE, SETTLE = 0.16, 0.7  # s over which the head's aim is smoothed, and keys over which the body is
 LEAD = 0.12  # s by which the gaze is ahead of the hands
 TRUNK = {"pelvis": (6, 1, 1), "spine": (5, 3, 5), "neck": (9, 5, 13), "head": (11, 5, 16), "clavicle": (1, 5, 9)}
+SLACK = np.radians(36)  # the least bend of an elbow at a key, which leaves the arm some length for between them
 CHANGE = np.radians(22)  # of an angle from one key to the next: one standard deviation
-ON_THE_SPOT, ALIGNED, WATCHING, SEATED = 320.0, 45.0, 6.5, 600.0  # per metre, radian, radian and metre
+ON_THE_SPOT, SEATED, WATCHING, LEVER = 320.0, 600.0, 6.5, 0.14  # per metre, metre and radian; and see Align
 _ARMS, _THIGHS = joints.named(*BONES), np.flatnonzero(joints.named("thigh"))
 _SPREADS = np.where(_ARMS[:, None], SPREADS, np.abs(both_sides({"": (1, 1, 1), **TRUNK})))
 
@@ -74,11 +75,13 @@ def _pole(posed: Posed, side: str) -> Floats:
 
 
 def _keys(place: Place, clip: Clip, things: Things, keys: Ints) -> list[Posed]:
-    base, character = place.posed, place.posed.character
+    base, limits = place.posed, place.posed.character.limits.copy()
+    limits[joints.named("lowerarm"), 0, 1] = -SLACK
+    character = replace(base.character, limits=limits)
     freedom = freedom_of(character, joints.named(*TRUNK, *BONES), root=True)
     freedom.angles[0, 1:] = False
     always, solved, last = _always(place), [base], np.zeros(0)
-    elbows = probes_of(character).of("upperarm", "forearm")
+    elbows = probes_of(base.character).of("upperarm", "forearm")
     poles = {side: _poles(place, clip, things, keys, side) for side in joints.SIDES}
     for number, key in enumerate(keys):
         steady = float(np.broadcast_to(clip.steady, len(clip.gazes))[key])
@@ -111,22 +114,18 @@ def _poles(place: Place, clip: Clip, things: Things, keys: Ints, side: str) -> F
 def _always(place: Place) -> list[Goal]:
     base, probes = place.posed, probes_of(place.posed.character)
     trunk, arms = probes.of("waist", "chest"), probes.of("upperarm", "forearm")
+    hips = base.character.skeleton.offsets[_THIGHS].mean(axis=0)
     return [
         StayNear(np.where(_ARMS[:, None], AT_EASE, base.pose.angles), _SPREADS),
         ObeyLimits(),
-        *(Reach(0, base.character.skeleton.offsets[n], base.positions[n], SEATED * np.eye(3)) for n in _THIGHS),
+        Reach(0, hips, base.point(0, hips), SEATED * np.eye(3)),
         KeepOutOfRoom(probes.of("waist", "chest", "upperarm", "forearm"), place.scenery),
         KeepApart(arms.where((arms.along > 0.6) | joints.named("lowerarm")[arms.joints[:, 0]]), trunk),
     ]
 
 
 def _aims(place: Place, clip: Clip, frame: int, steady: float) -> list[Goal]:
-    goals: list[Goal] = [LookAt(clip.gazes[frame], WATCHING)]
-    held = [
-        (place.hand(side).joint, each[frame, :3, :3], each[frame, :3, 3], 1.0) for side, each in clip.frames.items()
-    ]
-    held += [(HEAD, place.posed.turns[HEAD], place.posed.positions[HEAD], 2.5 * steady**3)] * bool(steady)
-    for joint, turn, point, firm in held:
-        goals.append(Reach(joint, np.zeros(3), point, firm * ON_THE_SPOT * np.eye(3)))
-        goals += [Face(joint, np.eye(3)[axis], turn[:, axis], firm * ALIGNED) for axis in (0, 2)]
-    return goals
+    numbers = np.array([*(place.hand(side).joint for side in clip.frames), HEAD])
+    frames = np.array([*(each[frame] for each in clip.frames.values()), place.frame_of(HEAD)])
+    weights = ON_THE_SPOT * np.array([1, 1, 2.5 * steady**3])
+    return [LookAt(clip.gazes[frame], WATCHING), Align(numbers, frames, weights, LEVER)]

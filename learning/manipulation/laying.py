@@ -36,6 +36,7 @@ USUAL = (
     {"laptop": 1},
     {"bowl": 1, "orange": 2},
 )
+LARGE = {"bowl", "laptop"}  # one of them is enough
 RIGID = ("bottle", "cup", "bowl", "orange", "banana")  # a library's model can serve as one of these
 FRUIT_BOWL = 0.115  # m: the inner radius that leaves fingers room round a fruit
 HANDLE = np.radians(200)  # the way that a new mug's handle points, for a right hand
@@ -68,7 +69,7 @@ def usual_things(rng: np.random.Generator, extras: int) -> Counter[str]:
     """A bottle, a cup and a book, and a few more by chance."""
     counts = Counter(ALWAYS)
     for number in [0, *(1 + rng.permutation(len(USUAL) - 1))][:extras]:
-        counts += Counter(USUAL[number]) if "bowl" not in counts.keys() & USUAL[number] else Counter()
+        counts += Counter(USUAL[number]) if not (counts.keys() & LARGE and USUAL[number].keys() & LARGE) else Counter()
     return counts
 
 

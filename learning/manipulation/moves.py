@@ -29,9 +29,19 @@ NAMES = {"l": "left", "r": "right"}
 
 
 def reach(line: Timeline, targets: Mapping[str, Contact], gaze: Floats, seconds: float = 0.0) -> Timeline:
-    """The hands let go, and a hand with no target goes to rest."""
+    """The hands let go, and a hand with no target goes to rest: at the same time if it can, and else first."""
     line = replace(line, held=(), holding=())
-    ends = {side: rest for side, rest in line.rests.items() if side not in targets} | dict(targets)
+    try:
+        return _together(
+            line, {s: rest for s, rest in line.rests.items() if s not in targets} | dict(targets), gaze, seconds
+        )
+    except BlockedError:
+        if not targets or all(hand is line.rests[side] for side, hand in line.hands.items()):
+            raise
+    return _together(_together(line, line.rests, gaze, 0.0), targets, gaze, 0.0)
+
+
+def _together(line: Timeline, ends: Mapping[str, Contact], gaze: Floats, seconds: float) -> Timeline:
     ends = {side: end for side, end in ends.items() if not np.allclose(end.frame, line.hands[side].frame, atol=1e-6)}
     if not ends:
         return line.still(seconds, gaze) if seconds else line

@@ -31,6 +31,11 @@ def blended(start: Floats, end: Floats, shares: Floats) -> Floats:
     return frames
 
 
+def heading_of(frame: Floats) -> float:
+    """Its turn about the vertical, once it has been righted by the shortest way."""
+    return float(np.arctan2(frame[1, 0] - frame[0, 1], frame[0, 0] + frame[1, 1]))
+
+
 def shifted(frames: Floats, steps: Floats) -> Floats:
     """Transforms (..., 4, 4) moved by steps (..., 3)."""
     moved: Floats = np.broadcast_to(frames, (*np.broadcast_shapes(frames.shape[:-2], steps.shape[:-1]), 4, 4)).copy()

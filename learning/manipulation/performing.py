@@ -20,6 +20,7 @@ from ..geometry.transforms import upright
 from . import putting, tilting, touching
 from .grasps import HOLD, PRESS, READ, SWING, TYPE
 from .moves import reach
+from .paths import heading_of
 from .taking import Choice, Wish, choices, let_go, taken, tried
 from .timeline import BlockedError, Clip, Timeline
 
@@ -62,15 +63,15 @@ class Performer:
     sides: tuple[str, ...] = joints.SIDES
     starts: list[int] = field(default_factory=list)  # the first frame of each step
 
-    def accept(self, items: tuple[Item, ...], phrase: Sequence[Step]) -> str | None:
-        """Performs it, or says why not."""
+    def accept(self, items: tuple[Item, ...], phrase: Sequence[Step]) -> tuple[int, str] | None:
+        """Performs it, or says which of its steps cannot be, and why."""
         line, starts = self.line, list[int]()
-        try:
-            for acts in _runs(_acts(items, phrase)):
+        for acts in _runs(_acts(items, phrase)):
+            try:
                 line, marks = self._run(line, acts)
-                starts += marks
-        except BlockedError as error:
-            return str(error)
+            except BlockedError as error:
+                return len(starts) + (len(acts) > 1 and acts[0].step.objects == (HAND,)) + error.step, f"{error}."
+            starts += marks
         self.line, self.starts = line, self.starts + starts
         return None
 
@@ -132,18 +133,23 @@ class Performer:
         riders = [item.name for item in acts[0].before.values() if item.inside == name]
         line = picked_up = taken(line, name, choice, riders, lead)
         home = line.things.transforms[name]
-        for act, following in itertools.zip_longest(acts, acts[1:]):
+        for number, (act, following) in enumerate(itertools.zip_longest(acts, acts[1:])):
             line, step = replace(line, marks=(*line.marks, len(line.clips))), act.step
             aloft = step.action in ALOFT or (step.action == "move" and step.position is None)
             if step.action == "move" and aloft and following:
                 travel += act.seconds
                 continue
-            line = self._did(line, act, travel, out)
-            out, travel = tilting.FROM_THE_LIPS if step.action == "drink" else None, 0.0
-            if step.action in ALOFT and (step.position or not following):
-                line, out = putting.put(line, _end(act, home), 0.0, bool(step.position), out), None
-            elif step.action == "move" and aloft:
-                line = putting.put(line, home, act.seconds, False, out)
+            try:
+                line = self._did(line, act, travel, out)
+                left, out, travel = out, tilting.FROM_THE_LIPS if step.action == "drink" else None, 0.0
+                if step.action in ALOFT and (step.position or not (following and following.step.action == "move")):
+                    line, out = putting.put(line, _end(act, home), 0.0, bool(step.position), out), None
+                elif step.action == "move" and aloft:
+                    line = putting.put(line, home, act.seconds, False, left)
+            except BlockedError as error:
+                error.step = number
+                raise
+            home = home if aloft and not step.position else line.things.transforms[name]
         return let_go(line, picked_up)
 
     def _did(self, line: Timeline, act: Act, travel: float, out: Floats | None) -> Timeline:
@@ -175,7 +181,7 @@ def _end(act: Act, now: Floats) -> Floats:
     """Upright at the step's position, and turned as it is now. With no position, `now`."""
     if act.step.position is None:
         return now
-    return upright(np.array([*act.step.position, 0]), float(np.arctan2(now[1, 0] - now[0, 1], now[0, 0] + now[1, 1])))
+    return upright(np.array([*act.step.position, 0]), heading_of(now))
 
 
 def _acts(items: tuple[Item, ...], phrase: Sequence[Step]) -> Iterator[Act]:

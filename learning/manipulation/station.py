@@ -22,14 +22,18 @@ from ..geometry.scenery import UP, Scenery, world_bounds
 from ..geometry.surfels import sample
 from ..geometry.transforms import about_z, to_local, to_world, upright, wrapped
 from ..take import Performance
+from .grasps import HOLD, READ, TYPE
 from .place import LEVEL, Place
+from .things import Things
 from .timeline import Contact
 
 FACING = np.pi  # the person's heading in the table's frame
 ASKEW = np.radians(20)  # from the table's own axes, within which they are the frame's
 AHEAD = np.arange(0.1, 0.9, 0.005)  # m before the hips at which the table is looked for
 SIDE, HEADROOM = 1.5, 0.55  # m: of the square of cells, and above it within which clutter counts
-REACHED = 1.42  # arm lengths from a shoulder to the middle of a thing
+REACHED, WITHIN_REACH = 1.22, 1.45  # arm lengths, level, from the neck to the middle of a thing: with ease, and at all
+BEFORE, NEAR = np.array([0, 0.36]), np.array([0.17, 0.2])  # arm lengths: where a book is best read, and the spread
+STRETCH = 0.4  # arm lengths from the edge: the spread of where anything else is best
 STOOP = np.radians(5)  # of the chest
 HAND_ROOM = 0.025  # m that stay free round a resting hand
 _HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
@@ -90,24 +94,29 @@ def clutter_in(things: Sequence[Placed]) -> tuple[Placed, ...]:
     return (Placed(Part("clutter", Mesh(points, np.zeros((0, 3), np.intp)))),) * bool(len(points))
 
 
-def table_of(
-    place: Place, clutter: Sequence[Placed], boxes: Mapping[str, Floats], rests: Mapping[str, Contact]
-) -> Table:
+def table_of(place: Place, things: Things, boxes: Mapping[str, Floats], rests: Mapping[str, Contact]) -> Table:
     table = Table(SIDE, np.zeros((CELLS, CELLS), bool), np.zeros((CELLS, CELLS), bool), boxes)
     points = np.concatenate([table.places, np.zeros((CELLS, CELLS, 1))], axis=2)
     table.free[:] = place.on_top(points.reshape(-1, 3)).reshape(CELLS, CELLS)
-    taken = [thing.part.mesh.vertices for thing in clutter]
+    taken = [thing.part.mesh.vertices for thing in things.clutter]
     for side, rest in rests.items():
         hand = to_world(rest.frame, place.hand(side).balls(rest.shape).centres)
         taken += [hand + HAND_ROOM * np.array([x, y, 0]) for x in (-1, 0, 1) for y in (-1, 0, 1)]
     cells = np.floor(np.vstack([np.zeros((0, 3)), *taken])[:, :2] / table.cell + (CELLS / 2, 0)).astype(int)
     table.free[tuple(cells[((cells >= 0) & (cells < CELLS)).all(axis=1)].T)] = False
-    table.within_reach[:] = within_reach(place, points)
-    return table
+    table.within_reach[:] = within_reach(place, points, REACHED)
+    lengths, awkward = table.places / place.arms["r"].length, {}
+    for name, box in boxes.items():
+        noun = things.props[name].part.category or ""
+        middles = lengths + box.mean(axis=0)[:2] / place.arms["r"].length
+        awkward[name] = (lengths**2).sum(axis=-1) / (2 * STRETCH) ** 2
+        if any(grasp.both for grasp in place.ways(noun, HOLD)):
+            worked_on = bool(place.ways(noun, READ) or place.ways(noun, TYPE))
+            awkward[name] = (((middles - BEFORE) / NEAR) ** 2).sum(axis=-1) / (2 if worked_on else 12)
+    return replace(table, awkward=awkward)
 
 
-def within_reach(place: Place, points: Floats) -> Bools:
-    near: Bools = np.any(
-        [np.linalg.norm(points - arm.shoulder, axis=-1) < REACHED * arm.length for arm in place.arms.values()], axis=0
-    )
+def within_reach(place: Place, points: Floats, lengths: float = WITHIN_REACH) -> Bools:
+    neck = np.mean([arm.shoulder for arm in place.arms.values()], axis=0)
+    near: Bools = np.linalg.norm((points - neck)[..., :2], axis=-1) < lengths * place.arms["r"].length
     return near

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ TURNS = np.radians(np.arange(-45, 100, 14))  # of a right hand round something r
 APPROACH = 0.075  # m from which a hand comes straight in
 LOOSE = 0.005  # m between a thing and a finger that holds it
 OTHER_HAND, OWN, WHIM = 7.0, 40.0, 2.0  # the cost of the less able hand, the gain of a saved grasp, and chance
+HOPELESS = 130.0  # the cost past which a choice is not worth the time of closing the hand
 AGAIN = 9.0  # the cost of each better try with the same hand and grasp
 CRAMPED = 0.006  # m of the unclosed hand in something: one standard deviation
 
@@ -114,10 +114,12 @@ def let_go(line: Timeline, picked_up: Timeline) -> Timeline:
     return replace(line, hands=hands, held=(), holding=())
 
 
-def tried(tries: Iterable[Choice], attempt: Callable[[Choice], Timeline], most: int) -> Timeline:
+def tried(tries: Sequence[Choice], attempt: Callable[[Choice], Timeline], most: int) -> Timeline:
     """The first that works. The reason for the best one is the one that is given."""
     errors = []
-    for choice in itertools.islice(tries, most):
+    for choice in tries[:most]:
+        if errors and choice.cost > HOPELESS:
+            break
         try:
             return attempt(choice)
         except BlockedError as error:

@@ -50,6 +50,15 @@ class Things:
                 solids.append((prop.leaf, transform @ prop.hinge.swung(np.array([self.states[name]]))[0]))
         return solids
 
+    @cached_property
+    def _reaches(self) -> Floats:
+        """(2, S, 3): the corners of an upright box round each solid, and FAR more."""
+        boxes = np.reshape([part.mesh.bounds for part, _ in self.solids], (-1, 2, 3, 1))
+        frames = np.reshape([transform for _, transform in self.solids], (-1, 4, 4))
+        middles = (frames[:, :3, :3] @ boxes.mean(axis=1))[..., 0] + frames[:, :3, 3]
+        halves = (np.abs(frames[:, :3, :3]) @ np.ptp(boxes, axis=1))[..., 0] / 2 + FAR
+        return np.array([middles - halves, middles + halves])
+
     def box(self, name: str) -> Floats:
         """(2, 3), in its own frame: with its leaf where that is now, and without the handle of a vessel."""
         return box_of(self.props[name], self.states[name])
@@ -64,15 +73,10 @@ class Things:
         """From the nearest surface to points (..., 3), and at most FAR long. Under the top they are zero."""
         flat = points.reshape(-1, 3)
         least = np.where(self.top & (flat[:, 1] > EDGE), flat[:, 2].clip(0, FAR), FAR)
-        offsets, corners = least[:, None] * UP, np.array([flat.min(axis=0), flat.max(axis=0)])
-        for part, transform in self.solids:
-            box = part.mesh.bounds
-            middle, half = transform[:3] @ (*box.mean(axis=0), 1), np.abs(transform[:3, :3]) @ (box[1] - box[0]) / 2
-            low, high = middle - half - FAR, middle + half + FAR
-            if (low > corners[1]).any() or (high < corners[0]).any():
-                continue
-            inside = (flat > low) & (flat < high)
-            near = np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2])
+        offsets, axes, (low, high) = least[:, None] * UP, np.ascontiguousarray(flat.T), self._reaches[..., None]
+        inside = ((axes > low) & (axes < high)).all(axis=1)
+        for number in np.flatnonzero(inside.any(axis=1)):
+            (part, transform), near = self.solids[number], np.flatnonzero(inside[number])
             own = volume_of(part).offsets(to_local(transform, flat.take(near, axis=0)))
             closer = (lengths := np.sqrt(dot(own, own))) < least[near]
             least[near[closer]], offsets[near[closer]] = lengths[closer], own[closer] @ transform[:3, :3].T

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from ..body.rotations import from_vectors
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_local, to_world, upright
 from .moves import carry, check_held, grips_of, holding, load_of, strains
-from .paths import carried, eased, shifted
+from .paths import blended, carried, eased, heading_of, shifted
 from .putting import LEVEL, way_out
 from .timeline import BlockedError, Timeline
 from .volumes import volume_of
@@ -23,7 +24,8 @@ SIPPED = np.radians([18, 52])  # a cup at the lips, and one that is drunk from
 TOWARDS, FROM_THE_LIPS = np.array([0, -1.0, 0]), np.array([0, 0.07, -0.03])
 BACKS = np.arange(0.05, -0.012, -0.001)  # m before the lips at which a rim is tried
 KISS, CHEEK = 0.003, 0.008  # m between the face and the cup, and the fingers
-RAISED = np.radians([32, 22, 10])  # an open book, about its near edge
+RAISED, ABOVE = np.radians([42, 28, 14]), (0.012, 0.06, 0.13)  # an open book about its near edge, and m of that
+LECTERN = np.array([0, 0.12, 0])  # where that edge is best
 LINES, GLANCE = 0.9, 0.035  # s for a line of print, and m that the head follows it
 LEAST = 1.6  # s
 
@@ -50,8 +52,7 @@ def _rim(line: Timeline, name: str) -> Floats:
 
 def _upright(line: Timeline) -> Floats:
     """The held thing, righted by the shortest turn."""
-    turn = line.things.transforms[line.held[0]][:3, :3]
-    return upright(np.zeros(3), float(np.arctan2(turn[1, 0] - turn[0, 1], turn[0, 0] + turn[1, 1])))
+    return upright(np.zeros(3), heading_of(line.things.transforms[line.held[0]]))
 
 
 def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, seconds: float) -> Timeline:
@@ -118,16 +119,23 @@ def drink(line: Timeline, level: float, travel: float, seconds: float) -> Timeli
 
 
 def read(line: Timeline, seconds: float) -> Timeline:
-    """Both hands raise the book on its near edge, as far as the wrists allow."""
+    """Both hands bring the book before the chest and tip it to the eyes, as far as the wrists and the table allow."""
     name = line.held[0]
     start, (low, high) = line.things.transforms[name], line.things.box(name)
-    edge, way = np.array([0, low[1], 0]), start[:3, :3] @ TOWARDS
-    poses = _tipped(start, edge, way, RAISED, to_world(start, edge))
-    angle = RAISED[(strains(line, poses) - 25 * RAISED).argmin()]
-    shares = line.place.shares(total := max(seconds, 2 * LEAST))
-    path = _tipped(start, edge, way, angle * _there_and_back(shares, 0.75 / total), to_world(start, edge))
-    check_held(line, path[: len(path) // 2 : 6])
+    edge = np.array([(low[0] + high[0]) / 2, low[1], 0])
+    lying = to_world(start, edge)
+    tries = list(itertools.product((1, 0.5, 0), ABOVE, RAISED))
+    share, rise, angle = np.transpose(tries)
+    points = lying + share[:, None] * (LECTERN - lying) + np.outer(rise, UP)
+    frames = blended(upright(np.zeros(3), heading_of(start)), np.eye(4), share)
+    poses = _tipped(frames, edge, frames[:, :3, :3] @ TOWARDS, angle, points)
+    pose = poses[(strains(line, poses) - 14 * angle - 6 * share + 20 * rise).argmin()]
+    check_held(line, pose[None])
+    line = carry(line, pose, line.middle(name), 0.0, (0.02 * UP, np.zeros(3)), LEVEL)
+    shares = line.place.shares(total := max(seconds, LEAST))
+    path = np.tile(pose, (len(shares), 1, 1))
     across = (low[0] + high[0]) / 2 + (high[0] - low[0]) * 0.4 * (eased(shares, 0.45, 0.6) - 0.5)
     across += GLANCE * 2 * ((shares * total / LINES) % 1 - 0.5)
     gazes = carried(path, np.column_stack([across, 0 * shares + 0.03, 0 * shares + high[2]])[:, None])[:, 0]
-    return line.then(holding(line, path, gazes))
+    line = line.then(holding(line, path, gazes))
+    return carry(line, start, lying, 0.0, (np.zeros(3), 0.02 * UP), LEVEL)

@@ -16,6 +16,8 @@ from .things import Things
 class BlockedError(Exception):
     """Why something cannot be done, as the end of a sentence."""
 
+    step = 0  # which of the steps that one grasp lasts through
+
 
 class Contact(NamedTuple):
     """Where a hand is between two moves."""

@@ -24,6 +24,7 @@ from .volumes import outline_of
 BACKS = np.arange(-0.012, 0.04, 0.0015)  # m along its way out at which a hand is tried
 PRESSED, APART = 0.0012, 0.012  # m that fingertips are in what they touch, and at most from it
 KEYS = np.linspace(0, 1, 13)  # shares of a leaf's swing at which the hand is fitted
+YAWS, YAW_SPREAD = np.radians(np.arange(-45, 46, 15)), np.radians(22)  # of a hand, from its Grasp
 SWINGING, TAP, STROKE = 1.3, 0.55, 0.24  # s: the least for a swing, and one tap and one keystroke
 HOVER, WANDER, LIFTED = 0.016, np.array([0.016, 0.03, 0]), np.radians(16)  # of a tapping hand, and a typing finger
 REST_ASIDE, REST_AHEAD = np.array([0.5, 0.6, 0.4, 0.7, 0.3]), 0.055  # arm lengths and m from the table's origin
@@ -55,6 +56,14 @@ def _alighted(line: Timeline, things: Things, name: str, grasp: Grasp, side: str
     return touching
 
 
+def _easiest(line: Timeline, name: str, grasp: Grasp, side: str, point: Floats, opened: bool = False) -> Floats:
+    """The hand's frame in the thing's with its fingertips at a point, and turned as the arm likes it."""
+    frames = np.array([grasp.frame(line.place.hand(side), point, turn, opened) for turn in YAWS])
+    costs = line.place.arms[side].effort(line.things.transforms[name] @ frames, line.things.without([name])).costs
+    frame: Floats = frames[(costs + (YAWS / YAW_SPREAD) ** 2).argmin()]
+    return frame
+
+
 def _away(things: Things, name: str, grasp: Grasp, side: str) -> Floats:
     away: Floats = APPROACH * things.transforms[name][:3, :3] @ unit(grasp.away * flipped(side))
     return away
@@ -73,9 +82,12 @@ def swing(line: Timeline, name: str, choice: Choice, travel: float, seconds: flo
     hand, box = line.place.hand(side), piece_box(prop.leaf, grasp.piece, np.zeros(3))
     point = grasp.point(prop.leaf.mesh.bounds if box is None else box, side)
 
+    ends = carried(prop.hinge.swung(np.arange(2.0)), point[None])[:, 0]
+    closed_end, open_end = (_easiest(line, name, grasp, side, ends[state], bool(state)) for state in (0, 1))
+
     def following(states: Floats) -> Floats:
         assert prop.hinge
-        frames = at @ blended(*(grasp.frame(hand, np.zeros(3), opened=each) for each in (False, True)), states)
+        frames = at @ blended(closed_end, open_end, states)
         tips = carried(at @ prop.hinge.swung(states), point[None]) - carried(frames, anchor_of(hand, grasp)[None])
         return shifted(frames, tips[:, 0])
 
@@ -111,7 +123,7 @@ def press(
     before = line.things.states[name]
     count = 1 if state != before else max(round(times[1] / TAP), 2)
     spots = prop.button[0] + WANDER * rng.uniform(-1, 1, (count, 3)) * (count > 1)
-    frames = [at @ grasp.frame(line.place.hand(side), spot) for spot in spots]
+    frames = at @ shifted(_easiest(line, name, grasp, side, prop.button[0]), spots - prop.button[0])
     downs = np.array([_alighted(line, line.things, name, grasp, side, frame) for frame in frames])
     check_arm(line, side, downs)
     hover, gaze = HOVER * at[:3, :3] @ prop.button[1], to_world(at, prop.button[0])
@@ -162,7 +174,6 @@ def rest_of(place: Place, things: Things, side: str, hanging: bool) -> Contact:
                 return Contact(lying.frame, lying.shape, 0.9 * lying.shape, 0.035 * UP)
     if not hanging:
         raise BlockedError("the near edge of the table has no room for a hand")
-    frame = np.eye(4)
-    frame[:3, :3], frame[:3, 3] = place.posed.turns[hand.joint], place.posed.positions[hand.joint]
+    frame = place.frame_of(hand.joint)
     away = 0.05 * arm.outwards + max(0.16 - frame[2, 3], 0) * things.top * UP
     return Contact(frame, RELAXED[hand.fingers], RELAXED[hand.fingers], away)

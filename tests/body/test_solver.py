@@ -8,7 +8,7 @@ from pigraph.learning.body.builtin import BODIES, builtin
 from pigraph.learning.body.goals.aim import EYES, HEAD, Face, LookAt
 from pigraph.learning.body.goals.balance import KeepBalance, centre_of_mass
 from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin, threaded
-from pigraph.learning.body.goals.contact import Reach, Rest, Rests
+from pigraph.learning.body.goals.contact import Align, Reach, Rest, Rests
 from pigraph.learning.body.goals.goal import During
 from pigraph.learning.body.goals.posture import ObeyLimits, StayNear
 from pigraph.learning.body.goals.together import KeepTogether
@@ -46,6 +46,7 @@ def goals_of(man):
         "rest": Rest(probes.of("hips"), Plane(0.6), 10.0, 0.02),
         "rests": Rests([Rest(probes.of("hips"), Plane(0.6), 10.0, 0.02), Rest(probes.of("waist"), Plane(0.7), 4.0)]),
         "reach": Reach(HAND, np.array([0, 0, -0.1]), np.ones(3), np.diag([1.0, 2, 3])),
+        "align": Align(np.array([HAND, HEAD]), np.array([np.eye(4)] * 2), np.array([3.0, 5.0])),
         "face": Face(HAND, DOWN, FORWARD, 2.0),
         "look": LookAt(np.array([1.0, -1, 1])),
         "room": KeepOutOfRoom(probes, Scenery(Room(floor=0.5))),
@@ -65,6 +66,7 @@ def goals_of(man):
         "rest",
         "rests",
         "reach",
+        "align",
         "face",
         "look",
         "room",

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints, cross
 from ...geometry.surfels import Surface
 from ..pose import Posed
 from ..probes import Balls, Probes
@@ -86,3 +86,23 @@ class Reach:
         point, count = posed.point(self.joint, self.offset), len(self.weights)
         rows = posed.rows_of_points(np.full(count, self.joint), np.tile(point, (count, 1)), self.weights)
         return Terms(self.weights @ (point - self.target), rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Align:
+    """Bring the frames of several joints onto others, as of a hand that holds something."""
+
+    joints: Ints  # (N,)
+    frames: Floats  # (N, 4, 4)
+    weights: Floats  # (N,), per metre
+    lever: float = 0.1  # m: a turn by one radian is about as bad as a shift by this much
+
+    def terms(self, posed: Posed) -> Terms:
+        carriers, axes = np.repeat(self.joints, 9), np.tile(np.eye(3), (3 * len(self.joints), 1))
+        turns = posed.turns[self.joints] - self.frames[:, :3, :3]
+        errors = np.stack([posed.positions[self.joints] - self.frames[:, :3, 3], turns[..., 0], turns[..., 2]], axis=1)
+        carried = np.stack([posed.positions[self.joints], *posed.turns[self.joints].transpose(2, 0, 1)[::2]], axis=1)
+        is_point = np.tile(np.repeat([True, False, False], 3), len(self.joints))
+        rows = posed.rows(carriers, cross(np.repeat(carried.reshape(-1, 3), 3, axis=0), axes), axes * is_point[:, None])
+        scales = np.repeat(self.weights, 9) * np.where(is_point, 1, self.lever)
+        return Terms(errors.ravel() * scales, rows * scales[:, None])
