@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..action_plots.actions import kind_of
 from ..action_plots.plot import HAND, Item, Step
 from ..action_plots.robot import drive
 from ..action_plots.rules import after
@@ -18,7 +19,7 @@ from ..arrays import Floats
 from ..body import joints
 from ..geometry.transforms import upright
 from . import putting, tilting, touching
-from .grasps import HOLD, PRESS, READ, SWING, TYPE
+from .grasps import HOLD, PRESS, READ, SPIN, SWING, TYPE
 from .moves import reach
 from .paths import heading_of
 from .taking import Choice, Wish, choices, let_go, taken, tried
@@ -106,7 +107,10 @@ class Performer:
 
     def _touched(self, line: Timeline, act: Act, sides: tuple[str, ...], lead: float) -> Timeline:
         name, state = act.name, level_of(act.after[act.name])
-        times, typed = (lead, act.seconds), line.place.ways(act.before[name].noun, TYPE) and act.step.action == "use"
+        times, typed = (
+            (lead, act.seconds),
+            line.place.ways(kind_of(act.before[name].noun), TYPE) and act.step.action == "use",
+        )
         use = SWING if act.step.action in ("open", "close") else TYPE if typed else PRESS
 
         def attempt(choice: Choice) -> Timeline:
@@ -125,8 +129,12 @@ class Performer:
         hosts = [line.middle(step.objects[1]) for step in steps if step.action in ("pour", "stack", "move-in")]
         towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position), None][0]
         serves = {step.action for step in steps} & set(ALOFT)
-        wish = Wish(name, READ if steps[0].action == "read" else HOLD, sides, serves, towards)
+        wish = Wish(name, self._use(acts[0]), sides, serves, towards)
         return tried(choices(line, wish, self.rng), partial(self._with, line, acts, lead), MOST_TRIED)
+
+    def _use(self, act: Act) -> str:
+        spins = act.step.action == "turn" and self.line.place.ways(kind_of(act.before[act.name].noun), SPIN)
+        return READ if act.step.action == "read" else SPIN if spins else HOLD
 
     def _with(self, line: Timeline, acts: list[Act], lead: float, choice: Choice) -> Timeline:
         name, travel, out = acts[0].name, 0.0, None
@@ -195,7 +203,7 @@ def _runs(acts: Iterator[Act]) -> list[list[Act]]:
     runs: list[list[Act]] = []
     for act in acts:
         own = [each for each in (runs[-1] if runs else []) if each.step.objects != (HAND,)]
-        holds = bool(own) and own[0].step.action in CARRYING
+        holds = bool(own) and own[0].step.action in CARRYING and "turn" not in (own[0].step.action, act.step.action)
         same = holds and act.step.action in CARRYING and act.name == own[0].name
         if runs and act.step.objects != (HAND,) and (same or not own):
             runs[-1].append(act)

@@ -20,6 +20,7 @@ SPIN_SPREAD = np.radians(45)
 FALL, LANDED, FINE = 0.002, 0.0032, 0.004  # m: a step down, the gap at which it rests, and between its points
 SLOTS = np.array([(0, 0, 0), *(about_z(np.radians(np.arange(0, 360, 30)))[:, :, 0])])  # of the room in a bowl
 HIGH = 600.0  # the cost of each metre that a fruit lies above the bottom
+SKIMMING = 0.002  # m above the table, of a thing that is turned
 LEVEL = np.zeros(2)
 
 
@@ -91,6 +92,6 @@ def turned(line: Timeline, heading: float, seconds: float) -> Timeline:
     start = line.things.transforms[line.held[0]]
     shares = line.place.shares(max(seconds, 0.9))
     path = blended(start, start @ upright(np.zeros(3), float(wrapped(heading))), eased(shares))
-    path = shifted(path, np.outer(0.006 * np.sin(np.pi * shares) ** 2, UP))
+    path = shifted(path, np.outer(SKIMMING * np.sin(np.pi * shares) ** 2, UP))
     check_held(line, path[::3])
     return line.then(holding(line, path, to_world(start, np.zeros(3))))

@@ -63,15 +63,16 @@ def frame_before(performance: Performance) -> Floats:
     return upright(performance.motion.root[0], _heading(performance) + FACING) @ upright(0.2 * -FORWARD, 0.0)
 
 
-def working_pose(performance: Performance, frame: Floats, back: float = 0.0) -> Posed:
-    """Their legs as they were staged, and the trunk upright over them; `back` metres further from the table."""
+def working_pose(performance: Performance, frame: Floats, toes: float | None) -> Posed:
+    """Their legs as they were staged, and the trunk upright. Someone who stands has their toes at the y `toes`."""
     rotations = from_quaternions(performance.motion.rotations[0])
     rotations[0] = about_z(-FACING) @ frame[:3, :3].T @ rotations[0]
     angles = to_angles(to_quaternions(rotations))
     angles = np.where(joints.named("pelvis", "thigh", "calf", "foot", "ball")[:, None], angles, _HANGING + RELAXED)
     angles[joints.named("spine")] = ((STOOP, 0, 0) - angles[0]) / 3
-    root = to_local(frame, performance.motion.root[0]) + back * FORWARD
-    return Posed(performance.character, Pose(root, FACING, angles))
+    posed = Posed(performance.character, Pose(to_local(frame, performance.motion.root[0]), FACING, angles))
+    step = 0.0 if toes is None else posed.skin().vertices[:, 1].max() - toes
+    return Posed(posed.character, replace(posed.pose, root=posed.pose.root + step * FORWARD))
 
 
 def seen_from(frame: Floats, room: Room, but: Collection[str]) -> Room:

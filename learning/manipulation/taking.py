@@ -16,7 +16,7 @@ from ..geometry.transforms import about_z, to_world
 from .closing import closed, opened
 from .grasps import Grasp, flipped
 from .moves import BRUSH, check_arm, reach
-from .paths import carried, shifted
+from .paths import carried, heading_of, shifted
 from .timeline import BlockedError, Contact, Timeline
 
 TURNS = np.radians(np.arange(-45, 100, 14))  # of a right hand round something round, towards the left
@@ -24,6 +24,7 @@ APPROACH = 0.075  # m from which a hand comes straight in
 LOOSE = 0.005  # m between a thing and a finger that holds it
 OTHER_HAND, OWN, WHIM = 7.0, 40.0, 2.0  # the cost of the less able hand, the gain of a saved grasp, and chance
 HOPELESS = 130.0  # the cost past which a choice is not worth the time of closing the hand
+SQUARING = 0.6  # of the angle by which a flat thing lies askew: two hands on it do not turn so far
 AGAIN = 9.0  # the cost of each better try with the same hand and grasp
 CRAMPED = 0.006  # m of the unclosed hand in something: one standard deviation
 
@@ -46,7 +47,7 @@ class Choice(NamedTuple):
 def choices(line: Timeline, wish: Wish, rng: np.random.Generator) -> list[Choice]:
     """The best first, by the ease of the arm and the room for the hand."""
     place, transform, found = line.place, line.things.transforms[wish.name], []
-    heading, noun = np.arctan2(transform[1, 0], transform[0, 0]), line.things.props[wish.name].part.category or ""
+    heading, noun = heading_of(transform), line.things.props[wish.name].part.category or ""
     for grasp in (each for each in place.ways(noun, wish.use) if set(wish.serves) <= set(each.serves)):
         for sides in [joints.SIDES] if grasp.both else [(side,) for side in wish.sides]:
             turns = grasp.turns
@@ -63,7 +64,9 @@ def choices(line: Timeline, wish: Wish, rng: np.random.Generator) -> list[Choice
 
 def _frame(line: Timeline, name: str, grasp: Grasp, side: str, turn: float) -> Floats:
     point = grasp.point(line.things.box(name), side, turn)
-    frame: Floats = line.things.transforms[name] @ grasp.frame(line.place.hand(side), point, turn)
+    at = line.things.transforms[name]
+    yaw = -SQUARING * heading_of(at) if grasp.both and grasp.turns is not None else 0.0
+    frame: Floats = at @ grasp.frame(line.place.hand(side), point, turn + yaw)
     return frame
 
 

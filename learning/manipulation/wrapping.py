@@ -86,7 +86,7 @@ def _judged(
     balls = probes.placed(positions[::EVERY], turns[::EVERY])
     sunk[::EVERY] = depths(place.scenery, probes, balls)[0].max(axis=1)
     for number, centres, radii in zip(range(0, len(motion), EVERY), balls.centres, balls.radii, strict=True):
-        sunk[number] = max(sunk[number], (radii - clip.moment(start.things, number).gaps(centres)).max())
+        sunk[number] = max(sunk[number], (radii - clip.moment(start.things, number).nearest(centres, 0).distance).max())
     doubts = []
     for number, (step, low, high) in enumerate(zip(plot.steps, starts, [*starts[1:], len(motion)], strict=True), 1):
         if (depth := sunk[low:high].max(initial=0)) > DEEP:
