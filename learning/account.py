@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .beat import Beat, spec_of
 from .geometry.free_space import is_outside
-from .geometry.room import Room
+from .geometry.room import PERSON, Room
 from .pigraphs.choices import free_kinds, is_sure, unsuitable
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.roles import kind_of
@@ -30,7 +30,8 @@ def account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> lis
     doubts += [f"in the recordings no {noun} was touched or looked at" for noun in pigraph.unseen]
     if is_outside(room, snapshot.fit.posed.pose.root):
         doubts.append("there was no space on the room's own floor, so this is outside it")
-    return lines + [f"Doubtful: {doubt}." for doubt in doubts + [fault(snapshot)] * (not snapshot.sound)]
+    whose = f" for {beat.actor}" * any(thing.part.category == PERSON for thing in room.things)
+    return lines + [f"Doubtful{whose}: {doubt}." for doubt in doubts + [fault(snapshot)] * (not snapshot.sound)]
 
 
 def _origin(noun: str, setting: Setting, room: Room) -> Iterator[str]:

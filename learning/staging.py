@@ -35,7 +35,7 @@ def stage(cast: Sequence[tuple[Beat, Character]], room: Room, model: Model | Non
         report += [*source, *notes, *account(beat, snapshot, pigraph, room)]
         room = room.having(*performances[-1].added, Placed(Part(beat.actor, snapshot.fit.posed.skin(), PERSON)))
         room = room.having(*line_of_sight(snapshot.fit.posed, snapshot.eyeline))
-    return Take(tuple(performances), tuple(report))
+    return Take(tuple(performances), tuple(dict.fromkeys(report)))
 
 
 def _performance(beat: Beat, character: Character, snapshot: Snapshot) -> Performance:

@@ -41,6 +41,8 @@ from .starter import plots_of
 from .take import Performance, Take
 
 SEATED_AT, STANDING_AT = ("table", "desk"), ("counter",)
+STAND = Action("stand", "floor")
+TOES, DOOR = -0.012, 0.1  # m: the y of the toes of someone who stands, and the room that they leave for a door
 LAYOUTS = 4  # that are drawn before a plot is refused
 USUAL_STEPS, EXTRAS = 20, 3
 MOST_STEPS = 500
@@ -114,11 +116,7 @@ def _beat(order: Order, nouns: set[str], room: Room) -> Beat:
         if kind in each
     ]
     at = order.at or (there or kinds)[0]
-    stance = (
-        Action("stand", "floor")
-        if standing or (order.standing is None and at in STANDING_AT)
-        else Action("sit", "chair")
-    )
+    stance = STAND if standing or (order.standing is None and at in STANDING_AT) else Action("sit", "chair")
     props = [t.transform[:3, 3] for t in room.things if t.part.category in laying.RIGID and not t.part.scanned]
     near = order.beat.near or (tuple(np.median(props, axis=0).tolist()) if props and there else None)
     return replace(order.beat, actions=(stance, Action("touch", at)), near=near)
@@ -135,7 +133,9 @@ class _Scene:
         used = [thing for thing in room.things if thing.part.name in staged.used]
         target = next(t for t in reversed(used) if t.part.category not in ("chair", "armchair", "stool", "wall"))
         self.frame = station.frame_at(staged, target) if self.top else station.frame_before(staged)
-        posed = station.working_pose(staged, self.frame, 0.14 * ("microwave" in nouns and order.standing is not False))
+        posed = station.working_pose(
+            staged, self.frame, (TOES - DOOR * self.fixed) if STAND in staged.beat.actions else None
+        )
         local, self.sides = station.seen_from(self.frame, room, ()), SIDES.get(order.hand or "", joints.SIDES)
         place = Place(posed, Scenery(local), (*order.grasps, *built_in()), order.fps, self.sides[-1])
         own = laying.own_things(local.things, place) if self.top else []

@@ -121,10 +121,16 @@ def grasp_from(noun: str, side: str, frame: Floats, shape: Floats, part: Part, h
     touching = np.array([(gaps[hand.digits == digit] < TOUCHING).any() for digit in range(len(DIGITS))])
     if touching.sum() < 2:
         raise PiGraphError(f"The hand does not hold the {noun}: fewer than two of its fingers touch it.")
-    fingers, palm = -frame[:3, 2] * flip, frame[:3, 0] * flip * (1 if side == "r" else -1)
+    fingers, palm = -frame[:3, 2] * flip, frame[:3, 0] * flip * flip[0]
     grasp = Grasp(
-        *("saved", (noun,), fingers, palm, unit(0.4 * UP - palm - 0.7 * fingers), np.zeros(3)),
-        *(shape * (1 if side == "l" else MIRROR), touching),
+        name="saved",
+        on=(noun,),
+        fingers=fingers,
+        palm=palm,
+        away=unit(0.4 * UP - palm - 0.7 * fingers),
+        spot=np.zeros(3),
+        shape=shape * (1 if side == "l" else MIRROR),
+        touching=touching,
         turns=None if noun in ROUND else np.array([0, np.pi]),
         serves=("drink", "pour") * bool(abs(palm[2]) < BESIDE),
         own=True,

@@ -100,10 +100,10 @@ def strains(line: Timeline, transforms: Floats) -> Floats:
     """(N,): the cost of holding the thing at each of these transforms, for the arms and for what it would cut."""
     things, (points, radii) = line.things.without(line.held), load_of(line)
     sunk = (radii - things.gaps(carried(transforms, points))).max(axis=1).clip(0)
-    costs: Floats = sum(
-        line.place.arms[s].effort(transforms @ grip, things).costs for s, grip in grips_of(line).items()
-    )
-    return costs + 20 * (np.maximum(sunk - BRUSH / 2, 0) / BRUSH) ** 2
+    costs: Floats = 20 * (np.maximum(sunk - BRUSH / 2, 0) / BRUSH) ** 2
+    for side, grip in grips_of(line).items():
+        costs += line.place.arms[side].effort(transforms @ grip, things).costs
+    return costs
 
 
 def check_held(line: Timeline, transforms: Floats, beside: float = 0.0) -> None:

@@ -53,7 +53,7 @@ def choices(line: Timeline, wish: Wish, rng: np.random.Generator) -> list[Choice
             turns = grasp.turns
             if turns is None:
                 turns = (np.radians([-15, 0, 15]) if grasp.both else TURNS * flipped(sides[0])[0]) - heading
-            costs = sum(_costs(line, wish, grasp, side, turns) for side in sides) / len(sides)
+            costs = np.mean([_costs(line, wish, grasp, side, turns) for side in sides], axis=0)
             costs += OTHER_HAND * (place.handed not in sides) - OWN * grasp.own + WHIM * rng.gumbel()
             best = enumerate(np.argsort(costs, kind="stable")[:3])
             found += [Choice(grasp, sides, float(turns[n]), float(costs[n] + AGAIN * rank)) for rank, n in best]
@@ -119,7 +119,7 @@ def let_go(line: Timeline, picked_up: Timeline) -> Timeline:
 
 def tried(tries: Sequence[Choice], attempt: Callable[[Choice], Timeline], most: int) -> Timeline:
     """The first that works. The reason for the best one is the one that is given."""
-    errors = []
+    errors: list[BlockedError] = []
     for choice in tries[:most]:
         if errors and choice.cost > HOPELESS:
             break

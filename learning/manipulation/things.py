@@ -80,7 +80,8 @@ class Things:
             own = volume_of(part).offsets(to_local(transform, flat.take(near, axis=0)))
             closer = (lengths := np.sqrt(dot(own, own))) < least[near]
             least[near[closer]], offsets[near[closer]] = lengths[closer], own[closer] @ transform[:3, :3].T
-        return offsets.reshape(points.shape)
+        shaped: Floats = offsets.reshape(points.shape)
+        return shaped
 
     def gaps(self, points: Floats) -> Floats:
         offsets = self.offsets(points)

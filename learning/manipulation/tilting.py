@@ -12,6 +12,7 @@ from ..arrays import Floats, cross, unit
 from ..body.rotations import from_vectors
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_local, to_world, upright
+from .grasps import flipped
 from .moves import carry, check_held, grips_of, holding, load_of, strains
 from .paths import blended, carried, eased, heading_of, shifted
 from .putting import LEVEL, way_out
@@ -59,7 +60,7 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
     """The forearm rolls the bottle over towards the palm. `levels` are the bottle's and the cup's at the end."""
     bottle, side, things = line.held[0], line.holding[0], line.things
     (radius, height), level, target = _rim(line, bottle), _upright(line), things.transforms[cup][:3, 3]
-    palm = grips_of(line)[side][:3, 0] * (1, 1, 0) * (1 if side == "r" else -1)
+    palm = grips_of(line)[side][:3, 0] * np.array([1.0, 1, 0]) * flipped(side)[0]
     spins, leans = (each.ravel() for each in np.meshgrid(np.radians(np.arange(-90, 91, 15)), np.radians([-25, 0, 25])))
     own = about_z(leans) @ unit(palm)
     frames = np.array([level @ upright(np.zeros(3), spin) for spin in spins])
@@ -71,7 +72,7 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
         lack = CLEARANCE - (carried(poses, points[0])[..., 2] - points[1]).min(axis=1)
         return shifted(poses, np.outer(np.logaddexp(0, lack / 0.01) * 0.01, UP))
 
-    best = int(sum(strains(line, at(slice(None), np.full(len(spins), angle))) for angle in TIPPED).argmin())
+    best = int(np.sum([strains(line, at(slice(None), np.full(len(spins), a))) for a in TIPPED], axis=0).argmin())
     shares = line.place.shares(max(seconds, LEAST))
     path = at(best, TIPPED[0] + np.ptp(TIPPED) * _there_and_back(shares))
     check_held(line, path[: len(path) // 2 : 3], beside=0.006)
@@ -102,7 +103,7 @@ def drink(line: Timeline, level: float, travel: float, seconds: float) -> Timeli
         costs: Floats = strains(line, poses) + 10 * (np.maximum(CHEEK - fingers.min(axis=1), 0) / KISS) ** 2
         return costs
 
-    best, angles = int(sum(map(cost, SIPPED)).argmin()), np.linspace(SIPPED[0], SIPPED[1], 5)
+    best, angles = int((cost(SIPPED[0]) + cost(SIPPED[1])).argmin()), np.linspace(SIPPED[0], SIPPED[1], 5)
     volume, backs = volume_of(things.props[cup].part), []
     for pose in _tipped(frames[best], pivots[best], TOWARDS, angles, place.lips):
         offsets = volume.offsets(to_local(pose, place.face + BACKS[:, None, None] * TOWARDS))

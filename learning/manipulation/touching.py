@@ -27,6 +27,7 @@ KEYS = np.linspace(0, 1, 13)  # shares of a leaf's swing at which the hand is fi
 YAWS, YAW_SPREAD = np.radians(np.arange(-45, 46, 15)), np.radians(22)  # of a hand, from its Grasp
 SWINGING, TAP, STROKE = 1.3, 0.55, 0.24  # s: the least for a swing, and one tap and one keystroke
 HOVER, WANDER, LIFTED = 0.016, np.array([0.016, 0.03, 0]), np.radians(16)  # of a tapping hand, and a typing finger
+TOO_LOW = 0.85  # arm lengths under the shoulder: no one stoops to rest their hands
 REST_ASIDE, REST_AHEAD = np.array([0.5, 0.6, 0.4, 0.7, 0.3]), 0.055  # arm lengths and m from the table's origin
 
 
@@ -162,6 +163,7 @@ def type_on(
 def rest_of(place: Place, things: Things, side: str, hanging: bool) -> Contact:
     """On the table near its edge, where nothing stands; or else at the person's side."""
     hand, arm = place.hand(side), place.arms[side]
+    hanging = hanging or arm.shoulder[2] > TOO_LOW * arm.length
     for grasp in place.ways("table", REST) if not hanging else ():
         for aside in REST_ASIDE:
             frame = grasp.frame(hand, aside * arm.length * arm.outwards + (0, REST_AHEAD, 0.012))
