@@ -14,17 +14,20 @@ from .learning.errors import PiGraphError
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
     from .pigraph_addon.beats import beats
+    from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
     from .pigraph_addon.mannequin import add_figure
     from .pigraph_addon.models import forget, learn, predict
     from .pigraph_addon.overlays import show
     from .pigraph_addon.pinning import pin, unpin
+    from .pigraph_addon.plots import next_actions, save_plot, show_places
     from .pigraph_addon.profile import words_file
     from .pigraph_addon.refitting import refit
     from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
     from .pigraph_addon.surface_overlay import show_surfaces
+    from .pigraph_addon.tabletop import remove_tabletop, tabletop
     from .pigraph_addon.teaching import teach
     from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
@@ -42,15 +45,21 @@ __all__ = [
     "inspect",
     "learn",
     "lock",
+    "next_actions",
     "parse",
     "pin",
     "predict",
     "refit",
     "remove",
+    "remove_tabletop",
+    "save_grasp",
+    "save_plot",
     "show",
+    "show_places",
     "show_surfaces",
     "show_take",
     "snapshot",
+    "tabletop",
     "teach",
     "unpin",
     "words_file",
@@ -68,15 +77,21 @@ _MODULES = {
     "inspect": "inspection",
     "learn": "models",
     "lock": "revisions",
+    "next_actions": "plots",
     "parse": "texts",
     "pin": "pinning",
     "predict": "models",
     "refit": "refitting",
     "remove": "revisions",
+    "remove_tabletop": "tabletop",
+    "save_grasp": "grasping",
+    "save_plot": "plots",
     "show": "overlays",
+    "show_places": "plots",
     "show_surfaces": "surface_overlay",
     "show_take": "revisions",
     "snapshot": "snapshots",
+    "tabletop": "tabletop",
     "teach": "teaching",
     "unpin": "pinning",
     "words_file": "profile",

@@ -31,12 +31,23 @@ def parser() -> argparse.ArgumentParser:
     snapshot.add_argument("text", help="English, or a spec such as sit-couch+read-book with ' | ' between people")
     snapshot.add_argument("--out", type=Path, metavar="X.blend")
     snapshot.add_argument("--render", type=Path, metavar="X.png")
-    snapshot.add_argument("--seed", type=int, default=0)
-    snapshot.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
-    snapshot.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
-    snapshot.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
     snapshot.add_argument("--near", type=_point, metavar="X,Y,Z", help="a point to be near, or 'cursor'")
     snapshot.add_argument("--fitted", action="store_true", help="in a scan, fit a model over the scanned furniture")
+    tabletop = add("tabletop", "animate someone who handles the things on a table")
+    tabletop.add_argument("--out", type=Path, metavar="X.blend")
+    tabletop.add_argument("--render", type=Path, metavar="X.png")
+    tabletop.add_argument("--frame", type=int, help="the one to render; by default the middle of the longest action")
+    tabletop.add_argument("--plot", help="a file, or steps such as 'pour bottle cup; drink cup'")
+    tabletop.add_argument("--save-plot", type=Path, metavar="X.json", help="the plot as it was played")
+    tabletop.add_argument("--steps", type=int, help="by default 20, or those of the plot; more continue it")
+    tabletop.add_argument("--objects", type=_counts, metavar="LIST", help="such as bottle=2,cup=5,book")
+    tabletop.add_argument("--at", metavar="NOUN", help="table, desk or counter")
+    tabletop.add_argument("--standing", action=argparse.BooleanOptionalAction, help="by default only at a counter")
+    tabletop.add_argument("--hand", choices=("left", "right"), help="the only one that works, where one is enough")
+    tabletop.add_argument("--hands-only", action="store_true", help="show nothing else of the body")
+    tabletop.add_argument("--robot", action="store_true", help="add a cup that drives to where it will be wanted")
+    tabletop.add_argument("--grasps", type=Path, metavar="X.json", help="your own, as save_grasp wrote them")
+    tabletop.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
     analyze = add("analyze", "find where in a scene an action can happen; by default, print the places")
     analyze.add_argument("text", help="a sentence about one person, a spec, or a verb")
     analyze.add_argument("--scene", type=Path, metavar="FILE", required=True, help="a .blend, mesh or scan")
@@ -73,11 +84,16 @@ def parser() -> argparse.ArgumentParser:
     inspect.add_argument("--json", action="store_true")
     parse = add("parse", "print what a text is understood to say, a line a person")
     parse.add_argument("text")
-    for stager in (snapshot, analyze):
+    for maker in (snapshot, tabletop):
+        maker.add_argument("--seed", type=int, default=0)
+        maker.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
+        maker.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
+        maker.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
+    for stager in (snapshot, tabletop, analyze):
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
-    for furnisher in (snapshot, parse):
+    for furnisher in (snapshot, tabletop, parse):
         furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
-    for scanner in (snapshot, analyze, bring):
+    for scanner in (snapshot, tabletop, analyze, bring):
         scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
         scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
         scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
@@ -92,6 +108,16 @@ def _point(text: str) -> str | tuple[float, ...]:
         if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
             return text if text == "cursor" else point
     raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
+
+
+def _counts(text: str) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for entry in text.replace(",", " ").split():
+        noun, _, count = entry.partition("=")
+        if "=" in entry and not count.isdecimal():
+            raise argparse.ArgumentTypeError(f"{entry!r} is neither a noun nor NOUN=COUNT")
+        counts[noun] = counts.get(noun, 0) + int(count or 1)
+    return counts
 
 
 def _units(text: str) -> str | float:

@@ -39,6 +39,8 @@ def posable(armature: Object) -> Object:
         raise PiGraphError(f"{armature.name!r} is linked from another file. Make a library override of it first.")
     if tags.has(armature, tags.TRACK):
         raise PiGraphError(f"{armature.name!r} plays an imported track, which a pose would replace.")
+    if tags.has(armature, tags.PLOT):
+        raise PiGraphError(f"{armature.name!r} plays a tabletop animation. Remove that first.")
     if tags.has(armature, tags.BEAT) and read_beat(armature).beat.locked:
         raise PiGraphError(f"{armature.name!r} is locked. Unlock it first.")
     return armature

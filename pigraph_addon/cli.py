@@ -106,6 +106,15 @@ def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     return snapshot_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, out, render)
 
 
+def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
+    outputs = _outputs(arguments, out=".blend", render=".png", save_plot=".json")
+    from .commands import tabletop_files
+
+    options = _options(arguments, "steps", "seed", "model", "plot", "objects", "body", "rig", "library", "at", "on")
+    options |= _options(arguments, "standing", "hand", "hands_only", "robot", "grasps")
+    return tabletop_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
+
+
 def _analyze(arguments: argparse.Namespace) -> Iterable[str]:
     suffixes = {"out": ".blend", "picture": ".png", "places": ".json"}
     outputs = {
@@ -139,7 +148,8 @@ def _outputs(arguments: argparse.Namespace, **suffixes: str) -> list[Path | None
     """Files of which at least one must be asked for."""
     paths = [getattr(arguments, flag) for flag in suffixes]
     if not any(paths):
-        raise PiGraphError(f"Give {' or '.join(f'--{flag} X{suffix}' for flag, suffix in suffixes.items())}.")
+        choices = " or ".join(f"--{flag} X{suffix}" for flag, suffix in suffixes.items())
+        raise PiGraphError(f"Give {choices.replace('_', '-')}.")
     return [path and checked_output(path, suffix) for path, suffix in zip(paths, suffixes.values(), strict=True)]
 
 
@@ -161,6 +171,7 @@ def _with_progress(steps: Steps[T]) -> T:
 
 _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "snapshot": _snapshot,
+    "tabletop": _tabletop,
     "analyze": _analyze,
     "learn": _learn,
     "predict": _predict,

@@ -15,6 +15,7 @@ from ..learning.errors import PiGraphError
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
 from .outputs import Drafts, drafts
 from .scans import import_scan
+from .scene import scene
 from .studio import render_still
 from .viewpoint import subjects_of
 
@@ -43,6 +44,38 @@ def snapshot_files(
             with _blamed_on(render):
                 render_still(pending.of(render), *subjects_of(staged.people))
     return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def tabletop_files(
+    source: Path | None,
+    axes: Axes,
+    options: dict[str, Any],
+    frame: int | None,
+    out: Path | None,
+    render: Path | None,
+    plot: Path | None,
+) -> list[str]:
+    from .plots import save_plot
+    from .tabletop import tabletop
+
+    notes = open_scene(source, axes, rigged=options["rig"] is not None)
+    animated = tabletop(**options)
+    steps, bounds = animated.plot.steps, [*animated.starts, scene().frame_end]
+    if frame is None:
+        longest = max(range(len(steps)), key=lambda n: len(steps[n].objects) * (bounds[n + 1] - bounds[n]))
+        frame = (bounds[longest] + bounds[longest + 1]) // 2
+    elif not scene().frame_start <= frame <= bounds[-1]:
+        raise PiGraphError(f"There is no frame {frame}: the animation is from {scene().frame_start} to {bounds[-1]}.")
+    with drafts() as pending:
+        if out:
+            _save(pending, out)
+        if plot:
+            save_plot(pending.of(plot))
+        if render:
+            scene().frame_set(frame)
+            with _blamed_on(render):
+                render_still(pending.of(render), [*animated.people, *animated.objects], 0.0)
+    return [*notes, *animated.report, *(f"Wrote {path}" for path in pending.files)]
 
 
 def analyze_files(

@@ -39,12 +39,7 @@ def draw_overlay(heat: HeatMap, labels: Predicted, collection: Collection) -> No
     relief, floor = heat.space.relief, heat.space.room.floor
     warm = heat.heat > FAINTEST
     centres = np.c_[relief.centres(np.argwhere(warm)), relief.heights[warm] + floor + LIFT]
-    shades = tuple(
-        Material(f"Heat {n / SHADES:.1f}", linear(heat_colour(np.array(n / SHADES)))) for n in range(SHADES + 1)
-    )
-    _add(
-        "Heat", *_copies(_TILE, relief.cell, centres, shades, np.rint(SHADES * heat.heat[warm]).astype(int)), collection
-    )
+    draw_tiles(centres, relief.cell, heat.heat[warm], np.eye(4), collection)
     for number, noun in enumerate(labels.nouns):
         points = labels.points[labels.labels == number]
         colour = (Material(f"Predicted {noun}", label_colour(noun)),)
@@ -53,6 +48,15 @@ def draw_overlay(heat: HeatMap, labels: Predicted, collection: Collection) -> No
     if arrows := [Mesh(to_world(frame, ARROW), _TILE.faces) for frame in frames]:
         look = Look((Material("Best place", (0.01, 0.01, 0.012)),), np.zeros(2 * len(arrows), int))
         _add("Best places", joined(arrows), look, collection)
+
+
+def draw_tiles(centres: Floats, size: float, heat: Floats, frame: Floats, collection: Collection) -> None:
+    """Level squares at points (N, 3) of a frame, each in the shade of its heat from 0 to 1."""
+    shades = tuple(
+        Material(f"Heat {n / SHADES:.1f}", linear(heat_colour(np.array(n / SHADES)))) for n in range(SHADES + 1)
+    )
+    mesh, look = _copies(_TILE, size, centres, shades, np.rint(SHADES * heat).astype(int))
+    _add("Heat", Mesh(to_world(frame, mesh.vertices), mesh.faces), look, collection)
 
 
 def _copies(

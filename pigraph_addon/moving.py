@@ -26,7 +26,7 @@ Own = Mapping[str, Sequence[Object]]  # by the name of a part of the room, the o
 
 def moved_objects(tracks: Iterable[Track], added: Iterable[str], own: Own) -> dict[Object, Floats]:
     """The artist's objects that move, each with how (T, 4, 4) from where it stood. Refuses those that cannot."""
-    moves, new = {}, set(added)
+    moves, new = dict[Object, Floats](), set(added)
     for track in tracks:
         if track.name in new or np.ptp(track.transforms, axis=0).max() < STILL:
             continue
@@ -83,7 +83,7 @@ def _own_channels(source: Object, moves: Mapping[Object, Floats]) -> tuple[dict[
         raise PiGraphError(
             f"{source.name!r} cannot be turned: its parent is stretched. Apply the parent's scale first."
         )
-    turns = turns @ (unit(basis[:3, :3].T) * np.sign(np.multiply(source.scale, source.delta_scale))[:, None]).T
+    turns = turns @ (unit(basis[:3, :3].T) * np.sign(np.array(source.scale) * np.array(source.delta_scale))[:, None]).T
     places = (local @ basis)[:, :3, 3] - np.array(source.delta_location)
     channels = channels_of(np.c_[places, to_quaternions(turns)], source.rotation_mode)
     del channels["scale"]
@@ -108,6 +108,7 @@ def key_added(tracks: Sequence[Track], added: Mapping[str, Object], own: Own, fr
     for track in (track for track in tracks if track.name in added):
         thing = added[track.name]
         if track.parent is None:
+            thing.name = track.name[:1].upper() + track.name[1:]
             in_frame = np.array(in_units(track.transforms[0]), float)
             # A copy of the artist's prop has a frame and a scale of its own.
             offset = np.linalg.inv(in_frame) @ np.array(thing.matrix_basis, float)

@@ -19,6 +19,7 @@ from .scene import armature_data, new_object, object_mode, select_only
 
 SHORTEST_BONE = 1e-3  # metres: Blender deletes a bone of no length
 EYE_BONE = 0.02  # metres long
+WRIST = 0.1  # the least share of a vertex that the hand carries, for it to be shown with the hand
 _BONE_COLOURS = {"_l": "THEME04", "_r": "THEME01"}  # blue on the left and red on the right, as riggers do
 
 
@@ -36,6 +37,15 @@ def add_person(name: str, character: Character, collection: Collection) -> Objec
     modifier: Any = body.modifiers.new("Armature", "ARMATURE")
     modifier.object = rig
     return rig
+
+
+def mask_all_but_hands(person: Object) -> None:
+    """With a modifier on a built-in body, which the artist can switch off."""
+    body: Any = next(child for child in person.children if child.vertex_groups)
+    hands = {body.vertex_groups[name].index for name in np.array(joints.NAMES)[joints.named("hand", *joints.FINGERS)]}
+    kept = [v.index for v in body.data.vertices if sum(g.weight for g in v.groups if g.group in hands) > WRIST]
+    body.vertex_groups.new(name="Hands").add(kept, 1, "REPLACE")
+    body.modifiers.new("Hands only", "MASK").vertex_group = "Hands"
 
 
 def is_built_in(armature: Object) -> bool:

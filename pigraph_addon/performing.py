@@ -77,7 +77,11 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
 
 def home_of(saved: SavedBeat) -> Collection | None:
     """The collection of a beat's objects, if it is still part of the scene."""
-    home = bpy.data.collections.get(saved.collection)
+    return home_named(saved.collection)
+
+
+def home_named(name: str) -> Collection | None:
+    home = bpy.data.collections.get(name)
     return home if home in scene().collection.children_recursive else None
 
 

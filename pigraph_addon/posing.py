@@ -65,8 +65,8 @@ def bone_matrices(rig: Rig) -> Floats:
 
 @contextmanager
 def restored_on_failure(armature: Object) -> Iterator[None]:
-    """Put an armature's place, pose and action back if the block fails."""
-    animation, bones = armature.animation_data, pose_bones(armature)
+    """Put an object's place, pose and action back if the block fails."""
+    animation, bones = armature.animation_data, pose_bones(armature) if armature.pose else ()
     action, slot = (animation.action, animation.action_slot) if animation else (None, None)
     saved = [(owner, name, getattr(owner, name)[:]) for owner in (armature, *bones) for name in _CHANNELS]
     try:

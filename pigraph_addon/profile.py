@@ -23,6 +23,11 @@ def taught_file() -> Path:
     return data_folder() / f"My actions{MODEL_SUFFIX}"
 
 
+def grasps_file() -> Path:
+    """Where the panel's saved grasps go."""
+    return _words_path().with_name("grasps.json")
+
+
 def data_folder() -> Path:
     return Path(bpy.utils.user_resource("DATAFILES", path="pigraph"))
 

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from bpy.types import Object
 
+    from ..learning.action_plots.plot import Plot
+
 
 @dataclass(frozen=True)
 class Imported:
@@ -28,6 +30,16 @@ class Staged:
     people: tuple[Object, ...]  # armatures, in the order of the text
     objects: tuple[Object, ...]  # the furniture and props that were added
     scores: tuple[dict[str, float], ...]  # for each person, how well the take fits
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Animated:
+    people: tuple[Object, ...]  # the armature
+    objects: tuple[Object, ...]  # the furniture and props that were added
+    plot: Plot  # as it was played, with nothing left open
+    starts: tuple[int, ...]  # the frame at which each of its steps begins
+    scores: dict[str, float]
     report: tuple[str, ...]
 
 

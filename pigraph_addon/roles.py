@@ -52,12 +52,17 @@ def parting(role: Role, person: Object, found: Set, keep_seat: bool) -> tuple[li
 def beat_of(role: Role, found: Set, kept: Sequence[Placed], keep_seat: bool) -> Beat:
     """The beat to stage, with the names of parts in place of handles."""
     beat = role.saved.beat
-    chosen, selected = parts_of(beat.chosen, found), parts_of(beat.selected, found)
+    must = chosen_parts(beat.chosen, found)
+    should = tuple(name for parts in parts_of(beat.selected, found).values() for name in parts)
+    return _keeping(replace(beat, chosen=must, selected=should, near=_near(role, keep_seat)), found.room, kept)
+
+
+def chosen_parts(handles: Sequence[str], found: Set) -> tuple[str, ...]:
+    chosen = parts_of(handles, found)
     if idle := [handle for handle, parts in chosen.items() if not parts]:
         name = source.name if (source := find(idle).get(idle[0])) else idle[0]
         raise PiGraphError(f"{name!r} cannot serve: it is not there, or is hidden, flat, held, a person or no mesh.")
-    must, should = (tuple(name for parts in each.values() for name in parts) for each in (chosen, selected))
-    return _keeping(replace(beat, chosen=must, selected=should, near=_near(role, keep_seat)), found.room, kept)
+    return tuple(name for parts in chosen.values() for name in parts)
 
 
 def check_kept(performance: Performance, kept: Sequence[Placed], room: Room) -> None:

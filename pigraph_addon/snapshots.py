@@ -55,7 +55,7 @@ def snapshot(
     people = parse(text, model, library, words)
     first = 1 + max((read_beat(armature).order for armature in staged_people()), default=0)
     nouns = {pair.noun for person in people for pair in person.pairs}
-    sources = absolute(model), _kept_as(library), aliases(text, nouns, model, library, words)
+    sources = absolute(model), kept_as(library), aliases(text, nouns, model, library, words)
     chosen, selected, point = handles_of(on), selection(), point_in_metres(near)
     with object_mode():
         own = None if rig is None else read_rig(posable(armature_called(rig)))
@@ -87,7 +87,7 @@ def absolute(path: Path | str | None) -> str | None:
     return None if path is None else str(Path(path).absolute())
 
 
-def _kept_as(library: Path | str | None) -> str | None:
+def kept_as(library: Path | str | None) -> str | None:
     """What is no path is the name of an asset library."""
     return absolute(library) if library is None or Path(library).exists() else str(library)
 

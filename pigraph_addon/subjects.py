@@ -149,7 +149,7 @@ def _outline(framed: Sequence[Thing], people: Sequence[Thing], used: Sequence[Th
         for thing in framed:
             if thing not in people and thing.gap(person.mesh.vertices) < AROUND:
                 points.append(thing.mesh.vertices.clip(*near))
-    return _outermost(np.vstack(points))
+    return outermost(np.vstack(points))
 
 
 def _hand_marks(figures: Sequence[Figure], props: Sequence[Thing]) -> Iterator[Marks]:
@@ -168,7 +168,7 @@ def _spread(mesh: Mesh, count: int) -> Floats:
     )
 
 
-def _outermost(points: Floats) -> Floats:
+def outermost(points: Floats) -> Floats:
     """The farthest point in each of a hundred directions."""
     directions = np.mgrid[-2:3, -2:3, -2:3].reshape(3, -1).T.astype(np.float32)
     farthest: Ints = (directions @ (points - points[0]).astype(np.float32).T).argmax(axis=1)

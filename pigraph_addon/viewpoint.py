@@ -14,6 +14,7 @@ from mathutils import Matrix
 from ..learning.body.joints import INDEX
 from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import to_local
+from . import tags
 from .beats import beats, read_beat
 from .belongings import find, is_untouched, stamp
 from .framing import SENSOR_HEIGHT, Subject, best_view, read_subject
@@ -34,6 +35,7 @@ def frame_people(always: bool) -> None:
         return
     with suppress(PiGraphError):  # a rig with no mesh, alone on the floor, gives a camera nothing to see
         subjects, facing = subjects_of(people)
+        subjects += [each for each in scene().objects if tags.has(each, tags.PLAY) and not each.parent]
         camera = scene().camera
         if camera and is_untouched(camera):
             subject = read_subject(subjects)
@@ -42,6 +44,14 @@ def frame_people(always: bool) -> None:
         if always:
             _add_studio(subjects, facing)
     view_layer().update()
+
+
+def light_and_aim(subjects: list[Object], subject: Subject, facing: float) -> None:
+    """Add what the scene lacks, and aim what is as PiGraph left it at a subject of the caller's making."""
+    _add_studio(subjects, facing)
+    view_layer().update()
+    if (camera := scene().camera) and is_untouched(camera):
+        _aim(camera, subject, facing)
 
 
 def subjects_of(people: Sequence[Object]) -> tuple[list[Object], float]:

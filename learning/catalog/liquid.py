@@ -61,7 +61,8 @@ def changes(ups: Floats, shares: Floats, pouring: Floats) -> Ints:
     if steps.sum() < 0.01:
         return np.zeros(1, int)
     passed = np.flatnonzero(np.diff(np.r_[0, steps.cumsum()] // 1)) + 1
-    return np.unique(np.r_[0, passed, np.flatnonzero(np.diff(moving)) + 1, len(state) - 1])
+    frames: Ints = np.unique(np.r_[0, passed, np.flatnonzero(np.diff(moving)) + 1, len(state) - 1])
+    return frames
 
 
 def _filling(cavity: Floats) -> Floats:

@@ -1,0 +1,72 @@
+"""A camera that has the face, the hands and the things of a tabletop animation in its picture throughout."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+from bpy.types import Object
+
+from ..learning.arrays import Floats
+from ..learning.body import joints
+from ..learning.errors import PiGraphError
+from ..learning.geometry.scenery import UP
+from ..learning.geometry.transforms import to_world
+from ..learning.tabletop import Played
+from .attention import Plane
+from .beats import staged_people
+from .rooms import Set
+from .scene import scene
+from .sightlines import marks_at, together
+from .subjects import BUSY_HAND, outermost, read_subject
+from .viewpoint import light_and_aim
+
+EVERY = 6  # frames
+PAD = 0.06  # m round a joint, for the flesh and the hair
+PROP = 0.05  # m from a prop's origin within which it is not taken to hide itself
+_AROUND = PAD * np.vstack([np.eye(3), -np.eye(3)])
+
+
+def frame_table(played: Played, person: Object, things: Sequence[Object], found: Set, hands_only: bool) -> None:
+    """Add what the scene lacks, and aim a camera that is as PiGraph left it. The legs may be out of the picture."""
+    performance = played.take.performances[0]
+    positions, turns = (each[::EVERY] for each in performance.motion.joints(performance.character.skeleton))
+    head, hands = joints.INDEX["head"], joints.named("hand", *joints.FINGERS)
+    crowns = positions[:, head] + turns[:, head] @ performance.character.skeleton.bones[head]
+    seen = positions[:, hands if hands_only else ~joints.named("thigh", "calf", "foot", "ball", "pelvis")]
+    body = np.vstack([seen.reshape(-1, 3), *([] if hands_only else [crowns])])
+    outline = [(body[:, None] + _AROUND).reshape(-1, 3), *_swept(played, found)]
+    subjects = [person, *things, *(found.objects[name] for name in performance.used if name in found.objects)]
+    ahead = played.frame[:3, 1]
+    with suppress(PiGraphError):  # a rig with no mesh gives a camera nothing to see
+        # By the middle, lids that hide the hands may be open.
+        scene().frame_set((scene().frame_start + scene().frame_end) // 2)
+        subject = read_subject(subjects)
+        if others := [other for other in staged_people() if other.visible_get()]:
+            outline.append(read_subject(others).outline)
+        work = positions[:, joints.named("middle_01")].reshape(-1, 3)
+        marks = marks_at(work[:: len(work) // 24 + 1], 2 * BUSY_HAND, PROP)
+        top = Plane(to_world(played.frame, np.array([0, 0.25, 0.0])), UP)
+        subject = replace(subject, outline=outermost(np.vstack(outline)), marks=together([subject.marks, marks]))
+        subject = replace(subject, fronts=(), worktops=(top,), figures=() if hands_only else subject.figures)
+        light_and_aim(subjects, subject, float(np.arctan2(ahead[0], -ahead[1])))
+    scene().frame_set(scene().frame_start)
+
+
+def _swept(played: Played, found: Set) -> list[Floats]:
+    """(n, 3) for each thing that moves: the corners of its box, wherever it goes."""
+    added = {placed.part.name: placed for placed in played.take.performances[0].added}
+    there, tracks = {t.part.name: t for t in found.room.things}, {t.name: t for t in played.take.tracks}
+    swept = []
+    for name, track in tracks.items():
+        transforms = track.transforms[::EVERY]
+        if track.parent:
+            transforms = tracks[track.parent].transforms[::EVERY] @ transforms
+        elif name not in added:
+            transforms = transforms @ np.linalg.inv(transforms[0]) @ there[name].transform
+        box = (added.get(name) or there[name]).part.mesh.bounds
+        corners = np.stack(np.meshgrid(*box.T, 1.0), axis=-1).reshape(-1, 4)
+        swept.append((corners @ transforms.swapaxes(1, 2)).reshape(-1, 4)[:, :3])
+    return swept
