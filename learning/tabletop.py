@@ -43,7 +43,8 @@ from .take import Performance, Take
 SEATED_AT, STANDING_AT = ("table", "desk"), ("counter",)
 STAND = Action("stand", "floor")
 TOES, DOOR = -0.012, 0.1  # m: the y of the toes of someone who stands, and the room that they leave for a door
-LAYOUTS = 4  # that are drawn before a plot is refused
+LAYOUTS = 4  # that are drawn before a plot is refused; every second one at another place
+ANOTHER = 7919  # between the seeds of those places
 USUAL_STEPS, EXTRAS = 20, 3
 MOST_STEPS = 500
 PAUSE = 0.25  # s before the first step
@@ -82,10 +83,11 @@ def play(order: Order, character: Character, room: Room, model: Model | None, ca
     if not 1 <= max(_count(order), len(order.plot.steps) if order.plot else 0) <= MOST_STEPS:
         raise PiGraphError(f"An animation has from 1 to {MOST_STEPS} steps.")
     nouns = {kind_of(noun) for noun in (*order.objects, *(i.noun for i in (order.plot.items if order.plot else ())))}
-    staged = stage([(_beat(order, nouns, room), character)], room, model, catalog)
-    scene = _Scene(order, staged.performances[0], room, nouns, catalog, plots_of(model))
-    errors: list[PiGraphError] = []
+    beat, errors = _beat(order, nouns, room), list[PiGraphError]()
     for attempt in range(LAYOUTS):
+        if attempt % 2 == 0:
+            staged = stage([(replace(beat, seed=beat.seed + ANOTHER * attempt), character)], room, model, catalog)
+            scene = _Scene(order, staged.performances[0], room, nouns, catalog, plots_of(model))
         try:
             start, performer, plot = scene.performed(attempt)
         except PiGraphError as error:
@@ -143,7 +145,7 @@ class _Scene:
         self.switch = next((t for t in local.things if t.part.name == target.part.name and not self.top), None)
         self.is_new = target in staged.added
         still = station.seen_from(self.frame, room, [*self.owned, *([target.part.name] * (not self.top))])
-        self.place, self.clutter = replace(place, scenery=Scenery(still)), station.clutter_in(still.things)
+        self.place, self.clutter = replace(place, scenery=Scenery(still)), station.clutter_in(still.things, posed)
 
     def performed(self, attempt: int) -> tuple[Timeline, Performer, Plot]:
         order, place, rng = self.order, self.place, draws(self.order.beat, "plot", attempt)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from bpy.types import Collection
+from scipy import ndimage
 
 from ..learning.analysis.heat import HeatMap
 from ..learning.analysis.labels import Predicted
@@ -18,6 +19,7 @@ from .scene import in_units, new_object
 
 SHADES, FAINTEST = 10, 0.08  # steps of heat, and the least that is drawn
 LIFT = 0.015  # m above the surface
+FLAKE = 0.03  # m; a cell that is level with no neighbour, as on a spindle, gets no tile
 DOT = 0.011  # m from the middle of a labelled voxel's mark to its corners
 ARROW = np.array([(0, -0.26, 0), (0.08, 0, 0), (0, -0.05, 0), (-0.08, 0, 0)])  # m, at heading zero
 _TILE = Mesh(
@@ -37,7 +39,8 @@ def heat_colour(heat: Floats) -> Floats:
 
 def draw_overlay(heat: HeatMap, labels: Predicted, collection: Collection) -> None:
     relief, floor = heat.space.relief, heat.space.room.floor
-    warm = heat.heat > FAINTEST
+    level = ndimage.maximum_filter(relief.heights, 2) - ndimage.minimum_filter(relief.heights, 2) < FLAKE
+    warm = (heat.heat > FAINTEST) & ndimage.binary_dilation(level)
     centres = np.c_[relief.centres(np.argwhere(warm)), relief.heights[warm] + floor + LIFT]
     draw_tiles(centres, relief.cell, heat.heat[warm], np.eye(4), collection)
     for number, noun in enumerate(labels.nouns):

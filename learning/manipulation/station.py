@@ -9,9 +9,10 @@ import numpy as np
 
 from ..action_plots.table import CELLS, Table
 from ..arrays import Bools, Floats
-from ..body import joints
+from ..body import joints, regions
 from ..body.limits import RELAXED, both_sides
 from ..body.pose import Pose, Posed
+from ..body.probes import skin_regions
 from ..body.rotations import from_quaternions, to_angles, to_quaternions
 from ..body.skeleton import FORWARD
 from ..errors import PiGraphError
@@ -34,6 +35,7 @@ SIDE, HEADROOM = 1.5, 0.55  # m: of the square of cells, and above it within whi
 REACHED, WITHIN_REACH = 1.22, 1.45  # arm lengths, level, from the neck to the middle of a thing: with ease, and at all
 BEFORE, NEAR = np.array([0, 0.36]), np.array([0.17, 0.2])  # arm lengths: where a book is best read, and the spread
 STRETCH = 0.4  # arm lengths from the edge: the spread of where anything else is best
+BELLY = 0.05  # of their height, to either side
 STOOP = np.radians(5)  # of the chest
 HAND_ROOM = 0.025  # m that stay free round a resting hand
 _HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
@@ -81,8 +83,8 @@ def seen_from(frame: Floats, room: Room, but: Collection[str]) -> Room:
     return Room(moved, room.floor - frame[2, 3])
 
 
-def clutter_in(things: Sequence[Placed]) -> tuple[Placed, ...]:
-    """All that rises over the cells, as one cloud."""
+def clutter_in(things: Sequence[Placed], posed: Posed) -> tuple[Placed, ...]:
+    """Two clouds: all that rises over the cells, and the front of the person's own trunk."""
     box = np.array([(-SIDE / 2, 0, LEVEL), (SIDE / 2, SIDE / 2, HEADROOM)])
     clouds = [np.zeros((0, 3))]
     for thing in things:
@@ -91,8 +93,10 @@ def clutter_in(things: Sequence[Placed]) -> tuple[Placed, ...]:
             near = ((vertices[faces].min(axis=1) < box[1]) & (vertices[faces].max(axis=1) > box[0])).all(axis=1)
             points = sample(Mesh(vertices, faces[near]), 0.008).points if near.any() else vertices
             clouds.append(points[((points > box[0]) & (points < box[1])).all(axis=1)])
-    points = np.vstack(clouds)
-    return (Placed(Part("clutter", Mesh(points, np.zeros((0, 3), np.intp)))),) * bool(len(points))
+    skin = posed.skin().vertices[regions.named("hips", "waist", "chest")[skin_regions(posed.character)]]
+    front = skin[(skin[:, 1] > posed.pose.root[1]) & (np.abs(skin[:, 0]) < BELLY * posed.character.height)]
+    named = {"what stands there": np.vstack(clouds), "their own body": front}
+    return tuple(Placed(Part(name, Mesh(own, np.zeros((0, 3), np.intp)))) for name, own in named.items() if len(own))
 
 
 def table_of(place: Place, things: Things, boxes: Mapping[str, Floats], rests: Mapping[str, Contact]) -> Table:

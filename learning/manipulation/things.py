@@ -96,6 +96,6 @@ class Things:
     def culprit(self, points: Floats, radii: Floats | float) -> str:
         """What the balls are deepest in."""
         others = {name: self.only(name) for name in self.transforms}
-        others["what stands there"] = Things({}, {}, {}, self.clutter, False)
+        others |= {thing.part.name: Things({}, {}, {}, (thing,), False) for thing in self.clutter}
         others["the table"] = Things({}, {}, {}, (), self.top)
         return min(others, key=lambda name: float((others[name].gaps(points) - radii).min()))

@@ -21,6 +21,7 @@ from .volumes import volume_of
 
 TIPPED = np.radians([62, 96])  # a bottle that is about to pour, and one that pours
 DROP, CLEARANCE = 0.03, 0.015  # m from its mouth to the cup's rim, and from the rest of it to the table
+LIFTS = np.arange(0, 0.1, 0.005)  # m more
 SIPPED = np.radians([18, 52])  # a cup at the lips, and one that is drunk from
 TOWARDS, FROM_THE_LIPS = np.array([0, -1.0, 0]), np.array([0, 0.07, -0.03])
 BACKS = np.arange(0.05, -0.012, -0.001)  # m before the lips at which a rim is tried
@@ -65,16 +66,23 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
     own = about_z(leans) @ unit(palm)
     frames = np.array([level @ upright(np.zeros(3), spin) for spin in spins])
     ways, pivots = (frames[:, :3, :3] @ own[..., None])[..., 0], own * radius + height * UP
-    mouth, points = target + (_rim(line, cup)[1] + DROP) * UP, load_of(line)
+    mouth, (points, radii) = target + (_rim(line, cup)[1] + DROP) * UP, load_of(line)
 
-    def at(which: int | slice, angles: Floats) -> Floats:
+    def at(which: int | slice, angles: Floats, lifts: Floats | float) -> Floats:
         poses = _tipped(frames[which], pivots[which], ways[which], angles, mouth - 0.008 * ways[which])
-        lack = CLEARANCE - (carried(poses, points[0])[..., 2] - points[1]).min(axis=1)
-        return shifted(poses, np.outer(np.logaddexp(0, lack / 0.01) * 0.01, UP))
+        lack = CLEARANCE - (carried(poses, points)[..., 2] - radii).min(axis=1)
+        return shifted(poses, np.outer(np.logaddexp(lifts / 0.005, lack / 0.005) * 0.005, UP))
 
-    best = int(np.sum([strains(line, at(slice(None), np.full(len(spins), a))) for a in TIPPED], axis=0).argmin())
+    costs = [
+        strains(line, at(slice(None), np.full(len(spins), a), up)) for a, up in zip(TIPPED, (0.04, 0), strict=True)
+    ]
+    best, angles, lifts = int(np.sum(costs, axis=0).argmin()), np.linspace(TIPPED[0], TIPPED[1], 5), []
+    for angle in angles:  # the shoulder of a short bottle would strike the rim
+        gaps = things.only(cup).gaps(carried(at(best, np.full(len(LIFTS), angle), LIFTS), points)) - radii
+        lifts.append(LIFTS[np.argmax(np.append(gaps.min(axis=1)[:-1] > CLEARANCE * 0.7, True))])
     shares = line.place.shares(max(seconds, LEAST))
-    path = at(best, TIPPED[0] + np.ptp(TIPPED) * _there_and_back(shares))
+    tilts = TIPPED[0] + np.ptp(TIPPED) * _there_and_back(shares)
+    path = at(best, tilts, np.interp(tilts, angles, lifts))
     check_held(line, path[: len(path) // 2 : 3], beside=0.006)
     ends = way_out(things, bottle, things.transforms[bottle]), 0.03 * (UP - ways[best])
     line = carry(line, path[-1], mouth, travel, ends, LEVEL)

@@ -27,6 +27,7 @@ KEYS = np.linspace(0, 1, 13)  # shares of a leaf's swing at which the hand is fi
 YAWS, YAW_SPREAD = np.radians(np.arange(-45, 46, 15)), np.radians(22)  # of a hand, from its Grasp
 SWINGING, TAP, STROKE = 1.3, 0.55, 0.24  # s: the least for a swing, and one tap and one keystroke
 HOVER, WANDER, LIFTED = 0.016, np.array([0.016, 0.03, 0]), np.radians(16)  # of a tapping hand, and a typing finger
+EDGES = np.arange(0, 0.16, 0.01)  # m at which the edge of a round table is looked for
 TOO_LOW = 0.85  # arm lengths under the shoulder: no one stoops to rest their hands
 REST_ASIDE, REST_AHEAD = np.array([0.5, 0.6, 0.4, 0.7, 0.3]), 0.055  # arm lengths and m from the table's origin
 
@@ -52,7 +53,8 @@ def _alighted(line: Timeline, things: Things, name: str, grasp: Grasp, side: str
     blocked = np.flatnonzero((radii - things.gaps(points)).max(axis=1) > PRESSED)
     best = blocked.max(initial=-1) + 1
     if best == len(BACKS) or (things.only(name).gaps(points[best]) - radii).min() > APART:
-        raise BlockedError(f"{things.without([name]).culprit(points[0], radii)} leaves the fingers no room")
+        culprit = things.culprit(points[max(best - 1, 0)], radii)
+        raise BlockedError(f"the fingers cannot get at {name}" + f" for {culprit}" * (culprit != name))
     touching: Floats = frames[best]
     return touching
 
@@ -166,7 +168,8 @@ def rest_of(place: Place, things: Things, side: str, hanging: bool) -> Contact:
     hanging = hanging or arm.shoulder[2] > TOO_LOW * arm.length
     for grasp in place.ways("table", REST) if not hanging else ():
         for aside in REST_ASIDE:
-            frame = grasp.frame(hand, aside * arm.length * arm.outwards + (0, REST_AHEAD, 0.012))
+            line = aside * arm.length * arm.outwards + np.outer(EDGES, (0, 1, 0))
+            frame = grasp.frame(hand, line[place.on_top(line).argmax()] + (0, REST_AHEAD, 0.012))
             points = to_world(frame, hand.balls(grasp.shape_of(side)).centres)
             if (
                 replace(things, top=False).gaps(points).min() > 2 * APART
