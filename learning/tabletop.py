@@ -121,7 +121,7 @@ def _beat(order: Order, nouns: set[str], room: Room) -> Beat:
     stance = STAND if standing or (order.standing is None and at in STANDING_AT) else Action("sit", "chair")
     props = [t.transform[:3, 3] for t in room.things if t.part.category in laying.RIGID and not t.part.scanned]
     near = order.beat.near or (tuple(np.median(props, axis=0).tolist()) if props and there else None)
-    return replace(order.beat, actions=(stance, Action("touch", at)), near=near)
+    return replace(order.beat, actions=(stance, Action("touch" if stance == STAND else "lean", at)), near=near)
 
 
 class _Scene:

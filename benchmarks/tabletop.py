@@ -1,0 +1,140 @@
+"""Tabletop animations, judged over their whole length. Slip is measured on the keys, as Blender plays them.
+
+The sheet has a close-up of the working hand in the middle of every step but a reach or a rest.
+"""
+
+from __future__ import annotations
+
+import re
+import time
+from collections import Counter
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Vector
+from scipy import ndimage
+
+import pigraph
+from pigraph.learning.action_plots.actions import text_of
+from pigraph.learning.arrays import Floats
+
+from .judged import Tally, empty_scene, faults, quiet
+from .shots import Shot, Shots, options
+
+LOOSE = ("bottle", "bowl", "cup", "laptop", "book", "phone", "orange", "banana")
+SLIP, STIRS, FRAMES = 0.002, 0.0002, 20  # m relative to the palm; m a frame from which a thing moves; frames judged
+BODIES = ("woman", "man", "old_woman", "old_man", "girl", "boy")
+MARKS = np.vstack([np.zeros(3), 0.05 * np.eye(3)])
+CASES: dict[str, dict[str, Any]] = {
+    "pour and drink": {"plot": "pour bottle cup; drink cup; turn bottle"},
+    "book": {"plot": "move book; open book; read book; close book; turn book"},
+    "laptop": {"plot": "open laptop; use laptop; close laptop; move laptop"},
+    "phone": {"plot": "turn-on phone; use phone; turn-off phone; move phone; turn phone"},
+    "fruit": {
+        "plot": "move-in orange bowl; move-in banana bowl; move bowl; move-out banana bowl; move-out orange bowl"
+    },
+    "stack": {"plot": "stack cup cup2; move cup; move cup2"},
+    "microwave": {"plot": "open microwave; close microwave"},
+    "light switch": {"plot": "turn-on lightswitch; turn-off lightswitch"},
+    "standing": {"steps": 12, "at": "counter"},
+    "left-handed": {"steps": 12, "hand": "left"},
+    "two bottles, five cups": {"steps": 12, "objects": {"bottle": 2, "cup": 5}},
+    "robot cup": {"steps": 16, "robot": True},
+}
+
+
+class Outcome(NamedTuple):
+    faults: list[str]
+    seconds: float = np.nan
+    slip: float = np.nan
+    actions: tuple[str, ...] = ()
+
+
+def _played(person: str) -> tuple[Floats, Floats]:
+    """The world matrices of both hands (T, 2, 4, 4), and of the loose things (T, N, 4, 4)."""
+    scene: Any = bpy.context.scene
+    rig, hands, things = scene.objects[person], [], []
+    loose = [each for each in scene.objects if each.get("pigraph_category") in LOOSE]
+    for frame in range(scene.frame_start, scene.frame_end + 1):
+        scene.frame_set(frame)
+        hands.append([np.array(rig.matrix_world @ rig.pose.bones[f"hand_{side}"].matrix) for side in "lr"])
+        things.append([np.array(each.matrix_world) for each in loose])
+    return np.array(hands), np.array(things).reshape(len(hands), -1, 4, 4)
+
+
+def slip_of(hands: Floats, things: Floats, driven: Floats) -> float:
+    """The furthest that a moving thing gets from where it first was in the palm that keeps it best."""
+    worst, marks = 0.0, np.c_[MARKS, np.ones(len(MARKS))].T
+    for track in (things @ marks).swapaxes(0, 1):
+        moves = (np.abs(np.diff(track, axis=0)).max(axis=(1, 2)) > STIRS) & ~driven[1:].astype(bool)
+        for (run,) in ndimage.find_objects(ndimage.label(moves)[0]):
+            own = np.linalg.inv(hands[run.start : run.stop + 1]) @ track[run.start : run.stop + 1, None]
+            worst = max(worst, float(np.linalg.norm(own - own[0], axis=2).max(axis=(0, 2)).min()))
+    return worst
+
+
+def _close_up(person: str, frame: int, hands: Floats) -> None:
+    scene: Any = bpy.context.scene
+    scene.frame_set(frame)
+    at = hands[frame - scene.frame_start]
+    side = int(np.linalg.norm(at - hands[0], axis=(1, 2)).argmax())
+    palm = Vector((at[side] @ (0, 0.09, 0, 1))[:3])
+    rig = scene.objects[person]
+    head = rig.matrix_world @ rig.pose.bones["head"].matrix
+    ahead = rig.matrix_world.to_3x3() @ Vector(
+        (0.75 * (1 if side else -1), -0.75, 0.15 if palm.z > head[2][3] - 0.2 else 0.6)
+    )
+    scene.camera.location, scene.camera.data.lens = palm + 0.55 * ahead.normalized(), 45
+    scene.camera.rotation_mode, scene.camera.data.shift_x, scene.camera.data.shift_y = "QUATERNION", 0, 0
+    scene.camera.rotation_quaternion = ahead.to_track_quat("Z", "Y")
+
+
+def run(shots: Shots, label: str, seed: int, given: dict[str, Any]) -> Outcome:
+    empty_scene()
+    start = time.perf_counter()
+    try:
+        animated = pigraph.tabletop(seed=seed, model=shots.model, **given)
+    except pigraph.PiGraphError as error:
+        return Outcome([f"refused: {error}"])
+    seconds, person, scene = time.perf_counter() - start, animated.people[0].name, bpy.context.scene
+    assert scene
+    steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
+    found, (hands, things) = faults("", frames=FRAMES), _played(person)
+    driven = np.zeros(len(hands))
+    for step, low, high in steps:
+        driven[low - scene.frame_start : high + 1 - scene.frame_start] += step.action == "drive"
+    slip = slip_of(hands, things, driven)
+    for step, low, high in steps if shots.sheet else ():
+        if step.objects not in ((), ("hand",)):
+            _close_up(person, round(0.45 * low + 0.55 * high), hands)
+            shots.show(f"{label}, seed {seed}: {text_of(step)}", Shot([], seconds))
+    found += [f"a thing slips {slip * 1000:.1f} mm"] * (slip >= SLIP)
+    return Outcome(found, seconds, slip, tuple(step.action for step in animated.plot.steps))
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--cases", action="store_true", help="each kind of action and option, with each body in turn")
+    arguments, tally, outcomes = parser.parse_args(), Tally(), []
+    shots = Shots(arguments.model, arguments.sheet)
+    for label, given in CASES.items() if arguments.cases else [("20 steps", {"steps": 20})]:
+        for seed in range(arguments.seed, arguments.seed + arguments.seeds) if re.search(arguments.only, label) else ():
+            body = {"body": BODIES[seed % len(BODIES)]} if arguments.cases else {}
+            with quiet():
+                outcomes.append(run(shots, label, seed, given | body))
+            tally.add(label, f"seed {seed} {body.get('body', '')}", outcomes[-1].faults)
+    tally.show()
+    seconds = [outcome.seconds for outcome in outcomes]
+    print(f"{'pigraph.tabletop':40} median {np.nanmedian(seconds):.1f} s   longest {np.nanmax(seconds):.1f} s")
+    print(f"{'the worst slip':40} {1000 * np.nanmax([outcome.slip for outcome in outcomes]):.2f} mm")
+    print(
+        *(f"{action} {count}" for action, count in Counter(a for o in outcomes for a in o.actions).most_common()),
+        sep=", ",
+    )
+    shots.save()
+
+
+if __name__ == "__main__":
+    main()
