@@ -8,13 +8,15 @@ VENV := .venv-$(BLENDER)
 BIN := $(VENV)/bin
 BODIES := learning/body/bodies.npz
 
-.PHONY: demo test lint extension starter clean
+.PHONY: demo test torch lint extension starter clean
 
 demo: $(BODIES)
 	$(BIN)/pigraph snapshot "A woman sits on the couch and reads a book" --out out/demo.blend --render out/demo.png
 
 test: $(VENV)/with-test $(BODIES)
 	$(BIN)/python -m pytest $(TESTS)
+
+torch: $(VENV)/with-torch
 
 lint: $(VENV)/with-dev
 	$(BIN)/ruff check .
@@ -39,6 +41,6 @@ $(VENV)/with-pigraph: pyproject.toml constraints.txt
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable .
 	touch $@
 
-$(VENV)/with-test $(VENV)/with-dev: $(VENV)/with-%: $(VENV)/with-pigraph
+$(VENV)/with-test $(VENV)/with-dev $(VENV)/with-torch: $(VENV)/with-%: $(VENV)/with-pigraph
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable ".[$*]"
 	touch $@

@@ -22,6 +22,7 @@ class Noun:
     holds: int = 0  # how many things go in it or on it
     only_one: tuple[str, ...] = ()  # nouns of which it holds no two
     covered: bool = False  # what it holds is on top, and in the way
+    opaque: bool = False  # its state cannot be seen, so its events all have 0, as nearly all the authors' do
     on_table: bool = True
     like: tuple[str, ...] = ()  # nouns that behave as it does
 
@@ -40,6 +41,7 @@ class Rule:
     roles: tuple[Role, ...] = ()
     place: str = "never"  # whether a step has a position: `never`, `may` or `must`
     in_hand: bool = False  # a move before it need not put the thing down
+    keeps_hold: bool = False  # the hand is still full at its end
     puts: str = ""  # the first thing `in` or `out` of the second
     turns: float = 0.0  # degrees
     by_itself: bool = False  # no hand does it

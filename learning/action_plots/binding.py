@@ -10,7 +10,7 @@ import numpy as np
 
 from ..errors import PiGraphError
 from .actions import kind_of, things_of
-from .plot import Item, Plot, Step
+from .plot import Item, Step
 from .rules import Items, after, named, refusal, rule_of
 
 SEARCH = 20_000  # bindings that are taken back before a plot is given up
@@ -66,31 +66,3 @@ def bound(items: Items, steps: Sequence[Step], rng: np.random.Generator | None =
     if steps:
         raise refusal(done + furthest + 1, steps[furthest], reason)
     return []
-
-
-def substitutes(plot: Plot, items: Items) -> Iterator[dict[str, str]]:
-    """Ways to give each thing that the plot uses a like one among the items, the closest matches first."""
-    used = [named(plot.items, name) for name in dict.fromkeys(n for step in plot.steps for n in things_of(step))]
-    for old in used:
-        need, have = (sum(kind_of(i.noun) == kind_of(old.noun) for i in each) for each in (used, items))
-        if have < need:
-            raise PiGraphError(f"The plot uses {need} {kind_of(old.noun)}(s) or the like, and the scene has {have}.")
-
-    def ways(taken: dict[str, str]) -> Iterator[dict[str, str]]:
-        if len(taken) == len(used):
-            yield taken
-            return
-        old = used[len(taken)]
-        like = [new for new in items if kind_of(new.noun) == kind_of(old.noun) and new.name not in taken.values()]
-        like.sort(
-            key=lambda new: (
-                bool(new.state) != bool(old.state),
-                bool(new.inside) != bool(old.inside),
-                new.name != old.name,
-                new.noun != old.noun,
-            )
-        )
-        for new in like:
-            yield from ways(taken | {old.name: new.name})
-
-    return ways({})

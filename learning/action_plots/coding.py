@@ -57,15 +57,21 @@ class Coding:
         self._state = np.array([event.state for event in events])
         self._labels = np.array([event.label for event in events])
         self._halves = np.array([event.half for event in events])
-        self._inputs, self._near, self._far = cache(self._inputs_of), cache(self._near_cues), cache(self._far_cues)
-        self._left = cache(self._left_by)
+        self._near, self._far, self._left = cache(self._near_cues), cache(self._far_cues), cache(self._left_by)
 
-    def inputs(self, event: Event, duration: float) -> tuple[Floats, Floats]:
-        """What goes through the GRU, and what goes round it: the state and the duration."""
-        through, beside = self._inputs(event)
-        beside = beside.copy()
+    def through(self, event: Event) -> Floats:
+        """What the GRU reads. An event that was never seen still has the traits that were."""
+        traits = np.zeros(self.widths[0])
+        traits[[self._traits[trait] for trait in self._traits_of(event) if trait in self._traits]] = 1
+        return traits
+
+    def beside(self, event: Event, duration: float) -> Floats:
+        """What goes round the GRU: the state and the duration."""
+        beside = np.zeros(self.widths[1])
+        if event.state in self._states:
+            beside[self._states[event.state]] = 1
         beside[-1] = math.log(max(duration, SHORTEST)) if self.shared else duration
-        return through, beside
+        return beside
 
     def blank(self) -> Memory:
         return Memory((), None, np.zeros((4, len(self.events))), {})
@@ -81,9 +87,9 @@ class Coding:
         return Memory((*memory.recent[-1:], event), taken, memory.lasting * kept + added, followers)
 
     def cues(self, memory: Memory) -> Floats:
-        """(cues, V), after at least one event."""
+        """(cues, V). Before any event none holds."""
         cues = np.zeros((self.widths[2], len(self.events)))
-        if self.shared:
+        if self.shared and memory.recent:
             cues[:4], cues[4:6], cues[6:10] = self._near(memory.recent[-1]), self._far(memory.taken), memory.lasting
             for row, before in ((10, memory.recent[-1:]), (11, memory.recent)):
                 for number in memory.followers.get(before, ()):
@@ -95,14 +101,6 @@ class Coding:
         if not self.shared:
             return [("action", event.action), ("nouns", event.nouns)]
         return [("action", action), ("action", action, event.state), ("half", event.half), *enumerate(event.nouns)]
-
-    def _inputs_of(self, event: Event) -> tuple[Floats, Floats]:
-        """An event that was never seen still has the traits that were."""
-        through, beside = np.zeros(self.widths[0]), np.zeros(self.widths[1])
-        through[[self._traits[trait] for trait in self._traits_of(event) if trait in self._traits]] = 1
-        if event.state in self._states:
-            beside[self._states[event.state]] = 1
-        return through, beside
 
     def _near_cues(self, last: Event) -> Floats:
         label, state = self._labels == last.label, self._state == last.state

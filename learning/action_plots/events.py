@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from .actions import HAND_MOVE, MOVE, NOUNS, RULES, facts_of, kind_of, things_of
+from .actions import HAND_MOVE, MOVE, NOUNS, RULES, Noun, facts_of, kind_of, things_of
 from .plot import Plot, Step
 from .rules import Items, after, named
 
@@ -51,7 +51,7 @@ def events_of(items: Items, step: Step) -> tuple[Event, ...]:
     if not things:
         return (Event(step.action, step.objects),)
     nouns, shown = tuple([kind_of(thing.noun) for thing in things]), things[rule.shown_role]
-    states = rule.shown_states or (min(shown.state, max(facts_of(shown.noun).holds, 1)),)
+    states = rule.shown_states or (min(shown.state, _most_shown(facts_of(shown.noun))),)
     return tuple([Event(step.action, nouns, state) for state in states])
 
 
@@ -77,7 +77,11 @@ def allowed_events() -> Iterator[Event]:
                 yield Event(action)
                 continue
             facts, needs = NOUNS[nouns[rule.shown_role]], rule.roles[rule.shown_role].needs
-            states = range(min(facts.most, max(facts.holds, 1)) + 1) if needs is None else [needs]
+            states = range(_most_shown(facts) + 1) if needs is None else [needs]
             lifted = rule.place == "must" or rule.turns
             for state in rule.shown_states or [s for s in states if not (lifted and s in facts.stays_in)]:
                 yield Event(action, nouns, state)
+
+
+def _most_shown(facts: Noun) -> int:
+    return 0 if facts.opaque else facts.most

@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 import numpy as np
 
 from ..errors import PiGraphError
 from .actions import DRIVE, HAND_MOVE, IDLE, MOVE, RULES, is_hand_move, things_of
-from .binding import bound, substitutes
+from .binding import bound
 from .model import PlotModel
-from .placing import drawn, lay_out, position_heat
+from .placing import lay_out, position_heat
 from .plot import Plot, Step
 from .prediction import next_actions
 from .reactions import reaction
-from .robot import drivable, seconds_to
-from .room import in_reach, obstacle
-from .rules import Items, after, check_items, named, needs_place, phrases_of, played, refusal
-from .sampling import Deed, Moment, chance_of, deed_of, draw_steps, with_states
+from .replay import rebound
+from .reserving import reserving
+from .robot import seconds_to
+from .rules import Items, after, named, needs_place, phrases_of, played, refusal
+from .sampling import Deed, Moment, deed_of, draw_steps, rests, with_states
+from .siting import misplaced, with_place
 from .table import Table
 
 __all__ = ["Accept", "generate", "lay_out", "next_actions", "position_heat", "rebound"]
@@ -33,7 +35,8 @@ REDRAWS = 5  # of what a given phrase leaves open
 STRIKES = 2  # vetoes after which a deed is not offered again until its things have moved
 LAST_STRIKE = 5  # and after which it never is
 FRESH = 3  # phrases for which a deed is stale
-SUBSTITUTIONS = 200  # tried in a replay
+SHORTEST_ERRAND = 4  # steps that must be left after a drive, for what it foresaw
+AHEAD = 50  # given steps that room is kept for
 
 
 def generate(
@@ -52,41 +55,19 @@ def generate(
     The reason may come with the number of the step at fault, from zero.
     `robot` names a cup that drives itself, ahead of the generated phrases that it foresees.
     """
-    if not 0 <= max(steps, len(given)) <= MOST_STEPS:
+    if max(steps, len(given)) > MOST_STEPS:
         raise PiGraphError(f"A plot has at most {MOST_STEPS:,} steps.")
-    items = lay_out(model, tuple(items), table, rng)
+    items = lay_out(model, tuple(items), table, rng, given)
     if robot is not None:
-        after(tuple(replace(item, inside=None) for item in items), Step(DRIVE, (robot,)))
+        try:
+            after((replace(named(items, robot), inside=None),), Step(DRIVE, (robot,)))
+        except PiGraphError as error:
+            raise PiGraphError(f"The robot cannot be {robot}: {error}") from None
     writer = _Writer(model, items, table, rng, accept)
     writer.follow(given, goes_on=steps > len(given))
     while (left := steps - len(writer.steps)) > 0:
         writer.improvise(left, robot)
     return Plot(items, tuple(writer.steps))
-
-
-def rebound(plot: Plot, items: Items, table: Table) -> Plot:
-    """The plot for other things (Figure 8): each that it uses is replaced by a like one.
-
-    A position that does not suit the new table is left open, for `generate` to draw.
-    """
-    check_items(items)
-    steps, errors = bound(plot.items, plot.steps), []
-    for names in islice(substitutes(Plot(plot.items, tuple(steps)), items), SUBSTITUTIONS):
-        renamed = [replace(s, objects=tuple(names.get(name, name) for name in s.objects), states=()) for s in steps]
-        try:
-            played(items, renamed)
-        except PiGraphError as error:
-            errors.append(error)
-            continue
-        now, kept = items, []
-        known = all(item.position or item.inside or item.name not in table.boxes for item in items)
-        for step in renamed:
-            # Once one place is open, no later one can be known to be free.
-            known = known and not (step.position and _misplaced(now, table, step))
-            kept.append(step if known else replace(step, position=None))
-            now = after(now, kept[-1])
-        return Plot(items, tuple(replace(s, duration=None) if s.action == DRIVE else s for s in kept))
-    raise errors[0]
 
 
 class _Writer:
@@ -97,6 +78,8 @@ class _Writer:
     ) -> None:
         self.model, self.table, self.rng, self.accept = model, table, rng, accept
         self.now = Moment(items, model.start())
+        self.tables = [table]  # to draw places on: the first may lack the room that given steps will need
+        self.strict = False  # a given turn may end over the table's edge, and a generated one may not
         self.steps: list[Step] = []
         self.deeds: list[Deed] = []
         self.reach: Step | None = None  # a given move of the hand, whose phrase is yet to be drawn
@@ -110,10 +93,11 @@ class _Writer:
             self.reach, given = plan.pop(), given[:-1]
         while plan:
             done, tried = len(self.steps), []
+            self.tables = [reserving(self.table, self.now.items, plan[:AHEAD]), self.table]
             for attempt in range(REDRAWS):
                 if attempt:
                     plan = bound(self.now.items, given[done:], self.rng, done)
-                phrase = phrases_of(plan[:50])[0]
+                phrase = phrases_of(plan[:AHEAD])[0]
                 if phrase in tried and not any(map(self._is_open, phrase, [*phrase[1:], None])):
                     continue
                 tried.append(phrase)
@@ -123,19 +107,20 @@ class _Writer:
                 assert failure is not None
                 raise refusal(done + failure[0] + 1, given[done + failure[0]], failure[1])
             plan = plan[len(phrase) :]
+        self.tables, self.strict = [self.table], True
 
     def improvise(self, left: int, robot: str | None) -> None:
         """Adds at least one step, and at most `left`."""
-        if robot and left > 4 and self._react(self.now, robot):
+        reach, self.reach, last = self.reach, None, self.steps[-1] if self.steps else None
+        robot = None if reach else robot  # nothing comes between given steps
+        if robot and left > SHORTEST_ERRAND and self._react(self.now, robot, last):
             return
-        reach, self.reach = self.reach, None
-        last = self.steps[-1] if self.steps else None
         idled = last is not None and last.action == IDLE
-        if not reach and last and not idled and left > 1 and self._rests(self.now, against=HAND_MOVE):
+        if not reach and last and not idled and left > 1 and rests(self.now.forecast, False, self.rng):
             self._rest([Step(IDLE)])
             return
         opening, reached = self._timed([reach or HAND_MOVE])
-        if left == 1 or (last and not idled and left != 3 and self._rests(reached)):
+        if left == 1 or (last and not idled and left != 3 and rests(reached.forecast, True, self.rng)):
             self._rest([Step(IDLE)] if idled and not reach else [*opening, Step(IDLE)][:left])
         elif not self._act(opening, reached, left, robot):
             self._rest([Step(IDLE)] if idled and not reach else [*opening, Step(IDLE)])
@@ -155,7 +140,7 @@ class _Writer:
             if (deed := deed_of(steps)) in barred or deed in refused or (patient and self._stale(deed, attempt)):
                 continue
             if robot and len(steps) + 1 < left and steps[0].action == MOVE and steps[0].objects != (robot,):
-                if self._react(reached.then(steps[0]), robot, steps[0].objects[0]):
+                if self._react(reached.then(steps[0]), robot, steps[0]):
                     left, reached = left - 1, reached._replace(items=self.now.items)
                     steps = _served(steps, robot, self.now.items)
                 robot = None
@@ -170,23 +155,19 @@ class _Writer:
     def _stale(self, deed: Deed, attempt: int) -> bool:
         """The network knows nothing of which cup is which, and a plain move is always possible, so would win out."""
         recent = self.deeds[-FRESH:]
-        fidgets = deed[0] == MOVE and any(action == MOVE for action, _ in recent)
+        fidgets = _fidgets(deed) and any(map(_fidgets, recent))
         lingers = attempt < PATIENCE // 2 and bool(recent) and recent[-1][1][:1] == deed[1][:1]
         return deed in recent or fidgets or lingers
-
-    def _rests(self, moment: Moment, against: Step | None = None) -> bool:
-        idle = chance_of(moment, Step(IDLE))
-        return self.rng.random() * (idle + chance_of(moment, against) if against else 1) < idle
 
     def _rest(self, phrase: list[Step]) -> None:
         if failure := self._offer(*self._timed(phrase)):
             raise refusal(len(self.steps) + failure[0] + 1, phrase[failure[0]], failure[1])
 
-    def _react(self, seen: Moment, robot: str, held: str | None = None) -> bool:
+    def _react(self, seen: Moment, robot: str, last: Step | None) -> bool:
         deed = DRIVE, (robot,)
         if self.deeds[-1:] == [deed] or self.strikes[deed] >= LAST_STRIKE:
             return False
-        if (found := reaction(seen.forecast, self.now.items, self.table, robot, held)) is None:
+        if (found := reaction(seen.forecast, self.now.items, self.table, robot, last)) is None:
             return False
         if self._offer([found.step], self.now):
             self.strikes[deed] += 1
@@ -221,14 +202,8 @@ class _Writer:
 
     def _placed(self, items: Items, step: Step, following: Step | None) -> Step:
         if self._is_open(step, following):
-            name = step.objects[0]
-            heat = position_heat(self.model, items, self.table, name, step.duration or RULES[step.action].seconds)
-            if step.action == DRIVE:
-                heat = heat * drivable(items, self.table, name)
-            if (position := drawn(heat, self.table, self.rng)) is None:
-                raise PiGraphError(f"there is no room within reach for {name}.")
-            step = replace(step, position=position)
-        elif (step.position or RULES[step.action].turns) and (reason := _misplaced(items, self.table, step)):
+            step = with_place(self.model, items, self.tables, step, self.rng)
+        elif reason := misplaced(items, self.table, step, self.strict):
             raise PiGraphError(reason)
         if step.action == DRIVE and step.position:
             seconds = seconds_to(items, self.table, step.objects[0], step.position)
@@ -248,15 +223,8 @@ class _Writer:
         return [(item.position, item.heading) for item in self.now.items if item.name in deed[1]]
 
 
-def _misplaced(items: Items, table: Table, step: Step) -> str | None:
-    """Why a thing cannot end where a step puts it, or as a step turns it."""
-    later = after(items, step)
-    item = named(later, step.objects[0])
-    if reason := obstacle(later, table, item, () if step.position else items):
-        return reason
-    if step.position and step.action != DRIVE and not in_reach(table, step.position):
-        return f"({step.position[0]:g}, {step.position[1]:g}) is out of reach."
-    return None
+def _fidgets(deed: Deed) -> bool:
+    return deed[0] == MOVE or bool(RULES[deed[0]].turns)
 
 
 def _served(steps: list[Step], robot: str, items: Items) -> list[Step]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..progress import Steps
 from . import network
 from .coding import Coding, Memory, coding_of
 from .events import Event, History, allowed_events, history_of
+from .folded import Folded
 from .plot import Plot
 from .positions import PositionModel, learn_positions
 from .training import WINDOW, Settings, train
@@ -31,11 +33,15 @@ class PlotModel:
 
     def __post_init__(self) -> None:
         """A model file may hold anything."""
+        if not 0 < len(self.events) <= MOST_EVENTS:
+            raise ValueError(f"{len(self.events):,} kinds of event")
         members = len(self.weights["embed"])
         due = network.initial_weights(self.coding.widths, self.coding.parts.shape[1], 1, np.random.default_rng(0))
         shapes = {name: (members, *each.shape[1:]) for name, each in due.items()}
         if len(self.counts) != len(self.events) or shapes != {name: w.shape for name, w in self.weights.items()}:
             raise ValueError("the action plot network does not fit its events")
+        if not members or sum(self.counts) <= 0 or not all(np.isfinite(w).all() for w in self.weights.values()):
+            raise ValueError("the action plot network is empty, or holds what is not a number")
 
     @cached_property
     def coding(self) -> Coding:
@@ -46,51 +52,34 @@ class PlotModel:
         """Those that it has seen."""
         return frozenset(event.action for event, count in zip(self.events, self.counts, strict=True) if count)
 
+    @cached_property
+    def folded(self) -> Folded:
+        return Folded(self.weights, self.coding)
+
     def start(self) -> Forecast:
-        latents = np.zeros((len(self.weights["embed"]), WINDOW, network.LATENT))
-        return Forecast(self, self.coding.blank(), latents, None)
+        """Before any event, the chances are how common each is."""
+        latents, memory = np.zeros((len(self.weights["embed"]), WINDOW, network.LATENT)), self.coding.blank()
+        durations = self.folded.outputs(latents, np.zeros(self.coding.widths[1]), self.coding.cues(memory))[1]
+        return Forecast(self, memory, latents, np.divide(self.counts, sum(self.counts)), durations)
 
 
-@dataclass(frozen=True, eq=False)
-class Forecast:
+class Forecast(NamedTuple):
     """The model after some events. It never changes, so going back to an earlier one costs nothing."""
 
     model: PlotModel
     memory: Memory
     latents: Floats  # (M, WINDOW, LATENT): the GRU after the last 10 events, the last 9, and so on
-    beside: Floats | None  # the last event's state and duration
+    chances: Floats  # (V,): of each event being the next
+    durations: Floats  # (V,): of each event in s, should it be the next
 
     def then(self, history: History) -> Forecast:
-        model, memory, latents, beside = self.model, self.memory, self.latents, self.beside
-        for event, duration in history:
-            through, beside = model.coding.inputs(event, duration)
-            younger = np.zeros(latents.shape)
-            younger[:, :-1] = latents[:, 1:]
-            latents = network.advanced(model.weights, younger, through[None])
-            memory = model.coding.remembering(memory, event)
-        return Forecast(model, memory, latents, beside)
-
-    @cached_property
-    def chances(self) -> Floats:
-        """(V,): of each event being the next. Before any event, how common each is."""
-        model = self.model
-        if self.beside is None:
-            return np.array([count / sum(model.counts) for count in model.counts])
-        each = network.probabilities(model.weights, model.coding.parts, self._context, model.coding.cues(self.memory))
-        mean: Floats = each.sum((0, 1)) / len(each)
-        return mean
-
-    @cached_property
-    def durations(self) -> Floats:
-        """(V,): of each event in s, should it be the next."""
-        each = network.durations(self.model.weights, self.model.coding.parts, self._context)
-        mean: Floats = each.sum((0, 1)) / len(each)
-        return mean
-
-    @cached_property
-    def _context(self) -> Floats:
-        beside = np.zeros(self.model.coding.widths[1]) if self.beside is None else self.beside
-        return network.fused(self.model.weights, self.latents[:, :1], beside[None])
+        if not history:
+            return self
+        model, memory, latents, coding = self.model, self.memory, self.latents, self.model.coding
+        for event, _ in history:
+            latents, memory = model.folded.advanced(latents, event), coding.remembering(memory, event)
+        outputs = model.folded.outputs(latents, coding.beside(*history[-1]), coding.cues(memory))
+        return Forecast(model, memory, latents, *outputs)
 
 
 def learn_plots(

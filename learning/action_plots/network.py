@@ -50,40 +50,19 @@ def initial_weights(widths: tuple[int, int, int], parts: int, members: int, rng:
     return weights
 
 
-def advanced(weights: Weights, latent: Floats, through: Floats) -> Floats:
-    """The GRU's states (M, B, LATENT) after one event."""
-    return _gru(weights, latent, _dense(weights, "gru input", _dense(weights, "embed", through)))[0]
-
-
-def fused(weights: Weights, latent: Floats, beside: Floats) -> Floats:
-    """The paper's c."""
-    return _two_layers(weights, "f1", np.concatenate([latent, _dense(weights, "embed beside", beside)], -1))[0]
-
-
-def probabilities(weights: Weights, parts: Floats, context: Floats, cues: Floats) -> Floats:
-    """(M, N, V), equation 2."""
-    return _softmax(_scores(_two_layers(weights, "f2", context)[0], parts, cues))
-
-
-def durations(weights: Weights, parts: Floats, context: Floats) -> Floats:
-    """(M, N, V) in s, equation 3."""
-    seconds: Floats = np.logaddexp(0, _two_layers(weights, "f3", context)[0] @ parts.T) + LEAST_DURATION
-    return seconds
-
-
 def loss_and_gradients(weights: Weights, parts: Floats, batch: Batch, log_durations: bool) -> tuple[float, Weights]:
     """Cross-entropy plus the squared error of the true event's duration or its logarithm, summed over members."""
     members, steps, windows, _ = batch.through.shape
     through = batch.through.reshape(members, steps * windows, -1)
-    embedded = _dense(weights, "embed", through)
-    driven = _dense(weights, "gru input", embedded).reshape(members, steps, windows, -1)
+    embedded = dense(weights, "embed", through)
+    driven = dense(weights, "gru input", embedded).reshape(members, steps, windows, -1)
     latents: list[Floats] = [np.zeros((members, windows, LATENT), driven.dtype)]
     gates = []
     for step in range(steps):
-        latent, gate = _gru(weights, latents[-1], driven[:, step])
+        latent, gate = gru(weights, latents[-1], driven[:, step])
         latents.append(latent)
         gates.append(gate)
-    joined = np.concatenate([np.concatenate(latents[1:], 1), _dense(weights, "embed beside", batch.beside)], -1)
+    joined = np.concatenate([np.concatenate(latents[1:], 1), dense(weights, "embed beside", batch.beside)], -1)
     context, hidden1 = _two_layers(weights, "f1", joined)
     context = context * batch.kept
     (outputs, hidden2), (timing, hidden3) = (_two_layers(weights, name, context) for name in ("f2", "f3"))
@@ -117,13 +96,13 @@ def loss_and_gradients(weights: Weights, parts: Floats, batch: Batch, log_durati
     return loss, found
 
 
-def _dense(weights: Weights, name: str, inputs: Floats) -> Floats:
+def dense(weights: Weights, name: str, inputs: Floats) -> Floats:
     return inputs @ weights[name] + weights[f"{name} bias"]
 
 
 def _two_layers(weights: Weights, name: str, inputs: Floats) -> tuple[Floats, Floats]:
-    hidden = np.maximum(_dense(weights, f"{name} in", inputs), 0)
-    return _dense(weights, f"{name} out", hidden), hidden
+    hidden = np.maximum(dense(weights, f"{name} in", inputs), 0)
+    return dense(weights, f"{name} out", hidden), hidden
 
 
 def _scores(outputs: Floats, parts: Floats, cues: Floats) -> Floats:
@@ -138,9 +117,9 @@ def _softmax(scores: Floats) -> Floats:
     return raised
 
 
-def _gru(weights: Weights, latent: Floats, driven: Floats) -> tuple[Floats, tuple[Floats, ...]]:
+def gru(weights: Weights, latent: Floats, driven: Floats) -> tuple[Floats, tuple[Floats, ...]]:
     """Equation 1, with the reset gate applied after the product, as PyTorch has it."""
-    echo = _dense(weights, "gru state", latent)
+    echo = dense(weights, "gru state", latent)
     both = 0.5 + 0.5 * np.tanh(0.5 * (driven[..., : 2 * LATENT] + echo[..., : 2 * LATENT]))
     reset, update, echo = both[..., :LATENT], both[..., LATENT:], echo[..., 2 * LATENT :]
     new = np.tanh(driven[..., 2 * LATENT :] + reset * echo)

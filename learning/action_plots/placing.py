@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,9 +13,11 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..errors import PiGraphError
 from .actions import facts_of, kind_of
+from .binding import bound
 from .model import PlotModel
-from .plot import Item, Position
+from .plot import Item, Position, Step
 from .positions import Mixture
+from .reserving import reserving
 from .room import axes, cell_of, footprint, place_of, room_for, standing
 from .rules import Items, check_items, named
 from .table import CELLS, Table
@@ -52,9 +56,14 @@ def draw(weights: Floats, rng: np.random.Generator) -> int:
     return int(sums.searchsorted(rng.random() * sums[-1], "right"))
 
 
-def lay_out(model: PlotModel, items: Items, table: Table, rng: np.random.Generator) -> Items:
-    """Gives a place to each thing that has none, the largest first."""
+def lay_out(
+    model: PlotModel, items: Items, table: Table, rng: np.random.Generator, given: Sequence[Step] = ()
+) -> Items:
+    """Gives a place to each thing that has none, the largest first, and leaves room for the given steps if it can."""
     check_items(items)
+    if (reserved := reserving(table, items, bound(items, given))) is not table:
+        with suppress(PiGraphError):
+            return lay_out(model, items, reserved, rng)
     loose = [item for item in items if not item.position and not item.inside and facts_of(item.noun).on_table]
     loose.sort(key=lambda item: -math.prod(footprint(table, item).half))
     for gap in GAPS:

@@ -27,14 +27,22 @@ class Mixture:
     means: Floats  # (K, 2)
     covariances: Floats  # (K, 2, 2)
 
+    def __post_init__(self) -> None:
+        """A model file may hold anything."""
+        count = len(self.shares)
+        if (self.shares.shape, self.means.shape, self.covariances.shape) != ((count,), (count, 2), (count, 2, 2)):
+            raise ValueError("a mixture of the wrong shape")
+        (a, b), (_, c) = np.moveaxis(self.covariances, 0, -1)
+        if not (np.isfinite(self.means).all() and (np.minimum(np.minimum(self.shares, a), a * c - b * b) > 0).all()):
+            raise ValueError("a mixture that is no distribution")
+
     def log_terms(self, points: Floats) -> Floats:
         """(..., K): each component's share times its density at points (..., 2)."""
         x, y = np.moveaxis(points[..., None, :] - self.means, -1, 0)
         a, b, c = self.covariances[:, 0, 0], self.covariances[:, 0, 1], self.covariances[:, 1, 1]
         size = a * c - b * b
-        terms: Floats = np.log(self.shares / (2 * np.pi * np.sqrt(size))) - (c * x * x - 2 * b * x * y + a * y * y) / (
-            2 * size
-        )
+        squares = (c * x * x - 2 * b * x * y + a * y * y) / size
+        terms: Floats = np.log(self.shares / (2 * np.pi * np.sqrt(size))) - squares / 2
         return terms
 
     def density(self, points: Floats) -> Floats:

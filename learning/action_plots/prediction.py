@@ -9,46 +9,63 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from .actions import HAND_MOVE, RULES, kind_of
+from .actions import HAND_MOVE, MOVE, RULES, is_hand_move, kind_of
 from .binding import bound
-from .events import HAND_EVENT, Event, History, events_of, history_of
+from .events import HAND_EVENT, Event, History, events_of, history_of, timed_events
 from .model import Forecast, PlotModel
 from .plot import Plot, Step
-from .rules import Items, played, possible
+from .rules import Items, played, possible, stays_in_hand
 
-OTHER_STATE = 0.1  # the weight of an event whose thing is in another state, where the rules do not mind
+FAINT = 1e-3  # a move that is less likely is not looked past
+OTHER_STATE = 0.01  # the weight of an event whose thing is in another state, where the rules do not mind
 
 
 def next_actions(model: PlotModel, items: Items, steps: Sequence[Step]) -> list[tuple[Step, float]]:
-    """What may follow the steps, which start from `items`, the likeliest first. A move of the hand is looked past."""
+    """What may follow the steps, which start from `items`, the likeliest first."""
     steps = bound(items, steps)
     forecast = model.start().then(history_of(Plot(items, tuple(steps))))
-    return likely_steps(forecast, played(items, steps))
+    return likely_steps(forecast, played(items, steps), steps[-1] if steps else None)
 
 
-def likely_steps(forecast: Forecast, items: Items) -> list[tuple[Step, float]]:
-    """Only what the things' states allow, so the chances are scaled to add up to one."""
-    model, hand = forecast.model, forecast.model.coding.index.get(HAND_EVENT)
-    chances = forecast.chances
-    if hand is not None and forecast.memory.recent[-1:] != (HAND_EVENT,):
-        reaching = forecast.then([(HAND_EVENT, forecast.durations[hand])]).chances
-        chances = chances + chances[hand] * reaching if forecast.memory.recent else reaching
+def likely_steps(forecast: Forecast, items: Items, last: Step | None) -> list[tuple[Step, float]]:
+    """Moves that only serve another step are looked past: of the hand, to pick a thing up, and to put it back.
+
+    What the things' states forbid is left out, and the rest is scaled to add up to one.
+    """
     found: dict[Step, float] = defaultdict(float)
-    for event, chance in zip(model.events, chances, strict=True):
-        if event != HAND_EVENT and is_step(model, event):
+    seconds: dict[Step, float] = {}
+
+    def look(now: Forecast, last: Step | None, weight: float, lifted: Step | None = None) -> None:
+        for step, chance in _at_once(now, items) if last else [(HAND_MOVE, 1.0)]:
+            seconds.setdefault(step, seconds_for(now, items, step))
+            same = last is not None and last.objects[:1] == step.objects
+            if lifted:
+                found[step if stays_in_hand(lifted, step) else lifted] += weight * chance
+            elif step.action == MOVE and weight * chance > FAINT and not (last and same and last.action == MOVE):
+                passing = is_hand_move(step) or (last and same and RULES[last.action].in_hand)
+                later = now.then(timed_events(items, replace(step, duration=seconds[step])))
+                look(later, step, weight * chance, None if passing else step)
+            elif not is_hand_move(step):
+                found[step] += weight * chance
+
+    look(forecast, last, 1.0)
+    total, ranked = sum(found.values()), sorted(found.items(), key=lambda pair: -pair[1])
+    return [(replace(step, duration=seconds[step]), chance / total) for step, chance in ranked if chance]
+
+
+def _at_once(forecast: Forecast, items: Items) -> Iterator[tuple[Step, float]]:
+    """The network knows nouns alone, so the things that could serve share an event's chance."""
+    for event, chance in zip(forecast.model.events, forecast.chances.tolist(), strict=True):
+        if is_step(forecast.model, event):
             steps, weight = steps_for(items, event)
-            for step in steps:
-                found[step] += weight * float(chance) / len(steps)
-    total = sum(found.values()) or 1.0
-    ranked = sorted(found.items(), key=lambda pair: -pair[1])
-    return [(replace(step, duration=seconds_for(forecast, items, step)), chance / total) for step, chance in ranked]
+            yield from ((step, weight * chance / len(steps)) for step in steps)
 
 
 def is_step(model: PlotModel, event: Event) -> bool:
     """Whether an event begins a step that has a rule, of an action that the model has seen."""
     rule = RULES.get(event.action)
     if rule is None or rule.by_itself or event.action not in model.actions:
-        return False
+        return event == HAND_EVENT
     return len(event.nouns) == len(rule.roles) and event.half != 2
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from .actions import DRIVE, kind_of
+from .actions import DRIVE, MOVE, RULES, kind_of, things_of
 from .model import Forecast
 from .placing import GAPS, distances, usual_places
 from .plot import Position, Step
@@ -31,14 +31,16 @@ class Reaction(NamedTuple):
     step: Step
 
 
-def reaction(forecast: Forecast, items: Items, table: Table, name: str, held: str | None = None) -> Reaction | None:
-    """None if it stays put. `held` is the thing in the hand: then only a step with that thing can call it."""
-    cup = named(items, name)
-    if cup.position is None or held == name or not any(possible(items, DRIVE, [[cup]])):
+def reaction(forecast: Forecast, items: Items, table: Table, name: str, last: Step | None) -> Reaction | None:
+    """What the cup does once it has seen the `last` step; None if it stays put. A full hand cannot take it."""
+    cup, handled = named(items, name), things_of(last)[:1] if last else ()
+    full = last and (RULES[last.action].keeps_hold or (last.action == MOVE and not last.position))
+    held = handled[0] if full and handled else None
+    if cup.position is None or handled == (name,) or not any(possible(items, DRIVE, [[cup]])):
         return None
     taken: dict[str, float] = defaultdict(float)
     served = 0.0
-    for step, chance in likely_steps(forecast, items):
+    for step, chance in likely_steps(forecast, items, last):
         taken[step.objects[0] if step.objects else ""] += chance
         # The network knows nouns alone: it counts for this cup if the step could be done to it.
         if held and len(step.objects) == 2 and step.objects[0] == held:

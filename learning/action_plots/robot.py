@@ -23,6 +23,7 @@ TICK = 0.01  # s
 LOOK_AHEAD = 0.025  # m along the path, to the point that it steers for
 ARRIVED, ALIGNED = 0.001, 0.01  # m, radians
 BERTH = 0.025  # m: nearer than this to anything, a path costs more
+RANGE = 1.0  # m, in steps along x and y, that it goes of its own accord
 PATIENCE = 40.0  # s
 STEERING, APPROACH = (11.0, 0.3, 0.15), (5.0, 0.1, 0.05)  # the gains P, I and D, on radians and on metres
 
@@ -40,7 +41,7 @@ class Pid:
 
 
 def drive(items: Items, table: Table, name: str, goal: Position, fps: float) -> Floats:
-    """(T, 3): x, y and heading at each frame. It goes forwards or backwards, and ends at the heading that it had."""
+    """(T, 3): x, y and heading at each frame. It goes forwards or backwards, and ends facing as it did."""
     track = _followed(plan(items, table, name, goal), named(items, name).heading)
     if track is None:
         raise PiGraphError(f"{name} does not get to ({goal[0]:g}, {goal[1]:g}) in {PATIENCE:g} s.")
@@ -53,10 +54,11 @@ def seconds_to(items: Items, table: Table, name: str, goal: Position) -> float:
 
 
 def drivable(items: Items, table: Table, name: str) -> Bools:
-    """(CELLS, CELLS): where it can get to."""
+    """(CELLS, CELLS): where it can get to without a long way round."""
     passable, _, start = _ground(items, table, name)
-    regions = ndimage.label(passable)[0]
-    within: Bools = regions == regions[start]
+    here = np.zeros_like(passable)
+    here[start] = True
+    within: Bools = ndimage.binary_dilation(here, iterations=max(int(RANGE / table.cell), 1), mask=passable)
     return within
 
 
@@ -120,7 +122,7 @@ def _followed(path: Floats, heading: float) -> Floats | None:
         dx, dy = points[ahead][0] - x, points[ahead][1] - y
         left = math.hypot(dx, dy) + lengths[-1] - along[ahead]
         if left < ARRIVED and not parked:
-            parked, steering = True, Pid(STEERING)
+            parked, steering, home = True, Pid(STEERING), heading + math.remainder(home - heading, math.tau)
         bearing = math.atan2(-dx, dy) - heading
         error = home - heading if parked else math.remainder(bearing, math.pi)
         if parked and abs(error) < ALIGNED and max(map(abs, wheels)) < ACCELERATION * TICK:

@@ -87,6 +87,11 @@ def obstacle(items: Items, table: Table, item: Item, only_new: Items = ()) -> st
     return None
 
 
+def is_on_top(table: Table, item: Item) -> bool:
+    x, y = cell_of(table, item.position) if item.position else (-1, -1)
+    return 0 <= x < CELLS and 0 <= y < CELLS and bool(on_top(table, footprint(table, item), 0.0)[x, y])
+
+
 def in_reach(table: Table, position: Position) -> bool:
     x, y = cell_of(table, position)
     return 0 <= x < CELLS and 0 <= y < CELLS and bool(table.within_reach[x, y])

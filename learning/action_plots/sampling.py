@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools
-from .actions import HAND_MOVE, IDLE, MOVE, kind_of, things_of
+from .actions import IDLE, MOVE, kind_of, things_of
 from .events import HAND_EVENT, timed_events
 from .model import Forecast, PlotModel
 from .placing import draw
@@ -44,6 +43,7 @@ class Kinds(NamedTuple):
     """Masks over a model's events."""
 
     taking: dict[str, Bools]  # by noun: what begins a step on it
+    any_thing: Bools
     idle: Bools
     hand: Bools
 
@@ -55,7 +55,7 @@ def kinds_of(model: PlotModel, nouns: frozenset[str]) -> Kinds:
     usable = np.array([is_step(model, event) and nouns.issuperset(event.nouns) for event in events])
     taking = {noun: usable & [event.nouns[:1] == (noun,) for event in events] for noun in sorted(nouns)}
     idle, hand = np.array([e.action == IDLE for e in events]), np.array([e == HAND_EVENT for e in events])
-    return Kinds(taking, idle, hand)
+    return Kinds(taking, np.any([np.zeros_like(idle), *taking.values()], 0), idle, hand)
 
 
 def deed_of(phrase: Sequence[Step]) -> Deed:
@@ -75,7 +75,7 @@ def draw_steps(
     model = moment.forecast.model
     kinds = kinds_of(model, frozenset([kind_of(item.noun) for item in moment.items]))
     steps: list[Step] = []
-    held, allowed = None, np.any([np.zeros_like(kinds.idle), *kinds.taking.values()], 0)
+    held, allowed = None, kinds.any_thing
     while len(steps) < LONGEST_PHRASE:
         chances, step = moment.forecast.chances * allowed, None
         while step is None and chances.any():
@@ -99,15 +99,17 @@ def draw_steps(
     return (steps, moment) if steps else None
 
 
-def chance_of(moment: Moment, step: Step) -> float:
-    """Of an idle, or of a move of the hand."""
-    kinds = kinds_of(moment.forecast.model, frozenset([kind_of(item.noun) for item in moment.items]))
-    return float(moment.forecast.chances @ (kinds.hand if step == HAND_MOVE else kinds.idle))
+def rests(forecast: Forecast, reached: bool, rng: np.random.Generator) -> bool:
+    """Whether an idle comes next: rather than a move of the hand, or after one rather than anything else."""
+    kinds = kinds_of(forecast.model, frozenset())
+    idle = forecast.chances @ kinds.idle
+    return bool(rng.random() * (1 if reached else idle + forecast.chances @ kinds.hand) < idle)
 
 
 def with_states(step: Step, items: Items) -> Step:
     """`items` are the things after it."""
-    return replace(step, states=tuple([named(items, name).state for name in things_of(step)]))
+    states = tuple([named(items, name).state for name in things_of(step)])
+    return Step(step.action, step.objects, step.duration, states, step.position, step.hand)
 
 
 def _least_used(options: Sequence[Step], uses: Counter[str], rng: np.random.Generator) -> Step:

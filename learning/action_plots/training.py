@@ -28,11 +28,14 @@ class Settings:
     updates: int = 300
     windows: int = 32  # in a batch
     rate: float = 0.01  # at the start; it falls to zero
-    decay: float = 0.003  # of the weights, as a penalty on their squares
-    dropout: float = 0.2
+    decay: float = 0.01  # of the weights, as a penalty on their squares
+    dropout: float = 0.4  # of the fused features
+    trait_dropout: float = 0.2  # of what the GRU reads
+    jitter: float = 0.4  # the spread of the noise on the logarithm of a duration, which else gives a video away
 
 
-PLAIN = Settings(shared=False, members=1, updates=2000, decay=0.0, dropout=0.0)  # the paper's 64,000 windows
+# The paper's network, on its 64,000 windows.
+PLAIN = Settings(shared=False, members=1, updates=2000, decay=0.0, dropout=0.0, trait_dropout=0.0, jitter=0.0)
 
 
 def train(coding: Coding, histories: Sequence[History], settings: Settings, rng: np.random.Generator) -> Steps[Weights]:
@@ -45,8 +48,7 @@ def train(coding: Coding, histories: Sequence[History], settings: Settings, rng:
             yield Progress(done / settings.updates, "action plots")
         rate = settings.rate * (1 - (done - 1) / settings.updates) * (1 - SQUARES**done) ** 0.5 / (1 - MOMENTUM**done)
         for name, slope in loss_and_gradients(weights, parts, batch, settings.shared)[1].items():
-            if not name.endswith("bias"):
-                slope = slope + settings.decay * weights[name]
+            slope = slope + settings.decay * weights[name]
             means[name] += (1 - MOMENTUM) * (slope - means[name])
             squares[name] += (1 - SQUARES) * (slope**2 - squares[name])
             weights[name] -= rate * means[name] / (np.sqrt(squares[name]) + 1e-8)
@@ -65,7 +67,8 @@ def batches(
         for (event, seconds), (following, duration) in pairwise(history):
             memory = coding.remembering(memory, event)
             cues = coding.cues(memory).astype(bool)
-            rows.append((*coding.inputs(event, seconds), cues, coding.index[following], max(duration, SHORTEST)))
+            inputs = coding.through(event), coding.beside(event, seconds)
+            rows.append((*inputs, cues, coding.index[following], max(duration, SHORTEST)))
         starts = range(1 - WINDOW, count) if count > 0 else ()
         spans += [(first + max(start, 0), first + min(start + WINDOW, count)) for start in starts]
     through, beside, cues, targets, durations = (np.array(column) for column in zip(*rows, strict=True))
@@ -77,8 +80,14 @@ def batches(
         real = (places < end).reshape(settings.members, -1)
         places = np.minimum(places, end - 1)
         flat = places.reshape(real.shape)
-        kept = (rng.random((*real.shape, HIDDEN), SINGLE) >= settings.dropout) / SINGLE(1 - settings.dropout)
         shares = (real / real.sum(1, keepdims=True)).astype(SINGLE)
-        yield Batch(
-            through[places], beside[flat], cues[flat].astype(SINGLE), targets[flat], durations[flat], shares, kept
-        )
+        traits, sides = through[places], beside[flat]
+        traits *= _kept(traits.shape, settings.trait_dropout, rng)
+        sides[..., -1] += settings.jitter * rng.standard_normal(flat.shape, SINGLE)
+        kept = _kept((*flat.shape, HIDDEN), settings.dropout, rng)
+        yield Batch(traits, sides, cues[flat].astype(SINGLE), targets[flat], durations[flat], shares, kept)
+
+
+def _kept(shape: tuple[int, ...], dropout: float, rng: np.random.Generator) -> Floats:
+    factors: Floats = (rng.random(shape, SINGLE) >= dropout) / SINGLE(1 - dropout)
+    return factors

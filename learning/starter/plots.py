@@ -26,7 +26,8 @@ from ..progress import finish
 SCATTER = 0.05  # m round a spot
 TEMPO = 0.12  # the spread of the logarithm of a duration
 AGAIN = 0.15  # the weight of a routine on a noun that one of the last few had
-SETTINGS = Settings(members=1, updates=2500, decay=1e-4, dropout=0.0)  # there is far more to learn from than in videos
+# There is far more to learn from than a few videos give, so there is less need to hold the network back.
+SETTINGS = Settings(members=1, updates=2500, decay=1e-4, dropout=0.0, trait_dropout=0.0)
 
 
 @cache
