@@ -6,14 +6,17 @@ from typing import Any
 
 import bpy
 
-from . import edits, people, refitting, teach
+from . import edits, people, plot_list, refitting, tabletop, teach
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
+from .plot_settings import PiGraphStep, PiGraphTabletop
 from .settings import PiGraphSettings
 from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show, PIGRAPH_OT_show_surfaces
 from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
 
 CLASSES: tuple[Any, ...] = (
+    PiGraphStep,
+    PiGraphTabletop,
     PiGraphSettings,
     PIGRAPH_OT_stage,
     PIGRAPH_OT_analyze,
@@ -31,6 +34,20 @@ CLASSES: tuple[Any, ...] = (
     refitting.PIGRAPH_OT_unpin,
     people.PIGRAPH_OT_lock,
     people.PIGRAPH_OT_remove,
+    tabletop.PIGRAPH_OT_tabletop,
+    tabletop.PIGRAPH_OT_play_list,
+    tabletop.PIGRAPH_OT_continue_plot,
+    tabletop.PIGRAPH_OT_do_next,
+    tabletop.PIGRAPH_OT_show_steps,
+    tabletop.PIGRAPH_OT_remove_tabletop,
+    tabletop.PIGRAPH_OT_show_places,
+    tabletop.PIGRAPH_OT_save_grasp,
+    plot_list.PIGRAPH_OT_add_step,
+    plot_list.PIGRAPH_OT_remove_step,
+    plot_list.PIGRAPH_OT_move_step,
+    plot_list.PIGRAPH_OT_jump_to_step,
+    plot_list.PIGRAPH_OT_load_plot,
+    plot_list.PIGRAPH_OT_save_plot,
     teach.PIGRAPH_OT_add_figure,
     teach.PIGRAPH_OT_teach,
     teach.PIGRAPH_OT_forget,

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 from bpy.types import Context
 
 from ..pigraph_addon.profile import taught_file
+from .plot_settings import PiGraphTabletop
 from .searches import known_nouns, known_specs
 
 ANY_BODY = "any"
@@ -81,6 +82,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     )
     noun: StringProperty(name="Which Is A", description="What it is, if its name does not say", search=known_nouns)
     shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
+    tabletop: PointerProperty(type=PiGraphTabletop)
     report: StringProperty(name="Report", description="What the last operator had to say, a sentence a line")
 
 

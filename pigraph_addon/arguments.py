@@ -40,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
     tabletop.add_argument("--plot", help="a file, or steps such as 'pour bottle cup; drink cup'")
     tabletop.add_argument("--save-plot", type=Path, metavar="X.json", help="the plot as it was played")
     tabletop.add_argument("--steps", type=int, help="by default 20, or those of the plot; more continue it")
-    tabletop.add_argument("--objects", type=_counts, metavar="LIST", help="such as bottle=2,cup=5,book")
+    tabletop.add_argument("--objects", metavar="LIST", help="such as bottle=2,cup=5,book")
     tabletop.add_argument("--at", metavar="NOUN", help="table, desk or counter")
     tabletop.add_argument("--standing", action=argparse.BooleanOptionalAction, help="by default only at a counter")
     tabletop.add_argument("--hand", choices=("left", "right"), help="the only one that works, where one is enough")
@@ -108,16 +108,6 @@ def _point(text: str) -> str | tuple[float, ...]:
         if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
             return text if text == "cursor" else point
     raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
-
-
-def _counts(text: str) -> dict[str, int]:
-    counts: dict[str, int] = {}
-    for entry in text.replace(",", " ").split():
-        noun, _, count = entry.partition("=")
-        if "=" in entry and not count.isdecimal():
-            raise argparse.ArgumentTypeError(f"{entry!r} is neither a noun nor NOUN=COUNT")
-        counts[noun] = counts.get(noun, 0) + int(count or 1)
-    return counts
 
 
 def _units(text: str) -> str | float:

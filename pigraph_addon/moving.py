@@ -16,7 +16,7 @@ from ..learning.errors import PiGraphError
 from ..learning.take import Morph, Track
 from .keys import is_animated, write_action, write_blends
 from .posing import channels_of
-from .scene import in_metres, in_units, metres_per_unit
+from .scene import in_metres, in_units, metres_per_unit, on_failure
 from .shapes import lineage, world_matrix
 
 STILL = 1e-6  # of any number of a matrix
@@ -54,11 +54,11 @@ def _hindrance(source: Object) -> str | None:
 
 
 def key_own(moves: Mapping[Object, Floats], frames: Floats, undo: ExitStack) -> None:
-    """Each keeps its scale, its parent and its rotation mode. `undo` takes the keys off again."""
+    """Each keeps its scale, its parent and its rotation mode. A failure in `undo` takes the keys off."""
     keys = {source: _own_channels(source, moves) for source in moves}
     for source, (channels, metres) in keys.items():
-        undo.callback(
-            _unkey, source, {name: getattr(source, name)[:] for name in channels}, bool(source.animation_data)
+        on_failure(
+            undo, _unkey, source, {name: getattr(source, name)[:] for name in channels}, bool(source.animation_data)
         )
         write_action(source, f"{source.name} (PiGraph)", frames, channels, metres)
 

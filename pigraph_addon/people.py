@@ -45,7 +45,7 @@ def mask_all_but_hands(person: Object) -> None:
     hands = {body.vertex_groups[name].index for name in np.array(joints.NAMES)[joints.named("hand", *joints.FINGERS)]}
     kept = [v.index for v in body.data.vertices if sum(g.weight for g in v.groups if g.group in hands) > WRIST]
     body.vertex_groups.new(name="Hands").add(kept, 1, "REPLACE")
-    body.modifiers.new("Hands only", "MASK").vertex_group = "Hands"
+    body.modifiers.new(tags.HANDS_ONLY, "MASK").vertex_group = "Hands"
 
 
 def is_built_in(armature: Object) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from bpy.types import Object
@@ -10,6 +10,8 @@ from bpy.types import Object
 from ..learning.errors import PiGraphError
 from . import tags
 from .scene import scene, view_layer
+
+OPTIONS = ("seed", "model", "library", "body", "at", "on", "standing", "hand", "hands_only", "robot", "grasps")
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,6 @@ class SavedPlay:
     options: dict[str, Any]  # those of `tabletop` that play the same plot in the same way again
     frame: list[float]  # (16,): from the table's coordinates to the world, in metres
     table: dict[str, Any]  # its side, its two grids as hexadecimal bits, and the box of each thing
-    markers: list[str] = field(default_factory=list)
     collection: str = ""
     before: dict[str, list[float]] | None = None  # the stance that an artist's rig had
     action: str = ""  # and the name of its action
@@ -53,7 +54,7 @@ def read_play(person: Object) -> SavedPlay:
         saved = SavedPlay(**tags.read_record(person, tags.PLOT))
         steps = len(saved.plot["steps"])
         whole = len([*map(int, saved.starts)]) == steps > 0 and len([*map(float, saved.frame)]) == 16
-        if whole and isinstance(saved.options, dict) and isinstance(saved.markers, list):
+        if whole and set(OPTIONS) <= set(saved.options):
             return saved
     except (KeyError, TypeError, ValueError) as error:
         raise tags.damaged(person, tags.PLOT) from error

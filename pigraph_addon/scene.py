@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, cast
 
 import bpy
@@ -127,6 +127,16 @@ def all_or_nothing() -> Iterator[None]:
         except BaseException:
             bpy.data.batch_remove([block for block in _blocks() if block.session_uid not in before])
             raise
+
+
+def on_failure(stack: ExitStack, undo: Callable[..., object], *arguments: object) -> None:
+    """Call this when the stack closes, if that is because of an exception."""
+
+    def close(failure: type[BaseException] | None, *_: object) -> None:
+        if failure:
+            undo(*arguments)
+
+    stack.push(close)
 
 
 def _blocks() -> list[ID]:

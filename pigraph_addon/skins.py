@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from bpy.types import ArmatureModifier, Object
@@ -80,9 +81,16 @@ def _weights(source: Object, joint_of: dict[str, int]) -> Floats:
 def _at_rest(armature: Object) -> Iterator[None]:
     position = armature_data(armature).pose_position
     armature_data(armature).pose_position = "REST"
+    masks: list[Any] = [
+        m for child in armature.children if (m := child.modifiers.get(tags.HANDS_ONLY)) and m.show_viewport
+    ]
+    for mask in masks:
+        mask.show_viewport = False
     try:
         view_layer().update()
         yield
     finally:
         armature_data(armature).pose_position = position
+        for mask in masks:
+            mask.show_viewport = True
         view_layer().update()

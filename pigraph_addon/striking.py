@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import Any
 import bpy
 from bpy.types import ID, Object
 
+from ..learning.action_plots.actions import RULES
 from . import tags
 from .armatures import posable
 from .beats import read_beat, staged_people
@@ -19,11 +21,12 @@ from .overlays import overlays, remove_overlays
 from .plays import player, players, read_play
 from .posing import restored_on_failure
 from .rooms import Set
-from .scene import scene, view_layer
+from .scene import on_failure, scene, view_layer
 from .shelf import delete
 from .takes import take_stance
 
 HEAT = "tabletop places"  # the key of the overlay that lies on the table
+_STEP = re.compile(rf"\d+ \(({'|'.join(RULES)})\b.*\)")  # a marker's name
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 
 
@@ -32,7 +35,7 @@ def places_of(objects: Iterable[Object]) -> dict[Object, dict[str, Any]]:
 
 
 class Strike:
-    """The earlier animation, and what is left of any whose person was deleted. `undo` puts all of it back."""
+    """The earlier animation, and what is left of any whose person was deleted. A failure in `undo` puts it back."""
 
     def __init__(self, undo: ExitStack) -> None:
         self.undo, self.person = undo, player()
@@ -50,7 +53,7 @@ class Strike:
         self.homes = {home for each in added for home in each.users_collection}
         self.actions: list[Any] = []
         for source in [each for each in scene().objects if each not in added and is_ours(action_of(each))]:
-            if tags.has(keys := source.animation_data.action, tags.STOOD):
+            if (keys := action_of(source)) and tags.has(keys, tags.STOOD):
                 self._unkey(source, None)
                 for name, value in tags.read_record(keys, tags.STOOD).items():
                     if name in _CHANNELS:
@@ -77,10 +80,9 @@ class Strike:
 
     def finish(self) -> None:
         """There is no way back after this."""
-        if self.saved:
-            markers = scene().timeline_markers
-            for marker in [marker for marker in markers if marker.name in self.saved.markers]:
-                markers.remove(marker)
+        markers = scene().timeline_markers
+        for marker in [marker for marker in markers if _STEP.fullmatch(marker.name)]:
+            markers.remove(marker)
         if self.rig:
             del self.rig[tags.PLOT]
             self.rig.pop(tags.PLAY, None)
@@ -109,10 +111,10 @@ class Strike:
                 self._free_name(block)
             for home in thing.users_collection:
                 home.objects.unlink(thing)
-                self.undo.callback(home.objects.link, thing)
+                on_failure(self.undo, home.objects.link, thing)
         view_layer().update()
 
     def _free_name(self, block: Any) -> None:  # noqa: ANN401 (any data-block)
         if block.users <= 1 or isinstance(block, Object):
-            self.undo.callback(setattr, block, "name", block.name)
+            on_failure(self.undo, setattr, block, "name", block.name)
             block.name = f"~{block.session_uid}"

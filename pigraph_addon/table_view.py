@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from bpy.types import Object
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Floats, unit
 from ..learning.body import joints
 from ..learning.errors import PiGraphError
 from ..learning.geometry.scenery import UP
@@ -26,6 +26,7 @@ from .viewpoint import light_and_aim
 EVERY = 6  # frames
 PAD = 0.06  # m round a joint, for the flesh and the hair
 PROP = 0.05  # m from a prop's origin within which it is not taken to hide itself
+BOW = 0.1  # radians: of the head, as the camera reckons it; with more, it would go round to the side
 _AROUND = PAD * np.vstack([np.eye(3), -np.eye(3)])
 
 
@@ -50,7 +51,9 @@ def frame_table(played: Played, person: Object, things: Sequence[Object], found:
         marks = marks_at(work[:: len(work) // 24 + 1], 2 * BUSY_HAND, PROP)
         top = Plane(to_world(played.frame, np.array([0, 0.25, 0.0])), UP)
         subject = replace(subject, outline=outermost(np.vstack(outline)), marks=together([subject.marks, marks]))
-        subject = replace(subject, fronts=(), worktops=(top,), figures=() if hands_only else subject.figures)
+        # The head turns from thing to thing, so the camera goes by where it points on the whole.
+        steady = (replace(each, gaze=unit(ahead - BOW * UP), crown=unit(UP + BOW * ahead)) for each in subject.figures)
+        subject = replace(subject, fronts=(), worktops=(top,), figures=tuple(steady))
         light_and_aim(subjects, subject, float(np.arctan2(ahead[0], -ahead[1])))
     scene().frame_set(scene().frame_start)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import uuid
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -42,7 +43,7 @@ from .results import Animated
 from .rigs import read_rig
 from .roles import chosen_parts
 from .rooms import Set, read_set
-from .scene import armature_data, frame_rate, metres_per_unit, new_collection, object_mode, scene
+from .scene import armature_data, frame_rate, metres_per_unit, new_collection, object_mode, on_failure, scene
 from .snapshots import DEFAULT_BODIES, absolute, free_name, kept_as, name_of
 from .striking import Strike, places_of
 from .table_view import frame_table
@@ -91,16 +92,16 @@ def tabletop(
     with object_mode():
         armature = None if rig is None else armature_called(rig)
         if armature and armature == player() and read_play(armature).before is None:
-            armature, body = None, body or armature_data(armature).get(tags.BODY)
+            body, armature = body or armature_data(armature).get(tags.BODY), None
         body = None if armature else DEFAULT_BODIES[(seed + 1) % 2] if body is None else body
         options = {"seed": int(seed), "model": absolute(model), "library": kept_as(library), "body": body, "at": at}
         options |= {"standing": standing if standing is None else bool(standing), "hand": hand}
         options |= {"hands_only": bool(hands_only), "robot": bool(robot), "grasps": absolute(grasps)}
         with ExitStack() as undo:
             if elsewhere := scene().frame_current != scene().frame_start:
-                undo.callback(scene().frame_set, scene().frame_current)
+                on_failure(undo, scene().frame_set, scene().frame_current)
             strike = Strike(undo)
-            own = armature and _own_rig(strike, armature, hands_only)
+            own = _own_rig(strike, armature, hands_only) if armature else None
             if elsewhere:
                 scene().frame_set(scene().frame_start)
             character = own.character if own else builtin(str(body))
@@ -114,7 +115,6 @@ def tabletop(
             played = play(order, character, found.room, known, catalog)
             saved = _record(played, options | {"on": list(handles_of(on))}, armature)
             written = _write(played, found, own, saved, strike)
-            undo.pop_all()
         strike.finish()
         (person,), (things,) = written.people, written.things
         if hands_only:
@@ -133,7 +133,6 @@ def remove_tabletop() -> None:
         with ExitStack() as undo:
             strike = Strike(undo)
             strike.without_furniture(read_set())
-            undo.pop_all()
         strike.finish()
 
 
@@ -178,7 +177,7 @@ def _names_a_file(text: str) -> bool:
 
 def _counts(objects: Mapping[str, int] | Sequence[str] | None) -> dict[str, int]:
     if isinstance(objects, str):
-        objects = objects.replace(",", " ").split()
+        objects = _counted(objects)
     if objects is not None and not isinstance(objects, Iterable):
         raise PiGraphError(f"The objects, {objects!r}, are neither a list of nouns nor a count of each.")
     counts: Counter[str] = Counter()
@@ -189,6 +188,17 @@ def _counts(objects: Mapping[str, int] | Sequence[str] | None) -> dict[str, int]
             raise PiGraphError(f"The number of {noun}s, {count!r}, is not a whole number from 0 to {MOST_OF_A_KIND}.")
         counts[noun] += int(count)
     return dict(+counts)
+
+
+def _counted(text: str) -> dict[str, int]:
+    """From `bottle=2, cup=5, book`."""
+    counts: Counter[str] = Counter()
+    for entry in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split():
+        noun, _, count = entry.partition("=")
+        if "=" in entry and not count.isdecimal():
+            raise PiGraphError(f"{entry!r} is neither a noun nor a count such as cup=5.")
+        counts[noun] += int(count or 1)
+    return counts
 
 
 def _own_rig(strike: Strike, armature: Object, hands_only: bool) -> Rig:
@@ -207,8 +217,6 @@ def _in_parts(beat: Beat, found: Set) -> Beat:
 def _record(played: Played, options: dict[str, Any], armature: Object | None) -> SavedPlay:
     table, first, action = played.table, scene().frame_start, armature and action_of(armature)
     grids = {name: np.packbits(getattr(table, name)).tobytes().hex() for name in ("free", "within_reach")}
-    # The brackets keep a step from being read as the start or the end of an action's range.
-    texts = (text_of(step).encode()[: LONGEST_NAME - 8].decode(errors="ignore") for step in played.plot.steps)
     return SavedPlay(
         uuid.uuid4().hex,
         plot_to_json(played.plot),
@@ -217,7 +225,6 @@ def _record(played: Played, options: dict[str, Any], armature: Object | None) ->
         options,
         played.frame.ravel().tolist(),
         grids | {"side": float(table.side), "boxes": {name: box.tolist() for name, box in table.boxes.items()}},
-        [f"{number} ({text})" for number, text in enumerate(texts, 1)],
         before=stance_of(armature) if armature else None,
         action=action.name if action else "",
     )
@@ -228,7 +235,7 @@ def _write(played: Played, found: Set, rig: Rig | None, saved: SavedPlay, strike
     stood = places_of(source for track in played.take.tracks for source in own.get(track.name, ()))
     if (home := home_named(strike.saved.collection if strike.saved else COLLECTION)) is None:
         home = new_collection(COLLECTION)
-        strike.undo.callback(bpy.data.collections.remove, home)
+        on_failure(strike.undo, bpy.data.collections.remove, home)
     strike.homes.add(home)
     written = write_take(played.take, found.room.floor, {BEAT: rig} if rig else {}, not found.has_floor, home, own=own)
     for source in (*written.keyed, *written.people):
@@ -250,5 +257,7 @@ def _keep(person: Object, saved: SavedPlay, played: Played, written: Written) ->
         mesh[tags.PLAY] = saved.id
     save_play(person, saved)
     scene().frame_end = saved.end
-    for name, frame in zip(saved.markers, saved.starts, strict=True):
-        scene().timeline_markers.new(name, frame=frame).select = False
+    for number, (step, frame) in enumerate(zip(played.plot.steps, saved.starts, strict=True), 1):
+        text = text_of(step).encode()[: LONGEST_NAME - 8].decode(errors="ignore")
+        # The brackets keep a step from being read as the start or the end of an action's range.
+        scene().timeline_markers.new(f"{number} ({text})", frame=frame).select = False

@@ -32,6 +32,7 @@ KEYED = "pigraph_frames"  # on an action that PiGraph wrote: how many frames it 
 SCAN = "pigraph_scan"  # on an object: the name of the scan that it was imported from
 FLOOR = "pigraph_floor"  # beside it: the height of its floor in its own space, where the user gave one
 OVERLAY = "pigraph_overlay"  # on an object or image that shows what was learned, and is no part of the room
+HANDS_ONLY = "Hands only"  # the modifier that hides the rest of a built-in body
 LABELS = "pigraph_labels"  # on a mesh: the names of its labelled pieces
 PIECE = "pigraph_piece"  # a mesh attribute: each vertex's piece, counted from one; zero for none
 

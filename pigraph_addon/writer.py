@@ -67,7 +67,7 @@ def write_take(
     lay_floor = lay_floor and not any(placed.part.category == FLOOR for placed in added)
     actions = [action for rig in rigs.values() if (action := action_of(rig.armature))]
     moves = moved_objects(take.tracks, (placed.part.name for placed in added), own or {})
-    with all_or_nothing(), ExitStack() as undo, ExitStack() as unkey:
+    with all_or_nothing(), ExitStack() as undo:
         for rig in rigs.values():
             undo.enter_context(restored_on_failure(rig.armature))
         things: list[dict[str, Object]] = [{} for _ in take.performances]
@@ -85,7 +85,7 @@ def write_take(
         if take.tracks:
             frames = frames_of(take.performances[0].motion, scene().frame_current)
             key_added(take.tracks, {name: each for made in things for name, each in made.items()}, own or {}, frames)
-            key_own(moves, frames, unkey)
+            key_own(moves, frames, undo)
         for performance, made in zip(take.performances, things, strict=True):
             rig = cast[performance.beat.id]
             _play(rig, performance.motion, performance.eyeline, floor)
@@ -93,7 +93,6 @@ def write_take(
                 _attach(made[name], rig, joint)
             for thing in made.values():
                 stamp(thing)
-        unkey.pop_all()
     notes = tuple(note for action in actions if (note := retire(action)))
     return Written(
         tuple(cast[p.beat.id].armature for p in take.performances), tuple(things), collection, notes, tuple(moves)

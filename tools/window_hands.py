@@ -38,10 +38,10 @@ class Window:
 W = Window()
 
 
-def look_at(point: tuple[float, float, float], distance: float) -> None:
+def look_at(point: tuple[float, float, float], distance: float, heading: float = 0.5) -> None:
     view = W.space.region_3d
     view.view_location, view.view_distance = point, distance
-    view.view_rotation = Euler((1.3, 0, 0.5)).to_quaternion()
+    view.view_rotation = Euler((1.3, 0, heading)).to_quaternion()
     view.view_location += view.view_rotation @ Vector((0.07 * distance, 0, 0))
 
 

@@ -17,6 +17,7 @@ else:  # Blender runs this file as a script
     from window_hands import FOLDER, OPS, C, W, Waits, click, drag, find, look_at, press, run, shot, until, write
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
+LIST_END = 0.68  # where the frames in the list of steps are
 WIDER = 70  # pixels by which the sidebar is dragged out, so that the sentence fits
 MOST_UNDOS = 20
 UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a script cannot find
@@ -27,6 +28,7 @@ def tour() -> Waits:
     yield from staging()
     yield from editing()
     yield from refitting()
+    yield from at_the_table()
     yield from teaching()
     yield from showing()
     yield from importing()
@@ -132,6 +134,44 @@ def refitting() -> Waits:
     yield from until("On says which chair", lambda: "used Cube.014" in W.settings.report)
     yield from shot("on")
     yield from undo_all("the refits")
+
+
+def at_the_table() -> Waits:
+    def steps() -> list[str]:
+        return [row.action for row in W.settings.tabletop.steps]
+
+    def markers() -> int:
+        return len(W.scene.timeline_markers)
+
+    W.settings.tabletop.count, W.settings.tabletop.more, W.settings.on = 8, 2, None
+    yield from click("tabletop()")
+    yield from until("Generate lists and marks its steps", lambda: len(steps()) == markers() == 8)
+    yield from click("jump_to_step(index=3", LIST_END)
+    yield from until("a step's frame jumps there", lambda: W.scene.frame_current == W.settings.tabletop.steps[3].frame)
+    yield from click("show_places", LEFT_END + 0.1)
+    yield from until("Heat Map draws on the table", lambda: "Heat" in W.scene.objects)
+    W.scene.frame_set(W.scene.frame_current + 45)
+    woman = W.scene.objects["Woman"].matrix_world
+    look_at(woman @ Vector((0, -0.35, 0.92)), 1.9, woman.to_euler().z + 0.6)
+    W.space.overlay.show_bones = W.space.overlay.show_relationship_lines = W.space.overlay.show_extras = False
+    yield from shot("tabletop")
+    W.space.overlay.show_bones = W.space.overlay.show_extras = True
+    first = steps()
+    yield from click("continue_plot", RIGHT_HALF - 0.12)
+    yield from until("Continue goes on from the list", lambda: markers() == 10 and steps()[:8] == first)
+    yield from press("Z", ctrl=True)
+    yield from until("one Ctrl+Z undoes that", lambda: markers() == 8 and steps() == first)
+    yield from click("add_step", RIGHT_END)
+    yield from until("the plus adds a step", lambda: steps() == [*first[:4], "idle", *first[4:]])
+    yield from click("move_step(by=-1", RIGHT_END)
+    yield from until("the arrow moves it", lambda: steps() == [*first[:3], "idle", *first[3:]])
+    yield from click("play_list", LEFT_END + 0.1)
+    yield from until("Play List performs it", lambda: markers() == 9)
+    yield from click("do_next(index=0")
+    yield from until("a likely action is added and performed", lambda: markers() == 10)
+    yield from click("remove_tabletop", RIGHT_END)
+    yield from until("the bin removes the animation", lambda: not markers() and "Woman" not in W.scene.objects)
+    yield from undo_all("the tabletop")
 
 
 def teaching() -> Waits:

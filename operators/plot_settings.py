@@ -1,0 +1,107 @@
+# mypy: disable-error-code="valid-type"
+"""What the Tabletop panel's fields hold, as `scene.pigraph.tabletop`: the options, and the list of steps."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context
+
+from ..learning.action_plots.actions import MOVE, NOUNS, RULES, kind_of
+from ..learning.action_plots.plot import HAND, Step
+
+AUTO = "auto"
+_HANDS = [(AUTO, "Either", "Whichever suits"), ("left", "Left", ""), ("right", "Right", "")]
+
+
+def _actions(owner: object, context: Context, typed: str) -> list[str]:
+    return list(RULES)
+
+
+def _things(context: Any, nouns: tuple[str, ...]) -> list[str]:  # noqa: ANN401 (the scene's own property)
+    """Those of the plot that are of these nouns, and then the nouns of which it has none."""
+    items = {}
+    with suppress(KeyError, TypeError, ValueError):
+        items = {
+            item["name"]: kind_of(item["noun"]) for item in json.loads(context.scene.pigraph.tabletop.plot)["items"]
+        }
+    return [*(name for name, noun in items.items() if noun in nouns), *(n for n in nouns if n not in items.values())]
+
+
+def _any_thing(owner: object, context: Context, typed: str) -> list[str]:
+    return _things(context, tuple(NOUNS))
+
+
+def _first(row: "PiGraphStep", context: Context, typed: str) -> list[str]:
+    return _things(context, row.nouns(0)) + [HAND] * (row.action == MOVE)
+
+
+def _second(row: "PiGraphStep", context: Context, typed: str) -> list[str]:
+    return _things(context, row.nouns(1))
+
+
+def _suit(row: "PiGraphStep", context: Context) -> None:
+    """Another action takes another time, and perhaps other things."""
+    row.duration = 0
+    for field, search in (("first", _first), ("second", _second)):
+        if getattr(row, field) not in (fitting := search(row, context, "")):
+            setattr(row, field, next(iter(fitting), ""))
+
+
+class PiGraphStep(bpy.types.PropertyGroup):
+    action: StringProperty(name="Action", default="idle", search=_actions, update=_suit)
+    first: StringProperty(name="Object", description="What the hand takes. A new name adds a thing", search=_first)
+    second: StringProperty(name="Target", description="What that is used on", search=_second)
+    duration: FloatProperty(name="Seconds", description="At zero, the model chooses", min=0, max=3600, soft_max=10)
+    hand: EnumProperty(name="Hand", items=_HANDS)
+    frame: IntProperty(name="Frame", description="Where it began when it was played")
+    played: BoolProperty(name="Played")
+    chance: FloatProperty(name="Chance", description="Of a step that may come next")
+
+    def nouns(self, role: int) -> tuple[str, ...]:
+        roles = RULES[self.action].roles if self.action in RULES else ()
+        return roles[role].nouns if role < len(roles) else ()
+
+    def step(self) -> Step:
+        names = (name.strip() for role, name in enumerate((self.first, self.second)) if self.nouns(role))
+        hand = None if self.hand == AUTO else self.hand
+        return Step(self.action, tuple(filter(None, names)), round(self.duration, 3) or None, hand=hand)
+
+    def take(self, step: Step) -> None:
+        self.action = step.action
+        self.first, self.second, *_ = *step.objects, "", ""
+        self.duration, self.hand = step.duration or 0, step.hand or AUTO
+
+
+class PiGraphTabletop(bpy.types.PropertyGroup):
+    count: IntProperty(name="Steps", description="How many steps to generate", default=20, min=1, max=500, soft_max=60)
+    seed: IntProperty(name="Seed", description="The same seed in the same scene gives the same result", min=0)
+    objects: StringProperty(name="Objects", description="What is on the table, such as: bottle=2, cup=5, book")
+    at: EnumProperty(
+        name="At",
+        items=[
+            (AUTO, "What Is There", "Or else a new table"),
+            *((n, n.title(), "") for n in ("table", "desk", "counter")),
+        ],
+    )
+    posture: EnumProperty(
+        name="Posture",
+        items=[
+            (AUTO, "As Suits", "Standing only at a counter"),
+            ("seated", "Seated", ""),
+            ("standing", "Standing", ""),
+        ],
+    )
+    hand: EnumProperty(name="Hand", description="The only one that works, where one is enough", items=_HANDS)
+    hands_only: BoolProperty(name="Hands Only", description="Show nothing else of the body")
+    robot: BoolProperty(name="Robot Cup", description="Add a cup that drives to where it will be wanted")
+    own_grasps: BoolProperty(name="My Grasps", description="Try the grasps that you have saved first", default=True)
+    more: IntProperty(name="More", description="How many steps Continue adds", default=5, min=1, max=100)
+    heated: StringProperty(name="Thing", description="Whose places to show", default="cup", search=_any_thing)
+    steps: CollectionProperty(type=PiGraphStep)
+    index: IntProperty(name="Step")
+    likely: CollectionProperty(type=PiGraphStep)
+    plot: StringProperty(name="Plot", description="As JSON: the plot that the list was filled from")
+    play: StringProperty(name="Animation", description="The id of the animation that the list last showed")

@@ -1,0 +1,182 @@
+# mypy: disable-error-code="valid-type"
+"""Generating and playing a tabletop animation, and what can be asked of one."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bpy.props import BoolProperty, IntProperty
+from bpy.types import Context
+
+from ..learning.action_plots.plot import Plot
+from ..learning.errors import PiGraphError
+from ..pigraph_addon.plays import play_in_hand, player
+from ..pigraph_addon.profile import grasps_file
+from .base import PiGraphOperator
+from .plot_list import OnList, fill_list, listed_plot
+from .plot_settings import AUTO
+from .settings import ANY_BODY, full_path, model_in_use, settings_of
+
+LIKELY = 4  # next actions that get a button
+_STANDING = {AUTO: None, "seated": False, "standing": True}
+
+
+def _play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Sequence[str]:
+    from ..pigraph_addon.tabletop import tabletop
+
+    shared = settings_of(context)
+    given = shared.tabletop
+    animated = tabletop(
+        steps,
+        seed,
+        model_in_use(context),
+        plot,
+        objects=None if plot else given.objects,
+        body=None if shared.body == ANY_BODY else shared.body,
+        rig=shared.rig,
+        library=full_path(shared.library),
+        at=None if given.at == AUTO else given.at,
+        on=shared.on,
+        standing=_STANDING[given.posture],
+        hand=None if given.hand == AUTO else given.hand,
+        hands_only=given.hands_only,
+        robot=given.robot,
+        grasps=grasps_file() if given.own_grasps and grasps_file().is_file() else None,
+    )
+    given.seed = seed
+    _show_steps(context)
+    return animated.report
+
+
+def _show_steps(context: Context) -> None:
+    from ..pigraph_addon.plots import next_steps, plot_of
+
+    given, (_, saved) = settings_of(context).tabletop, play_in_hand()
+    fill_list(context, plot_of(saved), saved.starts)
+    given.play = saved.id
+    with suppress(PiGraphError):  # its model may be gone, and the steps are still worth showing
+        for step, chance in next_steps()[:LIKELY]:
+            row = given.likely.add()
+            row.take(step)
+            row.chance = chance
+
+
+class _OnAnimation(PiGraphOperator):
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return None if player() else "Generate a tabletop animation first"
+
+
+class PIGRAPH_OT_tabletop(PiGraphOperator):
+    """Animate someone who handles the things on a table, in place of the earlier such animation"""
+
+    bl_idname = "pigraph.tabletop"
+    bl_label = "Generate"
+
+    another: BoolProperty(name="Next Seed", options={"HIDDEN", "SKIP_SAVE"})
+
+    def run(self, context: Context) -> Sequence[str]:
+        given = settings_of(context).tabletop
+        return _play(context, None, given.count, given.seed + self.another)
+
+
+class PIGRAPH_OT_play_list(OnList):
+    """Perform the steps of the list, in place of the earlier animation"""
+
+    bl_idname = "pigraph.play_list"
+    bl_label = "Play List"
+
+    def run(self, context: Context) -> Sequence[str]:
+        return _play(context, listed_plot(context), None, settings_of(context).tabletop.seed)
+
+
+class PIGRAPH_OT_continue_plot(OnList):
+    """Perform the steps of the list, and generate more after them"""
+
+    bl_idname = "pigraph.continue_plot"
+    bl_label = "Continue"
+
+    def run(self, context: Context) -> Sequence[str]:
+        given = settings_of(context).tabletop
+        return _play(context, listed_plot(context), len(given.steps) + given.more, given.seed)
+
+
+class PIGRAPH_OT_do_next(OnList):
+    """Add this step to the end of the list, and perform it all"""
+
+    bl_idname = "pigraph.do_next"
+    bl_label = "Do Next"
+
+    index: IntProperty(min=0, options={"HIDDEN"})
+
+    def run(self, context: Context) -> Sequence[str]:
+        given = settings_of(context).tabletop
+        if self.index >= len(given.likely):
+            raise PiGraphError("That action is no longer offered. Play the list first.")
+        report = _play(context, listed_plot(context, [given.likely[self.index].step()]), None, given.seed)
+        given.index = len(given.steps) - 1
+        return report
+
+
+class PIGRAPH_OT_show_steps(_OnAnimation):
+    """Fill the list and the options from the scene's tabletop animation"""
+
+    bl_idname = "pigraph.show_steps"
+    bl_label = "Show Its Steps"
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.belongings import find
+
+        shared, (person, saved) = settings_of(context), play_in_hand()
+        _show_steps(context)
+        given, options = shared.tabletop, saved.options
+        given.seed, given.at, given.hand = (
+            min(options["seed"], 2**31 - 1),
+            options["at"] or AUTO,
+            options["hand"] or AUTO,
+        )
+        given.posture = next(name for name, standing in _STANDING.items() if standing == options["standing"])
+        given.hands_only, given.robot = options["hands_only"], options["robot"]
+        shared.body, shared.rig = options["body"] or shared.body, None if saved.before is None else person
+        shared.model, shared.library = options["model"] or shared.model, options["library"] or shared.library
+        shared.on = next(iter(find(options["on"]).values()), None)
+        return ()
+
+
+class PIGRAPH_OT_remove_tabletop(_OnAnimation):
+    """Delete the tabletop animation and what only it needed, and put your own objects back"""
+
+    bl_idname = "pigraph.remove_tabletop"
+    bl_label = "Remove Animation"
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.tabletop import remove_tabletop
+
+        remove_tabletop()
+        fill_list(context, Plot((), ()))
+        return ("Removed the tabletop animation.",)
+
+
+class PIGRAPH_OT_show_places(_OnAnimation):
+    """Draw on the table where this thing would be put, as the others stand at the current frame"""
+
+    bl_idname = "pigraph.show_places"
+    bl_label = "Heat Map"
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.plots import show_places
+
+        return show_places(settings_of(context).tabletop.heated).report
+
+
+class PIGRAPH_OT_save_grasp(PiGraphOperator):
+    """Keep how a hand holds the prop nearest to it, as it is posed now, for later animations in any file"""
+
+    bl_idname = "pigraph.save_grasp"
+    bl_label = "Save Grasp"
+    bl_options = set()  # noqa: RUF012
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.grasping import save_grasp
+
+        saved = save_grasp(grasps_file())
+        return (*saved.report, f"{saved.path} holds {len(saved.actions)} grasp(s).")
