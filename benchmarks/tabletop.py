@@ -74,7 +74,7 @@ def slip_of(hands: Floats, things: Floats, driven: Floats) -> float:
     return worst
 
 
-def _close_up(person: str, frame: int, hands: Floats) -> None:
+def _close_up(person: str, frame: int, hands: Floats, behind: bool) -> None:
     scene: Any = bpy.context.scene
     scene.frame_set(frame)
     at = hands[frame - scene.frame_start]
@@ -83,7 +83,7 @@ def _close_up(person: str, frame: int, hands: Floats) -> None:
     rig = scene.objects[person]
     head = rig.matrix_world @ rig.pose.bones["head"].matrix
     ahead = rig.matrix_world.to_3x3() @ Vector(
-        (0.75 * (1 if side else -1), -0.75, 0.15 if palm.z > head[2][3] - 0.2 else 0.6)
+        (0.75 * (1 if side else -1), 0.3 if behind else -0.75, 0.15 if palm.z > head[2][3] - 0.2 else 0.6)
     )
     scene.camera.location, scene.camera.data.lens = palm + 0.55 * ahead.normalized(), 45
     scene.camera.rotation_mode, scene.camera.data.shift_x, scene.camera.data.shift_y = "QUATERNION", 0, 0
@@ -99,15 +99,21 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any]) -> Outcome:
         return Outcome([f"refused: {error}"])
     seconds, person, scene = time.perf_counter() - start, animated.people[0].name, bpy.context.scene
     assert scene
+    first = scene.frame_start
     steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
     found, (hands, things) = faults("", frames=FRAMES), _played(person)
     driven = np.zeros(len(hands))
     for step, low, high in steps:
-        driven[low - scene.frame_start : high + 1 - scene.frame_start] += step.action == "drive"
+        driven[low - first : high + 1 - first] += step.action == "drive"
     slip = slip_of(hands, things, driven)
     for step, low, high in steps if shots.sheet else ():
         if step.objects not in ((), ("hand",)):
-            _close_up(person, round(0.45 * low + 0.55 * high), hands)
+            _close_up(
+                person,
+                round(0.45 * low + 0.55 * high),
+                hands,
+                step.objects[0] in ("laptop", "lightswitch", "microwave"),
+            )
             shots.show(f"{label}, seed {seed}: {text_of(step)}", Shot([], seconds))
     found += [f"a thing slips {slip * 1000:.1f} mm"] * (slip >= SLIP)
     return Outcome(found, seconds, slip, tuple(step.action for step in animated.plot.steps))

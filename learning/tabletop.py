@@ -42,7 +42,7 @@ from .take import Performance, Take
 
 SEATED_AT, STANDING_AT = ("table", "desk"), ("counter",)
 STAND = Action("stand", "floor")
-TOES, DOOR = -0.012, 0.1  # m: the y of the toes of someone who stands, and the room that they leave for a door
+TOES, DOOR = -0.012, 0.14  # m: the y of the toes of someone who stands, and the room that they leave for a door
 LAYOUTS = 4  # that are drawn before a plot is refused; every second one at another place
 ANOTHER = 7919  # between the seeds of those places
 USUAL_STEPS, EXTRAS = 20, 3
@@ -84,7 +84,8 @@ def play(order: Order, character: Character, room: Room, model: Model | None, ca
         raise PiGraphError(f"An animation has from 1 to {MOST_STEPS} steps.")
     nouns = {kind_of(noun) for noun in (*order.objects, *(i.noun for i in (order.plot.items if order.plot else ())))}
     beat, errors = _beat(order, nouns, room), list[PiGraphError]()
-    for attempt in range(LAYOUTS):
+    laid_out = bool(order.plot) and any(item.position for item in (order.plot or Plot((), ())).items)
+    for attempt in range(2 if laid_out else LAYOUTS):
         if attempt % 2 == 0:
             staged = stage([(replace(beat, seed=beat.seed + ANOTHER * attempt), character)], room, model, catalog)
             scene = _Scene(order, staged.performances[0], room, nouns, catalog, plots_of(model))
@@ -94,8 +95,19 @@ def play(order: Order, character: Character, room: Room, model: Model | None, ca
             errors.append(error)
             continue
         take = take_of(staged, start, performer.finished(), scene.frame, scene.owned, performer.starts, plot)
+        take = replace(take, report=(*take.report, *_changes(order.plot, plot)))
         return Played(take, plot, performer.table, scene.frame, tuple(performer.starts))
     raise errors[0]
+
+
+def _changes(asked: Plot | None, played: Plot) -> list[str]:
+    """Sentences on the places that a plot gave, and this table did not have."""
+    now = {item.name: item.position for item in played.items}
+    moved = [i.name for i in (asked.items if asked else ()) if i.position and now.get(i.name, i.position) != i.position]
+    pairs = enumerate(zip(asked.steps if asked else (), played.steps, strict=False), 1)
+    redrawn = [str(number) for number, (old, new) in pairs if old.position and old.position != new.position]
+    lines = [f"These start elsewhere than the plot says: {', '.join(moved)}."] * bool(moved)
+    return lines + [f"New places were found for the steps {', '.join(redrawn)}."] * bool(redrawn)
 
 
 def _count(order: Order) -> int:

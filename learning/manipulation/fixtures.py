@@ -16,7 +16,7 @@ from ..geometry.transforms import upright
 
 SWITCH = "lightswitch"
 BEHIND = 0.03  # m of top that stay free behind a fixture
-FURTHEST = 0.2  # m from the edge to its front
+FURTHEST, ASIDE = 0.2, -0.14  # m from the edge to its front; and its x, from which the door swings past the person
 
 
 def fitted_switch(prop: Prop, hung: Placed, replaces: bool) -> tuple[Prop, Floats]:
@@ -30,10 +30,10 @@ def fitted_switch(prop: Prop, hung: Placed, replaces: bool) -> tuple[Prop, Float
 
 
 def set_back(item: Item, prop: Prop, table: Table) -> Item:
-    """A fixture with no place stands straight before the person, and its door has the space between them."""
+    """A fixture with no place stands at the back."""
     facts = facts_of(item.noun)
     if item.position or not facts.on_table or len(facts.stays_in) <= facts.most:
         return item
     low, high = prop.part.mesh.bounds[:, 1]
     depth = np.flatnonzero(table.free[CELLS // 2]).max(initial=0) * table.cell
-    return replace(item, position=(0.0, round(float(min(depth - BEHIND - high, FURTHEST - low)), 3)))
+    return replace(item, position=(ASIDE, round(float(min(depth - BEHIND - high, FURTHEST - low)), 3)))

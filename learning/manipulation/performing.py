@@ -101,9 +101,7 @@ class Performer:
             done = self._held(line, acts, sides, lead)
         else:
             done = self._touched(line, first, sides, lead)
-        ends = np.cumsum([len(clip.gazes) for clip in done.clips])
-        begun = [int(ends[number - 1]) for number in done.marks[len(line.marks) :]]
-        return done, marks + begun[not lead :]
+        return done, marks + list(done.marks[len(line.marks) + (not lead) :])
 
     def _touched(self, line: Timeline, act: Act, sides: tuple[str, ...], lead: float) -> Timeline:
         name, state = act.name, level_of(act.after[act.name])
@@ -120,7 +118,7 @@ class Performer:
                 done = touching.type_on(line, name, choice, times, self.rng)
             else:
                 done = touching.press(line, name, choice, state, times, self.rng)
-            return replace(done, marks=(*done.marks, len(done.clips) - 1))
+            return replace(done, marks=(*done.marks, len(done) - len(done.clips[-1].gazes)))
 
         return tried(touching.candidates(line, Wish(name, use, sides)), attempt, MOST_TRIED)
 
@@ -142,7 +140,7 @@ class Performer:
         line = picked_up = taken(line, name, choice, riders, lead)
         home = line.things.transforms[name]
         for number, (act, following) in enumerate(itertools.zip_longest(acts, acts[1:])):
-            line, step = replace(line, marks=(*line.marks, len(line.clips))), act.step
+            line, step = replace(line, marks=(*line.marks, len(line) + round(travel * line.place.fps))), act.step
             aloft = step.action in ALOFT or (step.action == "move" and step.position is None)
             if step.action == "move" and aloft and following:
                 travel += act.seconds

@@ -53,7 +53,7 @@ class Timeline:
     hands: Mapping[str, Contact]
     rests: Mapping[str, Contact]
     clips: tuple[Clip, ...] = ()
-    marks: tuple[int, ...] = ()  # the number of the clip with which each step on a thing begins
+    marks: tuple[int, ...] = ()  # the frame at which each step on a thing begins
     held: tuple[str, ...] = ()  # the thing in the hands, and what lies in it
     holding: tuple[str, ...] = ()  # the sides that hold it
 

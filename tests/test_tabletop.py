@@ -1,0 +1,119 @@
+"""Plots performed without Blender, and measured on the joints and the tracks."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from pigraph.learning.action_plots.files import steps_from_text
+from pigraph.learning.action_plots.plot import Item, Plot, Step
+from pigraph.learning.beat import Beat
+from pigraph.learning.body import joints
+from pigraph.learning.body.builtin import builtin
+from pigraph.learning.catalog.library import Catalog
+from pigraph.learning.errors import PiGraphError
+from pigraph.learning.geometry.room import Room
+from pigraph.learning.geometry.transforms import to_local
+from pigraph.learning.tabletop import Order, play
+
+
+@cache
+def played(text, items=(), seed=1, **options):
+    plot = Plot(items, steps_from_text(text) if isinstance(text, str) else text) if text else None
+    return play(Order(Beat("b", "P", (), seed), plot, **options), builtin("woman"), Room(), None, Catalog())
+
+
+def frames_of(result, joint):
+    performance = result.take.performances[0]
+    positions, turns = performance.motion.joints(performance.character.skeleton)
+    frames = np.tile(np.eye(4), (len(positions), 1, 1))
+    frames[:, :3, :3], frames[:, :3, 3] = turns[:, joints.INDEX[joint]], positions[:, joints.INDEX[joint]]
+    return np.linalg.inv(result.frame) @ frames
+
+
+def track(result, name):
+    found = next(each for each in result.take.tracks if each.name == name)
+    return found.transforms if found.parent else np.linalg.inv(result.frame) @ found.transforms
+
+
+def tilt(frames):
+    return np.degrees(np.arccos(frames[:, 2, 2].clip(-1, 1)))
+
+
+def test_the_bottle_pours_over_the_cup_and_the_cup_meets_the_lips_and_neither_slips():
+    result = played("pour bottle cup; drink cup", hand="left")
+    bottle, cup, hand = track(result, "bottle"), track(result, "cup"), frames_of(result, "hand_l")
+    height = next(p for p in result.take.performances[0].added if p.part.name == "bottle").part.mesh.bounds[1, 2]
+    pouring, sipping = tilt(bottle).argmax(), tilt(cup).argmax()
+    assert tilt(bottle)[pouring] > 85
+    assert np.hypot(*(bottle[pouring] @ (0, 0, height, 1) - cup[pouring, :, 3])[:2]) < 0.025
+    assert tilt(cup)[sipping] > 40
+    assert (
+        np.linalg.norm(cup[sipping] @ (0, 0, 0.09, 1) - frames_of(result, "head")[sipping] @ (0, -0.1, -0.03, 1)) < 0.06
+    )
+    for thing in (bottle, cup):
+        aloft = thing[:, 2, 3] > 0.002
+        assert np.ptp(np.linalg.inv(hand[aloft]) @ thing[aloft], axis=0).max() < 1e-3
+        np.testing.assert_allclose(thing[-1], thing[0], atol=1e-6)
+    assert np.ptp(frames_of(result, "hand_r"), axis=0).max() < 1e-3
+    assert np.ptp(frames_of(result, "foot_r")[:, :3, 3], axis=0).max() < 0.005
+    assert not [line for line in result.take.report if "Doubtful" in line]
+
+
+def test_a_cup_is_carried_clear_of_a_bottle_between_its_places():
+    items = (Item("cup", "cup", 0, (0.24, 0.3)), Item("bottle", "bottle", 3, (0.05, 0.3)))
+    result = played((Step("move", ("cup",), position=(-0.14, 0.3)),), items)
+    cup = track(result, "cup")[:, :3, 3]
+    np.testing.assert_allclose(cup[-1], (-0.14, 0.3, 0), atol=1e-3)
+    assert ((np.hypot(*(cup[:, :2] - (0.05, 0.3)).T) > 0.07) | (cup[:, 2] > 0.2)).all()
+
+
+def test_a_book_opens_and_both_hands_raise_it():
+    result = played("open book; read book")
+    book, cover = track(result, "book"), track(result, "book cover")
+    assert tilt(cover)[[0, -1]] == pytest.approx([0, 180], abs=1)
+    raised = tilt(book).argmax()
+    assert tilt(book)[raised] > 10
+    left, right = (to_local(book[raised], frames_of(result, f"middle_03_{side}")[raised, :3, 3]) for side in "lr")
+    assert (left[0], right[0]) == pytest.approx((-0.22, 0.08), abs=0.04)
+
+
+def test_fruit_lies_in_the_bowl_and_goes_with_it():
+    result = played("move-in orange bowl; move bowl")
+    bowl = track(result, "bowl")
+    orange = (np.linalg.inv(bowl) @ track(result, "orange"))[result.starts[1] :, :3, 3]
+    assert np.linalg.norm(bowl[-1] - bowl[0]) > 0.05
+    assert np.ptp(orange, axis=0).max() < 1e-6
+    assert np.hypot(*orange[0, :2]) < 0.08
+    assert 0 < orange[0, 2] < 0.04
+
+
+@pytest.mark.parametrize(
+    ("text", "piece"), [("open microwave", "microwave door"), ("turn-on lightswitch", "lightswitch rocker")]
+)
+def test_someone_who_stands_works_a_fixture(text, piece):
+    result = played(text)
+    assert np.abs(track(result, piece)[-1] - track(result, piece)[0]).max() > 0.1
+    assert frames_of(result, "pelvis")[0, 2, 3] - frames_of(result, "foot_l")[0, 2, 3] > 0.7
+    assert max(np.ptp(frames_of(result, f"hand_{side}")[:, 2, 3]) for side in "lr") > 0.15
+
+
+def test_a_generated_plot_has_a_start_for_each_step_and_can_be_played_again():
+    result = played("", steps=6)
+    assert len(result.starts) == len(result.plot.steps) == 6
+    assert (np.diff(result.starts) > 0).all()
+    again = play(Order(Beat("b", "P", (), 1), result.plot), builtin("woman"), Room(), None, Catalog())
+    assert again.plot == result.plot
+
+
+@pytest.mark.parametrize(
+    ("text", "items", "cause"),
+    [
+        ("idle; drink cup", (Item("cup", "cup"),), r"Step 2 \(drink cup\): .*empty"),
+        ("turn cup", (Item("cup", "cup", 0, (0.1, 0.68)),), r"Step 1 \(turn cup\): it is \d+ cm out of reach"),
+        ("turn-on lightswitch; turn cup", (), "not within reach of one place"),
+    ],
+)
+def test_what_cannot_be_performed_is_refused_with_the_step_and_the_reason(text, items, cause):
+    with pytest.raises(PiGraphError, match=cause):
+        played(text, items)
