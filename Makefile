@@ -14,7 +14,7 @@ demo: $(BODIES)
 	$(BIN)/pigraph snapshot "A woman sits on the couch and reads a book" --out out/demo.blend --render out/demo.png
 
 test: $(VENV)/with-test $(BODIES)
-	$(BIN)/python -m pytest $(TESTS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 $(TESTS)
 
 torch: $(VENV)/with-torch
 
