@@ -20,7 +20,7 @@ from .casting import items_for, noun_in
 from .events import History
 from .labels import LABEL, plot_of, read_events
 from .plot import HAND, Item, Plot, Position, Step
-from .rules import check_items, refusal, rule_of
+from .rules import check_items, counted, refusal, rule_of
 
 __all__ = ["items_for", "plot_from_json", "plot_to_json", "read_plot", "steps_from_text", "text_of", "write_plot"]
 
@@ -90,7 +90,7 @@ def plot_from_json(document: object) -> Plot:
     if "items" not in document:
         return Plot(items_for(steps), steps)
     check_items(items := _rows(Item, document["items"]))
-    return Plot(items, steps)
+    return Plot(counted(items), steps)
 
 
 def steps_from_text(text: str) -> tuple[Step, ...]:
@@ -217,6 +217,7 @@ def _position(value: list[float]) -> Position:
 
 
 _VALUES: dict[str, tuple[Callable[[Any], bool], str, Callable[[Any], object]]] = {
+    "action": (_is_word, "a word", lambda v: v.strip().lower()),
     "state": (_is_whole, "a whole number from 0", int),
     "states": (lambda v: _all(v, _is_whole), "a list of whole numbers", lambda v: tuple(map(int, v))),
     "objects": (lambda v: _all(v, _is_word), "a list of names", tuple),

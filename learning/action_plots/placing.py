@@ -19,7 +19,7 @@ from .plot import Item, Position, Step
 from .positions import Mixture
 from .reserving import reserving
 from .room import axes, cell_of, footprint, place_of, room_for, standing
-from .rules import Items, check_items, named
+from .rules import Items, check_items, counted, named
 from .table import CELLS, Table
 
 GAPS = (0.07, 0.045, 0.025, 0.01)  # m between boxes: room for fingers, and less and less on a crowded table
@@ -61,6 +61,7 @@ def lay_out(
 ) -> Items:
     """Gives a place to each thing that has none, the largest first, and leaves room for the given steps if it can."""
     check_items(items)
+    items = counted(items)
     if (reserved := reserving(table, items, bound(items, given))) is not table:
         with suppress(PiGraphError):
             return lay_out(model, items, reserved, rng)

@@ -128,6 +128,15 @@ def check_items(items: Items) -> None:
             raise PiGraphError(f"{item.name} cannot be inside {holder.name}: {reason}")
 
 
+def counted(items: Items) -> Items:
+    """With each bowl's state set to the number of things in it, which is what that state means."""
+    holders = [item.inside for item in items]
+    return tuple(
+        replace(item, state=holders.count(item.name)) if facts.holds and not facts.covered else item
+        for item, facts in ((item, facts_of(item.noun)) for item in items)
+    )
+
+
 def _hindrance(items: Items, step: Step, rule: Rule, things: Sequence[Item]) -> str | None:
     if step.position and (rule.place == "never" or not things):
         return f"{text_of(step)} takes no position."

@@ -43,6 +43,13 @@ def test_a_plot_comes_back_from_its_file(tmp_path):
     assert pigraph.inspect(tmp_path / "new" / "plot.json")["steps"] == list(map(text_of, plot.steps))
 
 
+def test_a_file_need_not_give_nouns_or_count_what_a_bowl_holds(tmp_path):
+    items = [{"name": "Bowl.001"}, {"name": "apple", "inside": "Bowl.001"}]
+    plot = read_plot(written(tmp_path / "a.json", json.dumps({"items": items, "steps": [{"action": " Idle"}]})))
+    assert [(item.noun, item.state) for item in plot.items] == [("bowl", 1), ("apple", 0)]
+    assert plot.steps == steps_from_text("idle")
+
+
 def test_steps_are_read_as_people_type_them(tmp_path):
     text = "# Breakfast\r\n1. Pour the bottle into the cup.\r\n\r\n- turn on phone; move HAND, move out orange bowl"
     plot = read_plot(written(tmp_path / "steps.txt", text, "utf-16"))
