@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count, groupby, pairwise, product
 from pathlib import Path
 
 from ..errors import PiGraphError
 from ..io.table import number, read_table
-from .actions import MOVE, NOUNS, RULES, kind_of, things_of
+from .actions import MOVE, NOUNS, RULES, kind_of
 from .casting import items_for
 from .events import HAND_EVENT, NO_STATE, Event, History, Timed, events_of
 from .plot import Plot, Step
-from .rules import check_items, played
+from .rules import Items, after, check_items, played
 
 FPS = 60
 LABEL, STATE, FRAME = "action_label", "obj_state", "frame_num"
@@ -58,13 +58,14 @@ def plot_of(history: History) -> Plot:
             merged[-1] = event, merged[-1][1] + seconds
         else:
             merged.append((event, seconds))
-    steps: list[Step] = []
+    cast = _Cast()
     for at, (event, seconds) in enumerate(merged):
         step = Step(event.action, event.nouns, round(seconds, 3))
-        if event != HAND_EVENT and event.nouns:
-            step = _cast(steps, step, event, held=at > 0 and merged[at - 1][0].nouns[:1] == event.nouns[:1])
-        steps.append(step)
-    return Plot(items_for(steps), tuple(steps))
+        if event == HAND_EVENT or not event.nouns:
+            cast.steps.append(step)
+        else:
+            cast.add(step, event, held=at > 0 and merged[at - 1][0].nouns[:1] == event.nouns[:1])
+    return Plot(items_for(cast.steps), tuple(cast.steps))
 
 
 def _event(label: str, state: str) -> Event:
@@ -77,28 +78,47 @@ def _event(label: str, state: str) -> Event:
     return Event(words[0], tuple(map(kind_of, words[1:])), int(value))
 
 
-def _cast(steps: Sequence[Step], step: Step, event: Event, held: bool) -> Step:
-    """The step with names for its nouns. If no things allow it, it is left to be refused when it is played."""
-    if step.action not in RULES or not all(noun in NOUNS for noun in event.nouns):
-        return step
-    recent = list(dict.fromkeys(name for each in reversed(steps) for name in things_of(each)))
-    choices = []
-    for noun in event.nouns:
-        known = [name for name in recent if name.rstrip("0123456789") == noun]
-        new = (name for n in count(1) if (name := noun + str(n) * (n > 1)) not in known)
-        choices.append([*known, next(new), next(new)][:MOST_OF_A_NOUN])
-    if held:
-        choices[0] = [steps[-1].objects[0]]
-    fits = []
-    for objects in sorted(product(*choices), key=lambda names: sum(name not in recent for name in names)):
-        option = replace(step, objects=objects)
-        try:
-            check_items(items := items_for([*steps, option]))
-            played(items, [*steps, option])
-        except PiGraphError:
-            continue
-        fresh = any(name not in recent for name in objects)
-        if step.action != MOVE or (not fresh and events_of(played(items, steps), option)[0] == event):
-            return option
-        fits.append(option)
-    return fits[0] if fits else replace(step, objects=tuple(names[0] for names in choices))
+class _Cast:
+    """Steps with names for their nouns. One that no things allow is left to be refused when it is played."""
+
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+        self.items: Items = ()  # after the steps
+        self.recent: list[str] = []  # names, the last used first
+        self.hopeless: set[tuple[str, tuple[str, ...]]] = set()  # no other start makes these possible
+
+    def add(self, step: Step, event: Event, held: bool) -> None:
+        known = step.action in RULES and all(noun in NOUNS for noun in event.nouns)
+        first = None
+        for objects in self._names(event, held) if known and len(event.nouns) == len(RULES[step.action].roles) else ():
+            if (later := self._after(option := replace(step, objects=objects))) is None:
+                continue
+            first = first or (option, later)
+            if step.action != MOVE or (objects[0] in self.recent and events_of(later, option)[0] == event):
+                first = option, later
+                break
+        step, self.items = first or (step, self.items)
+        self.steps.append(step)
+        self.recent = list(dict.fromkeys([*step.objects, *self.recent]))
+
+    def _names(self, event: Event, held: bool) -> list[tuple[str, ...]]:
+        """Known things before new ones."""
+        choices = []
+        for noun in event.nouns:
+            known = [name for name in self.recent if name.rstrip("0123456789") == noun]
+            new = (name for n in count(1) if (name := noun + str(n) * (n > 1)) not in known)
+            choices.append([*known, next(new), next(new)][:MOST_OF_A_NOUN])
+        if held:
+            choices[0] = [self.steps[-1].objects[0]]
+        return sorted(product(*choices), key=lambda names: sum(name not in self.recent for name in names))
+
+    def _after(self, step: Step) -> Items | None:
+        """If the things as they are forbid a step, more things or another start may allow it."""
+        with suppress(PiGraphError):
+            return after(self.items, step)
+        if (step.action, step.objects) not in self.hopeless:
+            with suppress(PiGraphError):
+                check_items(items := items_for([*self.steps, step]))
+                return played(items, [*self.steps, step])
+            self.hopeless.add((step.action, step.objects))
+        return None
