@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from .action_plots.plot import Item, Plot
 from .action_plots.room import obstacle
 from .action_plots.table import Table
 from .arrays import Floats
-from .beat import Action, Beat, draws
+from .beat import Beat, draws
 from .body import joints
 from .body.character import Character
 from .catalog.library import Catalog
@@ -30,21 +31,19 @@ from .manipulation.fixtures import SWITCH, fitted_switch, set_back
 from .manipulation.grasps import Grasp, built_in
 from .manipulation.performing import SIDES, Performer
 from .manipulation.place import Place
+from .manipulation.stance import STAND, stance_of
 from .manipulation.things import Things
 from .manipulation.timeline import BlockedError, Timeline
 from .manipulation.touching import rest_of
 from .manipulation.wrapping import take_of
 from .model import Model
-from .pigraphs.choices import free_kinds
 from .staging import stage
 from .starter import plots_of
 from .take import Performance, Take
 
-SEATED_AT, STANDING_AT = ("table", "desk"), ("counter",)
-STAND = Action("stand", "floor")
 TOES, DOOR = -0.012, 0.14  # m: the y of the toes of someone who stands, and the room that they leave for a door
 LAYOUTS = 4  # that are drawn before a plot is refused; every second one at another place
-ANOTHER = 7919  # between the seeds of those places
+PLACES, ANOTHER = 4, 7919  # that are staged until one is square to the table, and the step between their seeds
 USUAL_STEPS, EXTRAS = 20, 3
 MOST_STEPS = 500
 PAUSE = 0.25  # s before the first step
@@ -83,12 +82,16 @@ def play(order: Order, character: Character, room: Room, model: Model | None, ca
     if not 1 <= max(_count(order), len(order.plot.steps) if order.plot else 0) <= MOST_STEPS:
         raise PiGraphError(f"An animation has from 1 to {MOST_STEPS} steps.")
     nouns = {kind_of(noun) for noun in (*order.objects, *(i.noun for i in (order.plot.items if order.plot else ())))}
-    beat, errors = _beat(order, nouns, room), list[PiGraphError]()
+    beat, errors = stance_of(order.beat, nouns, room, order.at, order.standing), list[PiGraphError]()
+    seeds = count(beat.seed, ANOTHER)
     laid_out = bool(order.plot) and any(item.position for item in (order.plot or Plot((), ())).items)
     for attempt in range(2 if laid_out else LAYOUTS):
         if attempt % 2 == 0:
-            staged = stage([(replace(beat, seed=beat.seed + ANOTHER * attempt), character)], room, model, catalog)
-            scene = _Scene(order, staged.performances[0], room, nouns, catalog, plots_of(model))
+            for seed in islice(seeds, PLACES):
+                staged = stage([(replace(beat, seed=seed), character)], room, model, catalog)
+                scene = _Scene(order, staged.performances[0], room, nouns, catalog, plots_of(model))
+                if not scene.top or station.is_square(scene.place):
+                    break
         try:
             start, performer, plot = scene.performed(attempt)
         except PiGraphError as error:
@@ -112,28 +115,6 @@ def _changes(asked: Plot | None, played: Plot) -> list[str]:
 
 def _count(order: Order) -> int:
     return order.steps if order.steps is not None else len(order.plot.steps) if order.plot else USUAL_STEPS
-
-
-def _beat(order: Order, nouns: set[str], room: Room) -> Beat:
-    """The snapshot that gives the person their place."""
-    if SWITCH in nouns:
-        if len(nouns) > 1:
-            raise PiGraphError(f"A {SWITCH} and a {min(nouns - {SWITCH})} are not within reach of one place.")
-        return replace(order.beat, actions=(Action("switch", SWITCH),))
-    standing = order.standing if order.standing is not None else order.at in STANDING_AT or "microwave" in nouns
-    kinds = (*STANDING_AT, *SEATED_AT) if standing else (*SEATED_AT, *STANDING_AT)
-    chosen = [thing.part.category for thing in room.things if thing.part.name in order.beat.chosen]
-    there = [
-        kind
-        for each in (chosen, [t.part.category for t in room.things], free_kinds(room))
-        for kind in kinds
-        if kind in each
-    ]
-    at = order.at or (there or kinds)[0]
-    stance = STAND if standing or (order.standing is None and at in STANDING_AT) else Action("sit", "chair")
-    props = [t.transform[:3, 3] for t in room.things if t.part.category in laying.RIGID and not t.part.scanned]
-    near = order.beat.near or (tuple(np.median(props, axis=0).tolist()) if props and there else None)
-    return replace(order.beat, actions=(stance, Action("touch" if stance == STAND else "lean", at)), near=near)
 
 
 class _Scene:
@@ -175,7 +156,9 @@ class _Scene:
             for i in items
             if i.name not in self.owned and i.name in boxes and not i.inside and obstacle(items, table, i)
         ]
-        items = lay_out(self.model, tuple(replace(i, position=None) if i in astray else i for i in items), table, rng)
+        items = lay_out(
+            self.model, tuple(replace(i, position=None) if i in astray else i for i in items), table, rng, plot.steps
+        )
         if order.plot and (astray or {i.name for i in order.plot.items} - {i.name for i in items} or self._moved()):
             plot = rebound(order.plot, items, table)
         start = Timeline(place, laying.laid(things, items), rests, rests)

@@ -25,7 +25,8 @@ from ..learning.body.builtin import builtin
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import PERSON
 from ..learning.manipulation.grasps import read_grasps
-from ..learning.tabletop import SEATED_AT, STANDING_AT, Order, Played, play
+from ..learning.manipulation.stance import SEATED_AT, STANDING_AT
+from ..learning.tabletop import Order, Played, play
 from . import tags
 from .armatures import armature_called
 from .belongings import body_of, find

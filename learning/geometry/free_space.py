@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from ..arrays import Bools, Floats
 from .room import FLOOR, PERSON, Placed, Room
@@ -48,9 +49,10 @@ class Plan:
         outline = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2) @ about_z(heading)[:2, :2].T
         offsets = np.unique(np.round(outline / CELL).astype(int), axis=0)
         reach = int(np.abs(offsets).max())
-        around, counts = np.pad(cells, reach, "edge"), np.zeros(cells.shape, np.int32)
-        for x0, y0 in offsets + reach:
-            counts += around[x0 : x0 + cells.shape[0], y0 : y0 + cells.shape[1]]
+        around, counts = np.pad(cells, reach, "edge").astype(np.int16), np.zeros(cells.shape, np.int16)
+        for x, y in ndimage.find_objects(cells.astype(np.int8)):  # a room fills a small part of the plan
+            for x0, y0 in (offsets + reach).tolist():
+                counts[x, y] += around[x.start + x0 : x.stop + x0, y.start + y0 : y.stop + y0]
         return counts / len(offsets)
 
     def best(self, cells: Bools, box: Floats, heading: float, costs: Floats, looks_out: bool) -> tuple[float, Floats]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, cross, dot, unit
+from ..arrays import Floats, Ints, cross, dot, unit
 from ..body import joints
 from ..body.limits import both_sides
 from ..body.pose import Posed
@@ -16,7 +16,7 @@ from ..body.rotations import from_angles
 from ..body.skeleton import Skeleton
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
-from .things import Things
+from .things import FAR, Things
 
 BONES = ("upperarm", "lowerarm", "hand")
 FOREARM_SHARE = 0.6  # of the twist between the elbow and the palm
@@ -27,7 +27,10 @@ SWIVELS = np.radians([5, 20, 35, 50, 68, 88])  # of the elbow, outwards from han
 STRETCHED = 0.92  # of the arm's length, past which the trunk leans
 LEAN, LEAN_SPREAD = 0.45, 0.16  # arm lengths by which leaning can bring the shoulder forward at most, and with ease
 STOOPS = 0.33  # m from the table to a seated shoulder. One that is higher can also come down by the rest
-THICK = np.array([0.085, 0.078, 0.068, 0.055, 0.045])  # arm lengths: the radius from the elbow to the wrist
+# Balls along the arm, from 0 at the shoulder to 1 at the elbow and 2 at the wrist; and their radii in arm lengths.
+ALONG = np.array([0.55, 0.78, 1.0, 1.17, 1.34, 1.5, 1.66, 1.82, 1.97])
+THICK = np.array([0.095, 0.09, 0.085, 0.085, 0.08, 0.072, 0.064, 0.056, 0.048])
+SHIFT, SETTLED = 0.5, 10.0  # the cost of going to the next swivel, and how much more the ends of a move count
 SUNK = 0.004  # m of the forearm in something: one standard deviation
 
 
@@ -70,7 +73,25 @@ class Effort(NamedTuple):
     costs: Floats  # (N,), in squared standard deviations
     poles: Floats  # (N, 3): the way that the elbow points
     short: Floats  # (N,): m by which the hand is out of reach
-    sunk: Floats  # (N,): m by which the forearm is in something
+    sunk: Floats  # (N,): m by which the arm is in something
+
+    def of(self, swivels: Ints) -> Effort:
+        return Effort._make(column[np.arange(len(swivels)), swivels] for column in self)
+
+    def steadily(self) -> Effort:
+        """The cheapest way through a sequence on which the elbow never jumps, as it could past a bottle (Viterbi)."""
+        steps = np.abs(np.subtract.outer(*[np.arange(len(SWIVELS))] * 2))
+        steps, costs, backs = np.where(steps > 1, np.inf, SHIFT * steps), self.costs.copy(), []
+        for end in (0, -1):  # as it is while the hand stays there
+            costs[end] += SETTLED * (costs[end] - costs[end].min())
+        totals = costs[0]
+        for row in costs[1:]:
+            backs.append((ways := totals + steps).argmin(axis=1))
+            totals = ways.min(axis=1) + row
+        path = [totals.argmin()]
+        for back in reversed(backs):
+            path.append(back[path[-1]])
+        return self.of(np.array(path[::-1]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +114,20 @@ class Arm:
     def outwards(self) -> Floats:
         return np.array([1.0 if self.side == "r" else -1.0, 0, 0])
 
+    def sunk(self, shoulders: Floats, elbows: Floats, wrists: Floats, things: Things) -> Floats:
+        """(...): m by which the arm is in anything, for joints (..., 3). Negative if it is clear."""
+        upper, lower = (elbows - shoulders)[..., None, :], (wrists - elbows)[..., None, :]
+        centres = shoulders[..., None, :] + np.minimum(ALONG, 1)[:, None] * upper + (ALONG - 1).clip(0)[:, None] * lower
+        deepest: Floats = (np.minimum(THICK * self.length, 0.8 * FAR) - things.around.gaps(centres)).max(axis=-1)
+        return deepest
+
     def effort(self, hands: Floats, things: Things) -> Effort:
         """Of frames (N, 4, 4), each with the elbow that suits it best."""
+        every = self.efforts(hands, things)
+        return every.of(every.costs.argmin(axis=1))
+
+    def efforts(self, hands: Floats, things: Things) -> Effort:
+        """With each of SWIVELS, along a second axis."""
         chain, character, line = chain_of(self.side), self.posed.character, hands[:, :3, 3] - self.shoulder
         lean = np.maximum(np.sqrt(dot(line, line)) - STRETCHED * self.length, 0)
         shoulders, along = self.shoulder + lean[:, None] * unit(line), unit(line)[:, None]
@@ -104,16 +137,10 @@ class Arm:
         above = self.posed.turns[joints.PARENTS[chain[0]]]
         wide = np.repeat(hands[:, None], len(SWIVELS), axis=1)
         angles, elbows = reached(character.skeleton, self.side, shoulders[:, None], above, wide, poles)
-        limits, shares = character.limits[chain], np.linspace(0, 1, len(THICK))[:, None]
+        limits = character.limits[chain]
         excess = (angles - np.clip(angles, limits[..., 0], limits[..., 1])) / BEYOND
-        forearms = elbows[..., None, :] * (1 - shares) + wide[..., None, :3, 3] * shares
-        sunk = (np.minimum(THICK * self.length, 0.045) - things.gaps(forearms)).max(axis=-1).clip(0)
+        sunk = self.sunk(shoulders[:, None], elbows, wide[..., :3, 3], things).clip(0)
         costs = (((angles - AT_EASE[chain]) / SPREADS[chain]) ** 2 + excess**2).sum(axis=(2, 3)) + (sunk / SUNK) ** 2
-        best = np.arange(len(hands)), costs.argmin(axis=1)
-        leaning = (lean / (LEAN_SPREAD * self.length)) ** 2
-        return Effort(
-            costs[best] + leaning,
-            poles[best],
-            np.maximum(lean - LEAN * self.length - max(self.shoulder[2] - STOOPS, 0), 0),
-            sunk[best],
-        )
+        short = np.maximum(lean - LEAN * self.length - max(self.shoulder[2] - STOOPS, 0), 0)
+        costs += (lean[:, None] / (LEAN_SPREAD * self.length)) ** 2
+        return Effort(costs, poles, np.broadcast_to(short[:, None], costs.shape), sunk)

@@ -10,9 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator
-from scipy.ndimage import gaussian_filter1d
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from ..arrays import Floats, Ints, unit
+from ..arrays import Floats, Ints, cross, dot, unit
 from ..body import joints
 from ..body.goals.aim import HEAD, LookAt
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin
@@ -25,7 +25,7 @@ from ..body.pose import Pose, Posed
 from ..body.probes import probes_of
 from ..body.rotations import to_quaternions
 from ..body.solver import freedom_of, solve
-from .arms import AT_EASE, BONES, SPREADS, chain_of, reached
+from .arms import AT_EASE, BONES, SPREADS, Arm, Effort, chain_of, reached
 from .place import Place
 from .things import Things
 from .timeline import Clip
@@ -35,9 +35,13 @@ GLANCE, SETTLE = 0.16, 0.7  # s over which the head's aim is smoothed, and keys 
 LEAD = 0.12  # s by which the gaze is ahead of the hands
 TRUNK = {"pelvis": (6, 1, 1), "spine": (5, 3, 5), "neck": (9, 5, 13), "head": (11, 5, 16), "clavicle": (1, 5, 9)}
 SLACK = np.radians(36)  # the least bend of an elbow at a key, which leaves the arm some length for between them
+SWINGS, TOGETHER = np.radians([0, 8, 16, 26, 38, 52]), 7  # of an elbow; and frames in which things count as still
+BERTH, WORTH = 0.006, 0.008  # m that an arm keeps from things, and m of that which a radian of swing is worth
+TAUT = 0.975  # of an arm's length
 CHANGE = np.radians(22)  # of an angle from one key to the next: one standard deviation
 ON_THE_SPOT, SEATED, WATCHING, LEVER = 320.0, 600.0, 6.5, 0.14  # per metre, metre and radian; and see Align
 _ARMS, _THIGHS = joints.named(*BONES), np.flatnonzero(joints.named("thigh"))
+_WAIST = joints.INDEX["spine_01"]
 _SPREADS = np.where(_ARMS[:, None], SPREADS, np.abs(both_sides({"": (1, 1, 1), **TRUNK})))
 
 
@@ -59,13 +63,47 @@ def followed(place: Place, clip: Clip, things: Things) -> tuple[Motion, Floats]:
     root = base.positions[_THIGHS].mean(axis=0) - pelvis @ skeleton.offsets[_THIGHS].mean(axis=0)
     positions, turns = skeleton.forward(root, Pose(root, base.pose.heading, angles).rotations())
     for side in joints.SIDES:
+        if (bend := _bend(place.arms[side], clip.frames[side][:, :3, 3], positions, turns)).any():
+            angles[:, _WAIST] += bend
+            positions, turns = skeleton.forward(root, Pose(root, base.pose.heading, angles).rotations())
+    for side in joints.SIDES:
         chain, poles = chain_of(side), joined([_pole(posed, side) for posed in solved])
         above = turns[:, joints.PARENTS[chain[0]]]
+        poles = _raised(place.arms[side], clip, things, positions[:, chain[0]], poles)
         angles[:, chain] = reached(skeleton, side, positions[:, chain[0]], above, clip.frames[side], poles)[0]
         angles[:, place.hand(side).fingers] = clip.shapes[side]
     rotations = Pose(root, base.pose.heading, angles).rotations()
     rotations[:, _THIGHS] = pelvis.swapaxes(1, 2)[:, None] @ base.turns[_THIGHS]  # the legs stay where they are
     return Motion(root, to_quaternions(rotations), place.fps), gaussian_filter1d(ahead, 0.6, axis=0, mode="nearest")
+
+
+def _bend(arm: Arm, wrists: Floats, positions: Floats, turns: Floats) -> Floats:
+    """(T, 3): how much further the waist must bend wherever the splines leave a hand just out of reach."""
+    shoulders = positions[:, chain_of(arm.side)[0]]
+    short = (np.linalg.norm(wrists - shoulders, axis=1) - TAUT * arm.length).clip(0)
+    short = gaussian_filter1d(maximum_filter1d(short, 2 * TOGETHER + 1), TOGETHER / 2, mode="nearest")
+    rates = cross(shoulders - positions[:, _WAIST], unit(wrists - shoulders))
+    bends: Floats = np.einsum("tab,ta->tb", turns[:, _WAIST], rates * (short / (dot(rates, rates) + 0.01))[:, None])
+    return bends
+
+
+def _raised(arm: Arm, clip: Clip, things: Things, shoulders: Floats, poles: Floats) -> Floats:
+    """The poles (T, 3), swung out wherever the arm would brush a thing between two keys, and in good time."""
+    hands, skeleton = clip.frames[arm.side], arm.posed.character.skeleton
+    along = unit(hands[:, :3, 3] - shoulders)
+    poles = unit(poles - dot(poles, along)[:, None] * along)
+    out = cross(poles, along) * arm.outwards[0]
+    tries = np.cos(SWINGS)[:, None, None] * poles + np.sin(SWINGS)[:, None, None] * out
+    elbows = reached(
+        skeleton, arm.side, shoulders, np.eye(3), np.broadcast_to(hands, (len(SWINGS), *hands.shape)), tries
+    )[1]
+    swings = np.zeros(len(hands))
+    for own in np.array_split(np.arange(len(hands)), max(len(hands) // TOGETHER, 1)):
+        sunk = arm.sunk(shoulders[own], elbows[:, own], hands[own, :3, 3], clip.still(things, own))
+        swings[own] = SWINGS[(sunk.clip(-BERTH) + WORTH * SWINGS[:, None]).argmin(axis=0)]
+    swings = gaussian_filter1d(maximum_filter1d(swings, 2 * TOGETHER + 1), TOGETHER / 2, mode="nearest")[:, None]
+    raised: Floats = np.cos(swings) * poles + np.sin(swings) * out
+    return raised
 
 
 def _pole(posed: Posed, side: str) -> Floats:
@@ -90,9 +128,13 @@ def _keys(place: Place, clip: Clip, things: Things, keys: Ints) -> list[Posed]:
             solved.append(solved[-1])
             continue
         last, before, angles = wanted, solved[-1], solved[-1].pose.angles.copy()
-        goals = [*always, *_aims(place, clip, key, steady), KeepOutOfSkin(elbows, clip.moment(things, key), 0.0, 200.0)]
+        goals = [
+            *always,
+            *_aims(place, clip, key, steady),
+            KeepOutOfSkin(elbows, clip.moment(things, key), -0.015, 200.0),
+        ]
         for side, chain in ((side, chain_of(side)) for side in joints.SIDES):
-            pole = poles[side][number] + (_pole(before, side) if number else 0)
+            pole = poles[side][number] + (0.4 * _pole(before, side) if number else 0)
             above, frame = before.turns[joints.PARENTS[chain[0]]], clip.frames[side][key]
             angles[chain] = reached(character.skeleton, side, before.positions[chain[0]], above, frame, pole)[0]
         goals += [StayNear(angles, np.full(angles.shape, CHANGE))] * bool(number)
@@ -102,13 +144,13 @@ def _keys(place: Place, clip: Clip, things: Things, keys: Ints) -> list[Posed]:
 
 def _poles(place: Place, clip: Clip, things: Things, keys: Ints, side: str) -> Floats:
     """(K, 3): the way that the elbow should point to pass over things, which the solver would push it into."""
-    groups = np.array_split(keys, max(len(keys) // 5, 1))
-    moments = (
-        replace(clip.moment(things, own[len(own) // 2]), top=things.top, clutter=things.clutter) for own in groups
-    )
-    efforts = (place.arms[side].effort(clip.frames[side][own], now) for own, now in zip(groups, moments, strict=True))
-    poles: Floats = gaussian_filter1d(np.concatenate([each.poles for each in efforts]), 1, axis=0, mode="nearest")
-    return poles
+    frames, efforts = np.arange(0, len(clip.gazes), 2), []
+    for own in np.array_split(frames, max(len(frames) // TOGETHER, 1)):
+        still = replace(clip.still(things, own), top=things.top, clutter=things.clutter)
+        efforts.append(place.arms[side].efforts(clip.frames[side][own], still))
+    poles = Effort._make(map(np.concatenate, zip(*efforts, strict=True))).steadily().poles
+    smooth: Floats = gaussian_filter1d(poles, 1.5, axis=0, mode="nearest")[keys // 2]
+    return smooth
 
 
 def _always(place: Place) -> list[Goal]:

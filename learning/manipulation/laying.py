@@ -20,7 +20,7 @@ from ..geometry.mesh import Mesh
 from ..geometry.room import Placed
 from ..geometry.scenery import UP, world_bounds
 from ..geometry.transforms import about_z, upright
-from .grasps import HOLD, ROUND
+from .grasps import HOLD, READ, ROUND
 from .performing import level_of
 from .place import LEVEL, Place
 from .putting import places_in
@@ -40,7 +40,7 @@ LARGE = {"bowl", "laptop"}  # one of them is enough
 RIGID = ("bottle", "cup", "bowl", "orange", "banana")  # a library's model can serve as one of these
 FRUIT_BOWL = 0.115  # m: the inner radius that leaves fingers room round a fruit
 HANDLE = np.radians(200)  # the way that a new mug's handle points, for a right hand
-ELBOW_ROOM = 0.02  # m more at each side of what both hands take
+ELBOW_ROOM, BEFORE = 0.02, 0.07  # m more at each side of what both hands take, and before a book, for opening it
 ASKEW = {"book": 0.12, "phone": 0.3, "banana": 0.4}  # radians, at most, by which a new one lies turned
 PLUMB = np.cos(np.radians(3))
 
@@ -107,6 +107,7 @@ def room_of(prop: Prop, place: Place) -> Floats:
     if noun in ROUND:
         box[:, :2] = np.array([[-1], [1]]) * np.linalg.norm(prop.part.mesh.vertices[:, :2], axis=1).max()
     box[:, 0] += np.array([-ELBOW_ROOM, ELBOW_ROOM]) * any(grasp.both for grasp in place.ways(noun, HOLD))
+    box[0, 1] -= BEFORE * bool(place.ways(noun, READ))
     return box
 
 

@@ -22,7 +22,7 @@ LATE = (0.04, 0.3)  # see Arc
 CHECKED = np.linspace(0.04, 0.96, 28)  # shares of a move's time
 BRUSH, CLEAR = 0.004, 0.012  # m that a hand may be in a thing at the ends of a move, and must be from it midway
 GRAIN = 0.007  # m: the radius of the points of a held thing
-STRAINED, FOREARM_DEEP = 110.0, 0.012  # the greatest cost of an arm; and m of it in something, which the solver mends
+STRAINED, FOREARM_DEEP = 110.0, 0.006  # the greatest cost of an arm; and m of it in something, which the solver mends
 OPENING = 0.2  # the share of a reach in which the fingers open, and likewise close
 SLOW = 1.15  # times as long a full hand takes
 NAMES = {"l": "left", "r": "right"}
@@ -164,7 +164,9 @@ def _clear_arc(
         if deep or _meets(moving, hands):
             reason = reason or f"{things.culprit(moving, radii) if deep else 'the other hand'} is in the way"
         elif (roomy := (gaps > margins).all()) or fair is None:
-            efforts = ((line.place.arms[side].effort(frames[2::4] @ at, things), side) for side, at in grips.items())
+            efforts = (
+                (line.place.arms[side].efforts(frames @ at, things).steadily(), side) for side, at in grips.items()
+            )
             if trouble := "".join(itertools.islice(filter(None, itertools.starmap(_trouble, efforts)), 1)):
                 reason = reason or trouble
             elif roomy:

@@ -25,7 +25,7 @@ from ..geometry.transforms import about_z, to_local, to_world, upright, wrapped
 from ..take import Performance
 from .grasps import HOLD, READ, TYPE
 from .place import LEVEL, Place
-from .things import Things
+from .things import BODY, Things
 from .timeline import Contact
 
 FACING = np.pi  # the person's heading in the table's frame
@@ -36,6 +36,8 @@ REACHED, WITHIN_REACH = 1.22, 1.45  # arm lengths, level, from the neck to the m
 BEFORE, NEAR = np.array([0, 0.36]), np.array([0.17, 0.2])  # arm lengths: where a book is best read, and the spread
 STRETCH = 0.4  # arm lengths from the edge: the spread of where anything else is best
 BELLY = 0.05  # of their height, to either side
+LOW, IN_THE_WAY = 0.08, 8.0  # m of height that an arm passes over, and the cost of being under its sweep
+SWEPT = np.array([1.0, 2.4])  # arm lengths to either side; and ahead, for each metre of height
 STOOP = np.radians(5)  # of the chest
 HAND_ROOM = 0.025  # m that stay free round a resting hand
 _HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
@@ -95,7 +97,7 @@ def clutter_in(things: Sequence[Placed], posed: Posed) -> tuple[Placed, ...]:
             clouds.append(points[((points > box[0]) & (points < box[1])).all(axis=1)])
     skin = posed.skin().vertices[regions.named("hips", "waist", "chest")[skin_regions(posed.character)]]
     front = skin[(skin[:, 1] > posed.pose.root[1]) & (np.abs(skin[:, 0]) < BELLY * posed.character.height)]
-    named = {"what stands there": np.vstack(clouds), "their own body": front}
+    named = {"what stands there": np.vstack(clouds), BODY: front}
     return tuple(Placed(Part(name, Mesh(own, np.zeros((0, 3), np.intp)))) for name, own in named.items() if len(own))
 
 
@@ -115,10 +117,19 @@ def table_of(place: Place, things: Things, boxes: Mapping[str, Floats], rests: M
         noun = things.props[name].part.category or ""
         middles = lengths + box.mean(axis=0)[:2] / place.arms["r"].length
         awkward[name] = (lengths**2).sum(axis=-1) / (2 * STRETCH) ** 2
+        if box[1, 2] > LOW:  # the arms sweep over what is near, and the taller a thing the further
+            swept = np.linalg.norm(lengths / (SWEPT * (1, box[1, 2] + LOW)), axis=-1)
+            awkward[name] = awkward[name] + IN_THE_WAY * np.clip(3 * (1 - swept), 0, 1)
         if any(grasp.both for grasp in place.ways(noun, HOLD)):
             worked_on = bool(place.ways(noun, READ) or place.ways(noun, TYPE))
             awkward[name] = (((middles - BEFORE) / NEAR) ** 2).sum(axis=-1) / (2 if worked_on else 12)
     return replace(table, awkward=awkward)
+
+
+def is_square(place: Place) -> bool:
+    """Whether the table is near, and before both shoulders."""
+    points = np.array([(arm.shoulder[0], 0.15, 0) for arm in place.arms.values()])
+    return bool(place.on_top(points).all()) and place.posed.pose.root[1] > -place.arms["r"].length
 
 
 def within_reach(place: Place, points: Floats, lengths: float = WITHIN_REACH) -> Bools:

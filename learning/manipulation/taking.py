@@ -25,6 +25,7 @@ LOOSE = 0.005  # m between a thing and a finger that holds it
 OTHER_HAND, OWN, WHIM = 7.0, 40.0, 2.0  # the cost of the less able hand, the gain of a saved grasp, and chance
 HOPELESS = 130.0  # the cost past which a choice is not worth the time of closing the hand
 SQUARING = 0.6  # of the angle by which a flat thing lies askew: two hands on it do not turn so far
+SAME = 3  # failures for one reason, after which another grasp is unlikely to help
 AGAIN = 9.0  # the cost of each better try with the same hand and grasp
 CRAMPED = 0.006  # m of the unclosed hand in something: one standard deviation
 
@@ -121,7 +122,7 @@ def tried(tries: Sequence[Choice], attempt: Callable[[Choice], Timeline], most: 
     """The first that works. The reason for the best one is the one that is given."""
     errors: list[BlockedError] = []
     for choice in tries[:most]:
-        if errors and choice.cost > HOPELESS:
+        if errors and (choice.cost > HOPELESS or [str(e) for e in errors].count(str(errors[-1])) == SAME):
             break
         try:
             return attempt(choice)

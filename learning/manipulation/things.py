@@ -16,7 +16,8 @@ from ..geometry.surfels import Nearest
 from ..geometry.transforms import to_local, to_world
 from .volumes import volume_of
 
-FAR = 0.05  # m; what is further away counts as this far
+FAR = 0.06  # m; what is further away counts as this far
+BODY = "their own body"  # the name of a piece of clutter
 WALL = 0.004  # m, of a vessel
 EDGE = -0.01  # m: the y from which the table is underfoot
 
@@ -58,6 +59,11 @@ class Things:
         middles = (frames[:, :3, :3] @ boxes.mean(axis=1))[..., 0] + frames[:, :3, 3]
         halves = (np.abs(frames[:, :3, :3]) @ np.ptp(boxes, axis=1))[..., 0] / 2 + FAR
         return np.array([middles - halves, middles + halves])
+
+    @cached_property
+    def around(self) -> Things:
+        """Without the person's own trunk, which leans and turns out of the way of their arms."""
+        return replace(self, clutter=tuple(thing for thing in self.clutter if thing.part.name != BODY))
 
     def box(self, name: str) -> Floats:
         """(2, 3), in its own frame: with its leaf where that is now, and without the handle of a vessel."""

@@ -77,8 +77,8 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
         strains(line, at(slice(None), np.full(len(spins), a), up)) for a, up in zip(TIPPED, (0.04, 0), strict=True)
     ]
     best, angles, lifts = int(np.sum(costs, axis=0).argmin()), np.linspace(TIPPED[0], TIPPED[1], 5), []
-    for angle in angles:  # the shoulder of a short bottle would strike the rim
-        gaps = things.only(cup).gaps(carried(at(best, np.full(len(LIFTS), angle), LIFTS), points)) - radii
+    for angle in angles:  # the shoulder of a short bottle would strike the rim, or its foot a book
+        gaps = things.without(line.held).gaps(carried(at(best, np.full(len(LIFTS), angle), LIFTS), points)) - radii
         lifts.append(LIFTS[np.argmax(np.append(gaps.min(axis=1)[:-1] > CLEARANCE * 0.7, True))])
     shares = line.place.shares(max(seconds, LEAST))
     tilts = TIPPED[0] + np.ptp(TIPPED) * _there_and_back(shares)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .place import Place
 from .things import Things
 
@@ -44,6 +44,11 @@ class Clip:
         """The loose things at one frame of a whole Clip, without the table and its clutter."""
         transforms = {name: each[frame] for name, each in self.transforms.items()}
         return Things(things.props, transforms, {name: each[frame] for name, each in self.states.items()}, (), False)
+
+    def still(self, things: Things, frames: Ints) -> Things:
+        """Those that are not moved during these frames."""
+        moving = [name for name, each in self.transforms.items() if np.ptp(each[frames], axis=0).any()]
+        return self.moment(things, frames[len(frames) // 2]).without(moving)
 
 
 @dataclass(frozen=True, eq=False)

@@ -24,7 +24,7 @@ from .following import followed
 from .timeline import Clip, Timeline
 
 SLIP, DEEP = 0.002, 0.012  # m of a hand off its path, and of the body in something, past which a step is doubtful
-EVERY = 4  # frames
+EVERY = 3  # frames
 
 
 def take_of(
