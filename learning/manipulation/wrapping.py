@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..body.motion import Motion
 from ..body.probes import probes_of
 from ..body.rotations import from_quaternions, to_quaternions
 from ..catalog.showing import shown
-from ..catalog.working import PropMotion
+from ..catalog.working import Prop, PropMotion
 from ..geometry.room import Placed
 from ..geometry.transforms import to_world
 from ..take import Take, Track
@@ -41,7 +41,7 @@ def take_of(
     motion, gazes = followed(start.place, clip, start.things)
     names = {thing.part.name for thing in start.place.scenery.room.things}
     added, tracks = [thing for thing in performance.added if thing.part.name in names], list[Track]()
-    for name, prop in start.things.props.items():
+    for name, prop in _served(start.things.props, plot).items():
         own = name in owned or (prop.part.name in performance.used and prop.part.labels is None)
         called = name if name in owned else prop.part.name if own else next(n for n in _names(name) if n not in names)
         moving = PropMotion(prop, frame @ clip.transforms[name], clip.states[name], clip.streams[name])
@@ -65,6 +65,12 @@ def take_of(
     )
     summary = f"{len(plot.steps)} steps take {len(motion) / motion.fps:.1f} s."
     return Take((performance,), (*staged.report, summary, *doubts), tuple(tracks))
+
+
+def _served(props: Mapping[str, Prop], plot: Plot) -> dict[str, Prop]:
+    """A cup shows the drink of the first bottle that is poured into it."""
+    pours = [step.objects for step in reversed(plot.steps) if step.action == "pour"]
+    return dict(props) | {cup: replace(props[cup], drink=props[bottle].drink) for bottle, cup in pours}
 
 
 def _names(name: str) -> Iterator[str]:

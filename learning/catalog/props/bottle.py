@@ -23,7 +23,7 @@ from ..solid import Solid, joined
 
 SIDES = 32
 WALL = 0.003  # m
-OPACITY = 0.3  # of clear glass, of which a ray to the drink crosses two faces
+OPACITY = 0.2  # of clear glass, of which a ray to the drink crosses two faces
 
 
 def _bottle(
