@@ -79,7 +79,7 @@ class PIGRAPH_PT_tabletop_options(Sidebar):
         fields.prop(settings, "rig")
         for name in ("at", "posture", "hand", "hands_only", "robot", "own_grasps"):
             fields.prop(settings.tabletop, name)
-        layout.operator("pigraph.save_grasp", icon="HAND")
+        layout.operator("pigraph.save_grasp", icon="ADD")
 
 
 def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-SECONDS = 900  # a run that takes longer has hung
+SECONDS = 1500  # a run that takes longer has hung
 
 
 def check(arguments: argparse.Namespace, folder: Path) -> bool:
@@ -36,7 +36,7 @@ def check(arguments: argparse.Namespace, folder: Path) -> bool:
     install = ["--command", "extension", "install-file", "-r", "user_default", "-e", str(seen / "pigraph.zip")]
     subprocess.run([*blender, *install], env=environment, check=True, stdout=subprocess.DEVNULL)
     window = ["--enable-event-simulate", "-p", "0", "0", *map(str, ImageGrab.grab().size)]
-    command = [*blender, *window, "--python", seen / "window_steps.py"]
+    command = [*blender, *window, "--python", seen / "window_steps.py", "--", *arguments.only]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as run:
         lines = [_answer(line.rstrip(), folder, arguments.out) for line in run.stdout or ()]
     # An error in drawing a panel is only printed.
@@ -60,6 +60,7 @@ def main() -> None:
     parser.add_argument("--blender", default="blender")
     parser.add_argument("--chroot", type=Path, help="the root of a system that has Blender; needs root")
     parser.add_argument("--out", type=Path, default=Path("out/window"), help="where the screenshots go")
+    parser.add_argument("--only", nargs="+", default=[], metavar="PART", help="of the tour, such as at_the_table")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.chroot and arguments.chroot / "tmp") as folder:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,14 +26,10 @@ UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a
 
 def tour() -> Waits:
     yield from open_tab()
-    yield from staging()
-    yield from editing()
-    yield from refitting()
-    yield from at_the_table()
-    yield from teaching()
-    yield from showing()
-    yield from importing()
-    yield from learning()
+    only = sys.argv[sys.argv.index("--") + 1 :]
+    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning):
+        if part.__name__ in only or not only:
+            yield from part()
 
 
 def open_tab() -> Waits:
@@ -150,9 +147,10 @@ def at_the_table() -> Waits:
     yield from until("a step's frame jumps there", lambda: W.scene.frame_current == W.settings.tabletop.steps[3].frame)
     yield from click("show_places", LEFT_END + 0.1)
     yield from until("Heat Map draws on the table", lambda: "Heat" in W.scene.objects)
-    W.scene.frame_set(W.scene.frame_current + 45)
+    frames = [row.frame for row in W.settings.tabletop.steps]
+    W.scene.frame_set(sum(max(pairwise(frames), key=lambda pair: pair[1] - pair[0])) // 2)
     woman = W.scene.objects["Woman"].matrix_world
-    look_at(woman @ Vector((0, -0.35, 0.92)), 1.9, woman.to_euler().z + 0.6)
+    look_at(woman @ Vector((0, -0.35, 0.92)), 1.65, woman.to_euler().z + 0.6)
     W.space.overlay.show_bones = W.space.overlay.show_relationship_lines = W.space.overlay.show_extras = False
     yield from shot("tabletop")
     W.space.overlay.show_bones = W.space.overlay.show_extras = True
@@ -176,7 +174,7 @@ def at_the_table() -> Waits:
 
 def teaching() -> Waits:
     for panel in pigraph.panels.CLASSES:
-        if "DEFAULT_CLOSED" in getattr(panel, "bl_options", ()):
+        if "DEFAULT_CLOSED" in getattr(panel, "bl_options", ()) and not hasattr(panel, "bl_parent_id"):
             unfolded = {"bl_category": UNFOLDED, "bl_label": panel.bl_label, "fill": panel.fill}
             bpy.utils.register_class(type(f"{panel.__name__}_unfolded", panel.__bases__, unfolded))
     W.area.tag_redraw()

@@ -13,6 +13,8 @@ PROMISES = {
     "cup": ("body drink", ANY, (6.5, 8.5), (8, 12)),
     "bottle": ("body label", (6, 7.5), (6, 7.5), (20, 28)),
     "bowl": ("body", (13, 18), (13, 18), (5.5, 8)),
+    "orange": ("body stalk", (6.5, 7.5), (6.5, 7.5), (6, 7.6)),
+    "banana": ("body tip stalk", (3, 7.5), (15, 19), (2.8, 3.6)),
     "book": ("cover", ANY, (19, 23), ANY),
     "notebook": ("page cover", (15, 21), (21, 28), (0.9, 1.4)),
     "phone": ("body screen", (6.8, 7.6), (14, 15.8), (0.8, 1)),
