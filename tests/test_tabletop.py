@@ -1,5 +1,6 @@
 """Plots performed without Blender, and measured on the joints and the tracks."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -13,8 +14,9 @@ from pigraph.learning.body.builtin import builtin
 from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Room
-from pigraph.learning.geometry.transforms import to_local
+from pigraph.learning.geometry.transforms import to_local, upright
 from pigraph.learning.tabletop import Order, play
+from pigraph.tests.staged import piece
 
 
 @cache
@@ -104,6 +106,19 @@ def test_a_generated_plot_has_a_start_for_each_step_and_can_be_played_again():
     assert (np.diff(result.starts) > 0).all()
     again = play(Order(Beat("b", "P", (), 1), result.plot), builtin("woman"), Room(), None, Catalog())
     assert again.plot == result.plot
+
+
+def test_the_rooms_crowded_table_and_its_cup_are_used_and_no_second_table_is_added():
+    table, chair = piece("desk"), piece("chair", "slat_back")
+    (_, front, _), (_, _, top) = table.part.mesh.bounds
+    chair = replace(chair, transform=upright(np.array([0, front - 0.1, 0]), np.pi))
+    spots = {"cup": (0.1, 0.24), "desklamp": (-0.42, 0.36), "keyboard": (-0.2, 0.28)}
+    things = [replace(piece(n, at=(x, front + y, top)), support=table.part.name) for n, (x, y) in spots.items()]
+    order = Order(Beat("b", "P", (), 0), Plot((), steps_from_text("turn cup")))
+    take = play(order, builtin("woman"), Room((table, chair, *things)), None, Catalog()).take
+    assert not [added for added in take.performances[0].added if added.part.category]
+    assert [each.name for each in take.tracks] == [things[0].part.name]
+    np.testing.assert_allclose(take.tracks[0].transforms[0, :3, 3], things[0].transform[:3, 3], atol=0.02)
 
 
 @pytest.mark.parametrize(

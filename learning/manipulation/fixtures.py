@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..action_plots.actions import facts_of
+from ..action_plots.actions import kind_of
 from ..action_plots.plot import Item
 from ..action_plots.table import CELLS, Table
 from ..arrays import Floats
@@ -15,6 +15,7 @@ from ..geometry.room import Placed
 from ..geometry.transforms import upright
 
 SWITCH = "lightswitch"
+FIXTURES = {SWITCH, "microwave"}
 BEHIND = 0.03  # m of top that stay free behind a fixture
 FURTHEST, ASIDE = 0.2, -0.14  # m from the edge to its front; and its x, from which the door swings past the person
 
@@ -31,8 +32,7 @@ def fitted_switch(prop: Prop, hung: Placed, replaces: bool) -> tuple[Prop, Float
 
 def set_back(item: Item, prop: Prop, table: Table) -> Item:
     """A fixture with no place stands at the back."""
-    facts = facts_of(item.noun)
-    if item.position or not facts.on_table or len(facts.stays_in) <= facts.most:
+    if item.position or kind_of(item.noun) not in FIXTURES - {SWITCH}:
         return item
     low, high = prop.part.mesh.bounds[:, 1]
     depth = np.flatnonzero(table.free[CELLS // 2]).max(initial=0) * table.cell

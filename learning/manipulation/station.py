@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -79,9 +79,8 @@ def working_pose(performance: Performance, frame: Floats, toes: float | None) ->
     return Posed(posed.character, replace(posed.pose, root=posed.pose.root + step * FORWARD))
 
 
-def seen_from(frame: Floats, room: Room, but: Collection[str]) -> Room:
-    things = (thing for thing in room.things if thing.part.name not in but)
-    moved = tuple(replace(thing, transform=np.linalg.inv(frame) @ thing.transform) for thing in things)
+def seen_from(frame: Floats, room: Room) -> Room:
+    moved = tuple(replace(thing, transform=np.linalg.inv(frame) @ thing.transform) for thing in room.things)
     return Room(moved, room.floor - frame[2, 3])
 
 

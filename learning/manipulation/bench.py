@@ -1,0 +1,140 @@
+"""A person's place with the room's own things on it, and one try at performing an Order there."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..action_plots.actions import facts_of, kind_of
+from ..action_plots.generation import generate, lay_out, rebound
+from ..action_plots.model import PlotModel
+from ..action_plots.plot import Item, Plot
+from ..action_plots.room import obstacle
+from ..action_plots.table import Table
+from ..arrays import Floats
+from ..beat import draws
+from ..body import joints
+from ..catalog.library import Catalog
+from ..catalog.wheels import wheeled
+from ..errors import PiGraphError
+from ..geometry.room import Placed, Room
+from ..geometry.scenery import Scenery
+from ..geometry.walls import WALL
+from ..recognition.shapes import is_seat
+from ..take import Performance
+from . import laying, station
+from .fixtures import FIXTURES, SWITCH, fitted_switch, set_back
+from .grasps import built_in
+from .order import Order
+from .performing import SIDES, Performer
+from .place import Place
+from .stance import STAND
+from .things import Things
+from .timeline import BlockedError, Timeline
+from .touching import rest_of
+
+TOES, DOOR = -0.012, 0.14  # m: the y of the toes of someone who stands, and the room that they leave for a door
+EXTRAS = 3  # groups of things beside a bottle and a cup, on a first try
+PAUSE, GLANCE = 0.25, np.array([0, 0.35, 0.0])  # s before the first step, and where the eyes then are
+
+
+class Done(NamedTuple):
+    start: Timeline
+    performer: Performer
+    plot: Plot
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    order: Order
+    frame: Floats  # from the table's to the world
+    place: Place
+    clutter: tuple[Placed, ...]
+    owned: Mapping[str, laying.Owned]
+    switch: Placed | None  # in place of a table
+    switch_is_new: bool
+
+    def performed(self, model: PlotModel, catalog: Catalog, attempt: int) -> Done:
+        """Each attempt has a layout of its own, and fewer things that nobody asked for."""
+        order, rng = self.order, draws(self.order.beat, "plot", attempt)
+        plot, moved = self._cast(attempt)
+        things, hanging = self._things(plot, catalog), bool(order.nouns & FIXTURES)
+        try:
+            rests = {side: rest_of(self.place, things, side, hanging) for side in joints.SIDES}
+        except BlockedError as error:
+            raise PiGraphError(f"No one can work at this table: {error}.") from error
+        on_it = [item.name for item in plot.items if facts_of(item.noun).on_table]
+        boxes = {name: laying.room_of(things.props[name], self.place) for name in on_it}
+        table = station.table_of(self.place, things, boxes, rests)
+        items = tuple(set_back(item, things.props[item.name], table) for item in plot.items)
+        kept = tuple(replace(item, position=None) if self._is_astray(item, items, table) else item for item in items)
+        if moved or kept != items:
+            items = lay_out(model, kept, table, rng)
+            plot = rebound(plot, items, table)
+        else:
+            items = lay_out(model, items, table, rng, plot.steps)
+        start = Timeline(self.place, laying.laid(things, items), rests, rests)
+        performer = Performer(start.still(PAUSE, GLANCE), table, rng, SIDES.get(order.hand or "", joints.SIDES))
+        robot = next(iter(self._robots(plot)), None) if order.robot else None
+        return Done(
+            start, performer, generate(model, items, table, rng, order.count, plot.steps, performer.accept, robot)
+        )
+
+    def _is_astray(self, item: Item, items: tuple[Item, ...], table: Table) -> bool:
+        new = item.name not in self.owned and item.name in table.boxes and not item.inside
+        return new and obstacle(items, table, item) is not None
+
+    def _robots(self, plot: Plot) -> list[str]:
+        told = [step.objects[0] for step in plot.steps if step.action == "drive" and step.objects]
+        new = [item.name for item in plot.items if kind_of(item.noun) == "cup" and item.name not in self.owned]
+        return told or new[: self.order.robot]
+
+    def _cast(self, attempt: int) -> tuple[Plot, bool]:
+        """A thing of the plot is played by the room's of its name or kind; and whether any of those is elsewhere."""
+        order, rng, spare = self.order, draws(self.order.beat, "things"), dict(self.owned)
+        given, cast = order.given, dict[str, Item]()
+        for item in sorted(given.items, key=lambda item: item.name not in spare):
+            like = [name for name, own in spare.items() if own.item.noun == kind_of(item.noun) and not item.inside]
+            own = spare.pop(item.name if item.name in like else like[0]).item if like else item
+            cast[item.name] = replace(own, state=item.state)
+        names = {name: item.name for name, item in cast.items()}
+        items = [replace(cast[item.name], inside=names.get(item.inside or "")) for item in given.items]
+        steps = tuple(replace(step, objects=tuple(names.get(n, n) for n in step.objects)) for step in given.steps)
+        counts = Counter(order.objects)
+        if not order.plot and not counts:
+            counts = laying.usual_things(rng, 0 if self.owned else max(EXTRAS - attempt, 0))
+        counts["cup"] = max(counts["cup"], order.robot * (1 + sum(o.item.noun == "cup" for o in self.owned.values())))
+        moved = any(item.position not in (None, cast[item.name].position) for item in given.items)
+        return Plot(laying.with_counts([*items, *(own.item for own in spare.values())], counts, rng), steps), moved
+
+    def _things(self, plot: Plot, catalog: Catalog) -> Things:
+        """Only those that have their place already are among its transforms."""
+        props, transforms = {n: o.prop for n, o in self.owned.items()}, {n: o.transform for n, o in self.owned.items()}
+        nesting = sum(kind_of(item.noun) == "cup" for item in plot.items) > 1
+        for item in (item for item in plot.items if item.name not in props):
+            rng = draws(self.order.beat, f"prop {item.name}")
+            prop = laying.new_prop(item.noun, catalog, rng, self.place.handed, nesting)
+            if self.switch:
+                prop, transforms[item.name] = fitted_switch(prop, self.switch, self.switch_is_new)
+            props[item.name] = wheeled(prop) if item.name in self._robots(plot) else prop
+        return Things(props, transforms, dict.fromkeys(props, 0.0), self.clutter, not self.switch)
+
+
+def bench_of(order: Order, staged: Performance, room: Room) -> Bench:
+    """`staged` is the snapshot of one of `stances` in this room."""
+    room, top = room.having(*staged.added), SWITCH not in order.nouns
+    used = [thing for thing in room.things if thing.part.name in staged.used]
+    target = next(t for t in reversed(used) if not is_seat(t.part.category) and t.part.category != WALL)
+    frame = station.frame_at(staged, target) if top else station.frame_before(staged)
+    toes = TOES - DOOR * bool(order.nouns & FIXTURES) if STAND in staged.beat.actions else None
+    posed, local = station.working_pose(staged, frame, toes), station.seen_from(frame, room)
+    place = Place(posed, Scenery(local), (*order.grasps, *built_in()), order.fps, "l" if order.hand == "left" else "r")
+    owned = {own.item.name: own for own in laying.own_things(local.things, place)} if top else {}
+    switch = None if top else local.things[room.things.index(target)]
+    still = tuple(thing for thing in local.things if thing.part.name not in owned and thing is not switch)
+    place = replace(place, scenery=Scenery(replace(local, things=still)))
+    return Bench(order, frame, place, station.clutter_in(still, posed), owned, switch, target in staged.added)
