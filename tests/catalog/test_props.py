@@ -78,8 +78,10 @@ def test_no_shell_hangs_in_the_air(category, style):
 def test_a_model_stands_over_its_feet(category, style):
     for part in models(category, style):
         feet = part.mesh.vertices[part.mesh.vertices[:, 2] < 0.001, :2]
-        assert (feet.min(axis=0) < 0).all()
-        assert (feet.max(axis=0) > 0).all()
+        # The middle of a banana's box is beside it.
+        middle = surface(part).center_mass[:2] if category == "banana" else 0
+        assert (feet.min(axis=0) < middle).all()
+        assert (feet.max(axis=0) > middle).all()
 
 
 @styles("cup", "bowl", "bottle")
