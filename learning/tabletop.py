@@ -14,7 +14,7 @@ from .body.character import Character
 from .catalog.library import Catalog
 from .errors import PiGraphError, unknown
 from .geometry.room import Room
-from .manipulation.bench import Bench, bench_of
+from .manipulation.bench import Bench, bench_of, spaced
 from .manipulation.order import Order
 from .manipulation.performing import SIDES
 from .manipulation.stance import cleared, stances
@@ -69,6 +69,7 @@ def _places(
     for number, beat in enumerate(islice(cycle(beats), STAGINGS)):
         try:
             staged = stage([(replace(beat, seed=beat.seed + ANOTHER * number), character)], bare, model, catalog)
+            staged = replace(staged, performances=(spaced(staged.performances[0], room),))
             bench = bench_of(order, staged.performances[0], room)
         except PiGraphError as error:
             errors.append(error)

@@ -49,7 +49,7 @@ def test_the_bottle_pours_over_the_cup_and_the_cup_meets_the_lips_and_neither_sl
     pouring, sipping = tilt(bottle).argmax(), tilt(cup).argmax()
     assert tilt(bottle)[pouring] > 85
     assert np.hypot(*(bottle[pouring] @ (0, 0, height, 1) - cup[pouring, :, 3])[:2]) < 0.025
-    assert tilt(cup)[sipping] > 40
+    assert tilt(cup)[sipping] > 35
     assert (
         np.linalg.norm(cup[sipping] @ (0, 0, 0.09, 1) - frames_of(result, "head")[sipping] @ (0, -0.1, -0.03, 1)) < 0.06
     )

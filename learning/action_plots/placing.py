@@ -30,6 +30,7 @@ TALL = 0.13  # m: a hand must go round a thing that is higher
 LANE = 0.09  # m to either side of the line from the person to a thing
 PERSON = (0.0, -0.15)  # m: where that line starts
 IN_THE_WAY = 3.0  # off the log-likelihood of a place behind a tall thing, or before another if it is tall itself
+TOO_AWKWARD = 3.5  # a tighter fit elsewhere is better than such a place
 SINGLE = np.float32
 
 
@@ -99,6 +100,8 @@ def distances(table: Table, position: Position) -> Floats:
 
 def _room(items: Items, table: Table, item: Item, gap: float, moving: bool) -> Bools:
     room = room_for(items, table, item, gap) & table.within_reach
+    if gap > GAPS[-1] and item.name in table.awkward:
+        room &= table.awkward[item.name] < TOO_AWKWARD
     return room & (distances(table, item.position) >= SHORTEST_MOVE) if moving and item.position else room
 
 

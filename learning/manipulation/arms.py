@@ -21,7 +21,7 @@ from .things import FAR, Things
 BONES = ("upperarm", "lowerarm", "hand")
 FOREARM_SHARE = 0.6  # of the twist between the elbow and the palm
 AT_EASE = both_sides({"upperarm": (-25, -18, -15), "lowerarm": (-70, 0, -15), "hand": (3, -12, -10)})
-SPREADS = np.abs(both_sides({"": (5, 5, 5), "upperarm": (50, 24, 35), "lowerarm": (50, 5, 40), "hand": (14, 28, 30)}))
+SPREADS = np.abs(both_sides({"": (5, 5, 5), "upperarm": (50, 19, 35), "lowerarm": (50, 5, 40), "hand": (17, 30, 30)}))
 BEYOND = np.radians(3)  # past a limit: one standard deviation
 SWIVELS = np.radians([5, 20, 35, 50, 68, 88])  # of the elbow, outwards from hanging straight down
 STRETCHED = 0.92  # of the arm's length, past which the trunk leans

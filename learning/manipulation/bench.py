@@ -24,12 +24,15 @@ from ..errors import PiGraphError
 from ..geometry.room import Placed, Room
 from ..geometry.scenery import Scenery
 from ..geometry.walls import WALL
+from ..pigraphs.obstruction import obstructs
+from ..pigraphs.setting import Setting
 from ..recognition.shapes import is_seat
 from ..take import Performance
 from . import laying, station
 from .fixtures import FIXTURES, SWITCH, fitted_switch, set_back
 from .grasps import built_in
 from .order import Order
+from .paths import shifted
 from .performing import SIDES, Performer
 from .place import Place
 from .stance import STAND
@@ -38,6 +41,7 @@ from .timeline import BlockedError, Timeline
 from .touching import rest_of
 
 TOES, DOOR = -0.012, 0.14  # m: the y of the toes of someone who stands, and the room that they leave for a door
+APART = ((1.3, 1.75), (0.04, 0.11))  # m: heights of people, and the space from their chests to the table
 EXTRAS = 3  # groups of things beside a bottle and a cup, on a first try
 PAUSE, GLANCE = 0.25, np.array([0, 0.35, 0.0])  # s before the first step, and where the eyes then are
 
@@ -124,11 +128,32 @@ class Bench:
         return Things(props, transforms, dict.fromkeys(props, 0.0), self.clutter, not self.switch)
 
 
+def spaced(staged: Performance, room: Room) -> Performance:
+    """A new table, or else a new chair, is moved until the hands have room between the chest and the table."""
+    seat, table = (_used(staged, room.having(*staged.added), seated) for seated in (True, False))
+    if seat is None or table is None:
+        return staged
+    frame = station.frame_at(staged, table)
+    chest = station.trunk_of(station.working_pose(staged, frame, None))
+    step = max(chest[chest[:, 2] > 0, 1].max(initial=-1) + np.interp(staged.character.height, *APART), 0) * frame[:3, 1]
+    for thing, way in ((table, 1), (seat, -1)):
+        moved = replace(thing, transform=shifted(thing.transform, way * step))
+        if thing in staged.added and not obstructs(moved, Setting(room)):
+            motion = replace(staged.motion, root=staged.motion.root - step * (thing is seat))
+            return replace(staged, motion=motion, added=tuple(moved if t is thing else t for t in staged.added))
+    return staged
+
+
+def _used(staged: Performance, room: Room, seated: bool) -> Placed | None:
+    used = (thing for thing in reversed(room.things) if thing.part.name in staged.used and thing.part.category != WALL)
+    return next((thing for thing in used if is_seat(thing.part.category) == seated), None)
+
+
 def bench_of(order: Order, staged: Performance, room: Room) -> Bench:
     """`staged` is the snapshot of one of `stances` in this room."""
     room, top = room.having(*staged.added), SWITCH not in order.nouns
-    used = [thing for thing in room.things if thing.part.name in staged.used]
-    target = next(t for t in reversed(used) if not is_seat(t.part.category) and t.part.category != WALL)
+    target = _used(staged, room, seated=False)
+    assert target is not None
     frame = station.frame_at(staged, target) if top else station.frame_before(staged)
     toes = TOES - DOOR * bool(order.nouns & FIXTURES) if STAND in staged.beat.actions else None
     posed, local = station.working_pose(staged, frame, toes), station.seen_from(frame, room)

@@ -40,7 +40,7 @@ LARGE = {"bowl", "laptop"}  # one of them is enough
 RIGID = ("bottle", "cup", "bowl", "orange", "banana")  # a library's model can serve as one of these
 FRUIT_BOWL = 0.115  # m: the inner radius that leaves fingers room round a fruit
 HANDLE = np.radians(200)  # the way that a new mug's handle points, for a right hand
-ELBOW_ROOM, BEFORE = 0.02, 0.07  # m more at each side of what both hands take, and before a book, for opening it
+ELBOW_ROOM, BEFORE = 0.02, 0.05  # m more at each side of what both hands take, and before a book, for opening it
 ASKEW = {"book": 0.12, "phone": 0.3, "banana": 0.4}  # radians, at most, by which a new one lies turned
 PLUMB = np.cos(np.radians(3))
 

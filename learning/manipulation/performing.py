@@ -29,6 +29,7 @@ CARRYING = ("move", "move-in", "move-out", "stack", "turn", "pour", "drink")  # 
 ALOFT = ("pour", "drink")  # the thing is in the air after them
 SIDES = {"left": ("l",), "right": ("r",)}
 MOST_TRIED = 5  # grasps
+LEGIBLE = 0.6  # m from the table's origin
 CUPFULS = 4  # in a full bottle
 AHEAD = np.array([(0.0, 1.6, 0.25), (0.5, 1.0, 0.1), (-0.5, 1.0, 0.1), (0.1, 0.4, 0.0)])  # where idle eyes go
 
@@ -128,7 +129,13 @@ class Performer:
         towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position), None][0]
         serves = {step.action for step in steps} & set(ALOFT)
         wish = Wish(name, self._use(acts[0]), sides, serves, towards)
-        return tried(choices(line, wish, self.rng), partial(self._with, line, acts, lead), MOST_TRIED)
+        try:
+            return tried(choices(line, wish, self.rng), partial(self._with, line, acts, lead), MOST_TRIED)
+        except BlockedError:
+            if wish.use != READ or np.hypot(*line.middle(name)[:2]) > LEGIBLE:
+                raise
+        rested = reach(line, {}, line.middle(name), lead)  # a book that both hands cannot lift is read where it lies
+        return replace(tilting.scanned(rested, name, acts[0].seconds), marks=(*line.marks, len(rested)))
 
     def _use(self, act: Act) -> str:
         spins = act.step.action == "turn" and self.line.place.ways(kind_of(act.before[act.name].noun), SPIN)

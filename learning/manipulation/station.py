@@ -32,14 +32,14 @@ FACING = np.pi  # the person's heading in the table's frame
 ASKEW = np.radians(20)  # from the table's own axes, within which they are the frame's
 AHEAD = np.arange(0.1, 0.9, 0.005)  # m before the hips at which the table is looked for
 SIDE, HEADROOM = 1.5, 0.55  # m: of the square of cells, and above it within which clutter counts
-REACHED, WITHIN_REACH = 1.22, 1.45  # arm lengths, level, from the neck to the middle of a thing: with ease, and at all
-BEFORE, NEAR = np.array([0, 0.36]), np.array([0.17, 0.2])  # arm lengths: where a book is best read, and the spread
+REACHED, WITHIN_REACH = 1.34, 1.55  # arm lengths, level, from the neck to the middle of a thing: with ease, and at all
+BEFORE, NEAR = np.array([0, 0.52]), np.array([0.17, 0.15])  # arm lengths: where a book is best read, and the spread
 STRETCH = 0.4  # arm lengths from the edge: the spread of where anything else is best
 BELLY = 0.05  # of their height, to either side
 LOW, IN_THE_WAY = 0.08, 8.0  # m of height that an arm passes over, and the cost of being under its sweep
 SWEPT = np.array([1.0, 2.4])  # arm lengths to either side; and ahead, for each metre of height
 STOOP = np.radians(5)  # of the chest
-HAND_ROOM = 0.025  # m that stay free round a resting hand
+HAND_ROOM = 0.012  # m that stay free round a resting hand
 _HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
 
 
@@ -84,6 +84,11 @@ def seen_from(frame: Floats, room: Room) -> Room:
     return Room(moved, room.floor - frame[2, 3])
 
 
+def trunk_of(posed: Posed) -> Floats:
+    skin: Floats = posed.skin().vertices[regions.named("hips", "waist", "chest")[skin_regions(posed.character)]]
+    return skin
+
+
 def clutter_in(things: Sequence[Placed], posed: Posed) -> tuple[Placed, ...]:
     """Two clouds: all that rises over the cells, and the front of the person's own trunk."""
     box = np.array([(-SIDE / 2, 0, LEVEL), (SIDE / 2, SIDE / 2, HEADROOM)])
@@ -94,7 +99,7 @@ def clutter_in(things: Sequence[Placed], posed: Posed) -> tuple[Placed, ...]:
             near = ((vertices[faces].min(axis=1) < box[1]) & (vertices[faces].max(axis=1) > box[0])).all(axis=1)
             points = sample(Mesh(vertices, faces[near]), 0.008).points if near.any() else vertices
             clouds.append(points[((points > box[0]) & (points < box[1])).all(axis=1)])
-    skin = posed.skin().vertices[regions.named("hips", "waist", "chest")[skin_regions(posed.character)]]
+    skin = trunk_of(posed)
     front = skin[(skin[:, 1] > posed.pose.root[1]) & (np.abs(skin[:, 0]) < BELLY * posed.character.height)]
     named = {"what stands there": np.vstack(clouds), BODY: front}
     return tuple(Placed(Part(name, Mesh(own, np.zeros((0, 3), np.intp)))) for name, own in named.items() if len(own))

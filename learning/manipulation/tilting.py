@@ -16,13 +16,13 @@ from .grasps import flipped
 from .moves import carry, check_held, grips_of, holding, load_of, strains
 from .paths import blended, carried, eased, heading_of, shifted
 from .putting import LEVEL, way_out
-from .timeline import BlockedError, Timeline
+from .timeline import BlockedError, Clip, Timeline
 from .volumes import volume_of
 
 TIPPED = np.radians([62, 96])  # a bottle that is about to pour, and one that pours
 DROP, CLEARANCE = 0.03, 0.015  # m from its mouth to the cup's rim, and from the rest of it to the table
 LIFTS = np.arange(0, 0.1, 0.005)  # m more
-SIPPED = np.radians([18, 52])  # a cup at the lips, and one that is drunk from
+SIPPED = np.radians([15, 45])  # a cup at the lips, and one that is drunk from
 TOWARDS, FROM_THE_LIPS = np.array([0, -1.0, 0]), np.array([0, 0.07, -0.03])
 BACKS = np.arange(0.05, -0.012, -0.001)  # m before the lips at which a rim is tried
 KISS, CHEEK = 0.003, 0.008  # m between the face and the cup, and the fingers
@@ -141,10 +141,14 @@ def read(line: Timeline, seconds: float) -> Timeline:
     pose = poses[(strains(line, poses) - 14 * angle - 6 * share + 20 * rise).argmin()]
     check_held(line, pose[None])
     line = carry(line, pose, line.middle(name), 0.0, (0.02 * UP, np.zeros(3)), LEVEL)
-    shares = line.place.shares(total := max(seconds, LEAST))
-    path = np.tile(pose, (len(shares), 1, 1))
+    line = scanned(line, name, seconds)
+    return carry(line, start, lying, 0.0, (np.zeros(3), 0.02 * UP), LEVEL)
+
+
+def scanned(line: Timeline, name: str, seconds: float) -> Timeline:
+    """The eyes go along the lines of the left page, and then of the right."""
+    (low, high), shares = line.things.box(name), line.place.shares(total := max(seconds, LEAST))
     across = (low[0] + high[0]) / 2 + (high[0] - low[0]) * 0.4 * (eased(shares, 0.45, 0.6) - 0.5)
     across += GLANCE * 2 * ((shares * total / LINES) % 1 - 0.5)
-    gazes = carried(path, np.column_stack([across, 0 * shares + 0.03, 0 * shares + high[2]])[:, None])[:, 0]
-    line = line.then(holding(line, path, gazes))
-    return carry(line, start, lying, 0.0, (np.zeros(3), 0.02 * UP), LEVEL)
+    page = np.column_stack([across, np.tile((0.03, high[2]), (len(shares), 1))])
+    return line.then(Clip(to_world(line.things.transforms[name], page)))

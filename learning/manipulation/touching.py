@@ -29,7 +29,7 @@ SWINGING, TAP, STROKE = 1.3, 0.55, 0.24  # s: the least for a swing, and one tap
 HOVER, WANDER, LIFTED = 0.016, np.array([0.016, 0.03, 0]), np.radians(16)  # of a tapping hand, and a typing finger
 EDGES = np.arange(0, 0.16, 0.01)  # m at which the edge of a round table is looked for
 TOO_LOW = 0.85  # arm lengths under the shoulder: no one stoops to rest their hands
-REST_ASIDE, REST_AHEAD = np.array([0.5, 0.6, 0.4, 0.7, 0.3]), 0.055  # arm lengths and m from the table's origin
+REST_ASIDE, REST_AHEAD = np.array([0.6, 0.5, 0.7, 0.4, 0.3]), 0.045  # arm lengths and m from the table's origin
 
 
 def candidates(line: Timeline, wish: Wish) -> list[Choice]:
@@ -62,7 +62,10 @@ def _alighted(line: Timeline, things: Things, name: str, grasp: Grasp, side: str
 def _easiest(line: Timeline, name: str, grasp: Grasp, side: str, point: Floats, opened: bool = False) -> Floats:
     """The hand's frame in the thing's with its fingertips at a point, and turned as the arm likes it."""
     frames = np.array([grasp.frame(line.place.hand(side), point, turn, opened) for turn in YAWS])
-    costs = line.place.arms[side].effort(line.things.transforms[name] @ frames, line.things.without([name])).costs
+    placed, others = line.things.transforms[name] @ frames, line.things.without([name])
+    centres, radii, _ = line.place.hand(side).balls(grasp.shape_of(side))
+    cramped = (radii + APART - replace(others, top=False).gaps(carried(placed, centres))).max(axis=1).clip(0)
+    costs = line.place.arms[side].effort(placed, others).costs + (cramped / PRESSED) ** 2
     frame: Floats = frames[(costs + (YAWS / YAW_SPREAD) ** 2).argmin()]
     return frame
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..action_plots.actions import text_of
 from ..action_plots.plot import Plot
 from ..arrays import Floats
+from ..beat import spec_of
 from ..body import joints
 from ..body.goals.collision import depths
 from ..body.motion import Motion
@@ -63,8 +64,9 @@ def take_of(
         held={},
         eyeline=to_world(frame, gazes),
     )
-    summary = f"{len(plot.steps)} steps take {len(motion) / motion.fps:.1f} s."
-    return Take((performance,), (*staged.report, summary, *doubts), tuple(tracks))
+    steps = f"{len(plot.steps)} step{'s' * (len(plot.steps) > 1)} in {len(motion) / motion.fps:.1f} s"
+    summary = staged.report[0].replace(spec_of(performance.beat.actions), steps)
+    return Take((performance,), (summary, *staged.report[1:], *doubts), tuple(tracks))
 
 
 def _served(props: Mapping[str, Prop], plot: Plot) -> dict[str, Prop]:
