@@ -54,7 +54,7 @@ def _do(step: Row, following: Row, things: dict[str, Row]) -> None:
         _need(a["noun"] not in ("microwave", "lightswitch"), "it is fixed")
         _need(a["noun"] not in HINGED or a["state"] == 0, "it is open")
     if action == "move":
-        used = following.get("action") in ("pour", "drink", "move-in", "use") and following["objects"][0] == a["name"]
+        used = following.get("action") in ("pour", "drink", "move-in") and following["objects"][0] == a["name"]
         _need("position" in step or used, "it is left in the air")
         a["inside"] = None
     elif action in ("turn", "drive"):

@@ -42,9 +42,11 @@ class Played(NamedTuple):
 
 def play(order: Order, character: Character, room: Room, model: Model | None, catalog: Catalog) -> Played:
     """A plot that cannot be performed is refused with the step and the reason."""
-    if order.hand is not None and order.hand not in SIDES:
-        raise unknown("hand", order.hand, SIDES)
-    if not 1 <= max(order.count, len(order.given.steps)) <= MOST_STEPS:
+    if order.hand is not None and str(order.hand) not in SIDES:
+        raise unknown("hand", str(order.hand), SIDES)
+    if order.count < len(order.given.steps):
+        raise PiGraphError(f"The plot has {len(order.given.steps)} steps, and only {order.count} are asked for.")
+    if not 1 <= order.count <= MOST_STEPS:
         raise PiGraphError(f"An animation has from 1 to {MOST_STEPS} steps.")
     errors, laid_out = list[PiGraphError](), any(item.position for item in order.given.items)
     for staged, bench in islice(_places(order, character, room, model, catalog), 1 if laid_out else PLACES):

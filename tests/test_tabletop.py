@@ -80,6 +80,15 @@ def test_a_book_opens_and_both_hands_raise_it():
     assert (left[0], right[0]) == pytest.approx((-0.22, 0.08), abs=0.04)
 
 
+def test_each_step_is_done_by_the_hand_that_it_names_and_a_jug_drains():
+    items = (Item("jug", "jug", 2, (0.12, 0.38)), Item("cup", "cup", 0, (-0.05, 0.24)))
+    result = played((Step("pour", ("jug", "cup"), hand="right"), Step("move", ("jug",), hand="left")), items)
+    left = frames_of(result, "hand_l")[:, :3, 3]
+    assert np.ptp(left[: result.starts[1]], axis=0).max() < 1e-3 < 0.1 < np.ptp(left, axis=0).max()
+    liquid = next(each.morph for each in result.take.tracks if each.parent == "jug" and each.morph)
+    assert liquid.shapes[-1, :, 2].max() < liquid.shapes[0, :, 2].max() - 0.01
+
+
 def test_fruit_lies_in_the_bowl_and_goes_with_it():
     result = played("move-in orange bowl; move bowl")
     bowl = track(result, "bowl")
@@ -126,6 +135,7 @@ def test_the_rooms_crowded_table_and_its_cup_are_used_and_no_second_table_is_add
     [
         ("idle; drink cup", (Item("cup", "cup"),), r"Step 2 \(drink cup\): .*empty"),
         ("turn cup", (Item("cup", "cup", 0, (0.1, 0.68)),), r"Step 1 \(turn cup\): it is \d+ cm out of reach"),
+        ("turn-on lightswitch; turn-on lightswitch2", (), "not within reach of one place"),
         ("turn-on lightswitch; turn cup", (), "not within reach of one place"),
     ],
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..action_plots.actions import facts_of, kind_of
+from ..action_plots.binding import meant_by
 from ..action_plots.generation import generate, lay_out, rebound
 from ..action_plots.model import PlotModel
 from ..action_plots.plot import Item, Plot
@@ -93,7 +94,8 @@ class Bench:
         return new and obstacle(items, table, item) is not None
 
     def _robots(self, plot: Plot) -> list[str]:
-        told = [step.objects[0] for step in plot.steps if step.action == "drive" and step.objects]
+        words = [step.objects[0] for step in plot.steps if step.action == "drive" and step.objects]
+        told = [item.name for word in words for item in meant_by(plot.items, word)]
         new = [item.name for item in plot.items if kind_of(item.noun) == "cup" and item.name not in self.owned]
         return told or new[: self.order.robot]
 
@@ -111,13 +113,17 @@ class Bench:
         counts = Counter(order.objects)
         if not order.plot and not counts:
             counts = laying.usual_things(rng, 0 if self.owned else max(EXTRAS - attempt, 0))
-        counts["cup"] = max(counts["cup"], order.robot * (1 + sum(o.item.noun == "cup" for o in self.owned.values())))
+        if order.robot:
+            cups = sum(count for noun, count in counts.items() if kind_of(noun) == "cup")
+            counts["cup"] += max(1 + sum(own.item.noun == "cup" for own in self.owned.values()) - cups, 0)
         moved = any(item.position not in (None, cast[item.name].position) for item in given.items)
         return Plot(laying.with_counts([*items, *(own.item for own in spare.values())], counts, rng), steps), moved
 
     def _things(self, plot: Plot, catalog: Catalog) -> Things:
         """Only those that have their place already are among its transforms."""
         props, transforms = {n: o.prop for n, o in self.owned.items()}, {n: o.transform for n, o in self.owned.items()}
+        if self.switch and len(plot.items) > 1:
+            raise PiGraphError(f"{plot.items[0].name} and {plot.items[1].name} are not within reach of one place.")
         nesting = sum(kind_of(item.noun) == "cup" for item in plot.items) > 1
         for item in (item for item in plot.items if item.name not in props):
             rng = draws(self.order.beat, f"prop {item.name}")
@@ -136,8 +142,8 @@ def spaced(staged: Performance, room: Room) -> Performance:
     frame = station.frame_at(staged, table)
     chest = station.trunk_of(station.working_pose(staged, frame, None))
     step = max(chest[chest[:, 2] > 0, 1].max(initial=-1) + np.interp(staged.character.height, *APART), 0) * frame[:3, 1]
-    for thing, way in ((table, 1), (seat, -1)):
-        moved = replace(thing, transform=shifted(thing.transform, way * step))
+    for thing, way in ((table, step), (seat, -step)):
+        moved = replace(thing, transform=shifted(thing.transform, way))
         if thing in staged.added and not obstructs(moved, Setting(room)):
             motion = replace(staged.motion, root=staged.motion.root - step * (thing is seat))
             return replace(staged, motion=motion, added=tuple(moved if t is thing else t for t in staged.added))

@@ -75,11 +75,12 @@ def usual_things(rng: np.random.Generator, extras: int) -> Counter[str]:
 
 def with_counts(items: Sequence[Item], counts: Mapping[str, int], rng: np.random.Generator) -> tuple[Item, ...]:
     """With more, until there are so many of each noun."""
-    every = list(items)
+    every, wanted = list(items), Counter[str]()
     for noun, count in counts.items():
         if kind_of(noun) not in NOUNS:
             raise unknown("object", noun, NOUNS)
-        for _ in range(count - sum(kind_of(item.noun) == kind_of(noun) for item in every)):
+        wanted[kind_of(noun)] += count
+        for _ in range(wanted[kind_of(noun)] - sum(kind_of(item.noun) == kind_of(noun) for item in every)):
             names = (f"{noun}{number if number > 1 else ''}" for number in range(1, len(every) + 2))
             name = next(name for name in names if all(item.name != name for item in every))
             heading = round(ASKEW.get(kind_of(noun), 0) * rng.uniform(-1, 1), 3) + 0.0

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..action_plots.actions import kind_of
 from ..action_plots.plot import HAND, Item, Step
-from ..action_plots.robot import drive
+from ..action_plots.robot import drive, seconds_to
 from ..action_plots.rules import after
 from ..action_plots.table import Table
 from ..arrays import Floats
@@ -52,7 +52,8 @@ class Act(NamedTuple):
 
 def level_of(item: Item) -> float:
     """Its state as a PropMotion has it."""
-    return min(item.state / CUPFULS, 1.0) if item.noun == "bottle" else float(item.noun != "bowl" and item.state > 0)
+    kind = kind_of(item.noun)
+    return min(item.state / CUPFULS, 1.0) if kind == "bottle" else float(kind != "bowl" and item.state > 0)
 
 
 @dataclass
@@ -185,7 +186,8 @@ class Performer:
 
     def _driven(self, line: Timeline, act: Act) -> Timeline:
         assert act.step.position
-        track = drive(tuple(act.before.values()), self.table, act.name, act.step.position, line.place.fps)
+        way = tuple(act.before.values()), self.table, act.name, act.step.position
+        track = drive(*way, line.place.fps * max(act.seconds / seconds_to(*way), 1))
         path = np.array([upright(np.array([x, y, 0]), heading) for x, y, heading in track])
         return line.then(Clip(path[:, :3, 3], transforms={act.name: path}))
 
@@ -210,6 +212,7 @@ def _runs(acts: Iterator[Act]) -> list[list[Act]]:
         own = [each for each in (runs[-1] if runs else []) if each.step.objects != (HAND,)]
         holds = bool(own) and own[0].step.action in CARRYING and "turn" not in (own[0].step.action, act.step.action)
         same = holds and act.step.action in CARRYING and act.name == own[0].name
+        same = same and len({each.step.hand for each in (*own, act)} - {None}) < 2
         if runs and act.step.objects != (HAND,) and (same or not own):
             runs[-1].append(act)
         else:

@@ -65,8 +65,11 @@ def take_of(
         eyeline=to_world(frame, gazes),
     )
     steps = f"{len(plot.steps)} step{'s' * (len(plot.steps) > 1)} in {len(motion) / motion.fps:.1f} s"
-    summary = staged.report[0].replace(spec_of(performance.beat.actions), steps)
-    return Take((performance,), (summary, *staged.report[1:], *doubts), tuple(tracks))
+    actor, spec = performance.beat.actor, spec_of(performance.beat.actions)
+    lines = (
+        line.replace(f"{actor}: {spec}", f"{actor}: {steps}") for line in staged.report if not line.startswith(spec)
+    )
+    return Take((performance,), (*lines, *doubts), tuple(tracks))
 
 
 def _served(props: Mapping[str, Prop], plot: Plot) -> dict[str, Prop]:
