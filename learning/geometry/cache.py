@@ -22,8 +22,10 @@ def by_content(maxsize: int) -> Callable[[Callable[[Part], Derived]], Callable[[
 
         @wraps(derive)
         def cached(part: Part) -> Derived:
-            entry = kept.pop(part.key) if part.key in kept else (derive(part), len(part.mesh.vertices))
-            kept[part.key] = entry
+            if part.key in kept:
+                kept.move_to_end(part.key)
+                return kept[part.key][0]
+            entry = kept[part.key] = derive(part), len(part.mesh.vertices)
             while len(kept) > maxsize or (len(kept) > LEAST and sum(size for _, size in kept.values()) > MOST_VERTICES):
                 kept.popitem(last=False)
             return entry[0]

@@ -126,13 +126,14 @@ class Scenery:
         least, most = points.min(axis=0, initial=np.inf) - reach, points.max(axis=0, initial=-np.inf) + reach
         numbers, boxes = self._boxes
         for number in numbers[((boxes[:, 0] < most) & (boxes[:, 1] > least)).all(axis=1)].tolist():
-            low, high = self.standing[number]
-            near = np.flatnonzero(((points > low - reach) & (points < high + reach)).all(axis=1))
-            if not len(near):
-                continue
             thing = self.room.things[number]
+            local, (low, high) = to_local(thing.transform, points), thing.part.mesh.bounds
+            # Its own box, since the world's is as large as the room for a wall that stands aslant.
+            inside = (local > low - reach) & (local < high + reach)
+            if not len(near := np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2])):
+                continue
             field = field_of(thing.part)
-            (distance, normal), index = field.locate(to_local(thing.transform, points[near]), reach)
+            (distance, normal), index = field.locate(local[near], reach)
             closer = distance < best.distance[near]
             near = near[closer]
             best.distance[near], best.normal[near] = distance[closer], normal[closer] @ thing.transform[:3, :3].T

@@ -14,6 +14,7 @@ from .mesh import Mesh
 
 DISC = 0.7  # a disc's radius over the spacing: half the diagonal of a cell, so that the discs leave no holes
 SLOPPY = 0.02  # by which a disc that is found may be further than the nearest; far queries are much quicker for it
+SHARED = 1500  # points from which a query is worth a second thread
 SLIVER = 1e-9  # square metres; a mesh with no larger face counts as its vertices
 SAMPLES_PER_CELL = 1.3  # along each edge of a cell; fewer leave cells empty on slanted faces
 
@@ -55,7 +56,8 @@ class Surfels:
         distance, normal = np.full(len(points), np.inf), np.zeros((len(points), 3))
         if not len(self) or not len(points):
             return Nearest(distance, normal), np.full(len(points), -1)
-        index = self.tree.query(points, eps=SLOPPY, distance_upper_bound=reach + self.spacing)[1]
+        workers = 1 + (len(points) > SHARED)
+        index = self.tree.query(points, eps=SLOPPY, distance_upper_bound=reach + self.spacing, workers=workers)[1]
         found = index < len(self)
         offset, up = points[found] - self.points[index[found]], self.normals[index[found]]
         across = offset - dot(offset, up)[:, None] * up

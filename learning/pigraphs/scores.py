@@ -128,5 +128,7 @@ def penetration(posed: Posed, setting: Setting) -> float:
     """Metres by which the body is deeper in the room than cushions allow."""
     probes = probes_of(posed.character)
     cut = threaded(setting.scenery, posed.positions, SCORED & (joints.PARENTS >= 0))
+    if scans := tuple(thing for thing in setting.room.things if thing.part.scanned):  # their shreds catch fingers
+        cut = cut | threaded(Scenery(Room(scans, -np.inf)), posed.positions, ~SCORED)
     sunk = depths(setting.scenery, probes, posed.balls(probes))[0].max()
     return float(max(sunk, THROUGH * float(cut), pierced(setting.scenery, posed)[1].max(initial=0)))

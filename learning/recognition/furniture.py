@@ -21,6 +21,7 @@ from .tops import Top, bridged, tops_of
 PLASTER = 0.05  # m from a wall, and under the relief's ceiling, within which all is wall
 TABLE_HIGH, TABLE_WIDE = 0.58, 0.4  # m; so high and wide a top beside a seat is neither its back nor its arm
 SURE = 0.13  # square metres; a smaller top in a room may be any fragment
+WHOLE, RAGGED = 0.7, 0.045  # of its box that a seat fills at least, as a disc does; and the spread
 NEIGHBOURS = 1.0  # m
 KNEES = 0.15  # m between a seat and the table over it
 LOPSIDED = 1.5  # the logarithm of the odds against a front from which a symmetric piece is not so
@@ -65,8 +66,8 @@ def furniture_in(mesh: Mesh, in_a_room: bool, ceiling: float = HEADROOM) -> list
         sight = sight_of(top, relief, heights, [table for table in tables if table.level > top.level], mirror)
         for other in taken:
             sight.heights[other.holds(sight.points, 1e-6) & ~sight.inside & np.isfinite(sight.heights)] = ANOTHER
-        trust = min(1.0, len(top.cells) * relief.cell**2 / SURE) ** 2 if in_a_room else 1.0
-        sides = [Found(form, guesses(TOPPED, form.measures, trust)) for form in forms_of(sight)]
+        area = len(top.cells) * relief.cell**2 if in_a_room else np.inf
+        sides = [Found(form, guesses(TOPPED, form.measures, _trust(area, form))) for form in forms_of(sight)]
         return max(
             (side for side in sides if side.guesses), key=lambda side: _as_a_front(side, in_a_room), default=None
         )
@@ -88,6 +89,12 @@ def furniture_in(mesh: Mesh, in_a_room: bool, ceiling: float = HEADROOM) -> list
 
 def _is_most(found: Found, points: Floats) -> bool:
     return bool(found.holds(points).mean() > MOST)
+
+
+def _trust(area: float, form: Form) -> float:
+    """A top in a room that is very small, or small and ragged, is a fragment of something else."""
+    ragged = max(WHOLE - form.measures["fill"], 0) / RAGGED * (area < 2 * SURE)
+    return float(min(1.0, area / SURE) ** 2 * np.exp(-(ragged**2) / 2))
 
 
 def _is_on(found: Found, other: Found, in_a_room: bool) -> bool:
