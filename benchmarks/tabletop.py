@@ -90,7 +90,7 @@ def _close_up(person: str, frame: int, hands: Floats, behind: bool) -> None:
     scene.camera.rotation_quaternion = ahead.to_track_quat("Z", "Y")
 
 
-def run(shots: Shots, label: str, seed: int, given: dict[str, Any]) -> Outcome:
+def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool) -> Outcome:
     empty_scene()
     start = time.perf_counter()
     try:
@@ -101,7 +101,7 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any]) -> Outcome:
     assert scene
     first = scene.frame_start
     steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
-    found, (hands, things) = faults("", frames=FRAMES), _played(person)
+    found, (hands, things) = faults("", frames=FRAMES) if judged else [], _played(person)
     driven = np.zeros(len(hands))
     for step, low, high in steps:
         driven[low - first : high + 1 - first] += step.action == "drive"
@@ -123,13 +123,14 @@ def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--cases", action="store_true", help="each kind of action and option, with each body in turn")
+    parser.add_argument("--unjudged", action="store_true", help="only the time and the slip, which is much quicker")
     arguments, tally, outcomes = parser.parse_args(), Tally(), []
     shots = Shots(arguments.model, arguments.sheet)
     for label, given in CASES.items() if arguments.cases else [("20 steps", {"steps": 20})]:
         for seed in range(arguments.seed, arguments.seed + arguments.seeds) if re.search(arguments.only, label) else ():
             body = {"body": BODIES[seed % len(BODIES)]} if arguments.cases else {}
             with quiet():
-                outcomes.append(run(shots, label, seed, given | body))
+                outcomes.append(run(shots, label, seed, given | body, not arguments.unjudged))
             tally.add(label, f"seed {seed} {body.get('body', '')}", outcomes[-1].faults)
     tally.show()
     seconds = [outcome.seconds for outcome in outcomes]
