@@ -1,6 +1,6 @@
 """The body that follows the hands and the gaze.
 
-The solver poses the trunk, the head and the elbows five times a second, and splines join those keys. Each arm is then
+The solver poses the trunk, the head and the elbows four times a second, and splines join those keys. Each arm is then
 closed exactly on its hand at every frame, so that nothing slips.
 """
 
@@ -30,7 +30,7 @@ from .place import Place
 from .things import Things
 from .timeline import Clip
 
-KEY_RATE, STEPS = 5.0, 4  # keys a second, and steps of the solver for each
+KEY_RATE, STEPS = 4.0, 4  # keys a second, and steps of the solver for each
 GLANCE, SETTLE = 0.16, 0.7  # s over which the head's aim is smoothed, and keys over which the body is
 LEAD = 0.12  # s by which the gaze is ahead of the hands
 TRUNK = {"pelvis": (6, 1, 1), "spine": (5, 3, 5), "neck": (9, 5, 13), "head": (11, 5, 16), "clavicle": (1, 5, 9)}

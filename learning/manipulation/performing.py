@@ -22,7 +22,7 @@ from . import putting, tilting, touching
 from .grasps import HOLD, PRESS, READ, SPIN, SWING, TYPE
 from .moves import reach
 from .paths import heading_of
-from .taking import Choice, Wish, choices, let_go, taken, tried
+from .taking import Choice, Wish, choices, let_go, taken, tried, with_a_way_out
 from .timeline import BlockedError, Clip, Timeline
 
 CARRYING = ("move", "move-in", "move-out", "stack", "turn", "pour", "drink")  # one grasp lasts through these
@@ -120,6 +120,7 @@ class Performer:
                 done = touching.type_on(line, name, choice, times, self.rng)
             else:
                 done = touching.press(line, name, choice, state, times, self.rng)
+            done = with_a_way_out(done, choice.sides)
             return replace(done, marks=(*done.marks, len(done) - len(done.clips[-1].gazes)))
 
         return tried(touching.candidates(line, Wish(name, use, sides)), attempt, MOST_TRIED)
@@ -127,7 +128,7 @@ class Performer:
     def _held(self, line: Timeline, acts: list[Act], sides: tuple[str, ...], lead: float) -> Timeline:
         name, steps = acts[0].name, [act.step for act in acts]
         hosts = [line.middle(step.objects[1]) for step in steps if step.action in ("pour", "stack", "move-in")]
-        towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position), None][0]
+        towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position)]
         serves = {step.action for step in steps} & set(ALOFT)
         wish = Wish(name, self._use(acts[0]), sides, serves, towards)
         try:

@@ -35,7 +35,7 @@ class Wish(NamedTuple):
     use: str
     sides: Collection[str] = joints.SIDES
     serves: Collection[str] = ()
-    towards: Floats | None = None  # (3,): where the thing is to go
+    towards: Sequence[Floats] = ()  # the points to which the thing is to go
 
 
 class Choice(NamedTuple):
@@ -79,10 +79,11 @@ def _costs(line: Timeline, wish: Wish, grasp: Grasp, side: str, turns: Floats) -
     cramped = (radii - replace(others, top=False).gaps(points)).max(axis=1).clip(0)
     handle = (radii[palm] - line.things.only(wish.name).gaps(points[:, palm]) - CRAMPED).clip(0).sum(axis=1)
     costs: Floats = arm.effort(frames, others).costs + (cramped / CRAMPED * 2) ** 2 + handle / CRAMPED * 4
-    if wish.towards is not None:
-        step = (wish.towards - line.things.transforms[wish.name][:3, 3]) * (1, 1, 0) + 0.02 * UP
-        later = arm.effort(shifted(frames, step), others.only()).costs
-        costs += (later.min() if grasp.turns is None else later) / 2
+    for point in wish.towards:
+        step = (point - line.things.transforms[wish.name][:3, 3]) * (1, 1, 0) + 0.02 * UP
+        effort = arm.effort(shifted(frames, step), others.only())
+        later = effort.costs / 2 / len(wish.towards) + HOPELESS * (effort.short > 0)
+        costs += later.min() if grasp.turns is None else later
     return costs
 
 
@@ -115,7 +116,18 @@ def let_go(line: Timeline, picked_up: Timeline) -> Timeline:
             hands[side] = now._replace(
                 loose=opened(line.place.hand(side), now.frame, now.shape, away, line.things), away=away
             )
-    return replace(line, hands=hands, held=(), holding=())
+    return with_a_way_out(replace(line, hands=hands, held=(), holding=()), line.holding)
+
+
+def with_a_way_out(line: Timeline, sides: Collection[str]) -> Timeline:
+    """Raises if these hands cannot leave, by their own way or straight up: they would block all that follows."""
+    try:
+        reach(line, {}, np.zeros(3))
+    except BlockedError:
+        upwards = {side: line.hands[side]._replace(away=1.5 * APPROACH * UP) for side in sides}
+        line = replace(line, hands={**line.hands, **upwards})
+        reach(line, {}, np.zeros(3))
+    return line
 
 
 def tried(tries: Sequence[Choice], attempt: Callable[[Choice], Timeline], most: int) -> Timeline:
