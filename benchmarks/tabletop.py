@@ -17,13 +17,14 @@ from scipy import ndimage
 
 import pigraph
 from pigraph.learning.action_plots.actions import text_of
-from pigraph.learning.arrays import Floats
+from pigraph.learning.arrays import Bools, Floats
 
 from .judged import Tally, empty_scene, faults, quiet
 from .shots import Shot, Shots, options
 
 LOOSE = ("bottle", "bowl", "cup", "laptop", "book", "phone", "orange", "banana")
 SLIP, STIRS, FRAMES = 0.002, 0.0002, 20  # m relative to the palm; m a frame from which a thing moves; frames judged
+LEAD = 1.5  # s in which the hands may go to rest before a drive
 BODIES = ("woman", "man", "old_woman", "old_man", "girl", "boy")
 MARKS = np.vstack([np.zeros(3), 0.05 * np.eye(3)])
 CASES: dict[str, dict[str, Any]] = {
@@ -51,23 +52,26 @@ class Outcome(NamedTuple):
     actions: tuple[str, ...] = ()
 
 
+def _loose() -> list[bpy.types.Object]:
+    return [each for each in bpy.data.objects if each.get("pigraph_category") in LOOSE]
+
+
 def _played(person: str) -> tuple[Floats, Floats]:
     """The world matrices of both hands (T, 2, 4, 4), and of the loose things (T, N, 4, 4)."""
     scene: Any = bpy.context.scene
     rig, hands, things = scene.objects[person], [], []
-    loose = [each for each in scene.objects if each.get("pigraph_category") in LOOSE]
     for frame in range(scene.frame_start, scene.frame_end + 1):
         scene.frame_set(frame)
         hands.append([np.array(rig.matrix_world @ rig.pose.bones[f"hand_{side}"].matrix) for side in "lr"])
-        things.append([np.array(each.matrix_world) for each in loose])
+        things.append([np.array(each.matrix_world) for each in _loose()])
     return np.array(hands), np.array(things).reshape(len(hands), -1, 4, 4)
 
 
-def slip_of(hands: Floats, things: Floats, driven: Floats) -> float:
+def slip_of(hands: Floats, things: Floats, driven: Bools) -> float:
     """The furthest that a moving thing gets from where it first was in the palm that keeps it best."""
     worst, marks = 0.0, np.c_[MARKS, np.ones(len(MARKS))].T
-    for track in (things @ marks).swapaxes(0, 1):
-        moves = (np.abs(np.diff(track, axis=0)).max(axis=(1, 2)) > STIRS) & ~driven[1:].astype(bool)
+    for track, own_power in zip((things @ marks).swapaxes(0, 1), driven.T, strict=True):
+        moves = (np.abs(np.diff(track, axis=0)).max(axis=(1, 2)) > STIRS) & ~own_power[1:]
         for (run,) in ndimage.find_objects(ndimage.label(moves)[0]):
             own = np.linalg.inv(hands[run.start : run.stop + 1]) @ track[run.start : run.stop + 1, None]
             worst = max(worst, float(np.linalg.norm(own - own[0], axis=2).max(axis=(0, 2)).min()))
@@ -102,9 +106,10 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool
     first = scene.frame_start
     steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
     found, (hands, things) = faults("", frames=FRAMES) if judged else [], _played(person)
-    driven = np.zeros(len(hands))
-    for step, low, high in steps:
-        driven[low - first : high + 1 - first] += step.action == "drive"
+    driven = np.zeros(things.shape[:2], bool)
+    for step, low, high in (each for each in steps if each[0].action == "drive"):
+        end = max(high, low + round(((step.duration or 0) + LEAD) * scene.render.fps))
+        driven[low - first : end + 1 - first, [each.name for each in _loose()].index(step.objects[0])] = True
     slip = slip_of(hands, things, driven)
     for step, low, high in steps if shots.sheet else ():
         if step.objects not in ((), ("hand",)):

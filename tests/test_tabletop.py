@@ -142,3 +142,33 @@ def test_the_rooms_crowded_table_and_its_cup_are_used_and_no_second_table_is_add
 def test_what_cannot_be_performed_is_refused_with_the_step_and_the_reason(text, items, cause):
     with pytest.raises(PiGraphError, match=cause):
         played(text, items)
+
+
+def test_a_book_is_read_with_the_fingers_behind_it_and_one_hand_always_keeps_its_hold():
+    result = played("open book; read book")
+    book = track(result, "book")
+    up = np.flatnonzero(tilt(book) > tilt(book).max() - 0.01)
+    for side in "lr":
+        own = np.linalg.inv(book[up[len(up) // 2]])
+        assert (own @ frames_of(result, f"middle_03_{side}")[up[len(up) // 2]])[2, 3] < 0
+        assert (own @ frames_of(result, f"thumb_03_{side}")[up[len(up) // 2]])[2, 3] > 0
+    aloft = book[:, 2, 3] > 0.002
+    grips = np.array([np.linalg.inv(frames_of(result, f"hand_{side}")[aloft]) @ book[aloft] for side in "lr"])
+    assert np.abs(np.diff(grips, axis=1)).max(axis=(2, 3)).min(axis=0).max() < 1e-4
+
+
+def test_a_laptop_with_a_free_way_is_slid_and_not_lifted():
+    result = played((Step("move", ("laptop",), position=(-0.06, 0.26)),), (Item("laptop", "laptop", 0, (0.06, 0.2)),))
+    laptop = track(result, "laptop")[:, :3, 3]
+    assert np.ptp(laptop[:, 0]) > 0.1
+    assert laptop[:, 2].max() < 1e-4
+
+
+def test_the_hand_goes_for_the_bottle_while_the_robot_cup_is_still_driving():
+    items = (Item("cup", "cup", 0, (-0.35, 0.35)), Item("bottle", "bottle", 3, (0.3, 0.25)))
+    result = played((Step("drive", ("cup",), position=(0.05, 0.2)), Step("pour", ("bottle", "cup"))), items)
+    cup, hand = (np.diff(each[:, :3, 3], axis=0) for each in (track(result, "cup"), frames_of(result, "hand_r")))
+    drives, reaches = (np.linalg.norm(each, axis=1) > 1e-3 for each in (cup, hand))
+    assert (drives & reaches).sum() > 8
+    assert np.linalg.norm(cup, axis=1).max() < 0.015
+    assert not drives[tilt(track(result, "bottle"))[1:] > 70].any()

@@ -34,9 +34,14 @@ def from_quaternions(quaternions: Floats) -> Floats:
 
 
 def to_quaternions(matrices: Floats) -> Floats:
-    """Quaternions with w >= 0 from matrices (..., 3, 3)."""
-    quaternions: Floats = Rotation.from_matrix(matrices.reshape(-1, 3, 3)).as_quat(True, scalar_first=True)
-    return quaternions.reshape(*matrices.shape[:-2], 4)
+    """Quaternions with w >= 0 from matrices (..., 3, 3). scipy would first square each up by an SVD, which is slow."""
+    trace, products = np.einsum("...ii", matrices), np.empty((*matrices.shape[:-2], 4, 4))
+    products[..., 0, 0] = 1 + trace
+    products[..., 0, 1:] = products[..., 1:, 0] = (matrices - matrices.swapaxes(-1, -2))[..., (2, 0, 1), (1, 2, 0)]
+    products[..., 1:, 1:] = matrices + matrices.swapaxes(-1, -2) + (1 - trace)[..., None, None] * np.eye(3)
+    largest = np.einsum("...ii->...i", products).argmax(axis=-1)
+    quaternions = unit(np.take_along_axis(products, largest[..., None, None], axis=-2)[..., 0, :])
+    return np.where(quaternions[..., :1] < 0, -quaternions, quaternions)
 
 
 def between(start: Floats, end: Floats) -> Floats:

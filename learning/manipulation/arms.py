@@ -26,6 +26,7 @@ BEYOND = np.radians(3)  # past a limit: one standard deviation
 SWIVELS = np.radians([5, 20, 35, 50, 68, 88])  # of the elbow, outwards from hanging straight down
 STRETCHED = 0.92  # of the arm's length, past which the trunk leans
 LEAN, LEAN_SPREAD = 0.45, 0.16  # arm lengths by which leaning can bring the shoulder forward at most, and with ease
+RISE = 1.4  # leaning lowers the shoulder, so it is no help to a hand that must rise at 45 degrees
 STOOPS = 0.33  # m from the table to a seated shoulder. One that is higher can also come down by the rest
 # Balls along the arm, from 0 at the shoulder to 1 at the elbow and 2 at the wrist; and their radii in arm lengths.
 ALONG = np.array([0.55, 0.78, 1.0, 1.17, 1.34, 1.5, 1.66, 1.82, 1.97])
@@ -141,6 +142,7 @@ class Arm:
         excess = (angles - np.clip(angles, limits[..., 0], limits[..., 1])) / BEYOND
         sunk = self.sunk(shoulders[:, None], elbows, wide[..., :3, 3], things).clip(0)
         costs = (((angles - AT_EASE[chain]) / SPREADS[chain]) ** 2 + excess**2).sum(axis=(2, 3)) + (sunk / SUNK) ** 2
-        short = np.maximum(lean - LEAN * self.length - max(self.shoulder[2] - STOOPS, 0), 0)
+        leans = LEAN * self.length * (1 - RISE * unit(line)[:, 2].clip(0, 1 / RISE))
+        short = np.maximum(lean - leans - max(self.shoulder[2] - STOOPS, 0), 0)
         costs += (lean[:, None] / (LEAN_SPREAD * self.length)) ** 2
         return Effort(costs, poles, np.broadcast_to(short[:, None], costs.shape), sunk)

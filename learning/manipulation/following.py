@@ -100,6 +100,8 @@ def _raised(arm: Arm, clip: Clip, things: Things, shoulders: Floats, poles: Floa
     swings = np.zeros(len(hands))
     for own in np.array_split(np.arange(len(hands)), max(len(hands) // TOGETHER, 1)):
         sunk = arm.sunk(shoulders[own], elbows[:, own], hands[own, :3, 3], clip.still(things, own))
+        table = arm.sunk(shoulders[own], elbows[:, own], hands[own, :3, 3], Things({}, {}, {}, (), things.top))
+        sunk = np.maximum(sunk, table - 2 * BERTH)  # a forearm may lie on it
         swings[own] = SWINGS[(sunk.clip(-BERTH) + WORTH * SWINGS[:, None]).argmin(axis=0)]
     swings = gaussian_filter1d(maximum_filter1d(swings, 2 * TOGETHER + 1), TOGETHER / 2, mode="nearest")[:, None]
     raised: Floats = np.cos(swings) * poles + np.sin(swings) * out

@@ -26,7 +26,8 @@ from ..pigraphs.spots import main_box
 from .volumes import volume_of
 
 FORMAT, VERSION = "pigraph grasps", 1
-HOLD, READ, SPIN, SWING, PRESS, TYPE, REST = "hold", "read", "spin", "swing", "press", "type", "rest"
+HOLD, READ, PROP, SPIN = "hold", "read", "prop", "spin"
+SWING, PRESS, TYPE, REST = "swing", "press", "type", "rest"
 ROUND = ("cup", "bottle", "bowl", "orange")  # these may be taken from any side
 ACROSS = np.array([-1.0, 1, 1])
 TOUCHING = 0.012  # m, for a hand that was posed by eye

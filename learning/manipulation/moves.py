@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats
+from ..arrays import Floats, unit
 from ..geometry.scenery import UP
 from ..geometry.transforms import to_local, to_world
 from .arms import Effort
@@ -17,7 +17,10 @@ from .paths import Arc, carried, eased
 from .timeline import BlockedError, Clip, Contact, Timeline
 from .volumes import outline_of
 
-BULGES = np.array([(0, 0, z) for z in (0.015, 0.06, 0.12, 0.2, 0.3)] + [(0, -0.14, 0.06), (0, -0.16, 0.2)])  # m
+# m. A hand goes round something tall sooner than over it.
+BULGES = np.array(
+    [(0, 0, 0.015), (0, 0, 0.06), (0, 0, 0.12), (0, -0.13, 0.06), (-0.11, -0.03, 0.06), (0, 0, 0.2), (0, -0.14, 0.2)]
+)
 LATE = (0.04, 0.3)  # see Arc
 CHECKED = np.linspace(0.04, 0.96, 28)  # shares of a move's time
 BRUSH, CLEAR = 0.004, 0.012  # m that a hand may be in a thing at the ends of a move, and must be from it midway
@@ -25,6 +28,7 @@ GRAIN = 0.007  # m: the radius of the points of a held thing
 STRAINED, FOREARM_DEEP = 110.0, 0.006  # the greatest cost of an arm; and m of it in something, which the solver mends
 OPENING = 0.2  # the share of a reach in which the fingers open, and likewise close
 SLOW = 1.15  # times as long a full hand takes
+SHIFTS = np.array([0.01, 0.025, 0.045])  # m by which a hand may come off a thing to take a new hold
 NAMES = {"l": "left", "r": "right"}
 
 
@@ -41,7 +45,18 @@ def reach(line: Timeline, targets: Mapping[str, Contact], gaze: Floats, seconds:
     return _together(_together(line, line.rests, gaze, 0.0), targets, gaze, 0.0)
 
 
-def _together(line: Timeline, ends: Mapping[str, Contact], gaze: Floats, seconds: float) -> Timeline:
+def regripped(line: Timeline, side: str, contact: Contact) -> Timeline:
+    """One hand shifts its hold on a thing, which the other keeps still."""
+    out = line.place.arms[side].outwards
+    start, end = (each._replace(away=SHIFTS[1] * unit(unit(each.away) + out)) for each in (line.hands[side], contact))
+    free = replace(line, hands={**line.hands, side: start}, held=(), holding=())
+    moved = _together(free, {side: end}, line.middle(line.held[0]), 0.0, np.outer(SHIFTS, out))
+    return replace(moved, hands={**line.hands, side: contact}, held=line.held, holding=line.holding)
+
+
+def _together(
+    line: Timeline, ends: Mapping[str, Contact], gaze: Floats, seconds: float, bulges: Floats = BULGES
+) -> Timeline:
     ends = {side: end for side, end in ends.items() if not np.allclose(end.frame, line.hands[side].frame, atol=1e-6)}
     if not ends:
         return line.still(seconds, gaze) if seconds else line
@@ -49,8 +64,8 @@ def _together(line: Timeline, ends: Mapping[str, Contact], gaze: Floats, seconds
     for side, end in ends.items():
         start, place = line.hands[side], line.place
         centres, radii, _ = place.hand(side).balls(_fingers(start, end, CHECKED))
-        arc = Arc(start.frame, end.frame, start.away, end.away)
-        arcs[side], frames = _clear_arc(line, arc, centres, radii, {side: np.eye(4)}, others)
+        tries = _arcs(Arc(start.frame, end.frame, start.away, end.away), bulges)
+        arcs[side], frames = _clear_arc(line, tries, centres, radii, {side: np.eye(4)}, others)
         others = np.concatenate([others, carried(frames, centres[:, ::5])], axis=1)
     shares = line.place.shares(max(seconds, *(0.85 * arc.least_time for arc in arcs.values())))
     paths = {side: arc.timed(shares) for side, arc in arcs.items()}
@@ -64,10 +79,21 @@ def carry(
 ) -> Timeline:
     """Takes what is held to a transform. `ways` lead out of both ends, and `steady` (2,) is the Clip's at them."""
     start, (points, radii) = line.things.transforms[line.held[0]], load_of(line)
-    arc = _clear_arc(line, Arc(start, end, *ways), points, radii, grips_of(line), _idle_hands(line, line.holding))[0]
+    tries = _arcs(Arc(start, end, *ways), BULGES)
+    arc = _clear_arc(line, tries, points, radii, grips_of(line), _idle_hands(line, line.holding))[0]
     shares = line.place.shares(max(seconds, SLOW * arc.least_time))
     firm = steady[0] + (steady[1] - steady[0]) * eased(shares, *((0, 0.6) if steady[1] else (0.4, 1)))
     return line.then(replace(holding(line, arc.timed(shares), gaze), steady=firm))
+
+
+def slide(line: Timeline, end: Floats, seconds: float) -> Timeline:
+    """Takes what is held straight to a transform without lifting it."""
+    arc = Arc(line.things.transforms[line.held[0]], end, np.zeros(3), np.zeros(3), np.zeros(3))
+    check_held(line, frames := arc.timed(CHECKED[::2]))
+    others, points = replace(line.things.without(line.held), top=False), load_of(line)[0]
+    if others.gaps(carried(frames, points))[2:-2].min() < GRAIN or not line.place.on_top(frames[:, :3, 3]).all():
+        raise BlockedError("there is no free way over the table")
+    return line.then(holding(line, arc.timed(line.place.shares(max(seconds, SLOW * arc.least_time))), end[:3, 3]))
 
 
 def holding(line: Timeline, transforms: Floats, gaze: Floats) -> Clip:
@@ -144,20 +170,21 @@ def _idle_hands(line: Timeline, busy: Mapping[str, Contact] | tuple[str, ...]) -
     return np.tile(np.vstack([np.zeros((0, 3)), *points]), (len(CHECKED), 1, 1))
 
 
-def _arcs(arc: Arc) -> Iterator[Arc]:
-    for (number, bulge), late in sorted(itertools.product(enumerate(BULGES), LATE), key=lambda e: e[0][0] + 5 * e[1]):
+def _arcs(arc: Arc, bulges: Floats) -> Iterator[Arc]:
+    for (number, bulge), late in sorted(itertools.product(enumerate(bulges), LATE), key=lambda e: e[0][0] + 5 * e[1]):
         if number < 3 or np.linalg.norm(arc.end[:3, 3] - arc.start[:3, 3]) > 0.03:
-            yield arc._replace(bulge=bulge, late=late)
+            inwards = np.sign(arc.start[0, 3] + arc.end[0, 3]) if bulge[2] else 1
+            yield arc._replace(bulge=bulge * (inwards, 1, 1), late=late)
 
 
 def _clear_arc(
-    line: Timeline, plain: Arc, points: Floats, radii: Floats, grips: Mapping[str, Floats], hands: Floats
+    line: Timeline, tries: Iterable[Arc], points: Floats, radii: Floats, grips: Mapping[str, Floats], hands: Floats
 ) -> tuple[Arc, Floats]:
     """The lowest arc on which these balls pass everything, and its frames at CHECKED."""
     things, reason = line.things.without(line.held), ""
     margins = (CLEAR + BRUSH) * (eased(CHECKED, 0.25, 0.42) - eased(CHECKED, 0.58, 0.75))[:, None] - BRUSH
     fair = None
-    for arc in _arcs(plain):
+    for arc in tries:
         moving = carried(frames := arc.timed(CHECKED), points)
         gaps = things.gaps(moving) - radii
         deep = gaps.min() < -BRUSH or _grazes(moving, gaps, radii)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats
@@ -12,6 +13,7 @@ from ..geometry.scenery import UP
 
 LEVER = 0.07  # m that a turn by one radian counts as
 KNOTS = np.linspace(0, 1, 80)
+ROUNDING = 3.5  # knots of time over which a corner is rounded, which at full speed would be a jolt
 QUICKEST, PACE = 0.35, 1.1  # s that the shortest move takes, and more for each square root of a metre
 
 
@@ -74,7 +76,11 @@ class Arc(NamedTuple):
     def timed(self, shares: Floats) -> Floats:
         """(N, 4, 4), at shares of the time."""
         lengths = self.lengths()
-        return self.at(np.interp(eased(shares) * lengths[-1], lengths, KNOTS))
+        frames = self.at(np.interp(eased(np.append(KNOTS, shares)) * lengths[-1], lengths, KNOTS))
+        points, fade = frames[: len(KNOTS), :3, 3], eased(KNOTS, 0, 0.25) - eased(KNOTS, 0.75, 1)
+        cuts = (gaussian_filter1d(points, ROUNDING, axis=0, mode="nearest") - points) * fade[:, None]
+        frames[len(KNOTS) :, :3, 3] += np.column_stack([np.interp(shares, KNOTS, cut) for cut in cuts.T])
+        return frames[len(KNOTS) :]
 
     @property
     def least_time(self) -> float:

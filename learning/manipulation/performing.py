@@ -18,9 +18,10 @@ from ..action_plots.table import Table
 from ..arrays import Floats
 from ..body import joints
 from ..geometry.transforms import upright
-from . import putting, tilting, touching
+from . import putting, reading, tilting, touching
 from .grasps import HOLD, PRESS, READ, SPIN, SWING, TYPE
 from .moves import reach
+from .overlapping import Drive, overlapped
 from .paths import heading_of
 from .taking import Choice, Wish, choices, let_go, taken, tried, with_a_way_out
 from .timeline import BlockedError, Clip, Timeline
@@ -65,17 +66,21 @@ class Performer:
     rng: np.random.Generator
     sides: tuple[str, ...] = joints.SIDES
     starts: list[int] = field(default_factory=list)  # the first frame of each step
+    drive: Drive | None = None  # if that was the last step
 
     def accept(self, items: tuple[Item, ...], phrase: Sequence[Step]) -> tuple[int, str] | None:
         """Performs it, or says which of its steps cannot be, and why."""
-        line, starts = self.line, list[int]()
+        line, starts, drive = self.line, list[int](), self.drive
         for acts in _runs(_acts(items, phrase)):
             try:
                 line, marks = self._run(line, acts)
             except BlockedError as error:
                 return len(starts) + (len(acts) > 1 and acts[0].step.objects == (HAND,)) + error.step, f"{error}."
-            starts += marks
-        self.line, self.starts = line, self.starts + starts
+            driven = acts[-1].step.action == "drive"
+            line, earlier = overlapped(drive, line) if drive and not driven else (line, 0)
+            starts += [mark - earlier for mark in marks]
+            drive = Drive(acts[-1].name, line) if driven else None
+        self.line, self.starts, self.drive = line, self.starts + starts, drive
         return None
 
     def finished(self) -> Timeline:
@@ -137,7 +142,7 @@ class Performer:
             if wish.use != READ or np.hypot(*line.middle(name)[:2]) > LEGIBLE:
                 raise
         rested = reach(line, {}, line.middle(name), lead)  # a book that both hands cannot lift is read where it lies
-        return replace(tilting.scanned(rested, name, acts[0].seconds), marks=(*line.marks, len(rested)))
+        return replace(reading.scanned(rested, name, acts[0].seconds), marks=(*line.marks, len(rested)))
 
     def _use(self, act: Act) -> str:
         spins = act.step.action == "turn" and self.line.place.ways(kind_of(act.before[act.name].noun), SPIN)
@@ -176,7 +181,7 @@ class Performer:
             case "drink":
                 return tilting.drink(line, level_of(act.after[name]), travel, act.seconds)
             case "read":
-                return tilting.read(line, act.seconds)
+                return reading.read(line, act.seconds)
             case "turn":
                 return putting.turned(line, act.after[name].heading - act.before[name].heading, act.seconds)
             case "stack" | "move-in":

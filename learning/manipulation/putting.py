@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 import numpy as np
 
 from ..arrays import Floats
@@ -9,7 +11,7 @@ from ..geometry.scenery import UP
 from ..geometry.surfels import sample
 from ..geometry.transforms import about_z, to_world, upright, wrapped
 from .grasps import ROUND
-from .moves import carry, check_held, holding, strains
+from .moves import carry, check_held, holding, slide, strains
 from .paths import blended, carried, eased, shifted
 from .things import Things
 from .timeline import BlockedError, Timeline
@@ -45,6 +47,9 @@ def put(line: Timeline, end: Floats, seconds: float, spins: bool = True, out: Fl
         ends = np.array([end @ upright(np.zeros(3), spin) for spin in SPINS])
         end = ends[(strains(line, ends) + (SPINS / SPIN_SPREAD) ** 2).argmin()]
     check_held(line, end[None])
+    if len(line.holding) > 1 and things.props[name].cavity is None:  # no finger gets under what lies flat
+        with suppress(BlockedError):
+            return slide(line, end, seconds)
     ways = way_out(things, name, things.transforms[name]) if out is None else out, way_out(things, name, end)
     return carry(line, end, end[:3, 3], seconds, ways, LEVEL if out is None else np.array([1.0, 0]))
 

@@ -27,6 +27,7 @@ HOPELESS = 130.0  # the cost past which a choice is not worth the time of closin
 SQUARING = 0.6  # of the angle by which a flat thing lies askew: two hands on it do not turn so far
 SAME = 3  # failures for one reason, after which another grasp is unlikely to help
 AGAIN = 9.0  # the cost of each better try with the same hand and grasp
+DROOP = 60.0  # the cost of fingers that point straight down on a cup, which would put the elbow up as it is drunk from
 CRAMPED = 0.006  # m of the unclosed hand in something: one standard deviation
 
 
@@ -56,6 +57,7 @@ def choices(line: Timeline, wish: Wish, rng: np.random.Generator) -> list[Choice
                 turns = (np.radians([-15, 0, 15]) if grasp.both else TURNS * flipped(sides[0])[0]) - heading
             costs = np.mean([_costs(line, wish, grasp, side, turns) for side in sides], axis=0)
             costs += OTHER_HAND * (place.handed not in sides) - OWN * grasp.own + WHIM * rng.gumbel()
+            costs += DROOP * ("drink" in wish.serves) * max(-unit(grasp.fingers)[2], 0)
             best = enumerate(np.argsort(costs, kind="stable")[:3])
             found += [Choice(grasp, sides, float(turns[n]), float(costs[n] + AGAIN * rank)) for rank, n in best]
     if not found:
@@ -89,21 +91,24 @@ def _costs(line: Timeline, wish: Wish, grasp: Grasp, side: str, turns: Floats) -
 
 def taken(line: Timeline, name: str, choice: Choice, riders: Collection[str], seconds: float) -> Timeline:
     """With the hands closed on the thing."""
-    grasp, things, contacts = choice.grasp, line.things, {}
-    turn = things.transforms[name][:3, :3] @ about_z(choice.turn)
-    for side in choice.sides:
-        hand, frame = line.place.hand(side), _frame(line, name, grasp, side, choice.turn)
-        check_arm(line, side, shifted(frame, 0.01 * UP)[None])
-        pushes = None if grasp.pushes is None else (grasp.pushes * flipped(side)) @ turn.T
-        grip = closed(hand, grasp, frame, pushes, things.only(name), things.without([name]))
-        if grip.sunk > BRUSH:
-            centres, radii, _ = hand.balls(grip.shape)
-            raise BlockedError(f"{things.culprit(to_world(grip.frame, centres), radii)} leaves the fingers no room")
-        if grip.loose > LOOSE:
-            raise BlockedError(f"the fingers do not close on {name}")
-        away = APPROACH * turn @ unit(grasp.away * flipped(side))
-        contacts[side] = Contact(grip.frame, grip.shape, opened(hand, grip.frame, grip.shape, away, things), away)
+    contacts = {side: contact_on(line, name, choice.grasp, side, choice.turn) for side in choice.sides}
     return replace(reach(line, contacts, line.middle(name), seconds), held=(name, *riders), holding=choice.sides)
+
+
+def contact_on(line: Timeline, name: str, grasp: Grasp, side: str, turn: float = 0.0) -> Contact:
+    """One hand closed on the thing where it now is."""
+    things, hand, frame = line.things, line.place.hand(side), _frame(line, name, grasp, side, turn)
+    axes = things.transforms[name][:3, :3] @ about_z(turn)
+    check_arm(line, side, shifted(frame, 0.01 * UP)[None])
+    pushes = None if grasp.pushes is None else (grasp.pushes * flipped(side)) @ axes.T
+    grip = closed(hand, grasp, frame, pushes, things.only(name), things.without([name]))
+    if grip.sunk > BRUSH:
+        centres, radii, _ = hand.balls(grip.shape)
+        raise BlockedError(f"{things.culprit(to_world(grip.frame, centres), radii)} leaves the fingers no room")
+    if grip.loose > LOOSE:
+        raise BlockedError(f"the fingers do not close on {name}")
+    away = APPROACH * axes @ unit(grasp.away * flipped(side))
+    return Contact(grip.frame, grip.shape, opened(hand, grip.frame, grip.shape, away, things), away)
 
 
 def let_go(line: Timeline, picked_up: Timeline) -> Timeline:

@@ -1,8 +1,7 @@
-"""Pouring, drinking and reading: what is held is tipped, kept so, and righted."""
+"""Pouring and drinking: what is held is tipped, kept so, and righted."""
 
 from __future__ import annotations
 
-import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -11,33 +10,32 @@ from scipy.spatial import cKDTree
 from ..arrays import Floats, cross, unit
 from ..body.rotations import from_vectors
 from ..geometry.scenery import UP
-from ..geometry.transforms import about_z, to_local, to_world, upright
+from ..geometry.transforms import about_z, to_local, upright
 from .grasps import flipped
 from .moves import carry, check_held, grips_of, holding, load_of, strains
-from .paths import blended, carried, eased, heading_of, shifted
+from .paths import carried, eased, heading_of, shifted
 from .putting import LEVEL, way_out
-from .timeline import BlockedError, Clip, Timeline
+from .timeline import BlockedError, Timeline
 from .volumes import volume_of
 
 TIPPED = np.radians([62, 96])  # a bottle that is about to pour, and one that pours
 DROP, CLEARANCE = 0.03, 0.015  # m from its mouth to the cup's rim, and from the rest of it to the table
 LIFTS = np.arange(0, 0.1, 0.005)  # m more
-SIPPED = np.radians([15, 45])  # a cup at the lips, and one that is drunk from
+SIPPED = np.radians([30, 55])  # a cup at the lips, and one that is drunk from
 TOWARDS, FROM_THE_LIPS = np.array([0, -1.0, 0]), np.array([0, 0.07, -0.03])
 BACKS = np.arange(0.05, -0.012, -0.001)  # m before the lips at which a rim is tried
 KISS, CHEEK = 0.003, 0.008  # m between the face and the cup, and the fingers
-RAISED, ABOVE = np.radians([42, 28, 14]), (0.012, 0.06, 0.13)  # an open book about its near edge, and m of that
-LECTERN = np.array([0, 0.12, 0])  # where that edge is best
-LINES, GLANCE = 0.9, 0.035  # s for a line of print, and m that the head follows it
+WRIST_UP = 300.0  # the cost of each metre that the wrist is higher as it drinks
+ASIDE = 0.07  # m that the wrist keeps to its own side of the chin
 LEAST = 1.6  # s
 
 
-def _tipped(frames: Floats, pivot: Floats, ways: Floats, angles: Floats, point: Floats) -> Floats:
+def tipped(frames: Floats, pivot: Floats, ways: Floats, angles: Floats, point: Floats) -> Floats:
     """Upright frames whose own point `pivot` goes to `point`, with their tops tipped towards level directions."""
     turns = from_vectors(cross(UP, ways) * np.asarray(angles)[..., None]) @ frames[..., :3, :3]
-    tipped = np.tile(np.eye(4), (*turns.shape[:-2], 1, 1))
-    tipped[..., :3, :3], tipped[..., :3, 3] = turns, point - (turns @ pivot[..., None])[..., 0]
-    return tipped
+    poses = np.tile(np.eye(4), (*turns.shape[:-2], 1, 1))
+    poses[..., :3, :3], poses[..., :3, 3] = turns, point - (turns @ pivot[..., None])[..., 0]
+    return poses
 
 
 def _there_and_back(shares: Floats, ramp: float = 0.3) -> Floats:
@@ -69,7 +67,7 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
     mouth, (points, radii) = target + (_rim(line, cup)[1] + DROP) * UP, load_of(line)
 
     def at(which: int | slice, angles: Floats, lifts: Floats | float) -> Floats:
-        poses = _tipped(frames[which], pivots[which], ways[which], angles, mouth - 0.008 * ways[which])
+        poses = tipped(frames[which], pivots[which], ways[which], angles, mouth - 0.008 * ways[which])
         lack = CLEARANCE - (carried(poses, points)[..., 2] - radii).min(axis=1)
         return shifted(poses, np.outer(np.logaddexp(lifts / 0.005, lack / 0.005) * 0.005, UP))
 
@@ -99,56 +97,31 @@ def pour(line: Timeline, cup: str, levels: tuple[float, float], travel: float, s
 
 def drink(line: Timeline, level: float, travel: float, seconds: float) -> Timeline:
     """The near rim stays on the lips, as close as the nose and the chin let it."""
-    cup, place, things = line.held[0], line.place, line.things
+    cup, side, place, things = line.held[0], line.holding[0], line.place, line.things
     (radius, height), spins = _rim(line, cup), np.radians(np.arange(-120, 121, 12))
     frames = np.array([_upright(line) @ upright(np.zeros(3), spin) for spin in spins])
     pivots = (TOWARDS @ frames[:, :3, :3]) * radius + height * UP
     (points, radii), face = load_of(line), cKDTree(place.face)
 
     def cost(angle: float) -> Floats:
-        poses = _tipped(frames, pivots, TOWARDS, np.full(len(spins), angle), place.lips - 0.012 * TOWARDS)
+        poses = tipped(frames, pivots, TOWARDS, np.full(len(spins), angle), place.lips - 0.012 * TOWARDS)
         fingers = face.query(carried(poses, points[radii > KISS]))[0] - radii[radii > KISS]
         costs: Floats = strains(line, poses) + 10 * (np.maximum(CHEEK - fingers.min(axis=1), 0) / KISS) ** 2
+        wrists = (poses @ grips_of(line)[side])[:, :3, 3]
+        costs += WRIST_UP * wrists[:, 2] + (np.maximum(ASIDE - wrists @ place.arms[side].outwards, 0) / CHEEK) ** 2
         return costs
 
     best, angles = int((cost(SIPPED[0]) + cost(SIPPED[1])).argmin()), np.linspace(SIPPED[0], SIPPED[1], 5)
     volume, backs = volume_of(things.props[cup].part), []
-    for pose in _tipped(frames[best], pivots[best], TOWARDS, angles, place.lips):
+    for pose in tipped(frames[best], pivots[best], TOWARDS, angles, place.lips):
         offsets = volume.offsets(to_local(pose, place.face + BACKS[:, None, None] * TOWARDS))
         backs.append(BACKS[np.argmax(np.append(np.linalg.norm(offsets, axis=2).min(axis=1)[1:] < KISS, True))])
     shares = place.shares(max(seconds, LEAST))
     tilts = SIPPED[0] + np.ptp(SIPPED) * _there_and_back(shares, 0.4)
     rims = place.lips - np.outer(np.interp(tilts, angles, backs), TOWARDS)
-    path, ahead = _tipped(frames[best], pivots[best], TOWARDS, tilts, rims), place.lips + np.array([0, 0.8, -0.1])
+    path, ahead = tipped(frames[best], pivots[best], TOWARDS, tilts, rims), place.lips + np.array([0, 0.8, -0.1])
     check_held(line, path[: len(path) // 2 : 4])
     ends = way_out(things, cup, things.transforms[cup]), FROM_THE_LIPS
     line = carry(line, path[-1], ahead, travel, ends, np.array([0, 1.0]))
     states = {cup: things.states[cup] + (level - things.states[cup]) * eased(shares, 0.2, 0.8)}
     return line.then(replace(holding(line, path, ahead), states=states, steady=1.0))
-
-
-def read(line: Timeline, seconds: float) -> Timeline:
-    """Both hands bring the book before the chest and tip it to the eyes, as far as the wrists and the table allow."""
-    name = line.held[0]
-    start, (low, high) = line.things.transforms[name], line.things.box(name)
-    edge = np.array([(low[0] + high[0]) / 2, low[1], 0])
-    lying = to_world(start, edge)
-    tries = list(itertools.product((1, 0.5, 0), ABOVE, RAISED))
-    share, rise, angle = np.transpose(tries)
-    points = lying + share[:, None] * (LECTERN - lying) + np.outer(rise, UP)
-    frames = blended(upright(np.zeros(3), heading_of(start)), np.eye(4), share)
-    poses = _tipped(frames, edge, frames[:, :3, :3] @ TOWARDS, angle, points)
-    pose = poses[(strains(line, poses) - 14 * angle - 6 * share + 20 * rise).argmin()]
-    check_held(line, pose[None])
-    line = carry(line, pose, line.middle(name), 0.0, (0.02 * UP, np.zeros(3)), LEVEL)
-    line = scanned(line, name, seconds)
-    return carry(line, start, lying, 0.0, (np.zeros(3), 0.02 * UP), LEVEL)
-
-
-def scanned(line: Timeline, name: str, seconds: float) -> Timeline:
-    """The eyes go along the lines of the left page, and then of the right."""
-    (low, high), shares = line.things.box(name), line.place.shares(total := max(seconds, LEAST))
-    across = (low[0] + high[0]) / 2 + (high[0] - low[0]) * 0.4 * (eased(shares, 0.45, 0.6) - 0.5)
-    across += GLANCE * 2 * ((shares * total / LINES) % 1 - 0.5)
-    page = np.column_stack([across, np.tile((0.03, high[2]), (len(shares), 1))])
-    return line.then(Clip(to_world(line.things.transforms[name], page)))
