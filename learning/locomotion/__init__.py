@@ -1,0 +1,1 @@
+"""Motion graphs, steering and cost maps: people who walk there."""

@@ -1,0 +1,1 @@
+"""Into and out of snapshots: sitting down, lying down, getting up, and waiting."""

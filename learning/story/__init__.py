@@ -1,0 +1,1 @@
+"""What people do in turn, as one continuous Take."""

@@ -1,0 +1,24 @@
+"""Who is animated, and what is asked of them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from ..beat import Beat
+from ..body.character import Character
+from ..language.itinerary import Deed
+from ..locomotion.stance import Stance
+
+
+@dataclass(frozen=True, eq=False)
+class Actor:
+    beat: Beat  # their name, seed and chosen furniture. Its actions are not read
+    character: Character
+    deeds: tuple[Deed, ...]
+    start: Stance | None = None  # without it they start at a free place, or in their first pose if no gait leads to it
+    curve: Floats | None = None  # (N, 2): a drawn route, for the first deed that has a gait
+    goal: Stance | None = None  # where the last deed that has a gait and no other end leads
+    steering: str = "human"  # or `robot`
+    noise: float = 1.0  # times the usual error of perception, by which routes vary with the seed
+    speed: float = 1.0
