@@ -16,7 +16,7 @@ class Motion:
     root: Floats  # (T, 3): the pelvis joint in the world
     rotations: Floats  # (T, J, 4): each joint relative to its parent, the pelvis to the world; identity is neutral
     fps: float = 30.0
-    contacts: dict[str, Bools] = field(default_factory=dict)  # by body region, (T,): whether it rests on something
+    contacts: dict[str, Bools] = field(default_factory=dict)  # by region or foot, (T,): whether it rests on something
 
     def __len__(self) -> int:
         return len(self.root)

@@ -1,0 +1,160 @@
+"""Finds when feet bear on the floor, and holds them still there."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial.transform import Rotation
+
+from ..arrays import Bools, Floats, dot
+from ..body.character import Character
+from ..body.legs import BALLS, FEET, Legs, legs_of, with_feet
+from ..body.motion import Motion
+from ..body.rotations import from_vectors, to_quaternions
+from ..body.skeleton import Skeleton
+from ..geometry.scenery import UP
+from ..geometry.transforms import about_z
+from .stance import Ground, headings_of, level
+
+CONTACTS = ("foot_l", "foot_r")
+HEEL = 0.35  # of the way from the ankle to the ball: how far behind the ankle a foot rolls on its heel
+LOW = 0.06  # leg lengths above the floor, of a sole that may bear on it
+STILL, HURRIED = 0.22, 0.22  # m/s of a foot that bears, and more for each m/s of the body
+FLAT, STEEPEST = np.radians(4), np.radians(58)  # the pitch within which a foot lies flat, and the most on its toes
+TWISTED = np.radians(22)  # that a leg twists over a flat foot before that pivots on its ball
+SKIM = 0.012  # m by which a foot clears the floor in the middle of its swing
+REACH = (0.988, 0.998)  # of a leg's length. Nearer to straight, a knee snaps
+MOST_DROP = 0.12  # leg lengths by which the hips come down for a foot that is far
+LETTING_GO = 10  # frames over which a correction fades where no footfall follows
+ABOUT_X = np.array([1.0, 0, 0])
+
+
+def planted(motion: Motion) -> Bools:
+    """(T, 2)."""
+    return np.column_stack([motion.contacts[name] for name in CONTACTS])
+
+
+def with_planted(motion: Motion, bearing: Bools) -> Motion:
+    return replace(motion, contacts=dict(zip(CONTACTS, bearing.T, strict=True)))
+
+
+def _soles(skeleton: Skeleton) -> Floats:
+    """(2, 3, 3): the heel, the ball and the tip of each sole, from its ankle."""
+    ball, depth = skeleton.offsets[BALLS], skeleton.heads[FEET, 2]
+    soles = np.stack([-HEEL * ball, ball, ball + skeleton.bones[BALLS]], axis=1)
+    soles[..., 2] = -depth[:, None]
+    return soles
+
+
+def footfalls(skeleton: Skeleton, motion: Motion) -> Motion:
+    """With its contacts, on a floor at z = 0: a foot bears while its heel or its ball is low and slow."""
+    legs = legs_of(skeleton, motion)
+    points = legs.ankles[:, :, None] + np.einsum("tsab,spb->tspa", legs.feet, _soles(skeleton)[:, :2])
+    if len(motion) < 2:
+        return with_planted(motion, points[..., 2].min(axis=2) < LOW * skeleton.leg_length)
+    speeds, pace = (
+        np.linalg.norm(np.gradient(p[..., :2], axis=0), axis=-1) * motion.fps for p in (points, motion.root)
+    )
+    slow = speeds < STILL + HURRIED * pace[:, None, None]
+    bearing = (slow & (points[..., 2] < LOW * skeleton.leg_length)).any(axis=2)
+    return with_planted(motion, tidied(bearing))
+
+
+def tidied(bearing: Bools) -> Bools:
+    """(T, 2), without a lift too short for a step, or a touch of a single frame."""
+    wide = np.pad(bearing, ((4, 4), (0, 0)), "edge")
+    kept: Bools = ndimage.binary_opening(ndimage.binary_closing(wide, np.ones((4, 1))), np.ones((2, 1)))[4:-4]
+    return kept
+
+
+def locked(character: Character, motion: Motion, ground: Ground | None = None) -> Motion:
+    """Each foot keeps one footprint while it bears, and rolls over it from heel to ball. Swings and hips give way.
+
+    A foot that bears at the first frame stays where it is then.
+    """
+    skeleton, ground = character.skeleton, ground or level()
+    legs, bearing = legs_of(skeleton, motion), planted(motion)
+    bends = 2 * np.arctan2(motion.rotations[:, BALLS, 1], np.abs(motion.rotations[:, BALLS, 0]))
+    bends *= np.sign(motion.rotations[:, BALLS, 0])
+    feet = [_foot(skeleton, side, legs, bends[:, side], bearing[:, side], ground) for side in range(2)]
+    ankles, turns, bends = (np.stack(each, axis=1) for each in zip(*feet, strict=True))
+    rotations = motion.rotations.copy()
+    rotations[:, BALLS] = to_quaternions(from_vectors(bends[..., None] * ABOUT_X))
+    root = motion.root - np.outer(_drops(skeleton, legs, ankles, bearing), UP)
+    return with_feet(skeleton, replace(motion, root=root, rotations=rotations), ankles, turns)
+
+
+def _beyond(values: Floats, limit: float) -> Floats:
+    """What lies outside of plus and minus a limit, with no corner, and all of it far outside."""
+    rest: Floats = values * (1 - np.exp(-((values / limit / 1.5) ** 4)))
+    return rest
+
+
+def _foot(
+    skeleton: Skeleton, side: int, legs: Legs, bends: Floats, bearing: Bools, ground: Ground
+) -> tuple[Floats, Floats, Floats]:
+    """One foot's ankles, rotations, and the angles of its toes."""
+    ankles, turns, sole = legs.ankles[:, side], legs.feet[:, side], _soles(skeleton)[side]
+    changes = np.zeros((len(ankles), 7))
+    for (run,) in ndimage.find_objects(ndimage.label(bearing)[0]):
+        ankle, turn, pitch = _rolled(skeleton, side, ankles[run], turns[run], ground, first=run.start == 0)
+        twist = Rotation.from_matrix(turn @ turns[run].swapaxes(1, 2)).as_rotvec()
+        changes[run] = np.column_stack([ankle - ankles[run], twist, -pitch.clip(0) - bends[run]])
+    changes, aloft = _through_swings(changes, bearing)
+    ankles, turns, bends = ankles + changes[:, :3], from_vectors(changes[:, 3:6]) @ turns, bends + changes[:, 6]
+    ball = skeleton.offsets[BALLS[side]]
+    toes = (turns @ from_vectors(np.outer(bends, ABOUT_X)) @ (sole[1:] - ball).T).swapaxes(1, 2) + (turns @ ball)[
+        :, None
+    ]
+    points = ankles[:, None] + np.concatenate([(turns @ sole[0])[:, None], toes], axis=1)
+    lack = ((ground(points[..., :2]) - points[..., 2]).max(axis=1) + SKIM * aloft).clip(0) * ~bearing
+    lack = np.maximum(lack, ndimage.gaussian_filter1d(lack, 1.0) * ~bearing)
+    return ankles + np.outer(lack, UP), turns, bends
+
+
+def _rolled(
+    skeleton: Skeleton, side: int, ankles: Floats, turns: Floats, ground: Ground, first: bool
+) -> tuple[Floats, Floats, Floats]:
+    """The ankles, rotations and pitches of a foot during one footfall."""
+    heel, ball = _soles(skeleton)[side, 0], skeleton.offsets[BALLS[side]]
+    pitches = _beyond(np.arctan2(turns[:, 2, 1], turns[:, 2, 2]), FLAT).clip(max=STEEPEST)
+    headings, weights = np.unwrap(headings_of(turns)), 1 / (1 + (pitches / FLAT / 3) ** 2)
+    weights = np.arange(len(ankles)) == 0 if first else weights
+    heading = np.average(headings, weights=weights)
+    twists, free = headings - heading, np.clip(pitches / FLAT / 5, 0, 1) ** 2
+    flats = about_z(
+        heading + free * twists + (1 - free) * (twists - TWISTED * np.tanh(twists / TWISTED)) * _far(twists)
+    )
+    turns = flats @ from_vectors(np.outer(pitches, ABOUT_X))
+    from_ball = np.where(pitches[:, None] > 0, -turns @ ball, flats @ (heel - ball) - turns @ heel)
+    place = np.average(ankles - from_ball, axis=0, weights=weights)
+    under = ground(np.array([place, place + about_z(heading) @ (heel - ball)])[:, :2]).max()
+    return (*place[:2], under + skeleton.heads[BALLS[side], 2]) + from_ball, turns, pitches
+
+
+def _far(twists: Floats) -> Floats:
+    return np.clip(np.abs(twists) / TWISTED - 0.6, 0, 1)
+
+
+def _through_swings(changes: Floats, bearing: Bools) -> tuple[Floats, Floats]:
+    """The changes (T, N) eased from each footfall to the next; and (T,) how near each frame is to the middle of a swing."""
+    known, frames = np.flatnonzero(bearing), np.arange(len(bearing))
+    if not len(known):
+        return changes, np.ones(len(bearing))
+    times = np.concatenate([[min(known[0] - LETTING_GO, -1)], known, [max(known[-1] + LETTING_GO, len(bearing))]])
+    values, at = np.pad(changes[known], ((1, 1), (0, 0))), np.searchsorted(times, frames, "right") - 1
+    shares = (frames - times[at]) / (times[at + 1] - times[at])
+    eased = (shares**2 * (3 - 2 * shares))[:, None]
+    return values[at] * (1 - eased) + values[at + 1] * eased, np.sin(np.pi * shares)
+
+
+def _drops(skeleton: Skeleton, legs: Legs, ankles: Floats, bearing: Bools) -> Floats:
+    """(T,): how far the hips come down, so that no leg is straighter than it was, or than is safe."""
+    length, line = skeleton.leg_length, legs.hips - ankles
+    reach = np.linalg.norm(legs.hips - legs.ankles, axis=2).clip(REACH[0] * length, REACH[1] * length)
+    needs = line[..., 2] - np.sqrt(np.maximum(reach**2 - dot(line[..., :2], line[..., :2]), 0))
+    needs = (needs * ndimage.binary_dilation(bearing, np.ones((3, 1)))).max(axis=1).clip(0, MOST_DROP * length)
+    smooth: Floats = ndimage.gaussian_filter1d(ndimage.maximum_filter1d(needs, 5), 1.8, mode="nearest")
+    return smooth
