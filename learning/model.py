@@ -15,6 +15,7 @@ from .beat import spec_of
 from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
 from .io.values import flatten, rebuild
+from .locomotion.graph import MotionGraph
 from .pigraphs.aggregate import aggregate, engaged
 from .pigraphs.observation import Observation, observe_moving
 from .pigraphs.pigraph import PiGraph
@@ -32,6 +33,7 @@ class Model:
     notes: tuple[str, ...] = ()  # sentences for the user: what was learned, and what was left out
     hung: dict[str, float] = field(default_factory=dict)  # by noun: m from the floor to the middle of what hangs
     plots: PlotModel | None = None
+    gaits: MotionGraph | None = None
 
 
 def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:

@@ -26,6 +26,7 @@ FLAT, STEEPEST = np.radians(4), np.radians(58)  # the pitch within which a foot 
 TWISTED = np.radians(22)  # that a leg twists over a flat foot before that pivots on its ball
 SKIM = 0.012  # m by which a foot clears the floor in the middle of its swing
 REACH = (0.988, 0.998)  # of a leg's length. Nearer to straight, a knee snaps
+CUSHION, CALM = 0.014, 2.0  # m that a sole gives, and frames over which the change to a knee is smoothed
 MOST_DROP = 0.12  # leg lengths by which the hips come down for a foot that is far
 LETTING_GO = 10  # frames over which a correction fades where no footfall follows
 ABOUT_X = np.array([1.0, 0, 0])
@@ -49,9 +50,10 @@ def _soles(skeleton: Skeleton) -> Floats:
 
 
 def footfalls(skeleton: Skeleton, motion: Motion) -> Motion:
-    """With its contacts, on a floor at z = 0: a foot bears while its heel or its ball is low and slow."""
-    legs = legs_of(skeleton, motion)
-    points = legs.ankles[:, :, None] + np.einsum("tsab,spb->tspa", legs.feet, _soles(skeleton)[:, :2])
+    """With its contacts: a foot bears while its heel or its ball is slow, and about as low as any within a second."""
+    points = _sole_points(skeleton, motion)
+    floor = ndimage.minimum_filter1d(points[..., 2].min(axis=(1, 2)), 2 * round(motion.fps / 2) + 1)
+    points[..., 2] -= floor[:, None, None]
     if len(motion) < 2:
         return with_planted(motion, points[..., 2].min(axis=2) < LOW * skeleton.leg_length)
     speeds, pace = (
@@ -60,6 +62,22 @@ def footfalls(skeleton: Skeleton, motion: Motion) -> Motion:
     slow = speeds < STILL + HURRIED * pace[:, None, None]
     bearing = (slow & (points[..., 2] < LOW * skeleton.leg_length)).any(axis=2)
     return with_planted(motion, tidied(bearing))
+
+
+def levelled(skeleton: Skeleton, motion: Motion) -> Motion:
+    """With its footfalls at z = 0. A capture's floor may be some centimetres off, and more so at its edges."""
+    heights = np.where(planted(motion), _sole_points(skeleton, motion)[..., 2].min(axis=2), np.inf).min(axis=1)
+    if not len(known := np.flatnonzero(np.isfinite(heights))):
+        return motion
+    floor = ndimage.gaussian_filter1d(np.interp(np.arange(len(motion)), known, heights[known]), motion.fps / 3)
+    return replace(motion, root=motion.root - np.outer(floor, UP))
+
+
+def _sole_points(skeleton: Skeleton, motion: Motion) -> Floats:
+    """(T, 2, 2, 3): the heel and the ball of each."""
+    legs = legs_of(skeleton, motion)
+    points: Floats = legs.ankles[:, :, None] + np.einsum("tsab,spb->tspa", legs.feet, _soles(skeleton)[:, :2])
+    return points
 
 
 def tidied(bearing: Bools) -> Bools:
@@ -82,13 +100,23 @@ def locked(character: Character, motion: Motion, ground: Ground | None = None) -
     ankles, turns, bends = (np.stack(each, axis=1) for each in zip(*feet, strict=True))
     rotations = motion.rotations.copy()
     rotations[:, BALLS] = to_quaternions(from_vectors(bends[..., None] * ABOUT_X))
-    root = motion.root - np.outer(_drops(skeleton, legs, ankles, bearing), UP)
-    return with_feet(skeleton, replace(motion, root=root, rotations=rotations), ankles, turns)
+    drops = np.outer(_drops(skeleton, legs, ankles, bearing), UP)
+    ankles[..., 2] += _cushions(skeleton, legs, legs.hips - drops[:, None] - ankles)
+    return with_feet(skeleton, replace(motion, root=motion.root - drops, rotations=rotations), ankles, turns)
+
+
+def _cushions(skeleton: Skeleton, legs: Legs, lines: Floats) -> Floats:
+    """(T, 2): the little by which each ankle gives, up or down, so that a nearly straight knee does not snap."""
+    length = skeleton.leg_length
+    old, new = (np.arccos((np.linalg.norm(v, axis=2) / length).clip(0, 1)) for v in (legs.hips - legs.ankles, lines))
+    calm = np.maximum(old + ndimage.gaussian_filter1d(new - old, CALM, axis=0, mode="nearest"), np.arccos(REACH[1]))
+    rises = np.sqrt(((length * np.cos(calm)) ** 2 - dot(lines[..., :2], lines[..., :2])).clip(0))
+    return CUSHION * np.tanh((lines[..., 2] - rises) / CUSHION) * (lines[..., 2] > length / 2)
 
 
 def _beyond(values: Floats, limit: float) -> Floats:
     """What lies outside of plus and minus a limit, with no corner, and all of it far outside."""
-    rest: Floats = values * (1 - np.exp(-((values / limit / 1.5) ** 4)))
+    rest: Floats = values * (1 - np.exp(-((values / limit / 2) ** 2)))
     return rest
 
 
@@ -104,14 +132,16 @@ def _foot(
         changes[run] = np.column_stack([ankle - ankles[run], twist, -pitch.clip(0) - bends[run]])
     changes, aloft = _through_swings(changes, bearing)
     ankles, turns, bends = ankles + changes[:, :3], from_vectors(changes[:, 3:6]) @ turns, bends + changes[:, 6]
-    ball = skeleton.offsets[BALLS[side]]
-    toes = (turns @ from_vectors(np.outer(bends, ABOUT_X)) @ (sole[1:] - ball).T).swapaxes(1, 2) + (turns @ ball)[
-        :, None
-    ]
-    points = ankles[:, None] + np.concatenate([(turns @ sole[0])[:, None], toes], axis=1)
-    lack = ((ground(points[..., :2]) - points[..., 2]).max(axis=1) + SKIM * aloft).clip(0) * ~bearing
-    lack = np.maximum(lack, ndimage.gaussian_filter1d(lack, 1.0) * ~bearing)
-    return ankles + np.outer(lack, UP), turns, bends
+    balls = ankles + turns @ skeleton.offsets[BALLS[side]]
+    floor, pitches = ground(balls[:, :2]), np.arctan2(turns[:, 2, 1], turns[:, 2, 2])
+    heights = np.minimum(balls[:, 2] - skeleton.heads[BALLS[side], 2], (ankles + turns @ sole[0])[:, 2]) - floor
+    lifts = (SKIM * aloft**2 - heights).clip(0) * ~bearing
+    lifts = ndimage.gaussian_filter1d(ndimage.maximum_filter1d(lifts, 3), 1.5) * np.minimum(3 * aloft, 1)
+    dips = np.arcsin(np.clip((heights + lifts) / np.linalg.norm(skeleton.bones[BALLS[side]]), 0, 1))
+    bends = np.where(
+        dips < np.pi / 2, np.minimum(bends, dips - pitches), bends
+    )  # the toes brush the floor as they leave
+    return ankles + np.outer(lifts, UP), turns, bends.clip(-STEEPEST)
 
 
 def _rolled(
@@ -131,7 +161,7 @@ def _rolled(
     from_ball = np.where(pitches[:, None] > 0, -turns @ ball, flats @ (heel - ball) - turns @ heel)
     place = np.average(ankles - from_ball, axis=0, weights=weights)
     under = ground(np.array([place, place + about_z(heading) @ (heel - ball)])[:, :2]).max()
-    return (*place[:2], under + skeleton.heads[BALLS[side], 2]) + from_ball, turns, pitches
+    return np.append(place[:2], under + skeleton.heads[BALLS[side], 2]) + from_ball, turns, pitches
 
 
 def _far(twists: Floats) -> Floats:
@@ -139,7 +169,7 @@ def _far(twists: Floats) -> Floats:
 
 
 def _through_swings(changes: Floats, bearing: Bools) -> tuple[Floats, Floats]:
-    """The changes (T, N) eased from each footfall to the next; and (T,) how near each frame is to the middle of a swing."""
+    """The changes (T, N) eased from each footfall to the next, and (T,) how near each frame is to mid-swing."""
     known, frames = np.flatnonzero(bearing), np.arange(len(bearing))
     if not len(known):
         return changes, np.ones(len(bearing))

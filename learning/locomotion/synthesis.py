@@ -1,0 +1,131 @@
+"""A walk along a route: the graph's frames laid along it, from one standing frame to an exact place and heading."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ..arrays import Floats, Ints, unit
+from ..body.character import Character
+from ..body.motion import Motion
+from ..body.rotations import from_quaternions, to_quaternions
+from ..geometry.transforms import about_z, wrapped
+from .clip import FPS, reference
+from .feet import locked, planted, tidied, with_planted
+from .graph import MotionGraph
+from .joining import blended, continuous, cut, joined, resampled
+from .search import Course, course_of, search
+from .stance import Ground, Stance, level, stance_of
+from .stepping import step_to
+from .strides import Strides, scales_of, strides_of
+
+LEANING = np.radians(30)  # off the route, that the first steps or the last make up without a turn on the spot
+SETTING_OFF, ARRIVING = 0.8, 1.0  # s in which they do
+SHUFFLE = 0.9  # leg lengths; a way that is shorter is stepped
+ON_THE_SPOT = np.radians(3)
+
+
+class Walk(NamedTuple):
+    motion: Motion
+    bend: float = 0.0  # radians a second by which the recorded path was bent, at most
+    stretch: float = 0.0  # the share by which it was made longer or shorter
+    stops: int = 0  # on the way, where no path through the graph could follow the route
+
+
+@dataclass(frozen=True, eq=False)
+class Walker:
+    graph: MotionGraph
+    character: Character
+    ground: Ground = level()  # noqa: RUF009 (a plain function)
+    speed: float = 1.0
+    fps: float = FPS
+
+
+def travel(
+    walker: Walker, behaviour: str, start: Motion, route: Floats, heading: float, rng: np.random.Generator
+) -> Walk:
+    """From the last frame of `start` along a route (N, 2) that begins there. A NaN heading leaves the last one free."""
+    strides, course = strides_of(walker.graph, behaviour), course_of(route)
+    size = scales_of(walker.graph, walker.character)[0]
+    if course.length < SHUFFLE * walker.character.skeleton.leg_length:
+        facing = course.headings[-1] - strides.bearing if course.length > SHUFFLE / 2 else stance_of(start).heading
+        return Walk(_stepped(walker, start, Stance(route[-1], facing if np.isnan(heading) else heading)))
+    if (edges := search(strides, course, size, rng)) is None:
+        return _in_two(walker, behaviour, start, course, heading, rng)
+    first, last = course.headings[[0, -1]] - strides.bearing
+    pieces = [resampled(cut(start, slice(-1, None)), walker.fps)]
+    if abs(turn := float(wrapped(stance_of(start).heading - first))) > LEANING:
+        pieces.append(_stepped(walker, pieces[-1], Stance(route[0], first + np.sign(turn) * LEANING / 2)))
+    turn = 0.0 if np.isnan(heading) else float(wrapped(heading - last))
+    walk = _laid(walker, strides, strides.frames(edges), course, pieces[-1], last + np.clip(turn, -LEANING, LEANING))
+    pieces.append(walk.motion)
+    if abs(turn) > LEANING + ON_THE_SPOT:
+        pieces.append(_stepped(walker, walk.motion, Stance(route[-1], heading)))
+    return walk._replace(motion=joined(pieces[1:]))
+
+
+def _stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
+    motion = step_to(walker.character, resampled(cut(start, slice(-1, None)), FPS), goal, walker.ground)
+    return resampled(replace(motion, fps=FPS * walker.speed * walker.graph.speed), walker.fps)
+
+
+def _in_two(
+    walker: Walker, behaviour: str, start: Motion, course: Course, heading: float, rng: np.random.Generator
+) -> Walk:
+    """With a stop at the sharpest bend, or else in the middle."""
+    shares = course.lengths / course.length
+    bends = np.abs(gaussian_filter1d(np.gradient(course.headings), 6)) + 0.003
+    at = int(((shares > 0.2) * (shares < 0.8) * bends * np.sin(np.pi * shares)).argmax())
+    one = travel(walker, behaviour, start, course.points[: at + 1], np.nan, rng)
+    other = travel(walker, behaviour, one.motion, course.points[at:], heading, rng)
+    motion = joined([one.motion, other.motion])
+    return Walk(motion, max(one.bend, other.bend), max(one.stretch, other.stretch), one.stops + other.stops + 1)
+
+
+def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start: Motion, heading: float) -> Walk:
+    """Each frame keeps its place beside its clip's path, and that path becomes the route."""
+    (size, slowness), played = scales_of(walker.graph, walker.character, walker.speed), walker.graph.played(frames)
+    seams, back = np.flatnonzero(np.diff(frames) != 1) + 1, about_z(-strides.courses[frames])
+    beside = np.einsum("tab,tb->ta", back, played.root - np.c_[strides.path[frames], np.zeros(len(frames))])
+    rotations = played.rotations.copy()
+    rotations[:, 0] = to_quaternions(back @ from_quaternions(rotations[:, 0]))
+    beside, rotations = size * blended(beside, seams), unit(blended(continuous(rotations), seams))
+    lengths = size * np.append(0, np.cumsum(blended(strides.steps[frames], seams)[1:].clip(0)))
+    places, headings = course.at(lengths * course.length / lengths[-1])
+    headings = gaussian_filter1d(headings, 2.0, mode="nearest")
+    recorded = strides.courses[frames[1:]] - strides.courses[frames[1:] - 1]
+    bend = np.abs(gaussian_filter1d(np.diff(headings) - recorded, FPS / 6)).max() * FPS
+    heights = gaussian_filter1d(walker.ground(places), FPS / 4, mode="nearest") + _sole(walker.character, size)
+    root = np.einsum("tab,tb->ta", about_z(headings), beside) + np.c_[places, heights]
+    rotations[:, 0] = to_quaternions(about_z(headings) @ from_quaternions(rotations[:, 0]))
+    motion = with_planted(Motion(root, rotations, FPS / slowness), tidied(planted(played)))
+    motion = _fitted(resampled(motion, walker.fps), start, Stance(course.points[-1], heading))
+    stretch = abs(course.length / lengths[-1] - 1)
+    return Walk(cut(locked(walker.character, motion, walker.ground), slice(1, None)), float(bend), float(stretch))
+
+
+def _sole(character: Character, size: float) -> float:
+    """How much higher this body's hips are than its legs' length alone would put them."""
+    return float(character.skeleton.heads[0, 2] - size * reference().skeleton.heads[0, 2])
+
+
+def _fitted(motion: Motion, start: Motion, goal: Stance) -> Motion:
+    """Its first frame is the last of `start`, and its last has the stance. What that takes fades out and in."""
+    times = np.arange(len(motion)) / motion.fps
+    early, late = (
+        1 - share**2 * (3 - 2 * share)
+        for share in (
+            np.clip(t / min(span, times[-1]), 0, 1) for t, span in ((times, SETTING_OFF), (times[::-1], ARRIVING))
+        )
+    )
+    rotations, end = continuous(np.concatenate([start.rotations[-1:], motion.rotations])), stance_of(motion)
+    rotations = unit(rotations[1:] + early[:, None, None] * (rotations[0] - rotations[1]))
+    turns = about_z(late * wrapped(goal.heading - end.heading))
+    rotations[:, 0] = to_quaternions(turns @ from_quaternions(rotations[:, 0]))
+    root = (
+        motion.root + np.outer(early, start.root[-1] - motion.root[0]) + np.outer(late, (*(goal.place - end.place), 0))
+    )
+    return replace(motion, root=root, rotations=rotations)
