@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +33,7 @@ CROWN: Curve = {0: 1.4, 35: 0.9, 60: 0.25, 75: 0.0}  # from the top of a head, w
 FRONT: Curve = {0: 0.0, 55: 0.0, 68: 0.2, 78: 0.7, 90: 1.5, 110: 2.4, 180: 2.6}  # off the front of what is used
 WORKTOP: Curve = {0: 0.0, 64: 0.0, 80: 0.6, 90: 1.0}  # from straight above the hands
 WALL: Curve = {0: 0.0, 60: 0.0, 80: 0.2, 90: 1.0, 100: 3.0}  # from its normal on the people's side
+WORST = 0.5  # the share of the worst moment in what an animation hides: a door need not be open for long to spoil it
 SMALL = 0.5  # of showing the people e times smaller than the view in which they are largest
 
 
@@ -43,8 +45,11 @@ class View:
     swing: float  # that heading, from the way the people face
 
 
-def best_view(subject: Subject, facing: float, aspect: float) -> View:
-    """A three-quarter view from the front, or else the view that hides least and shows most of faces and screens."""
+def best_view(subject: Subject, facing: float, aspect: float, moments: Sequence[Subject] = ()) -> View:
+    """A three-quarter view from the front, or else the view that hides least and shows most of faces and screens.
+
+    What is hidden in an animation is judged at its `moments`.
+    """
     lying = any(figure.lying for figure in subject.figures)
     face_up = any(figure.lying and figure.gaze[2] > FACE_DOWN for figure in subject.figures)
     pitches, swing_costs = LYING_PITCHES if face_up else UPRIGHT_PITCHES, LYING_SWING if lying else UPRIGHT_SWING
@@ -57,7 +62,7 @@ def best_view(subject: Subject, facing: float, aspect: float) -> View:
     costs = np.array(list(LENSES.values()))[:, None] + SMALL * (smallness - smallness.min())
     costs += np.tile(list(pitches.values()), len(SWINGS)) + _along(swing_costs, np.abs(swing))
     costs += FROM_THE_RIGHT * (swing < 0) + _turned_away(subject, places)
-    lens, turn = divmod(_least_hidden(subject, places.reshape(-1, 3), costs.ravel()), len(swing))
+    lens, turn = divmod(_least_hidden(moments or [subject], places.reshape(-1, 3), costs.ravel()), len(swing))
     transform = np.eye(4)
     transform[:3, :3], transform[:3, 3] = rotations[turn], places[lens, turn] / metres_per_unit()
     return View(transform, list(LENSES)[lens], float(wrapped(facing + swing[turn])), float(swing[turn]))
@@ -98,14 +103,15 @@ def _turned_away(subject: Subject, places: Floats) -> Floats:
     return sum((*faces, *crowns, *fronts, *tops), wall_cost(subject, places))
 
 
-def _least_hidden(subject: Subject, places: Floats, costs: Floats) -> int:
+def _least_hidden(moments: Sequence[Subject], places: Floats, costs: Floats) -> int:
     """The best place, once what it hides is added to its cost. Rays are cast only from those that could still win."""
     order, totals = np.argsort(costs, kind="stable"), np.full(len(costs), np.inf)
     for start in range(0, len(order), AT_ONCE):
         some = order[start : start + AT_ONCE]
         if costs[some[0]] >= totals.min():
             break
-        totals[some] = costs[some] + subject.blockers.hidden(subject.marks, places[some])
+        hidden = np.array([moment.blockers.hidden(moment.marks, places[some]) for moment in moments])
+        totals[some] = costs[some] + (1 - WORST) * hidden.mean(axis=0) + WORST * hidden.max(axis=0)
     return int(totals.argmin())
 
 

@@ -20,10 +20,11 @@ from .beats import staged_people
 from .rooms import Set
 from .scene import scene
 from .sightlines import marks_at, together
-from .subjects import BUSY_HAND, outermost, read_subject
+from .subjects import BUSY_HAND, Subject, outermost, read_subject
 from .viewpoint import light_and_aim
 
 EVERY = 6  # frames
+MOMENTS = 6  # at which what is hidden is judged
 PAD = 0.06  # m round a joint, for the flesh and the hair
 PROP = 0.05  # m from a prop's origin within which it is not taken to hide itself
 BOW = 0.1  # radians: of the head, as the camera reckons it; with more, it would go round to the side
@@ -42,20 +43,35 @@ def frame_table(played: Played, person: Object, things: Sequence[Object], found:
     subjects = [person, *things, *(found.objects[name] for name in performance.used if name in found.objects)]
     ahead = played.frame[:3, 1]
     with suppress(PiGraphError):  # a rig with no mesh gives a camera nothing to see
-        # By the middle, lids that hide the hands may be open.
-        scene().frame_set((scene().frame_start + scene().frame_end) // 2)
-        subject = read_subject(subjects)
+        moments = [_subject_at(frame, subjects) for frame in _telling_frames(played)]
+        subject = moments[len(moments) // 2]
         if others := [other for other in staged_people() if other.visible_get()]:
             outline.append(read_subject(others).outline)
         work = positions[:, joints.named("middle_01")].reshape(-1, 3)
         marks = marks_at(work[:: len(work) // 24 + 1], 2 * BUSY_HAND, PROP)
         top = Plane(to_world(played.frame, np.array([0, 0.25, 0.0])), UP)
-        subject = replace(subject, outline=outermost(np.vstack(outline)), marks=together([subject.marks, marks]))
+        subject = replace(subject, outline=outermost(np.vstack(outline)))
+        moments = [replace(moment, marks=together([moment.marks, marks])) for moment in moments]
         # The head turns from thing to thing, so the camera goes by where it points on the whole.
         steady = (replace(each, gaze=unit(ahead - BOW * UP), crown=unit(UP + BOW * ahead)) for each in subject.figures)
         subject = replace(subject, fronts=(), worktops=(top,), figures=tuple(steady))
-        light_and_aim(subjects, subject, float(np.arctan2(ahead[0], -ahead[1])))
+        light_and_aim(subjects, subject, float(np.arctan2(ahead[0], -ahead[1])), moments)
     scene().frame_set(scene().frame_start)
+
+
+def _telling_frames(played: Played) -> list[int]:
+    """Frames, from zero, that are as unlike as can be in where things are, so each lid and door is met open."""
+    count = len(played.take.performances[0].motion)
+    tracks = [track.transforms.reshape(count, -1) for track in played.take.tracks]
+    states, frames = np.hstack([np.linspace(0, 1, count)[:, None], *tracks]), [count // 2]
+    while len(frames) < min(MOMENTS, count):
+        frames.append(int(np.linalg.norm(states[:, None] - states[frames], axis=2).min(axis=1).argmax()))
+    return sorted(frames)
+
+
+def _subject_at(frame: int, subjects: Sequence[Object]) -> Subject:
+    scene().frame_set(scene().frame_start + frame)
+    return read_subject(subjects)
 
 
 def _swept(played: Played, found: Set) -> list[Floats]:

@@ -46,12 +46,12 @@ def frame_people(always: bool) -> None:
     view_layer().update()
 
 
-def light_and_aim(subjects: list[Object], subject: Subject, facing: float) -> None:
+def light_and_aim(subjects: list[Object], subject: Subject, facing: float, moments: Sequence[Subject]) -> None:
     """Add what the scene lacks, and aim what is as PiGraph left it at a subject of the caller's making."""
     _add_studio(subjects, facing)
     view_layer().update()
     if (camera := scene().camera) and is_untouched(camera):
-        _aim(camera, subject, facing)
+        _aim(camera, subject, facing, moments)
 
 
 def subjects_of(people: Sequence[Object]) -> tuple[list[Object], float]:
@@ -86,9 +86,9 @@ def _sees(camera: Object, subject: Subject) -> bool:
     return bool((np.abs(points[:, :2]) <= -points[:, 2:] * slopes).all())
 
 
-def _aim(camera: Object, subject: Subject, facing: float) -> None:
+def _aim(camera: Object, subject: Subject, facing: float, moments: Sequence[Subject] = ()) -> None:
     data: Any = camera.data
-    view = best_view(subject, facing, _aspect())
+    view = best_view(subject, facing, _aspect(), moments)
     camera.matrix_world, data.lens = Matrix(view.transform.tolist()), view.lens
     stamp(camera)
     for lamp in (other for other in scene().objects if other.type == "LIGHT" and is_untouched(other)):
