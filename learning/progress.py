@@ -24,3 +24,14 @@ def finish(steps: Steps[T]) -> T:
         except StopIteration as end:
             result: T = end.value
             return result
+
+
+def within(steps: Steps[T], low: float, high: float) -> Steps[T]:
+    """The steps as one part of a longer work, which they take from the share `low` to `high`."""
+    while True:
+        try:
+            share, doing = next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
+        yield Progress(low + share * (high - low), doing)

@@ -21,15 +21,17 @@ from .manipulation.stance import cleared, stances
 from .manipulation.station import is_square
 from .manipulation.wrapping import take_of
 from .model import Model
+from .progress import Progress, Steps, finish
 from .staging import stage
 from .starter import plots_of
 from .take import Take
 
-__all__ = ["Order", "Played", "play"]
+__all__ = ["Order", "Played", "play", "playing"]
 
 PLACES, LAYOUTS = 2, 2  # at which a plot is tried before it is refused, and how often at each
 STAGINGS, ANOTHER = 6, 7919  # snapshots at most, and the step between their seeds
 MOST_STEPS = 500
+PLACED, PLANNED = 0.1, 0.6  # shares of the work that are done when the person has a place, and the hands their paths
 
 
 class Played(NamedTuple):
@@ -42,6 +44,11 @@ class Played(NamedTuple):
 
 def play(order: Order, character: Character, room: Room, model: Model | None, catalog: Catalog) -> Played:
     """A plot that cannot be performed is refused with the step and the reason."""
+    return finish(playing(order, character, room, model, catalog))
+
+
+def playing(order: Order, character: Character, room: Room, model: Model | None, catalog: Catalog) -> Steps[Played]:
+    """`play`, a little at a time."""
     if order.hand is not None and str(order.hand) not in SIDES:
         raise unknown("hand", str(order.hand), SIDES)
     if order.count < len(order.given.steps):
@@ -49,13 +56,16 @@ def play(order: Order, character: Character, room: Room, model: Model | None, ca
     if not 1 <= order.count <= MOST_STEPS:
         raise PiGraphError(f"An animation has from 1 to {MOST_STEPS} steps.")
     errors, laid_out = list[PiGraphError](), any(item.position for item in order.given.items)
+    yield Progress(0, "Finding a place")
     for staged, bench in islice(_places(order, character, room, model, catalog), 1 if laid_out else PLACES):
         for _ in range(LAYOUTS):
+            yield Progress(PLACED, "Trying another layout" if errors else "Planning the hands")
             try:
                 start, performer, plot = bench.performed(plots_of(model), catalog, len(errors))
             except PiGraphError as error:
                 errors.append(error)
                 continue
+            yield Progress(PLANNED, "Posing the body")
             take = take_of(staged, start, performer.finished(), bench.frame, bench.owned, performer.starts, plot)
             take = replace(take, report=(*take.report, *_changes(order.plot, plot)))
             return Played(take, plot, performer.table, bench.frame, tuple(performer.starts))

@@ -9,23 +9,26 @@ from bpy.types import Context
 
 from ..learning.action_plots.plot import Plot
 from ..learning.errors import PiGraphError
+from ..learning.progress import Steps
 from ..pigraph_addon.plays import play_in_hand, player
 from ..pigraph_addon.profile import grasps_file
 from .base import PiGraphOperator
 from .plot_list import OnList, fill_list, listed_plot
 from .plot_settings import AUTO
 from .settings import ANY_BODY, full_path, model_in_use, settings_of
+from .stepped import SteppedOperator
 
+GENERATING = "Generating"
 LIKELY = 4  # next actions that get a button
 _STANDING = {AUTO: None, "seated": False, "standing": True}
 
 
-def _play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Sequence[str]:
-    from ..pigraph_addon.tabletop import tabletop
+def _play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Steps[Sequence[str]]:
+    from ..pigraph_addon.tabletop import animating
 
     shared = settings_of(context)
     given = shared.tabletop
-    animated = tabletop(
+    animated = yield from animating(
         steps,
         seed,
         model_in_use(context),
@@ -42,7 +45,7 @@ def _play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> 
         robot=given.robot,
         grasps=grasps_file() if given.own_grasps and grasps_file().is_file() else None,
     )
-    given.seed = seed
+    settings_of(context).tabletop.seed = seed
     _show_steps(context)
     return animated.report
 
@@ -66,7 +69,11 @@ class _OnAnimation(PiGraphOperator):
         return None if player() else "Generate a tabletop animation first"
 
 
-class PIGRAPH_OT_tabletop(PiGraphOperator):
+class _Playing(SteppedOperator):
+    job = GENERATING
+
+
+class PIGRAPH_OT_tabletop(_Playing):
     """Animate someone who handles the things on a table, in place of the earlier such animation"""
 
     bl_idname = "pigraph.tabletop"
@@ -74,33 +81,33 @@ class PIGRAPH_OT_tabletop(PiGraphOperator):
 
     another: BoolProperty(name="Next Seed", options={"HIDDEN", "SKIP_SAVE"})
 
-    def run(self, context: Context) -> Sequence[str]:
+    def steps(self, context: Context) -> Steps[Sequence[str]]:
         given = settings_of(context).tabletop
-        return _play(context, None, given.count, given.seed + self.another)
+        return (yield from _play(context, None, given.count, given.seed + self.another))
 
 
-class PIGRAPH_OT_play_list(OnList):
+class PIGRAPH_OT_play_list(_Playing, OnList):
     """Perform the steps of the list, in place of the earlier animation"""
 
     bl_idname = "pigraph.play_list"
     bl_label = "Play List"
 
-    def run(self, context: Context) -> Sequence[str]:
-        return _play(context, listed_plot(context), None, settings_of(context).tabletop.seed)
+    def steps(self, context: Context) -> Steps[Sequence[str]]:
+        return (yield from _play(context, listed_plot(context), None, settings_of(context).tabletop.seed))
 
 
-class PIGRAPH_OT_continue_plot(OnList):
+class PIGRAPH_OT_continue_plot(_Playing, OnList):
     """Perform the steps of the list, and generate more after them"""
 
     bl_idname = "pigraph.continue_plot"
     bl_label = "Continue"
 
-    def run(self, context: Context) -> Sequence[str]:
+    def steps(self, context: Context) -> Steps[Sequence[str]]:
         given = settings_of(context).tabletop
-        return _play(context, listed_plot(context), len(given.steps) + given.more, given.seed)
+        return (yield from _play(context, listed_plot(context), len(given.steps) + given.more, given.seed))
 
 
-class PIGRAPH_OT_do_next(OnList):
+class PIGRAPH_OT_do_next(_Playing, OnList):
     """Add this step to the end of the list, and perform it all"""
 
     bl_idname = "pigraph.do_next"
@@ -108,11 +115,12 @@ class PIGRAPH_OT_do_next(OnList):
 
     index: IntProperty(min=0, options={"HIDDEN"})
 
-    def run(self, context: Context) -> Sequence[str]:
+    def steps(self, context: Context) -> Steps[Sequence[str]]:
         given = settings_of(context).tabletop
         if self.index >= len(given.likely):
             raise PiGraphError("That action is no longer offered. Play the list first.")
-        report = _play(context, listed_plot(context, [given.likely[self.index].step()]), None, given.seed)
+        report = yield from _play(context, listed_plot(context, [given.likely[self.index].step()]), None, given.seed)
+        given = settings_of(context).tabletop
         given.index = len(given.steps) - 1
         return report
 

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Context, Preferences, Region, UILayout
 
 from ..operators.settings import PiGraphSettings, settings_of
+from ..operators.stepped import progress_of
 
 LETTER, PADDING = 6.2, 44  # pixels at a UI scale of one: a letter's mean width, and what a panel's edges take
 
@@ -31,6 +32,13 @@ def tall(layout: UILayout) -> UILayout:
     row = layout.row()
     row.scale_y = 1.4
     return row
+
+
+def progress_bar(layout: UILayout, job: str) -> bool:
+    """Draws nothing, and says so, unless that job is under way."""
+    if progress := progress_of(job):
+        tall(layout).progress(factor=progress.share, text=f"{progress.share:.0%}   Esc stops")
+    return progress is not None
 
 
 def paragraph(layout: UILayout, context: Context, text: str, alert: bool = False, inset: int = 0) -> None:

@@ -11,7 +11,7 @@ from ..operators.learn import PIGRAPH_OT_learn
 from ..operators.settings import PiGraphSettings, settings_of
 from ..operators.show import has_overlays
 from ..pigraph_addon import tags
-from .base import Sidebar, paragraph, tall
+from .base import Sidebar, paragraph, progress_bar, tall
 
 
 class PIGRAPH_PT_stage(Sidebar):
@@ -70,9 +70,7 @@ class PIGRAPH_PT_learn(Sidebar):
             row.operator("pigraph.import_scan", text="Scan", icon="IMPORT")
             layout.operator("pigraph.add_range", icon="MARKER_HLT")
             _draw_ranges(layout, context)
-        if progress := PIGRAPH_OT_learn.progress:
-            tall(layout).progress(factor=progress.share, text=f"{progress.share:.0%}   Esc stops")
-        else:
+        if not progress_bar(layout, PIGRAPH_OT_learn.job):
             tall(layout).operator("pigraph.learn", icon="PLAY")
 
 

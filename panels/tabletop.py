@@ -11,9 +11,10 @@ from ..learning.action_plots.actions import text_of
 from ..operators.plot_settings import PiGraphStep, PiGraphTabletop
 from ..operators.settings import PiGraphSettings
 from ..operators.show import has_overlays
+from ..operators.tabletop import GENERATING
 from ..pigraph_addon import tags
 from ..pigraph_addon.plays import player
-from .base import Sidebar, tall
+from .base import Sidebar, progress_bar, tall
 
 
 class PIGRAPH_UL_steps(bpy.types.UIList):
@@ -44,11 +45,12 @@ class PIGRAPH_PT_tabletop(Sidebar):
         row = layout.row(align=True)
         row.prop(given, "count")
         row.prop(given, "seed")
-        row = tall(layout).row(align=True)
-        row.operator("pigraph.tabletop", icon="VIEW_PAN")
-        another: Any = row.operator("pigraph.tabletop", text="", icon="FILE_REFRESH")
-        another.another = True
-        row.operator("pigraph.remove_tabletop", text="", icon="TRASH")
+        if not progress_bar(layout, GENERATING):
+            row = tall(layout).row(align=True)
+            row.operator("pigraph.tabletop", icon="VIEW_PAN")
+            another: Any = row.operator("pigraph.tabletop", text="", icon="FILE_REFRESH")
+            another.another = True
+            row.operator("pigraph.remove_tabletop", text="", icon="TRASH")
         if person and person.get(tags.PLAY) != given.play:
             layout.operator("pigraph.show_steps", icon="LINENUMBERS_ON")
         if given.steps:

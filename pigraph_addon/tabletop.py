@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-import os
-import re
 import uuid
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 from bpy.types import Object
 
 from ..learning.action_plots.actions import NOUNS, kind_of, text_of
-from ..learning.action_plots.files import plot_to_json, read_plot, steps_from_text
-from ..learning.action_plots.plot import Plot
+from ..learning.action_plots.files import plot_to_json
 from ..learning.beat import Beat, plain_word
 from ..learning.body.builtin import builtin
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import PERSON
 from ..learning.manipulation.grasps import read_grasps
 from ..learning.manipulation.stance import SEATED_AT, STANDING_AT
-from ..learning.tabletop import Order, Played, play
+from ..learning.progress import Progress, Steps, finish, within
+from ..learning.tabletop import Order, Played, playing
 from . import tags
 from .armatures import armature_called
 from .belongings import body_of, find
@@ -38,6 +34,7 @@ from .nouns import noun_in
 from .people import mask_all_but_hands
 from .performing import home_named
 from .plays import SavedPlay, play_in_hand, player, read_play, save_play
+from .plot_arguments import Listed, counts_given, is_whole, plot_given
 from .pointing import Objects, handles_of, parts_of, selection
 from .posing import Rig
 from .results import Animated
@@ -51,18 +48,30 @@ from .table_view import frame_table
 from .takes import stance_of
 from .writer import Written, write_take
 
-Steps: TypeAlias = Plot | Path | str | Sequence[str] | None
 BEAT = "tabletop"
 COLLECTION = "PiGraph tabletop"
 LARGEST_PROP = 0.45  # m: a `Chair Orange` is no fruit, and a `Table Glass` no tumbler
-MOST_OF_A_KIND = 50
+KEYING = 0.85  # the share of the work that is done when only the keys and the camera are left
+
+
+class _Cleared(NamedTuple):
+    """The scene at its first frame, without the earlier animation."""
+
+    strike: Strike
+    armature: Object | None
+    rig: Rig | None
+    found: Set
+
+
+class _OnlyLookedError(Exception):
+    """Has a Strike put everything back."""
 
 
 def tabletop(
     steps: int | None = None,
     seed: int = 0,
     model: Path | str | None = None,
-    plot: Steps = None,
+    plot: Listed = None,
     objects: Mapping[str, int] | Sequence[str] | None = None,
     body: str | None = None,
     rig: Object | str | None = None,
@@ -81,15 +90,39 @@ def tabletop(
     such lines. More `steps` continue it. `objects` are how many of each thing there are at least, or a list of nouns.
     `at` is `table`, `desk` or `counter`, and `on` an object that must serve. `grasps` is a file of `save_grasp`.
     """
-    if not _is_whole(seed):
+    place = at, on, standing
+    return finish(
+        animating(steps, seed, model, plot, objects, body, rig, library, *place, hand, hands_only, robot, grasps)
+    )
+
+
+def animating(
+    steps: int | None = None,
+    seed: int = 0,
+    model: Path | str | None = None,
+    plot: Listed = None,
+    objects: Mapping[str, int] | Sequence[str] | None = None,
+    body: str | None = None,
+    rig: Object | str | None = None,
+    library: Path | str | None = None,
+    at: str | None = None,
+    on: Objects = None,
+    standing: bool | None = None,
+    hand: str | None = None,
+    hands_only: bool = False,
+    robot: bool = False,
+    grasps: Path | str | None = None,
+) -> Steps[Animated]:
+    """`tabletop`, a little at a time. Until the last step the scene is as it was, and nothing of Blender's is held."""
+    if not is_whole(seed):
         raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
-    if steps is not None and not _is_whole(steps, 1):
+    if steps is not None and not is_whole(steps, 1):
         raise PiGraphError(f"The number of steps, {steps!r}, is not a whole number from one up.")
     if at is not None and (at := plain_word(str(at))) not in (*SEATED_AT, *STANDING_AT):
         raise unknown("place to work", at, (*SEATED_AT, *STANDING_AT))
-    given, counts, own_grasps = _plot(plot), _counts(objects), () if grasps is None else read_grasps(grasps)
+    given, counts, own_grasps = plot_given(plot), counts_given(objects), () if grasps is None else read_grasps(grasps)
     known, catalog = None if model is None else open_model(model), open_catalog(library)
-    beat = Beat(BEAT, "", (), int(seed), chosen=handles_of(on), selected=selection())
+    asked = Beat(BEAT, "", (), int(seed), chosen=handles_of(on), selected=selection())
     with object_mode():
         armature = None if rig is None else armature_called(rig)
         if armature and armature == player() and read_play(armature).before is None:
@@ -98,23 +131,22 @@ def tabletop(
         options = {"seed": int(seed), "model": absolute(model), "library": kept_as(library), "body": body, "at": at}
         options |= {"standing": standing if standing is None else bool(standing), "hand": hand}
         options |= {"hands_only": bool(hands_only), "robot": bool(robot), "grasps": absolute(grasps)}
-        with ExitStack() as undo:
-            if elsewhere := scene().frame_current != scene().frame_start:
-                on_failure(undo, scene().frame_set, scene().frame_current)
-            strike = Strike(undo)
-            own = _own_rig(strike, armature, hands_only) if armature else None
-            if elsewhere:
-                scene().frame_set(scene().frame_start)
+        rig = armature.name if armature else None
+        with suppress(_OnlyLookedError), ExitStack() as undo:
+            _, armature, own, found = _cleared(undo, rig, asked, hands_only)
             character = own.character if own else builtin(str(body))
-            found = strike.without_furniture(read_table_set(armature), find(beat.chosen).values())
-            beat = _in_parts(
-                replace(beat, actor=armature.name if armature else free_name(name_of(character.name))), found
-            )
-            order = Order(
-                beat, given, steps and int(steps), counts, at, standing, hand, bool(robot), frame_rate(), own_grasps
-            )
-            played = play(order, character, found.room, known, catalog)
-            saved = _record(played, options | {"on": list(handles_of(on))}, armature)
+            beat = _in_parts(replace(asked, actor=rig or free_name(name_of(character.name))), found)
+            room, seen = found.room, _looks(found)
+            raise _OnlyLookedError
+    order = Order(beat, given, steps and int(steps), counts, at, standing, hand, bool(robot), frame_rate(), own_grasps)
+    played = yield from within(playing(order, character, room, known, catalog), 0, KEYING)
+    yield Progress(KEYING, "Setting keys")
+    with object_mode():
+        with ExitStack() as undo:
+            strike, armature, own, found = _cleared(undo, rig, asked, hands_only)
+            if _looks(found) != seen:
+                raise PiGraphError("The scene was changed while the animation was being made. Generate it again.")
+            saved = _record(played, options | {"on": list(asked.chosen)}, armature)
             written = _write(played, found, own, saved, strike)
         strike.finish()
         (person,), (things,) = written.people, written.things
@@ -151,55 +183,25 @@ def read_table_set(person: Object | None) -> Set:
     return replace(found, room=replace(found.room, things=tuple(things)))
 
 
-def _is_whole(number: object, least: int = 0) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool) and int(number) >= least
+def _cleared(undo: ExitStack, rig: str | None, beat: Beat, hands_only: bool) -> _Cleared:
+    armature = None if rig is None else armature_called(rig)
+    if elsewhere := scene().frame_current != scene().frame_start:
+        on_failure(undo, scene().frame_set, scene().frame_current)
+    strike = Strike(undo)
+    own = _own_rig(strike, armature, hands_only) if armature else None
+    if elsewhere:
+        scene().frame_set(scene().frame_start)
+    return _Cleared(
+        strike, armature, own, strike.without_furniture(read_table_set(armature), find(beat.chosen).values())
+    )
 
 
-def _plot(plot: Steps) -> Plot | None:
-    if plot is None:
-        return None
-    if isinstance(plot, os.PathLike) or (isinstance(plot, str) and _names_a_file(plot)):
-        plot = read_plot(plot)
-    elif not isinstance(plot, Plot):
-        lines = [plot] if isinstance(plot, str) or not isinstance(plot, Iterable) else list(plot)
-        if not all(isinstance(line, str) for line in lines):
-            raise PiGraphError(
-                "A plot is a file, a text such as 'pour bottle cup; drink cup', or a list of such lines."
-            )
-        plot = Plot((), steps_from_text("\n".join(lines)))
-    if not plot.steps and not plot.items:
-        raise PiGraphError("The plot has no steps.")
-    return plot
-
-
-def _names_a_file(text: str) -> bool:
-    return os.path.isfile(text) or text.lower().endswith((".json", ".csv", ".tsv", ".txt"))  # noqa: PTH113 (any length)
-
-
-def _counts(objects: Mapping[str, int] | Sequence[str] | None) -> dict[str, int]:
-    if isinstance(objects, str):
-        objects = _counted(objects)
-    if objects is not None and not isinstance(objects, Iterable):
-        raise PiGraphError(f"The objects, {objects!r}, are neither a list of nouns nor a count of each.")
-    counts: Counter[str] = Counter()
-    for word, count in objects.items() if isinstance(objects, Mapping) else ((word, 1) for word in objects or ()):
-        if kind_of(noun := plain_word(str(word))) not in NOUNS:
-            raise unknown("object", str(word), NOUNS)
-        if not _is_whole(count) or count > MOST_OF_A_KIND:
-            raise PiGraphError(f"The number of {noun}s, {count!r}, is not a whole number from 0 to {MOST_OF_A_KIND}.")
-        counts[noun] += int(count)
-    return dict(+counts)
-
-
-def _counted(text: str) -> dict[str, int]:
-    """From `bottle=2, cup=5, book`."""
-    counts: Counter[str] = Counter()
-    for entry in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split():
-        noun, _, count = entry.partition("=")
-        if "=" in entry and not count.isdecimal():
-            raise PiGraphError(f"{entry!r} is neither a noun nor a count such as cup=5.")
-        counts[noun] += int(count or 1)
-    return counts
+def _looks(found: Set) -> object:
+    """What an animation was planned for: the scene, and each thing's name, place and size."""
+    things = {
+        t.part.name: (t.transform.round(4).tolist(), t.part.mesh.bounds.round(4).tolist()) for t in found.room.things
+    }
+    return scene().session_uid, frame_rate(), things
 
 
 def _own_rig(strike: Strike, armature: Object, hands_only: bool) -> Rig:

@@ -141,7 +141,15 @@ def at_the_table() -> Waits:
         return len(W.scene.timeline_markers)
 
     W.settings.tabletop.count, W.settings.tabletop.more, W.settings.on = 8, 2, None
+    before = W.scene.objects.keys()
     yield from click("tabletop()")
+    yield from until("Generate shows progress", lambda: share_of("Generating") is not None)
+    yield from press("ESC", at=None)
+    yield from until("Esc stops it", lambda: share_of("Generating") is None)
+    yield from until("and leaves the scene as it was", lambda: W.scene.objects.keys() == before and not steps())
+    yield from click("tabletop()")
+    yield from until("its progress grows", lambda: share_of("Generating"))
+    yield from shot("generating", settle=0)
     yield from until("Generate lists and marks its steps", lambda: len(steps()) == markers() == 8)
     yield from click("jump_to_step(index=3", LIST_END)
     yield from until("a step's frame jumps there", lambda: W.scene.frame_current == W.settings.tabletop.steps[3].frame)
@@ -239,13 +247,12 @@ def importing() -> Waits:
 
 
 def learning() -> Waits:
-    operator = sys.modules["bl_ext.user_default.pigraph.operators.learn"].PIGRAPH_OT_learn
     W.settings.source, W.settings.folder = "FOLDER", str(FOLDER / "data")
     yield from click("learn")
-    yield from until("Learn shows progress", lambda: operator.progress and operator.progress.share > 0)
+    yield from until("Learn shows progress", lambda: share_of("Learning"))
     yield from shot("progress", settle=0)
     yield from press("ESC")
-    yield from until("Esc stops it", lambda: operator.progress is None)
+    yield from until("Esc stops it", lambda: share_of("Learning") is None)
     yield from until("and leaves no model", lambda: not W.settings.model and not any(FOLDER.rglob("data.pigraph")))
     W.settings.source = "SCENE"
     yield from click("learn")
@@ -255,6 +262,11 @@ def learning() -> Waits:
     yield from click("stage")
     yield from until("it stages in the scan", lambda: "Old woman" in W.scene.objects)
     yield from shot("scan")
+
+
+def share_of(job: str) -> float | None:
+    progress = sys.modules["bl_ext.user_default.pigraph.operators.stepped"].progress_of(job)
+    return float(progress.share) if progress else None
 
 
 def told() -> list[set[str]]:

@@ -8,10 +8,12 @@ import pytest
 
 import pigraph
 from pigraph.learning.manipulation.grasps import read_grasps
+from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.keys import action_of
 from pigraph.pigraph_addon.markers import has_ranges
 from pigraph.pigraph_addon.plays import play_in_hand
+from pigraph.pigraph_addon.tabletop import KEYING, animating
 from pigraph.tests.scenes import own, reopen, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 
@@ -165,3 +167,29 @@ def test_the_command_writes_the_scene_and_the_plot(tmp_path, capsys):
         pigraph.next_actions()
     assert run(["tabletop"]) == 2
     assert "--save-plot" in capsys.readouterr().err
+
+
+def test_the_scene_is_as_it_was_until_the_last_step_and_a_change_meanwhile_is_refused(scene):
+    scene.render.fps = 12
+    pigraph.tabletop(plot="move cup")
+    scene.frame_set(5)
+    before, work, shares = state(), animating(plot="turn cup"), []
+    while not shares or shares[-1] < KEYING:
+        shares.append(next(work).share)
+        assert state() == before
+    assert len(shares) > 3
+    assert shares == sorted(shares)
+    bpy.ops.mesh.primitive_cube_add(size=0.3, location=(3, 3, 0.15))
+    before = state()
+    with pytest.raises(pigraph.PiGraphError, match="scene was changed"):
+        next(work)
+    assert state() == before
+
+
+def test_the_earlier_animation_may_be_deleted_while_the_next_is_made(scene):
+    scene.render.fps = 12
+    pigraph.tabletop(plot="move cup")
+    next(work := animating(plot="turn cup"))
+    bpy.data.batch_remove(list(scene.objects))
+    assert [step.action for step in finish(work).plot.steps] == ["turn"]
+    assert [marker.name for marker in scene.timeline_markers] == ["1 (turn cup)"]
