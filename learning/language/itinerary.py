@@ -2,9 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from ..beat import Action
+from ..beat import Action, spec_of
+
+
+class Shift(NamedTuple):
+    """From where someone stands, and as they face."""
+
+    ahead: float = 0.0  # m
+    left: float = 0.0  # m
+    turn: float = 0.0  # radians to their left, by which they end up turned
+
+
+class Cue(NamedTuple):
+    """The moment at which another actor has done so many of their deeds."""
+
+    actor: str
+    done: int
 
 
 @dataclass(frozen=True)
@@ -17,3 +34,39 @@ class Deed:
     manner: tuple[str, ...] = ()
     seconds: float | None = None  # for which they stay
     source: str = ""  # the words it was read from
+    pace: float = 1.0  # times the gait's usual speed: a stroll is slower, and a hurry quicker
+    by: Shift | None = None  # where the gait leads in place of `to`, as far as there is room: "two steps back"
+    after: Cue | None = None  # they wait for this before they begin: "She sits down. Then he walks over."
+
+    def __str__(self) -> str:
+        """As in a spec: `walk-couch > sit-couch > wait-3`."""
+        going = f"{self.gait or 'at'}-{self.to}" if self.to else self.gait
+        if self.by:
+            going = self.gait if self.by.ahead or self.by.left else "turn"
+        stay = "" if self.seconds is None else f"wait-{self.seconds:g}"
+        return " > ".join(filter(None, (going, spec_of(self.actions), stay)))
+
+
+@dataclass(frozen=True)
+class Itinerary:
+    """All that a text asks of one person."""
+
+    key: str  # what the others' deeds call them; never a noun
+    deeds: tuple[Deed, ...]
+    name: str = ""  # a name or a role; empty for a bare pronoun
+    body: str | None = None  # the built-in body that the words imply, if they do
+    left_handed: bool = False
+    skipped: tuple[str, ...] = ()  # a sentence for each thing that was understood but is not staged as it was said
+
+    def __str__(self) -> str:
+        return " > ".join(map(str, self.deeds))
+
+    def among(self, names: Mapping[str, str]) -> tuple[Deed, ...]:
+        """The deeds, with the actors' names in place of the keys."""
+        cues = [deed.after and Cue(names[deed.after.actor], deed.after.done) for deed in self.deeds]
+        return tuple(replace(d, to=names.get(d.to, d.to), after=cue) for d, cue in zip(self.deeds, cues, strict=True))
+
+
+def key_of(number: int) -> str:
+    """Of the person with this index."""
+    return f"@{number + 1}"
