@@ -90,7 +90,7 @@ class Shell:
 def sample(mesh: Mesh, spacing: float) -> Surfels:
     """About one surfel for each cell of a grid and each way that the surface faces in it."""
     if np.linalg.norm(mesh.face_vectors, axis=1).max(initial=0) > SLIVER:
-        points, sources = _cover(mesh.vertices[mesh.faces], spacing / SAMPLES_PER_CELL)
+        points, sources = cover(mesh.vertices[mesh.faces], spacing / SAMPLES_PER_CELL)
         normals = unit(mesh.face_vectors)
     else:
         points, sources, normals = mesh.vertices, np.arange(len(mesh.vertices)), np.zeros_like(mesh.vertices)
@@ -105,7 +105,7 @@ def sample(mesh: Mesh, spacing: float) -> Surfels:
     return Surfels(points[first], normals[sources[first]], sources[first], spacing)
 
 
-def _cover(triangles: Floats, step: float) -> tuple[Floats, Ints]:
+def cover(triangles: Floats, step: float) -> tuple[Floats, Ints]:
     """Points at most a step apart on triangles (F, 3, 3), in rows along each one's longest edge, and their faces."""
     edges = np.linalg.norm(triangles - np.roll(triangles, -1, axis=1), axis=2)
     order = (edges.argmax(axis=1)[:, None] + np.arange(3)) % 3
