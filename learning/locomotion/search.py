@@ -55,12 +55,18 @@ def course_of(points: Floats) -> Course:
     return Course(np.column_stack([np.interp(lengths, own, column) for column in points.T]), lengths)
 
 
+def costs_of(strides: Strides) -> Floats:
+    """(E,): of each edge, before any bending. Cost maps search by the same."""
+    hurry = np.maximum(strides.lengths / strides.seconds / strides.pace - 1, 0) / HASTE
+    costs: Floats = strides.costs + (TIME + hurry**2) * strides.seconds
+    return costs
+
+
 def search(strides: Strides, course: Course, size: float, rng: np.random.Generator) -> Ints | None:
     """The edges, or None if none keeps within the cap. `size` is that of the body, beside the reference's."""
     lengths, total = course.lengths / size, course.length / size
     slack, rounds = min(MOST_STRETCH * total, MOST_SLACK), int(total / BIN) + IDLING
-    hurry = np.maximum(strides.lengths / strides.seconds / strides.pace - 1, 0) / HASTE
-    fixed = strides.costs + (TIME + hurry**2 + WHIM * rng.exponential(size=len(hurry))) * strides.seconds
+    fixed = costs_of(strides) + WHIM * rng.exponential(size=len(strides.costs)) * strides.seconds
     # A row is a node, its length along the route, its cost, the edge that led there, and the row that that left.
     nodes = np.unique(strides.source[strides.stands[strides.source]])
     waiting: list[list[Floats]] = [[] for _ in range(rounds)]
