@@ -21,7 +21,7 @@ from .manipulation.stance import cleared, stances
 from .manipulation.station import is_square
 from .manipulation.wrapping import take_of
 from .model import Model
-from .progress import Progress, Steps, finish
+from .progress import Progress, Steps, finish, within
 from .staging import stage
 from .starter import plots_of
 from .take import Take
@@ -61,7 +61,8 @@ def playing(order: Order, character: Character, room: Room, model: Model | None,
         for _ in range(LAYOUTS):
             yield Progress(PLACED, "Trying another layout" if errors else "Planning the hands")
             try:
-                start, performer, plot = bench.performed(plots_of(model), catalog, len(errors))
+                work = bench.performed(plots_of(model), catalog, len(errors))
+                start, performer, plot = yield from within(work, PLACED, PLANNED)
             except PiGraphError as error:
                 errors.append(error)
                 continue

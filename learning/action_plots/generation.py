@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
 import numpy as np
 
 from ..errors import PiGraphError
+from ..progress import Progress, Steps, finish
 from .actions import DRIVE, HAND_MOVE, IDLE, MOVE, RULES, is_hand_move, things_of
 from .binding import bound
 from .model import PlotModel
@@ -25,7 +26,7 @@ from .sampling import Deed, Moment, deed_of, draw_steps, rests, with_states
 from .siting import misplaced, with_place
 from .table import Table
 
-__all__ = ["Accept", "generate", "lay_out", "next_actions", "position_heat", "rebound"]
+__all__ = ["Accept", "generate", "generating", "lay_out", "next_actions", "position_heat", "rebound"]
 
 Accept = Callable[[Items, Sequence[Step]], str | tuple[int, str] | None]
 MOST_STEPS = 10_000
@@ -55,6 +56,20 @@ def generate(
     The reason may come with the number of the step at fault, from zero.
     `robot` names a cup that drives itself, ahead of the generated phrases that it foresees.
     """
+    return finish(generating(model, items, table, rng, steps, given, accept, robot))
+
+
+def generating(
+    model: PlotModel,
+    items: Items,
+    table: Table,
+    rng: np.random.Generator,
+    steps: int,
+    given: Sequence[Step] = (),
+    accept: Accept | None = None,
+    robot: str | None = None,
+) -> Steps[Plot]:
+    """`generate`, a phrase at a time."""
     if max(steps, len(given)) > MOST_STEPS:
         raise PiGraphError(f"A plot has at most {MOST_STEPS:,} steps.")
     items = lay_out(model, tuple(items), table, rng, given)
@@ -64,8 +79,10 @@ def generate(
         except PiGraphError as error:
             raise PiGraphError(f"The robot cannot be {robot}: {error}") from None
     writer = _Writer(model, items, table, rng, accept)
-    writer.follow(given, goes_on=steps > len(given))
+    for _ in writer.follow(given, goes_on=steps > len(given)):
+        yield writer.progress(max(steps, len(given)))
     while (left := steps - len(writer.steps)) > 0:
+        yield writer.progress(steps)
         writer.improvise(left, robot)
     return Plot(items, tuple(writer.steps))
 
@@ -87,7 +104,11 @@ class _Writer:
         self.strikes: Counter[Deed] = Counter()
         self.barred: dict[Deed, object] = {}  # with where its things were
 
-    def follow(self, given: Sequence[Step], goes_on: bool) -> None:
+    def progress(self, steps: int) -> Progress:
+        return Progress(len(self.steps) / steps, f"Step {len(self.steps) + 1} of {steps}")
+
+    def follow(self, given: Sequence[Step], goes_on: bool) -> Iterator[None]:
+        """Pauses before each try at a phrase."""
         plan = bound(self.now.items, given, self.rng)
         if goes_on and plan and is_hand_move(plan[-1]):
             self.reach, given = plan.pop(), given[:-1]
@@ -95,6 +116,7 @@ class _Writer:
             done, tried = len(self.steps), []
             self.tables = [reserving(self.table, self.now.items, plan[:AHEAD]), self.table]
             for attempt in range(REDRAWS):
+                yield
                 if attempt:
                     plan = bound(self.now.items, given[done:], self.rng, done)
                 phrase = phrases_of(plan[:AHEAD])[0]

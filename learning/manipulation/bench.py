@@ -11,7 +11,7 @@ import numpy as np
 
 from ..action_plots.actions import facts_of, kind_of
 from ..action_plots.binding import meant_by
-from ..action_plots.generation import generate, lay_out, rebound
+from ..action_plots.generation import generating, lay_out, rebound
 from ..action_plots.model import PlotModel
 from ..action_plots.plot import Item, Plot
 from ..action_plots.room import obstacle
@@ -27,6 +27,7 @@ from ..geometry.scenery import Scenery
 from ..geometry.walls import WALL
 from ..pigraphs.obstruction import obstructs
 from ..pigraphs.setting import Setting
+from ..progress import Steps
 from ..recognition.shapes import is_seat
 from ..take import Performance
 from . import laying, station
@@ -63,7 +64,7 @@ class Bench:
     switch: Placed | None  # in place of a table
     switch_is_new: bool
 
-    def performed(self, model: PlotModel, catalog: Catalog, attempt: int) -> Done:
+    def performed(self, model: PlotModel, catalog: Catalog, attempt: int) -> Steps[Done]:
         """Each attempt has a layout of its own, and fewer things that nobody asked for."""
         order, rng = self.order, draws(self.order.beat, "plot", attempt)
         plot, moved = self._cast(attempt)
@@ -85,9 +86,8 @@ class Bench:
         start = Timeline(self.place, laying.laid(things, items), rests, rests)
         performer = Performer(start.still(PAUSE, GLANCE), table, rng, SIDES.get(order.hand or "", joints.SIDES))
         robot = next(iter(self._robots(plot)), None) if order.robot else None
-        return Done(
-            start, performer, generate(model, items, table, rng, order.count, plot.steps, performer.accept, robot)
-        )
+        plot = yield from generating(model, items, table, rng, order.count, plot.steps, performer.accept, robot)
+        return Done(start, performer, plot)
 
     def _is_astray(self, item: Item, items: tuple[Item, ...], table: Table) -> bool:
         new = item.name not in self.owned and item.name in table.boxes and not item.inside
