@@ -25,7 +25,7 @@ def read_english(text: str, vocabulary: Vocabulary) -> list[Person]:
     accounts: dict[Member | None, Account] = defaultdict(lambda: Account(text, vocabulary.lexicon))  # None: nobody's
     for item in items:
         if isinstance(item, Mention):
-            _introduce(item, item in acting, cast, accounts)
+            introduce(item, item in acting, cast, accounts)
             continue
         members = cast.of(item.subjects)
         meaning = Meaning() if item.negated else meaning_of(item, things, vocabulary)
@@ -39,7 +39,7 @@ def read_english(text: str, vocabulary: Vocabulary) -> list[Person]:
     return _people(cast.members, accounts) or _refuse(text, items, vocabulary)
 
 
-def _introduce(mention: Mention, acts: bool, cast: Cast, accounts: Mapping[Member | None, Account]) -> None:
+def introduce(mention: Mention, acts: bool, cast: Cast, accounts: Mapping[Member | None, Account]) -> None:
     first = mention.phrases[0]
     if first.head.has("animal") and acts:
         raise PiGraphError(f"There is no body for {quoted(first.head.typed)}; only people are staged.")

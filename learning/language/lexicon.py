@@ -85,15 +85,15 @@ class Lexicon:
 
 
 def read_lexicon() -> Lexicon:
-    verbs = _table("verbs")
+    verbs = table_of("verbs")
     frames = {name: Verb(**_listed(frame, "via", "usual", "where", "shown")) for name, frame in verbs["verbs"].items()}
     bare = tuple(Sense(**_listed(sense, "via", "only")) for sense in verbs["bare"])
-    irregular = {verb: _items(forms) for verb, forms in verbs["irregular"].items()}
+    irregular = {verb: items_of(forms) for verb, forms in verbs["irregular"].items()}
     lexicon = Lexicon({}, frames, set(), {}, {}, bare, {}, irregular, {})
     _add_verbs(lexicon, verbs)
-    _add_nouns(lexicon, _table("nouns"))
-    _add_people(lexicon, _table("people"))
-    for kind, words in _table("grammar").items():
+    _add_nouns(lexicon, table_of("nouns"))
+    _add_people(lexicon, table_of("people"))
+    for kind, words in table_of("grammar").items():
         _add_class(lexicon, kind, words)
     return lexicon
 
@@ -104,48 +104,49 @@ def _add_verbs(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
         settings = {key: value for key, value in entry.items() if key not in ("say", "deeds", "after")}
         sense = Sense(**_listed(settings, "via", "only"))
         sense = replace(sense, via=sense.via or frame.via)
-        for phrase in _items(entry.get("say", "")):
+        for phrase in items_of(entry.get("say", "")):
             lexicon.senses[phrase] = (*lexicon.senses.get(phrase, ()), sense)
             lexicon.tag_verbs([phrase], **{"posture" if frame.posture else "transitive": ""})
-        for deed in _items(entry.get("deeds", "")):
-            lexicon.deeds.update({(verb, deed): sense for verb in _items(entry["after"])})
-            lexicon.tag_verbs(_items(entry["after"]))
+        for deed in items_of(entry.get("deeds", "")):
+            lexicon.deeds.update({(verb, deed): sense for verb in items_of(entry["after"])})
+            lexicon.tag_verbs(items_of(entry["after"]))
             lexicon.tag_nouns([deed], deed=deed)
     for kind, phrases in table["other"].items():
-        lexicon.tag_verbs(_items(phrases), **{kind: ""})
+        lexicon.tag_verbs(items_of(phrases), **{kind: ""})
     for nearest, phrases in table["unstaged"].items():
-        lexicon.tag_verbs(_items(phrases), unstaged=nearest)
+        lexicon.tag_verbs(items_of(phrases), unstaged=nearest)
     for manner, phrases in table["manner_verbs"].items():
         lexicon.tag(
-            (form for verb in _items(phrases) for form, _ in verb_forms(verb, lexicon.irregular)), manner=manner
+            (form for verb in items_of(phrases) for form, _ in verb_forms(verb, lexicon.irregular)), manner=manner
         )
     _add_class(lexicon, "manner", table["manners"])
     for entry in table["parts"]:
         means, brought = (
-            tuple(Sense(verb, _items(via)) for verb, via in entry.get(key, {}).items()) for key in ("means", "brought")
+            tuple(Sense(verb, items_of(via)) for verb, via in entry.get(key, {}).items())
+            for key in ("means", "brought")
         )
-        for word in _items(entry["say"]):
+        for word in items_of(entry["say"]):
             lexicon.parts[word] = BodyPart(means, brought, entry.get("hand", False))
             lexicon.tag([word], part=word)
 
 
 def _add_nouns(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
     for kind in ("portion", "compound", "setting", "animal"):
-        lexicon.tag_nouns(_items(table[kind + "s"]), **{kind: ""})
+        lexicon.tag_nouns(items_of(table[kind + "s"]), **{kind: ""})
     for noun, words in table["nouns"].items():
         lexicon.nouns.add(noun)
-        lexicon.tag_nouns((noun, *_items(words)), thing=noun)
+        lexicon.tag_nouns((noun, *items_of(words)), thing=noun)
     for noun, words in table["stand_ins"].items():
-        lexicon.tag_nouns(_items(words), thing=noun, stand_in="")
+        lexicon.tag_nouns(items_of(words), thing=noun, stand_in="")
     for noun, words in table["lacking"].items():
-        lexicon.lacking.update({form: noun for word in _items(words) for form in (word, plural(word))})
+        lexicon.lacking.update({form: noun for word in items_of(words) for form in (word, plural(word))})
     for noun, words in table["contents"].items():
-        lexicon.tag_nouns(_items(words), content=noun)
+        lexicon.tag_nouns(items_of(words), content=noun)
 
 
 def _add_people(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
     for traits, words in table["roles"].items():
-        lexicon.tag_nouns(_items(words), role=traits)
+        lexicon.tag_nouns(items_of(words), role=traits)
     for word, singular in table["plurals"].items():
         lexicon.tag([word], role=lexicon.words[singular]["role"], plural=singular)
     for kind, key in (("group", "groups"), ("title", "titles"), ("age", "adjectives"), ("pronoun", "pronouns")):
@@ -156,16 +157,16 @@ def _add_people(lexicon: Lexicon, table: Mapping[str, Any]) -> None:
 
 def _add_class(lexicon: Lexicon, kind: str, words: str | Mapping[str, str]) -> None:
     for meaning, spellings in ({"": words} if isinstance(words, str) else words).items():
-        lexicon.tag(_items(spellings), **{kind: meaning})
+        lexicon.tag(items_of(spellings), **{kind: meaning})
 
 
-def _table(name: str) -> dict[str, Any]:
+def table_of(name: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def _listed(entry: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    return {**entry, **{key: _items(entry.get(key, "")) for key in keys}}
+    return {**entry, **{key: items_of(entry.get(key, "")) for key in keys}}
 
 
-def _items(text: str) -> tuple[str, ...]:
+def items_of(text: str) -> tuple[str, ...]:
     return tuple(" ".join(item.split()) for item in text.split(",") if item.strip())

@@ -10,11 +10,12 @@ from .lexicon import Lexicon
 
 SLIP = 0.75  # the likeness, from 0 to 1, above which a word may be a slip for another
 SLIP_LETTERS = 2  # the most that a slip adds or drops
+_MOVING = {"gait", "still"}  # the tags of an animation's own verbs
 
 
 def nearest_action(word: str, lexicon: Lexicon, usual: Sequence[str]) -> str:
     sure = {verb for verb, senses in lexicon.senses.items() if any(not sense.only for sense in senses)}
-    known = {other for other, tags in lexicon.words.items() if tags.get("verb") in sure}
+    known = {other for other, tags in lexicon.words.items() if tags.get("verb") in sure or tags.keys() & _MOVING}
     alike = lexicon.words.get(word, {}).get("unstaged")
     return alike or _nearest(word, known, usual, lexicon.verbs)
 

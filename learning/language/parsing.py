@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
+from .deed_spec import is_deed_spec, read_deed_spec
 from .english import read_english
+from .gaits import STARTER, with_gaits
+from .itinerary import Itinerary
+from .narrative import read_narrative
 from .person import Person
 from .spec import check_length, is_spec, read_spec
 from .vocabulary import Vocabulary, default_vocabulary
 
-__all__ = ["Person", "parse"]
+__all__ = ["Person", "itineraries", "parse"]
 
 
 def parse(text: str, vocabulary: Vocabulary | None = None) -> list[Person]:
@@ -20,3 +26,15 @@ def parse(text: str, vocabulary: Vocabulary | None = None) -> list[Person]:
     if is_spec(text, vocabulary.lexicon.verbs):
         return read_spec(text, vocabulary.action)
     return read_english(text, vocabulary)
+
+
+def itineraries(
+    text: str, vocabulary: Vocabulary | None = None, behaviours: Collection[str] = STARTER
+) -> list[Itinerary]:
+    """What each person of a text does in turn, or of a spec such as `walk-couch > sit-couch > run-table`.
+
+    `behaviours` are the gaits that can be played. A word for any other is refused.
+    """
+    check_length(text)
+    gaits = with_gaits(vocabulary or default_vocabulary(), behaviours)
+    return read_deed_spec(text, gaits) if is_deed_spec(text, gaits) else read_narrative(text, gaits)

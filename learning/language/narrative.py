@@ -1,0 +1,258 @@
+"""English to each person's deeds, in the order in which they happen."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise
+
+from ..beat import Action
+from ..errors import PiGraphError
+from .accounts import Account
+from .asides import DELAY, SECONDS, Aside, owner_of, read_asides
+from .cast import Cast
+from .clauses import read_clauses
+from .descriptions import Member
+from .english import introduce
+from .errands import STANDING, Errands
+from .gaits import RISE, TURN, WAIT, Gaits
+from .goings import Going
+from .itinerary import Cue, Deed, Itinerary, key_of
+from .lexicon import DIRECT
+from .meaning import Meaning, meaning_of
+from .order import AND, THEN, WITH, Turn, in_order
+from .phrases import CONTENT, IT, PERSON, THING, UNKNOWN, Phrase
+from .syntax import Clause, Complement, Mention
+from .terms import Term, Terms
+from .vocabulary import quoted
+
+SEAT = Action("sit", "chair")  # that someone gets up from, when none is said
+STOPPING = 1.0  # s for which someone stops
+_ONCE = ("twice",)
+
+
+def read_narrative(text: str, gaits: Gaits) -> list[Itinerary]:
+    terms, asides = read_asides(text, gaits.vocabulary)
+    items = read_clauses(terms)
+    clauses = [item for item in items if isinstance(item, Clause)]
+    for before, clause in pairwise(clauses):  # "walks to the couch, to the table and then to the bed"
+        goes_on = not (clause.verb or clause.part or clause.topic) and [c for c in clause.complements if c.via == "to"]
+        if goes_on and before.verb and before.verb.has("gait"):
+            clause.verb = replace(
+                before.verb, start=clause.start, end=clause.start, tags={**before.verb.tags, "form": ""}
+            )
+    story = _Story(text, gaits, terms)
+    for aside in asides:
+        story.asides[owner_of(aside, clauses, terms)].append(aside)
+    story.meet(items)
+    for turn in in_order(clauses, terms):
+        story.play(turn)
+    return story.itineraries()
+
+
+@dataclass
+class _Story:
+    text: str
+    gaits: Gaits
+    terms: Terms
+    cast: Cast = field(default_factory=Cast)
+    asides: dict[Clause | None, list[Aside]] = field(default_factory=lambda: defaultdict(list))
+    things: dict[Clause, list[Phrase]] = field(default_factory=dict)  # mentioned before it, the likeliest `it` last
+    people: dict[int, list[Member]] = field(default_factory=dict)  # whom a phrase may mean, by where it starts
+    errands: dict[Member, Errands] = field(default_factory=dict)
+    latest: list[Member] = field(default_factory=list)  # who acted last
+    left_handed: set[Member] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.lexicon = self.gaits.vocabulary.lexicon
+        self.accounts: dict[Member | None, Account] = defaultdict(lambda: Account(self.text, self.lexicon))
+
+    def meet(self, items: Sequence[Mention | Clause]) -> None:
+        """Who is who, and what `it` is, go by the order of the words."""
+        acting = {mention for item in items if isinstance(item, Clause) for mention in item.subjects}
+        things: list[Phrase] = []
+        for item in items:
+            if isinstance(item, Mention):
+                introduce(item, item in acting, self.cast, self.accounts)
+                self.people |= {phrase.start: self.cast.mentions.get(item, []) for phrase in item.phrases}
+                continue
+            members, self.things[item] = self.cast.of(item.subjects), things[:]
+            phrases = [each for each in (item.topic, *(one.phrase for one in item.complements), item.part) if each]
+            for phrase in phrases:
+                if phrase.kind == PERSON and not phrase.words and item.verb and item.verb.has("gait"):
+                    self.people[phrase.start] = self._pronoun(phrase, members)
+                elif len(members) == 1:
+                    self.cast.owns(members[0], phrase.whose or "")
+            things += [phrase for phrase in reversed(phrases) if phrase.kind in (THING, UNKNOWN, CONTENT)]
+
+    def play(self, turn: Turn) -> None:
+        clause, members = turn.clause, self.cast.of(turn.clause.subjects)
+        if not members or clause.negated:
+            self.accounts[members[0] if members else None].add(clause, Meaning(understood=False))
+            return
+        before = next((other for other in reversed(self.latest) if other not in members), None)
+        for member in members:
+            errands = self.errands.setdefault(member, Errands(self.lexicon))
+            if turn.link == THEN and before and member not in self.latest and self.errands[before].deeds:
+                errands.cue = Cue(self._key(before), len(self.errands[before].deeds))
+            for aside in self.asides[clause]:
+                if aside.kind == DELAY:
+                    errands.wait(float(aside.value), self.text[aside.start : aside.end])
+            self._act(member, errands, turn)
+        self.latest = members
+
+    def itineraries(self) -> list[Itinerary]:
+        """Whoever is only gone to stands there. What is said of those who are left out is reported with the first."""
+        deeds = {member: errands.deeds for member, errands in self.errands.items() if errands.deeds}
+        if not deeds:
+            words = quoted(self.text.strip().rstrip("."))
+            raise PiGraphError(f"Nothing to animate in {words}. Say who does what: 'She walks to the couch and sits'.")
+        ends, notes = {deed.to for own in deeds.values() for deed in own}, self.accounts[None]
+        unread: list[Aside | Term] = [*self.asides[None], *(term for term in self.terms if term.spelling in _ONCE)]
+        for each in unread:
+            notes.skip(each.start, each.end)
+        for member in (member for member in self.cast.members if member not in deeds):
+            if self._key(member) in ends:
+                deeds[member] = [Deed(actions=(STANDING,))]
+            else:
+                notes.skipped += self.accounts[member].skipped
+                notes.skipped += [f"{member.name} does nothing that is staged, and is left out."] * bool(member.name)
+        found: list[Itinerary] = []
+        for member in (member for member in self.cast.members if member in deeds):
+            skipped = tuple(dict.fromkeys(self.accounts[member].skipped + ([] if found else notes.skipped)))
+            left = member in self.left_handed or self.accounts[member].side == "left"
+            found.append(Itinerary(self._key(member), tuple(deeds[member]), member.name, member.body, left, skipped))
+        return found
+
+    def _act(self, member: Member, errands: Errands, turn: Turn) -> None:
+        clause, verb, account = turn.clause, turn.clause.verb, self.accounts[member]
+        asides = [aside for aside in self.asides[clause] if aside.kind != DELAY]
+        source = self.text[
+            min([clause.start, *(a.start for a in asides)]) : max([clause.end, *(a.end for a in asides)])
+        ]
+        seconds = next((float(aside.value) for aside in asides if aside.kind == SECONDS), None)
+        still, meaning = verb.get("still") if verb else None, self._meaning(clause)
+        if verb and not meaning and (verb.has("gait") or still == TURN):
+            named = partial(self._named, clause=clause, member=member)
+            going = Going(clause, verb, asides, self.gaits, account, named, errands.earlier_place)
+            return self._go(going, errands, source)
+        for aside in (aside for aside in asides if aside.kind != SECONDS and not (still and aside.value == "plain")):
+            account.skip(aside.start, aside.end)
+        if meaning and errands.under_way and turn.link == WITH and member in self.latest:
+            account.skip(clause.start, clause.end, "is staged where they arrive, and not on the way")
+        if meaning:
+            self._pose(member, errands, turn, meaning, source)
+        elif verb and still == RISE:
+            self._rise(clause, errands, account, source)
+        elif verb:
+            self._wait(clause, verb, errands, account, member)
+            seconds = seconds or (STOPPING if verb.get("verb") in ("stop", "halt", "pause", "hesitate") else None)
+        if (errands.deeds and seconds) if meaning else (seconds or still == WAIT):
+            errands.wait(seconds, source)
+        return None
+
+    def _meaning(self, clause: Clause) -> Meaning | None:
+        """As in a snapshot, unless it goes, waits, turns or gets up: one may also run a hand along a table."""
+        verb = clause.verb
+        if not verb or not verb.has("gait", "still") or clause.topic:
+            return meaning_of(clause, self.things[clause], self.gaits.vocabulary)
+        if verb.get("still") == RISE:
+            return None
+        try:
+            meaning = meaning_of(clause, self.things[clause], self.gaits.vocabulary)
+        except PiGraphError:
+            if verb.get("still") == TURN and any(one.via in (DIRECT, "on", "off") for one in clause.complements):
+                raise
+            return None
+        said = [task for task in meaning.tasks if task.word or verb.get("still") == WAIT]
+        return meaning if said else None
+
+    def _go(self, going: Going, errands: Errands, source: str) -> None:
+        if going.verb.get("still") == TURN:
+            if going.clause.complements:
+                return going.account.skip(going.clause.start, going.clause.end)
+            return errands.add(going.turn(source))
+        deeds = going.deeds(source)
+        if going.origin and going.origin != errands.place:
+            errands.add(Deed(deeds[0].gait if errands.deeds else "", going.origin, source=source))
+        for deed in deeds:
+            aimless = errands.under_way and not (errands.deeds[-1].to or errands.deeds[-1].by)
+            if aimless and deed.to and errands.deeds[-1].gait == deed.gait:  # "crosses the room and goes to the table"
+                errands.cue = errands.deeds.pop().after
+            errands.add(deed)
+        return None
+
+    def _pose(self, member: Member, errands: Errands, turn: Turn, meaning: Meaning, source: str) -> None:
+        """The place that they are at is the object that goes unsaid, if it suits."""
+        account, clause = Account(self.text, self.lexicon), turn.clause
+        account.add(clause, meaning)
+        mentioned = [errands.place, *(a.noun for deed in errands.deeds[-1:] for a in deed.actions)]
+        for noun in filter(None, mentioned):
+            head = Term(noun, 0, 0, noun, {"thing": noun})
+            account.loose.append(Complement("on", Phrase(THING, head, (head,), 0, 0), 0))
+        actions, left_handed = account.pairs()
+        self.left_handed |= {member} if left_handed else set()
+        self.accounts[member].skipped += account.skipped
+        manner = tuple(filter(None, (*account.manner, *self.accounts[member].manner)))
+        landmark = next((one for one in meaning.unused if one.phrase.noun and one.via in ("at", "by", "beside")), None)
+        if actions == (STANDING,) and landmark:
+            self._stand_at(landmark, errands, self.accounts[member], source)
+        elif actions or (manner and errands.deeds and errands.deeds[-1].actions):
+            errands.pose(actions, manner, source, later=turn.link not in (AND, WITH) and bool(actions))
+        elif manner:
+            self.accounts[member].manner += manner
+
+    def _stand_at(self, landmark: Complement, errands: Errands, account: Account, source: str) -> None:
+        note = f"{quoted(self.text[landmark.start : landmark.phrase.end])} is not staged."
+        account.skipped = [other for other in account.skipped if other != note]
+        if errands.place != landmark.phrase.noun or errands.posture:
+            errands.add(Deed("walk" if errands.deeds else "", landmark.phrase.noun, source=source))
+
+    def _rise(self, clause: Clause, errands: Errands, account: Account, source: str) -> None:
+        off = None
+        for complement in clause.complements:
+            noun = self._named(complement.phrase, clause, None)
+            if noun in (*self.lexicon.verbs["sit"].usual, "floor") and not off:
+                off = Action("lie" if noun in ("bed", "floor") else "sit", noun)
+            elif complement.phrase.kind == UNKNOWN and complement.via in ("from", "off", "of", DIRECT):
+                raise self.gaits.vocabulary.refusal("object", complement.phrase.typed, usual=(SEAT.noun,))
+            else:
+                account.skip(complement.start, complement.phrase.end)
+        account.describe(clause.words)
+        if not off and not errands.posture:
+            if errands.deeds:
+                return account.skip(clause.start, clause.end, "is not staged, since they stand already")
+            account.skip(clause.start, clause.end, f"is staged from a {SEAT.noun}")
+            off = SEAT
+        return errands.rise(off, source)
+
+    def _wait(self, clause: Clause, verb: Term, errands: Errands, account: Account, member: Member) -> None:
+        account.describe(clause.words)
+        for complement in clause.complements:
+            people = [other for other in self.people.get(complement.phrase.start, ()) if other is not member]
+            if complement.phrase.noun and complement.via in ("at", "by", "beside", "front", "near"):
+                self._stand_at(complement, errands, account, self.text[verb.start : clause.end])
+            elif not (complement.via == "for" and people and people[0] in self.errands):
+                account.skip(complement.start, complement.phrase.end)
+            else:
+                errands.cue = Cue(self._key(people[0]), len(self.errands[people[0]].deeds))
+
+    def _named(self, phrase: Phrase, clause: Clause, member: Member | None) -> str:
+        if phrase.kind == IT:
+            return next((thing.noun for thing in reversed(self.things[clause]) if thing.noun), "")
+        others = [other for other in self.people.get(phrase.start, ()) if other is not member]
+        return self._key(others[0]) if others else phrase.noun
+
+    def _pronoun(self, phrase: Phrase, subjects: list[Member]) -> list[Member]:
+        """`him`, `her` or `each other`, as where someone goes. It may be someone new."""
+        sex = {"him": "male", "her": "female"}.get(phrase.head.spelling)
+        if not sex:
+            return subjects if len(subjects) > 1 else []
+        head = replace(phrase.head, tags={"pronoun": sex})
+        beside = tuple(mention for mention, found in self.cast.mentions.items() if found and found[0] in subjects)
+        return self.cast.of([Mention([Phrase(PERSON, head, (), head.start, head.end)], subject=False, beside=beside)])
+
+    def _key(self, member: Member) -> str:
+        return key_of(self.cast.members.index(member))

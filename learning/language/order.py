@@ -1,0 +1,64 @@
+"""The order in which a text's clauses happen, from the words that join them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .inflection import GERUND
+from .syntax import Clause
+from .terms import Term, Terms
+
+THEN, WITH, AND, STOP = "then", "with", "and", "stop"
+_LATER = ("then", "and then", "before", "after", "until", "later", "next", "finally", "afterwards", "afterward", "once")
+_LATER_PHRASES = ("at last", "moments later")
+_AT_ONCE = ("while", "whilst", "as", "meanwhile", "meantime", "at the same time", "all the while")
+_LEADS = ("before", "after", "once", "when")
+
+
+class Turn(NamedTuple):
+    clause: Clause
+    link: str  # to the one before: THEN, WITH, AND, or STOP for a new sentence with no word of order
+
+
+def in_order(clauses: Sequence[Clause], terms: Terms) -> list[Turn]:
+    """As written, but for "before A, B" and "A after B"."""
+    starts = [clause.verb.start if clause.verb else clause.start for clause in clauses]
+    groups: list[list[Turn]] = []
+    held: list[Turn] = []  # what a sentence begins with, after `before`
+    leading = ""
+    for clause, low, high in zip(clauses, [-1, *starts], starts, strict=False):
+        between = [term for term in terms if low < term.start < high]
+        stops = [index for index, term in enumerate(between) if term.get("joint") in ("stop", "bar")]
+        between, opens = between[stops[-1] + 1 :] if stops else between, bool(stops) or low < 0
+        words, joined = {term.spelling for term in between}, any(term.has("joint") for term in between)
+        lead = next((word for word in _LEADS if word in words and "that" not in words), "")
+        turn = Turn(clause, _link(clause, between, opens))
+        if leading and (opens or any(term.typed == "," or term.has("pronoun") for term in between)):
+            turn, leading = turn if opens else Turn(clause, THEN), ""
+        if opens and held:
+            groups, held = [*groups, held], []
+        if lead and (opens or words & {"then", "and then", "and"}):
+            leading = lead
+        if leading == "before":
+            held.append(turn)
+        elif lead in ("after", "once", "when") and groups and not leading:
+            last = groups.pop()
+            groups += [[Turn(clause, last[0].link)], [Turn(last[0].clause, THEN), *last[1:]]]
+        elif groups and not opens and (not joined or turn.link == WITH or not clause.verb):
+            groups[-1].append(turn)
+        else:
+            groups.append([turn])
+    return [turn for group in (*groups, held) for turn in group]
+
+
+def _link(clause: Clause, between: Sequence[Term], opens: bool) -> str:
+    words = {term.spelling for term in between}
+    if words.intersection(_LATER + _LATER_PHRASES) or "when" in words:
+        return THEN
+    if words.intersection(_AT_ONCE):
+        return WITH
+    if opens:
+        return STOP
+    hangs = not clause.verb or (clause.verb.form == GERUND and not words & {"and", "is", "are", "was", "were"})
+    return WITH if hangs else AND
