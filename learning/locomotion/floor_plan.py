@@ -33,7 +33,7 @@ LEGS, ARMS = 0.95, 1.6  # how far a walker's legs and arms reach sideways, in ha
 HANDS, HEADROOM = 0.36, 1.04  # of their height: the lowest that a hand swings, and the highest that the head bobs
 EASE = 0.1  # of their height: the further room that people leave where they can
 OPEN, INDOORS = 3.0, 3.0  # m round the things on an endless floor that count as the place; square metres of a room
-NOISY = 5.0  # times the floor's roughness, up to which a speck over it is noise
+NOISY = 12.0  # times the floor's roughness, up to which a speck over it is noise
 KEPT = 8  # plans
 EDGE = "the edge of the floor"
 
@@ -79,6 +79,12 @@ class FloorPlan:
         """A low thing counts as `overhang` further off, but for its last centimetres, so that all is zero in it."""
         clearances: Floats = np.minimum(self.high, self.low + np.minimum(self.low, self.overhang))
         return clearances
+
+    @cached_property
+    def standing(self) -> Floats:
+        """(N, 2): the cells that something stands on."""
+        places: Floats = self.grid.places[self.clearances < self.grid.cell]
+        return places
 
     def ground(self, places: Floats) -> Floats:
         """A Ground."""

@@ -22,7 +22,8 @@ INSIDE = 0.05  # m of clearance below which a place is in something
 CRAMPED, BRUSHING, OFF_FLOOR = 1.5, 100.0, 2.0  # tolls: at the least clearance, for each metre less, and off the set
 WHIM, PATCH = 0.08, 1.5  # the share by which noise changes the toll, in patches of this many metres
 BODY = 0.3  # m round another person's place
-EARLY, LATE, DRIFT = 0.2, 1.4, 0.15  # s round a steady walk's time at which they may be somewhere; and its share
+LAGS, DRIFT = (0.3, 1.1), 0.08  # s behind a steady walk that someone who starts from rest is; and a share of its time
+PASSING = 1.5  # m that a second earlier or later is worth
 GLANCE = 4  # frames between the places of others that are looked at
 
 
@@ -86,10 +87,7 @@ def leeway_of(
 ) -> Leeway:
     """One in which there is a way."""
     for name, end in zip(("start", "goal"), ends, strict=True):
-        if plan.clearance(end) < INSIDE:
-            off = plan.bounded and not plan.floored[plan.grid.cells_of(end)]
-            where = "off the scanned floor" if off else f"in {plan.blocker(end)}"
-            raise PiGraphError(f"There is no way to walk: the {name}, at {_said(end)}, is {where}.")
+        check_free(plan, end, name)
     near = grid_over(ends, NEARBY, plan.grid.cell, QUICK)
     whole = grid_over(np.vstack([ends - NEARBY, ends + NEARBY, plan.grid.bounds]), 0.0, plan.grid.cell, MOST_CELLS)
     alone = None
@@ -107,6 +105,15 @@ def leeway_of(
     )
 
 
+def check_free(plan: FloorPlan, place: Floats, name: str) -> None:
+    if not np.isfinite(place).all():
+        raise PiGraphError(f"The {name} is not a finite place.")
+    if plan.clearance(place) < INSIDE:
+        off = plan.bounded and not plan.floored[plan.grid.cells_of(place)]
+        where = "off the scanned floor" if off else f"in {plan.blocker(place)}"
+        raise PiGraphError(f"There is no way to walk: the {name}, at {_said(place)}, is {where}.")
+
+
 def _cut_short(leeway: Leeway) -> bool:
     """Whether a way beyond the grid might be much cheaper."""
     straight = np.linalg.norm(leeway.ends[1] - leeway.ends[0])
@@ -116,7 +123,9 @@ def _cut_short(leeway: Leeway) -> bool:
 def _whims(grid: Grid, rng: np.random.Generator, noise: float) -> Floats:
     """So that between two ways that are about as long, chance decides."""
     patches = rng.normal(size=(np.multiply(grid.shape, grid.cell / PATCH)).astype(int) + 2)
-    return np.exp(noise * WHIM * Grid(grid.origin, PATCH, (len(patches), len(patches.T))).read(patches, grid.places))
+    coarse = Grid(grid.origin, PATCH, (len(patches), len(patches.T)))
+    whims: Floats = np.exp(noise * WHIM * coarse.read(patches, grid.places))
+    return whims
 
 
 def _times(leeway: Leeway, speed: float) -> Floats | None:
@@ -129,16 +138,19 @@ def _from_others(grid: Grid, times: Floats, others: Sequence[Floats]) -> Floats:
     """(X, Y): the clearance from wherever the others are at about the time at which the walker would be there."""
     known = ndimage.distance_transform_edt(np.isinf(times), return_distances=False, return_indices=True)
     times, nearest = times[tuple(known)], np.full(grid.shape, np.inf)
-    early, late, reach = (1 - DRIFT) * times - EARLY, (1 + DRIFT) * times + LATE, round(1.2 / grid.cell)
+    early, late, reach = (1 - DRIFT) * times + LAGS[0], (1 + DRIFT) * times + LAGS[1], round(1.2 / grid.cell)
+    early[times < LAGS[0]] = 0  # until then they stand at the start
     for track in others:
         frames = np.append(np.arange(0, len(track) - 1, GLANCE), len(track) - 1)
         for frame, x, y in zip(frames, *grid.cells_of(track[frames]), strict=True):
             near = np.s_[max(x - reach, 0) : x + reach, max(y - reach, 0) : y + reach]
             ways = grid.places[near] - track[frame]
-            # Outside that time, they count as further off by the way that a slow walker makes in it.
             off = np.maximum(frame / FPS - late[near], (early[near] - frame / FPS) * (frame < len(track) - 1)).clip(0)
-            nearest[near] = np.minimum(nearest[near], np.sqrt(ways[..., 0] ** 2 + ways[..., 1] ** 2 + off**2))
-    return np.maximum(nearest - BODY, 0.0)
+            nearest[near] = np.minimum(
+                nearest[near], np.sqrt(ways[..., 0] ** 2 + ways[..., 1] ** 2 + (PASSING * off) ** 2)
+            )
+    clearances: Floats = np.maximum(nearest - BODY, 0.0)
+    return clearances
 
 
 def _said(place: Floats) -> str:

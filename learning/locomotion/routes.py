@@ -9,9 +9,10 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import PiGraphError
 from ..geometry.transforms import wrapped
+from .clip import FPS
 from .fairing import Berth, curvatures, faired, lengths_along, spaced
 from .floor_plan import FloorPlan
-from .leeway import Leeway, leeway_of
+from .leeway import BODY, LAGS, Leeway, leeway_of
 from .stance import Stance, ahead_of, heading_along
 from .steering import Pilot, Steering, steering_of
 
@@ -61,6 +62,26 @@ def route(
     # No bend is as wide as wished here: the first that is nearly as good as the best.
     gentlest = min((bend for bend, _ in found), default=0.0)
     return next((fine for bend, fine in found if bend <= 1.15 * gentlest), spaced(way, SPACING))
+
+
+def wait_for(plan: FloorPlan, points: Floats, speed: float, others: Sequence[Floats]) -> float:
+    """To give way: the least seconds to wait at the start of a route, after which it meets none of the others.
+
+    It is infinite if no wait helps, as when one of them stays on the route. Then ask `route` for a way round them.
+    """
+    lengths, tracks = lengths_along(points), [track for track in others if len(track)]
+    times = np.arange(0, max((len(track) for track in tracks), default=0) / FPS + lengths[-1] / speed + LAGS[1], 0.1)
+    theirs = [track[np.minimum(times * FPS, len(track) - 1).astype(int)] for track in tracks]
+    # People who stand close together at either end have to be that close.
+    gaps = [
+        min(plan.least + BODY, *np.linalg.norm(track[[0, -1]] - points[[0, -1]], axis=1) - SPACING) for track in tracks
+    ]
+    for wait in times[::2]:
+        gone = speed * (times - wait - np.linspace(*LAGS, 3)[:, None])
+        own = np.stack([np.interp(gone, lengths, column) for column in points.T], axis=-1)
+        if all(np.linalg.norm(own - track, axis=-1).min() >= gap for track, gap in zip(theirs, gaps, strict=True)):
+            return float(wait)
+    return np.inf
 
 
 def _if_within(heading: float, way: Floats, angle: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .grid import Grid
 
 # With the knight's moves, a way is at most 3 % longer than the straight line. No body's clearance is jumped by one.
@@ -34,6 +34,26 @@ class Ways:
 
     def cost(self, place: Floats) -> float:
         return float(self.costs[self.grid.cells_of(place)])
+
+    def summed(self, values: Floats | float = 1.0) -> Floats:
+        """(X, Y): the integral of values (X, Y) along each cell's way; by default its length."""
+        onto, places = self._onto, self.grid.places.reshape(-1, 2)
+        sums = np.linalg.norm(places - places[onto], axis=1) * np.ravel(values)
+        while (onto[onto] != onto).any():  # each round doubles the part of the way that is summed
+            sums, onto = sums + sums[onto], onto[onto]
+        return np.where(np.isfinite(self.costs), sums.reshape(self.grid.shape), np.inf)
+
+    def first_among(self, cells: Bools) -> Floats:
+        """(X, Y, 2): where each cell's way first meets one of these."""
+        onto = np.where(cells.ravel(), np.arange(cells.size), self._onto)
+        while (onto[onto] != onto).any():
+            onto = onto[onto]
+        places: Floats = self.grid.places.reshape(-1, 2)[onto.reshape(cells.shape)]
+        return places
+
+    @property
+    def _onto(self) -> Ints:
+        return np.where(self.following < 0, np.arange(len(self.following)), self.following)
 
 
 def ways_to(grid: Grid, tolls: Floats, place: Floats) -> Ways:
