@@ -13,7 +13,8 @@ from ..learning.beat import spec_of
 from ..learning.model import Model, learn_model, load_model, save_model
 from ..learning.progress import finish
 from ..learning.recording import Recording
-from ..learning.starter import STARTER_FILE
+from ..learning.starter import GAITS_FILE, STARTER_FILE
+from ..learning.starter.gaits import learned_gaits
 from ..learning.starter.perform import furnished_rooms, recordings
 from ..learning.starter.plots import learned_plots
 from ..learning.starter.script import Script, read_scripts
@@ -34,8 +35,14 @@ def learned_from(scripts: Sequence[Script]) -> Model:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pigraphs", action="store_true", help="relearn the PiGraphs too, not only the action plots")
-    relearn = parser.parse_args().pigraphs
+    parser.add_argument("--pigraphs", action="store_true", help="relearn the PiGraphs too, which takes longest")
+    parser.add_argument("--gaits", action="store_true", help="relearn the motion graph alone")
+    arguments = parser.parse_args()
+    gaits, relearn = learned_gaits(), arguments.pigraphs
+    save_model(Model({}, {}, ("Learned from synthetic clips.", *gaits.notes), gaits=gaits), GAITS_FILE)
+    print(*gaits.notes, sep="\n")
+    if arguments.gaits:
+        return
     model = learned_from(read_scripts()) if relearn else replace(load_model(STARTER_FILE), plots=None)
     save_model(replace(model, plots=learned_plots()), STARTER_FILE)
     print("\n".join(model.notes) if relearn else "Relearned the action plots.")

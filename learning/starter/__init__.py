@@ -8,9 +8,11 @@ from pathlib import Path
 
 from ..action_plots.model import PlotModel
 from ..action_plots.positions import PositionModel
+from ..locomotion.graph import MotionGraph
 from ..model import Model, load_model
 
 STARTER_FILE = Path(__file__).with_name("starter.pigraph")
+GAITS_FILE = STARTER_FILE.with_name("gaits.pigraph")  # apart, so that a snapshot need not load it
 
 
 @cache
@@ -22,6 +24,18 @@ def starter_plots() -> PlotModel:
     plots = starter_model().plots
     assert plots is not None
     return plots
+
+
+@cache
+def starter_gaits() -> MotionGraph:
+    gaits = load_model(GAITS_FILE).gaits
+    assert gaits is not None
+    return gaits
+
+
+def gaits_of(model: Model | None) -> MotionGraph:
+    """A model's motion graph, or the starter's."""
+    return starter_gaits() if model is None or model.gaits is None else model.gaits
 
 
 def plots_of(model: Model | None) -> PlotModel:
