@@ -17,7 +17,7 @@ from .context import manager_of
 from .settings import RELATIVE
 
 # Written out, since the readers load scipy.
-TRACK_SUFFIXES = (".bvh", ".csv", ".json", ".skeleton", ".tsv")
+TRACK_SUFFIXES = (".amc", ".bvh", ".csv", ".json", ".skeleton", ".tsv")
 SCAN_SUFFIXES = (".glb", ".obj", ".pcd", ".ply", ".pts", ".xyz")
 _UNSEEN: Any = {"HIDDEN", "SKIP_SAVE"}
 _FORGOTTEN: Any = {"SKIP_SAVE"}  # what was set for one file is no guide to the next

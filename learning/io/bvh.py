@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..body.track import Rig, Space, Track
 from ..errors import PiGraphError
 from .text import MAX_NESTING, read_text
-from .track_file import MAX_COORDINATE, TrackFile, check_rate, check_size
+from .track_file import MAX_COORDINATE, TrackFile, check_rate, check_size, numbers
 
 FORMAT = "BVH"
 END_SITE = " (end site)"
@@ -40,7 +40,7 @@ def read_bvh(path: Path) -> TrackFile:
         raise PiGraphError(f"{path}: has no MOTION section that starts with `Frames:` and `Frame Time:`.")
     nodes, frames = _hierarchy(path, text[: motion.start()]), int(motion[1])
     check_size(path, frames)
-    step = _floats(path, [motion[2]], "Frame Time")[0]
+    step = numbers(path, [motion[2]], "Frame Time")[0]
     if step <= 0:
         raise PiGraphError(f"{path}: its Frame Time is {motion[2]}, and must be more than zero.")
     fps = _rate(step)
@@ -61,16 +61,6 @@ def _rate(step: float) -> float:
     """Frame times are written with few digits: 0.008333 means 120 a second, and 0.008342 does not."""
     rate = min(1 / step, MAX_COORDINATE)
     return float(round(rate)) if abs(round(rate) - rate) < 2e-4 * rate else rate
-
-
-def _floats(path: Path, words: list[str], what: str) -> tuple[float, ...]:
-    try:
-        values = tuple(float(word.replace(",", ".")) for word in words)
-    except ValueError:
-        values = (np.nan,)
-    if not all(abs(value) < MAX_COORDINATE for value in values):
-        raise PiGraphError(f"{path}: {what} has {' '.join(words)[:60]!r} in place of numbers.")
-    return values
 
 
 def _hierarchy(path: Path, text: str) -> list[_Node]:
@@ -108,7 +98,7 @@ def _describe(path: Path, node: _Node, words: list[str]) -> None:
     if words[0].upper() == "OFFSET":
         if end != 4:
             raise PiGraphError(f"{path}: the OFFSET of {node.name} must be three numbers.")
-        node.offset = _floats(path, words[1:4], f"the OFFSET of {node.name}")
+        node.offset = numbers(path, words[1:4], f"the OFFSET of {node.name}")
     else:
         names = [word.lower() for word in words[2:end]]
         if words[1:2] != [str(len(names))] or not set(names) <= set(_CHANNELS):
@@ -140,7 +130,7 @@ def _values(path: Path, text: str, frames: int, width: int) -> Floats:
     for frame, line in enumerate(lines[:frames], 1):
         if len(words := line.split()) != width:
             raise PiGraphError(f"{path}: frame {frame} has {len(words)} values for {width} channels.")
-        rows.append([_floats(path, [word], f"frame {frame}")[0] for word in words])
+        rows.append([numbers(path, [word], f"frame {frame}")[0] for word in words])
     return np.array(rows)
 
 

@@ -52,6 +52,17 @@ def check_rate(path: Path, fps: float) -> None:
         raise PiGraphError(f"{path}: its times give {fps:.3g} frames a second; check their unit.")
 
 
+def numbers(path: Path, words: list[str], what: str) -> tuple[float, ...]:
+    """Words as numbers, with a point or a comma. `what` says where they stand, for the message."""
+    try:
+        values = tuple(float(word.replace(",", ".")) for word in words)
+    except ValueError:
+        values = (np.nan,)
+    if not all(abs(value) < MAX_COORDINATE for value in values):
+        raise PiGraphError(f"{path}: {what} has {' '.join(words)[:60]!r} in place of numbers.")
+    return values
+
+
 def by_body(path: Path, kind: str, seen: Sightings, space: Space, frame_times: Floats | None = None) -> TrackFile:
     """Sightings sorted into tracks. `frame_times` lists the frames where some of them show nobody."""
     frame_times = np.unique(seen.times if frame_times is None else frame_times)

@@ -13,7 +13,7 @@ from ..body.retarget.space import in_world
 from ..body.track import MAX_FRAMES, Track
 from ..errors import PiGraphError
 from ..recording import Capture
-from . import bvh, joint_csv, kinect, ntu
+from . import amc, asf, bvh, joint_csv, kinect, ntu
 from .json_tracks import read_json_tracks
 from .table import find_table
 from .text import read_text
@@ -24,12 +24,15 @@ Reader = Callable[[Path], TrackFile]
 SNIFF_BYTES = 1 << 18  # holds the header of the widest table allowed
 _BY_SUFFIX: dict[str, Reader] = {
     ".bvh": bvh.read_bvh,
+    ".amc": amc.read_amc,
     ".skeleton": ntu.read_ntu,
     ".json": read_json_tracks,
     ".csv": joint_csv.read_joint_csv,
     ".tsv": joint_csv.read_joint_csv,
 }
 SUFFIXES = tuple(_BY_SUFFIX)
+RIGGED_SUFFIXES = (".bvh", ".amc")
+MOCAP_SUFFIXES = (*RIGGED_SUFFIXES, ".skeleton")  # which no other kind of file has
 _JSON_KEY = re.compile(
     r'"(skeletons|jointPositions|colorTimestamps|depthTimestamps|joint_positions|timestamp_usec)"\s*:'
 )
@@ -39,7 +42,7 @@ def is_track(path: str | Path) -> bool:
     """Whether the start of a file looks like a track. It may still be refused when it is read."""
     path = Path(path)
     try:
-        return path.suffix.lower() in (".bvh", ".skeleton") or _sniffed(path) is not None
+        return path.suffix.lower() in MOCAP_SUFFIXES or _sniffed(path) is not None
     except PiGraphError:
         return False
 
@@ -48,9 +51,11 @@ def read_track_file(path: str | Path) -> TrackFile:
     """A file's tracks in its own units and axes."""
     path = Path(path)
     reader = _sniffed(path) or _BY_SUFFIX.get(path.suffix.lower())  # the suffix's reader says best what is wrong
+    if reader is None and path.suffix.lower() == asf.SUFFIX:
+        raise PiGraphError(f"{path}: is a skeleton without motion. Choose an .amc file that lies beside it.")
     if reader is None:
         raise PiGraphError(
-            f"{path}: is not a track: BVH, NTU, PiGraphs or Azure Kinect JSON, Kinect or named-joint CSV."
+            f"{path}: is not a track: BVH, AMC, NTU, PiGraphs or Azure Kinect JSON, Kinect or named-joint CSV."
         )
     return reader(path)
 
@@ -96,6 +101,8 @@ def _sniffed(path: Path) -> Reader | None:
         return read_json_tracks if _JSON_KEY.search(start) else None
     if bvh.START.search(start[:4096]):
         return bvh.read_bvh
+    if amc.START.search(start[:4096]):
+        return amc.read_amc
     if ntu.START.match(start[:4096]):
         return ntu.read_ntu
     if find_table(path, start, joint_csv.is_header):

@@ -82,10 +82,16 @@ def _seen(track: Track, points: Points) -> Bools:
     """(T,): the frames that show enough of the person."""
     counts = np.sum([np.isfinite(point[:, 0]) for point in points.values()], axis=0)
     seen: Bools = counts >= np.median(counts[counts > 0]) / 2
-    if track.rig and len(seen) > 2:
-        first, second = np.linalg.norm(np.diff(track.positions[:3], axis=0), axis=-1).max(axis=1)
-        seen[0] &= not (first > ADDED_POSE and first > 5 * second)
+    seen[0] &= not has_added_pose(track)
     return seen
+
+
+def has_added_pose(track: Track) -> bool:
+    """Whether the first frame is an exporter's T-pose."""
+    if track.rig is None or len(track.times) < 3:
+        return False
+    first, second = np.linalg.norm(np.diff(track.positions[:3], axis=0), axis=-1).max(axis=1)
+    return bool(first > ADDED_POSE and first > 5 * second)
 
 
 def _neighbours(times: Floats, wanted: Floats, longest: float) -> tuple[Ints, Ints, Floats]:

@@ -147,6 +147,11 @@ def sole_height(motion: Motion, character: Character, present: Bools, percentile
     return float(np.percentile([character.surface(*pose).vertices[:, 2].min() for pose in poses], percentile))
 
 
+def on_soles(motion: Motion, character: Character) -> Motion:
+    """Moved up or down until the soles are on z = 0."""
+    return replace(motion, root=motion.root - (0, 0, sole_height(motion, character, np.ones(len(motion), bool))))
+
+
 def _settled(motion: Motion, character: Character, frames: Frames) -> Motion:
     lowest = sole_height(motion, character, frames.present, RIGGED_SOLES if frames.turns else NOISY_SOLES)
     return replace(motion, root=motion.root - (0, 0, lowest)) if abs(lowest) < MAX_SETTLING else motion
