@@ -15,15 +15,18 @@ from .beat import spec_of
 from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
 from .io.values import flatten, rebuild
+from .locomotion.building import learn_graph
 from .locomotion.graph import MotionGraph
+from .locomotion.library import folder_of, read_clips
 from .pigraphs.aggregate import aggregate, engaged
 from .pigraphs.observation import Observation, observe_moving
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.supports import Priors, priors_of, supports_in
-from .progress import Progress, Steps
+from .progress import Progress, Steps, within
 from .recording import Recording
 
 READING = 0.9  # the share of the work that is done once every recording has been observed
+RETARGETING = 0.75  # likewise, of a motion graph, once every clip has been read
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,29 @@ def with_plots(model: Model, paths: Sequence[Path]) -> Steps[Model]:
     if idle := sorted(plots.actions - set(RULES)):
         notes.append(f"{', '.join(idle)} can be predicted, but not performed.")
     return replace(model, plots=plots, notes=(*model.notes, *notes))
+
+
+def with_clips(model: Model, paths: Sequence[Path]) -> Steps[Model]:
+    """The model with the motion graph of these files. Those that cannot be read are named in the notes.
+
+    If they make no graph, that too is only a note, unless the model would be empty.
+    """
+    clips, faults = yield from within(read_clips(paths), 0, RETARGETING)
+    notes = (*model.notes, *(f"Left out {fault}" for fault in faults))
+    try:
+        graph = yield from within(learn_graph(clips), RETARGETING, 1)
+    except PiGraphError as error:
+        if model.pigraphs or model.plots:
+            return replace(model, notes=(*notes, str(error)))
+        unread = f" {len(faults)} of {len(paths)} file(s) cannot be read. {faults[0]}" if faults else ""
+        raise PiGraphError(f"{folder_of(paths)}: {error}{unread}") from error
+    return with_gaits(replace(model, notes=notes), graph)
+
+
+def with_gaits(model: Model, graph: MotionGraph) -> Model:
+    """With this motion graph and its notes, in place of any other."""
+    old = model.gaits.notes if model.gaits else ()
+    return replace(model, gaits=graph, notes=(*(note for note in model.notes if note not in old), *graph.notes))
 
 
 def _summary(pigraph: PiGraph, observations: list[Observation]) -> str:

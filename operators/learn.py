@@ -89,4 +89,5 @@ def _model_folder() -> Path:
 
 def _adopt(context: Context, learned: Learned) -> Sequence[str]:
     settings_of(context).model = str(learned.path)
-    return (f"Learned {len(learned.actions)} action(s) into {learned.path.name}.", *learned.report)
+    gaits = f" and {len(learned.gaits)} gait(s)" if learned.gaits else ""
+    return (f"Learned {len(learned.actions)} action(s){gaits} into {learned.path.name}.", *learned.report)

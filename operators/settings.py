@@ -72,7 +72,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
         name="Learn From",
         items=[
             ("SCENE", "Scene", "The animated people, markers, scans and furniture of this scene"),
-            ("FOLDER", "Folder", "The tracks, action ranges and scans in a folder"),
+            ("FOLDER", "Folder", "The tracks, action ranges, scans and motion capture in a folder"),
         ],
     )
     folder: StringProperty(name="Folder", description="Where the recordings are", subtype="DIR_PATH", options=RELATIVE)

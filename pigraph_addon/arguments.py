@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
     analyze.add_argument("--picture", type=Path, metavar="X.png", help="the heat map")
     analyze.add_argument("--places", type=Path, metavar="X.json")
     analyze.add_argument("--out", type=Path, metavar="X.blend", help="the scene with the heat map on it")
-    learn = add("learn", "learn a model from the recordings and action plots in a folder")
+    learn = add("learn", "learn a model from the recordings, motion capture and action plots in a folder")
     learn.add_argument("folder", type=Path)
     learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
     predict = add("predict", "measure how often a model foresees the next event of action plots")

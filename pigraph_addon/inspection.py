@@ -19,7 +19,9 @@ def inspect(path: Path | str) -> dict[str, Any]:
 
         model = open_model(path)
         plots = {"plot_actions": sorted(model.plots.actions), "events": sum(model.plots.counts)} if model.plots else {}
-        return {"kind": "model", "actions": list(model.pigraphs), **plots, "notes": list(model.notes)}
+        graph = model.gaits
+        gaits = {"gaits": list(graph.gaits), "clips": [clip.name for clip in graph.clips]} if graph else {}
+        return {"kind": "model", "actions": list(model.pigraphs), **plots, **gaits, "notes": list(model.notes)}
     if is_plot_file(path):
         return describe_plot(path)
     return describe_scan(path) if is_scan(path) else describe_track(path)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from functools import lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from ..learning.action_plots.events import history_of
 from ..learning.action_plots.files import find_plots, read_examples
 from ..learning.action_plots.prediction import accuracy, forecasts
@@ -12,16 +14,21 @@ from ..learning.beat import spec_of
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import Room
 from ..learning.io.folder import find_recordings, read_recording
+from ..learning.io.interactions import ranges_path
+from ..learning.io.tracks import RIGGED_SUFFIXES
 from ..learning.language.spec import parse
-from ..learning.model import Model, learn_model, load_model, save_model, with_plots
-from ..learning.progress import Steps, finish
+from ..learning.locomotion.library import clip_files
+from ..learning.model import Model, learn_model, load_model, save_model, with_clips, with_plots
+from ..learning.progress import Steps, finish, within
 from ..learning.teaching import without
 from .outputs import MODEL_SUFFIX, checked_output
 from .results import Learned
 
+PLOT_WORK, CLIP_WORK = 10.0, 0.1  # roughly, in recordings: for the progress bar
+
 
 def learn(folder: Path | str | None = None, out: Path | str | None = None) -> Learned:
-    """Learn from a folder's recordings and action plots, or with no folder from the open scene, and write `out`."""
+    """Learn from a folder's recordings, mocap and action plots, or else from the open scene, and write `out`."""
     return finish(learning(folder, out))
 
 
@@ -35,13 +42,26 @@ def learning(folder: Path | str | None, out: Path | str | None) -> Steps[Learned
 
         model = yield from learn_from_scene()
     else:
-        plots, rooms, model = find_plots(folder), dict[Path, Room](), Model({}, {})
-        if found := find_recordings(folder, needed=not plots):
-            model = yield from learn_model((read_recording(track, folder, rooms) for track in found), len(found))
-        if plots:
-            model = yield from with_plots(model, plots)
+        model = yield from _from_folder(folder)
     save_model(model, path)
-    return Learned(path, tuple(model.pigraphs), model.notes)
+    return Learned(path, tuple(model.pigraphs), model.notes, tuple(model.gaits.gaits) if model.gaits else ())
+
+
+def _from_folder(folder: Path | str) -> Steps[Model]:
+    """Motion capture with action ranges is a recording, and without them a clip."""
+    plots, rooms, model = find_plots(folder), dict[Path, Room](), Model({}, {})
+    clips = [path for path in clip_files(folder) if path.suffix.lower() in RIGGED_SUFFIXES and not ranges_path(path)]
+    found = find_recordings(folder, needed=not plots and not clips)
+    work = np.cumsum([len(found), PLOT_WORK * bool(plots), CLIP_WORK * len(clips)])
+    first, second = (work[:2] / work[2]).tolist()
+    if found:
+        recordings = (read_recording(track, folder, rooms) for track in found)
+        model = yield from within(learn_model(recordings, len(found)), 0, first)
+    if plots:
+        model = yield from within(with_plots(model, plots), first, second)
+    if clips:
+        model = yield from within(with_clips(model, clips), second, 1)
+    return model
 
 
 def predict(labels: Path | str, model: Path | str | None = None) -> dict[str, float]:

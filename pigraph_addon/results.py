@@ -23,6 +23,7 @@ class Learned:
     path: Path
     actions: tuple[str, ...]  # the specs that the model knows
     report: tuple[str, ...]
+    gaits: tuple[str, ...] = ()  # the ways of travelling of a motion graph that was learned
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from scipy import ndimage
@@ -27,17 +28,17 @@ STAND, WALK, RUN, SNEAK, TURN, CROUCH, CRAWL, OTHER = (
 BACK, RUN_BACK, LEFT, RIGHT = "back", "run back", "side-step left", "side-step right"
 BEARINGS = {BACK: np.pi, RUN_BACK: np.pi, LEFT: np.pi / 2, RIGHT: -np.pi / 2}  # from the way that they face
 IN_PLACE = (STAND, TURN, CROUCH, OTHER)
-# The beginnings of words that name what the body's figures cannot tell from a walk or a run.
+# Patterns for the beginnings of words that name what the body's figures cannot tell from a walk or a run.
 NAMED = {
     SNEAK: ("sneak", "stealth", "creep", "tiptoe"),
-    "carry": ("box", "carry", "suitcase"),
+    "carry": ("box(es)?$", "carry", "suitcase"),
     "dribble": ("dribbl",),
     "limp": ("limp", "wounded", "injured"),
     "march": ("march",),
     "stagger": ("stagger", "drunk"),
     "dance": ("danc",),
 }
-AIRBORNE = {"skip": ("skip",), "jump": ("hop", "leap", "jump")}  # likewise, but only round the time in the air
+AIRBORNE = {"skip": ("skip",), "jump": ("hop(s?$|p)", "leap", "jump")}  # likewise, but only round the time in the air
 SMOOTHING = 0.22  # s, which takes the sway of single steps out of the body's path
 STILL, UNDER_WAY, RUNNING = 0.09, 0.35, 2.2  # m/s
 CROUCHED, ON_ALL_FOURS = 0.74, 0.45  # the head's height, of what it is upright
@@ -72,9 +73,9 @@ def labelled(clip: Clip, positions: Floats, turns: Floats) -> list[str]:
         along = np.abs(wrapped(drifts - BEARINGS[name])) < np.pi / 5
         along = ndimage.binary_opening(along, np.ones(LASTING), border_value=1)
         labels[along] = RUN_BACK if name == BACK and (labels[along] == RUN).any() else name
-    for name in (name for name, stems in AIRBORNE.items() if any(word.startswith(stems) for word in words)):
+    for name in _named(AIRBORNE, words):
         labels[aloft > 0] = name
-    named = next((name for name, stems in NAMED.items() if any(word.startswith(stems) for word in words)), None)
+    named = next(iter(_named(NAMED, words)), None)
     labels[:] = named or labels
     travels = ndimage.binary_propagation(speeds > UNDER_WAY, mask=speeds > STILL)
     labels[~travels] = TURN
@@ -90,6 +91,10 @@ def labelled(clip: Clip, positions: Floats, turns: Floats) -> list[str]:
 
 def _words(text: str) -> list[str]:
     return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower())
+
+
+def _named(patterns: Mapping[str, Sequence[str]], words: list[str]) -> list[str]:
+    return [name for name, stems in patterns.items() if any(re.match("|".join(stems), word) for word in words)]
 
 
 def _nearest(values: Floats, known: Bools) -> Floats:

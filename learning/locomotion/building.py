@@ -12,7 +12,8 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from ..arrays import Bools, Floats, Ints
 from ..body import joints
 from ..errors import PiGraphError
-from ..progress import Progress, Steps
+from ..io.values import stepped
+from ..progress import Progress, Steps, within
 from .behaviours import IN_PLACE, LEFT, RIGHT, STAND, labelled, path_of
 from .clip import FPS, Clip, reference
 from .feet import CONTACTS, footfalls, levelled, planted, with_planted
@@ -43,19 +44,11 @@ def learn_graph(clips: Sequence[Clip]) -> Steps[MotionGraph]:
         still = cut(standing(reference(), Stance(np.zeros(2), 0.0), level()), np.zeros(LEAST, int))
         prepared.append(_prepared(Clip(ADDED, with_planted(still, np.ones((LEAST, 2), bool)))))
     graph, windows = _unlinked(prepared)
-    steps = find_transitions(windows)
-    try:
-        while True:
-            share, doing = next(steps)
-            yield Progress(PREPARING + (1 - PREPARING) * share, doing)
-    except StopIteration as end:
-        graph = _bridged(replace(graph, transitions=end.value, notes=tuple(notes)), windows)
+    transitions = yield from within(find_transitions(windows), PREPARING, 1)
+    graph = _bridged(replace(graph, transitions=transitions, notes=tuple(notes)), windows)
     if not graph.gaits:
         raise PiGraphError("No motion graph can be learned: no clip travels for two like strides.")
-    gaits = ", ".join(f"{name} {seconds:.0f} s" for name, seconds in graph.gaits.items())
-    summary = f"Motion graph: {len(clips)} clip(s), {len(graph.transitions):,} transitions,"
-    summary += f" {graph.core.mean():.0%} of the frames connected. With mirror images: {gaits}."
-    return replace(graph, notes=(summary, *graph.notes))
+    return replace(graph, notes=(graph.summary, *graph.notes))
 
 
 def _prepared(clip: Clip) -> tuple[Clip, Floats, list[str]]:
@@ -66,7 +59,7 @@ def _prepared(clip: Clip) -> tuple[Clip, Floats, list[str]]:
         motion = levelled(skeleton, motion)
     positions, turns = motion.joints(skeleton)
     labels = labelled(replace(clip, motion=motion), positions, turns)
-    slim = replace(motion, rotations=motion.rotations[:, :BODY].astype(np.float32))
+    slim = replace(motion, rotations=stepped(motion.rotations[:, :BODY]))
     return replace(clip, motion=slim), positions[:, POINTS].astype(np.float32), labels
 
 

@@ -18,7 +18,7 @@ from ..body.limits import RELAXED
 from ..body.motion import Motion
 from ..body.rotations import from_angles, to_quaternions
 from ..errors import PiGraphError, unknown
-from .behaviours import IN_PLACE
+from .behaviours import IN_PLACE, OTHER, STAND
 from .clip import FPS
 from .feet import with_planted
 
@@ -26,6 +26,7 @@ BODY = int(joints.named(*joints.FINGERS).argmax())  # the joints that are kept; 
 ACROSS = np.array([-1.0, 1, 1]), np.array([1.0, 1, -1, -1])  # what a place and a quaternion are times in a mirror
 SPEEDS = (0.25, 3.0)
 LEAST = 15  # frames of a behaviour that can be played
+SUMMARY, CLIP = "Motion graph:", "clip "
 
 
 class Entry(NamedTuple):
@@ -46,6 +47,27 @@ class MotionGraph:
     transitions: Floats  # (K, 3): a frame, one that is like it and whose successor may follow, and m between the two
     speed: float = 1.0  # how many times as fast it is played
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Only a damaged file fails this."""
+        count, ends = sum(clip.frames for clip in self.clips), self.transitions[..., :2]
+        shapes = (
+            self.root.shape,
+            self.rotations.shape,
+            self.bearing.shape,
+            self.labels.shape,
+            self.transitions.shape[1:],
+        )
+        if (
+            shapes != ((count, 3), (count, BODY, 4), (count, 2), (2 * count,), (3,))
+            or min(c.frames for c in self.clips) < 2
+        ):
+            raise ValueError("the frames of its motion graph are not those of its clips")
+        if not (_among(self.labels, len(self.behaviours)) and _among(ends + np.arange(2), 2 * count)):
+            raise ValueError("its motion graph refers to frames or behaviours that it lacks")
+        numbers = self.root.sum() + self.rotations.sum() + self.transitions.sum()
+        if not (np.isfinite(numbers) and self.rotations.any(axis=2).all() and self.speed > 0):
+            raise ValueError("its motion graph has impossible numbers")
 
     @cached_property
     def owners(self) -> Ints:
@@ -73,6 +95,15 @@ class MotionGraph:
         counts = Counter(self.behaviours[int(label)] for label in self.labels[self.core])
         return {name: n / FPS for name, n in counts.most_common() if n >= LEAST and name not in IN_PLACE}
 
+    @property
+    def summary(self) -> str:
+        gaits = ", ".join(f"{name} {seconds:.0f} s" for name, seconds in self.gaits.items())
+        speed = "" if self.speed == 1 else f", played {self.speed:g} times as fast"
+        return (
+            f"{SUMMARY} {len(self.clips)} clip(s), {len(self.transitions):,} transitions, {self.core.mean():.0%} of the"
+            f" frames connected{speed}. With mirror images: {gaits}."
+        )
+
     def showing(self, *behaviours: str) -> Bools:
         """(2 N,)."""
         shows: Bools = np.isin(self.behaviours, behaviours)[self.labels.astype(int)]
@@ -89,12 +120,21 @@ class MotionGraph:
         return with_planted(Motion(root, rotations, FPS), bearing)
 
     def edited(
-        self, clips: Collection[str] = (), transitions: Collection[int] = (), speed: float | None = None
+        self,
+        clips: Collection[str] = (),
+        transitions: Collection[int] = (),
+        speed: float | None = None,
+        behaviours: Collection[str] = (),
     ) -> MotionGraph:
-        """An agent of other abilities: without these clips and these rows of `transitions`, or at another speed."""
+        """An agent of other abilities: without these clips, rows of `transitions` and behaviours, or at another speed.
+
+        A behaviour's frames lose its name and their transitions. They stay, since other gaits may start through them.
+        """
         names = [clip.name for clip in self.clips]
         for name in (name for name in clips if name not in names):
             raise unknown("clip", name, names)
+        for name in (name for name in behaviours if name not in self.behaviours):
+            raise unknown("behaviour", name, self.behaviours)
         for row in (row for row in transitions if not 0 <= row < len(self.transitions)):
             raise PiGraphError(f"There is no transition {row}: the graph has {len(self.transitions):,}.")
         if speed is not None and not SPEEDS[0] <= speed <= SPEEDS[1]:
@@ -103,14 +143,45 @@ class MotionGraph:
             raise PiGraphError("No clip would be left.")
         kept = ~np.isin(names * 2, list(clips))[self.owners]
         own, rows = kept[: len(self.root)], np.delete(self.transitions, list(transitions), axis=0)
-        rows = rows[kept[rows[:, :2].astype(int)].all(axis=1)]
-        return replace(
+        unlearned = self.showing(*behaviours)
+        rows = rows[(kept & ~unlearned)[rows[:, :2].astype(int)].all(axis=1)]
+        shown, labels = np.unique(
+            np.where(unlearned, OTHER, np.array(self.behaviours)[self.labels.astype(int)])[kept], return_inverse=True
+        )
+        left = replace(
             self,
             clips=tuple(clip for clip in self.clips if clip.name not in clips),
+            behaviours=tuple(map(str, shown)),
             root=self.root[own],
             rotations=self.rotations[own],
             bearing=self.bearing[own],
-            labels=self.labels[kept],
+            labels=labels.astype(float),
             transitions=np.c_[(np.cumsum(kept) - 1)[rows[:, :2].astype(int)], rows[:, 2]],
             speed=self.speed if speed is None else speed,
         )
+        if not left.gaits or not left.showing(STAND)[left.core].any():
+            lack = "could start from standing and stop again" if left.gaits else "would be left"
+            raise PiGraphError(f"No gait {lack}. Keep more clips, behaviours or transitions.")
+        return replace(left, notes=(left.summary, *(note for note in self.notes if not note.startswith(SUMMARY))))
+
+    def between(self, one: str, other: str) -> Ints:
+        """The rows of `transitions` that join two behaviours or clips, either way. Of both kinds, a behaviour is meant.
+
+        `clip NAME` always means the clip.
+        """
+        ends = self.transitions[:, :2].astype(int)
+        first, second = self._called(one)[ends], self._called(other)[ends]
+        return np.flatnonzero((first & second[:, ::-1]).any(axis=1))
+
+    def _called(self, name: str) -> Bools:
+        if name in self.behaviours:
+            return self.showing(name)
+        names = [clip.name for clip in self.clips]
+        if (clip := name if name in names else name.removeprefix(CLIP)) not in names:
+            raise unknown("behaviour or clip", name, [*self.behaviours, *names])
+        frames: Bools = (np.array(names * 2) == clip)[self.owners]
+        return frames
+
+
+def _among(numbers: Floats, count: int) -> bool:
+    return bool(((numbers >= 0) & (numbers < count)).all())

@@ -42,12 +42,18 @@ class Windows(NamedTuple):
         """The root of D for pairs of frames."""
         fits = np.abs(np.einsum("np,np->n", self.level[one], self.level[other].conj()))
         fits += np.einsum("np,np->n", self.heights[one], self.heights[other])
-        return np.sqrt(np.maximum(self.squares[one] + self.squares[other] - 2 * fits, 0))
+        return _root(self.squares[one] + self.squares[other] - 2 * fits)
 
     def table(self, rows: Ints, columns: Ints) -> Floats:
         """Likewise for every row with every column."""
         fits = np.abs(self.level[rows] @ self.level[columns].conj().T) + self.heights[rows] @ self.heights[columns].T
-        return np.sqrt(np.maximum(self.squares[rows, None] + self.squares[columns] - 2 * fits, 0))
+        return _root(self.squares[rows, None] + self.squares[columns] - 2 * fits)
+
+
+def _root(squares: Floats) -> Floats:
+    """Rounding may leave the distance of equal windows a little below zero."""
+    roots: Floats = np.sqrt(np.maximum(squares, 0))
+    return roots
 
 
 def windows_of(points: Floats, clips: Ints, bearing: Bools, speeds: Floats) -> Windows:
@@ -85,7 +91,7 @@ def find_transitions(windows: Windows) -> Steps[Floats]:
 
 
 def _mirrored(pairs: Floats, half: int) -> Floats:
-    return np.c_[(pairs[:, :2] + half) % (2 * half), pairs[:, 2]]
+    return np.column_stack([(pairs[:, :2] + half) % (2 * half), pairs[:, 2]])
 
 
 def _best(windows: Windows, pairs: Floats, count: int) -> Floats:
