@@ -43,6 +43,7 @@ SMOOTHING = 0.22  # s, which takes the sway of single steps out of the body's pa
 STILL, UNDER_WAY, RUNNING = 0.09, 0.35, 2.2  # m/s
 CROUCHED, ON_ALL_FOURS = 0.74, 0.45  # the head's height, of what it is upright
 TOGETHER, SETTLED = 0.5, np.radians(25)  # m between the ankles of someone who stands, and radians a second of turning
+SEATED, RAISED = 0.92, 0.3  # the height of the hips, of what it is upright; and m of a hand over them
 LASTING = 17  # frames
 FLYING = 0.08  # the share of a second in the air from which a gait is a run
 
@@ -71,7 +72,9 @@ def labelled(clip: Clip, positions: Floats, turns: Floats) -> list[str]:
     drifts = _nearest(wrapped(heading_along(velocities) - facings), speeds > UNDER_WAY)
     for name in (BACK, LEFT, RIGHT):  # a runner who swerves goes sideways for a moment, and still runs
         along = np.abs(wrapped(drifts - BEARINGS[name])) < np.pi / 5
-        along = ndimage.binary_opening(along, np.ones(LASTING), border_value=1)
+        along = ndimage.binary_dilation(
+            ndimage.binary_erosion(along, np.ones(LASTING), border_value=1), np.ones(LASTING)
+        )
         labels[along] = RUN_BACK if name == BACK and (labels[along] == RUN).any() else name
     for name in _named(AIRBORNE, words):
         labels[aloft > 0] = name
@@ -81,12 +84,20 @@ def labelled(clip: Clip, positions: Floats, turns: Floats) -> list[str]:
     labels[~travels] = TURN
     apart = np.linalg.norm(positions[:, INDEX["foot_l"]] - positions[:, INDEX["foot_r"]], axis=1)
     still = (speeds < STILL) & bearing.all(axis=1) & (np.abs(np.gradient(facings)) * FPS < SETTLED)
-    labels[still & (apart < TOGETHER)] = OTHER if named == "carry" else STAND
+    labels[still & (apart < TOGETHER)] = STAND
+    labels[(labels == STAND) & (_busy(positions) | (named == "carry"))] = OTHER
     heights = positions[:, INDEX["head"], 2] / reference().skeleton.heads[INDEX["head"], 2]
     labels[(heights < CROUCHED) & ~(travels & bool(named))] = CROUCH
     labels[heights < ON_ALL_FOURS] = OTHER
     labels[(heights < ON_ALL_FOURS) & (speeds > STILL) & (np.abs(drifts) < np.pi / 4) & ("crawl" in words)] = CRAWL
     return list(labels)
+
+
+def _busy(positions: Floats) -> Bools:
+    """(T,): they sit, or drink or wave, so that no walk should begin or end there."""
+    hips, hands = positions[:, 0, 2], positions[:, [INDEX["hand_l"], INDEX["hand_r"]], 2].max(axis=1)
+    busy: Bools = (hips < SEATED * reference().skeleton.heads[0, 2]) | (hands - hips > RAISED)
+    return busy
 
 
 def _words(text: str) -> list[str]:

@@ -48,7 +48,11 @@ def learn_graph(clips: Sequence[Clip]) -> Steps[MotionGraph]:
     graph = _bridged(replace(graph, transitions=transitions, notes=tuple(notes)), windows)
     if not graph.gaits:
         raise PiGraphError("No motion graph can be learned: no clip travels for two like strides.")
-    return replace(graph, notes=(graph.summary, *graph.notes))
+    lost = [
+        name for name in graph.behaviours if name not in (*IN_PLACE, *graph.gaits) and graph.showing(name).sum() > FPS
+    ]
+    notes = [f"Not connected, so never played: {', '.join(lost)}."] * bool(lost)
+    return replace(graph, notes=(graph.summary, *graph.notes, *notes))
 
 
 def _prepared(clip: Clip) -> tuple[Clip, Floats, list[str]]:
