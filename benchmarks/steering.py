@@ -7,19 +7,23 @@ from the goal towards that heading. The expected offsets are from an independent
 from __future__ import annotations
 
 import argparse
+import contextlib
+import itertools
 import time
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from pigraph.learning.body.builtin import builtin
+from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Room
 from pigraph.learning.geometry.scan import room_of
 from pigraph.learning.io.scans import read_scan
 from pigraph.learning.locomotion.fairing import curvatures
 from pigraph.learning.locomotion.floor_plan import FloorPlan, plan_of
-from pigraph.learning.locomotion.routes import route
+from pigraph.learning.locomotion.routes import SLACK, route
 from pigraph.learning.locomotion.stance import Stance, ahead_of, heading_along
-from pigraph.learning.locomotion.steering import steered
+from pigraph.learning.locomotion.steering import STEERINGS, steered
 
 from .furnished import furnish
 from .outside import outside_folder
@@ -27,6 +31,7 @@ from .outside import outside_folder
 GOAL_ANGLE, OBSTACLE_DISTANCE = 15.0, 4.0  # degrees and m
 EXPECTED = {5.0: 1.3, 7.0: 2.9, 9.0: 3.7}  # degrees of offset, for m to the goal
 APART = 2.0  # m between a start and its goal, at least
+SPEEDS = (1.3, 3.0)  # m/s
 
 
 def goes_inside(distance: float, offset: float, noise: float = 0.0, seed: int = 0) -> bool:
@@ -59,9 +64,33 @@ def errand(plan: FloorPlan, rng: np.random.Generator) -> tuple[Stance, Stance]:
     return Stance(places[0], rng.uniform(-np.pi, np.pi)), Stance(places[1], rng.uniform(-np.pi, np.pi))
 
 
+def fare(plan: FloorPlan, steering: str, speed: float, count: int) -> str:
+    """A route counts if it ends at its goal and has the least clearance all the way."""
+    rng, rows = np.random.default_rng(0), []
+    for _ in range(count):
+        start, goal = errand(plan, rng)
+        began = time.process_time()
+        with contextlib.suppress(PiGraphError):
+            points = route(plan, start, goal, speed, rng, steering)
+            if np.allclose(points[-1], goal.place) and plan.clearance(points).min() > plan.least - SLACK:
+                rows.append((time.process_time() - began, 1 / np.abs(curvatures(points)).max()))
+    seconds, radii = np.transpose(rows)
+    return f"{len(rows)} of {count} arrive clear; tightest bend {radii.min():.2f} m; longest {seconds.max():.2f} s"
+
+
+def variety(plan: FloorPlan, noise: float, count: int) -> float:
+    """The median, over errands, of the most metres by which the routes of two seeds part."""
+    rng, gaps = np.random.default_rng(0), []
+    for _ in range(count):
+        ends = errand(plan, rng)
+        one, other = (route(plan, *ends, SPEEDS[0], np.random.default_rng(seed), noise=noise) for seed in (1, 2))
+        gaps.append(cdist(one, other).min(axis=1).max())
+    return float(np.median(gaps))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--routes", type=int, default=50, help="in each room, at each speed")
+    parser.add_argument("--routes", type=int, default=50, help="in each room, at each speed, with each steering")
     count = parser.parse_args().routes
     for distance, expected in EXPECTED.items():
         print(f"goal at {distance:g} m: the route switches at {switch(distance):.2f} degrees, expected {expected}")
@@ -70,21 +99,12 @@ def main() -> None:
         print(f"with noise, goal at 7 m, offset {offset} degrees: {share:.0%} of 40 go inside")
     for name, room in rooms().items() if count else ():
         began = time.process_time()
-        plan, rng = plan_of(room, builtin("man")), np.random.default_rng(0)
+        plan = plan_of(room, builtin("man"))
         print(f"{name}: plan in {time.process_time() - began:.2f} s")
-        for speed in (1.3, 3.0):
-            rows = []
-            for _ in range(count):
-                began = time.process_time()
-                points = route(plan, *errand(plan, rng), speed, rng)
-                spare, radius = plan.clearance(points).min() - plan.least, 1 / np.abs(curvatures(points)).max()
-                rows.append((time.process_time() - began, spare, radius))
-            seconds, spares, radii = np.transpose(rows)
-            print(
-                f"  {speed} m/s: median {np.median(seconds):.3f} s, longest {seconds.max():.3f} s; "
-                f"{spares.min() * 100:.1f} cm to spare at least; tightest bend {radii.min():.2f} m, "
-                f"median {np.median(radii):.2f} m"
-            )
+        for steering, speed in itertools.product(STEERINGS, SPEEDS):
+            print(f"  {steering}, {speed} m/s: {fare(plan, steering, speed, count)}")
+        gaps = ", ".join(f"{100 * variety(plan, noise, count):.0f} cm at noise {noise}" for noise in (0, 1, 3))
+        print(f"  two seeds part by {gaps}")
 
 
 if __name__ == "__main__":

@@ -70,13 +70,14 @@ def wait_for(plan: FloorPlan, points: Floats, speed: float, others: Sequence[Flo
     It is infinite if no wait helps, as when one of them stays on the route. Then ask `route` for a way round them.
     """
     lengths, tracks = lengths_along(points), [track for track in others if len(track)]
-    times = np.arange(0, max((len(track) for track in tracks), default=0) / FPS + lengths[-1] / speed + LAGS[1], 0.1)
+    settled = max((len(track) for track in tracks), default=0) / FPS  # from then on, nothing changes
+    times = np.arange(0, settled + lengths[-1] / speed + LAGS[1] + 0.2, 0.1)
     theirs = [track[np.minimum(times * FPS, len(track) - 1).astype(int)] for track in tracks]
     # People who stand close together at either end have to be that close.
     gaps = [
         min(plan.least + BODY, *np.linalg.norm(track[[0, -1]] - points[[0, -1]], axis=1) - SPACING) for track in tracks
     ]
-    for wait in times[::2]:
+    for wait in np.arange(0, settled + 0.2, 0.2):
         gone = speed * (times - wait - np.linspace(*LAGS, 3)[:, None])
         own = np.stack([np.interp(gone, lengths, column) for column in points.T], axis=-1)
         if all(np.linalg.norm(own - track, axis=-1).min() >= gap for track, gap in zip(theirs, gaps, strict=True)):
