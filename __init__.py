@@ -14,6 +14,8 @@ from .learning.errors import PiGraphError
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
     from .pigraph_addon.beats import beats
+    from .pigraph_addon.exporting import export_bvh
+    from .pigraph_addon.graphs import motion_graph
     from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
     from .pigraph_addon.mannequin import add_figure
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
+    from .pigraph_addon.stories import animate, remove_animation
     from .pigraph_addon.surface_overlay import show_surfaces
     from .pigraph_addon.tabletop import remove_tabletop, tabletop
     from .pigraph_addon.teaching import teach
@@ -36,21 +39,25 @@ __all__ = [
     "PiGraphError",
     "add_figure",
     "analyze",
+    "animate",
     "another_take",
     "beats",
     "edit_beat",
+    "export_bvh",
     "forget",
     "import_scan",
     "import_track",
     "inspect",
     "learn",
     "lock",
+    "motion_graph",
     "next_actions",
     "parse",
     "pin",
     "predict",
     "refit",
     "remove",
+    "remove_animation",
     "remove_tabletop",
     "save_grasp",
     "save_plot",
@@ -68,21 +75,25 @@ __all__ = [
 _MODULES = {
     "add_figure": "mannequin",
     "analyze": "analysis",
+    "animate": "stories",
     "another_take": "revisions",
     "beats": "beats",
     "edit_beat": "revisions",
+    "export_bvh": "exporting",
     "forget": "models",
     "import_scan": "scans",
     "import_track": "tracks",
     "inspect": "inspection",
     "learn": "models",
     "lock": "revisions",
+    "motion_graph": "graphs",
     "next_actions": "plots",
     "parse": "texts",
     "pin": "pinning",
     "predict": "models",
     "refit": "refitting",
     "remove": "revisions",
+    "remove_animation": "stories",
     "remove_tabletop": "tabletop",
     "save_grasp": "grasping",
     "save_plot": "plots",

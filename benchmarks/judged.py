@@ -21,14 +21,14 @@ def empty_scene() -> None:
         bpy.ops.wm.read_homefile(use_empty=True)
 
 
-def faults(spec: str, scan: bool = False, frames: int = 0) -> list[str]:
+def faults(spec: str, scan: bool = False, frames: int = 0, fast: bool = False) -> list[str]:
     """The checks that the open scene fails, once it has been saved and opened again."""
     if (folder := str(outside_folder("PIGRAPH_JUDGE"))) not in sys.path:
         sys.path.append(folder)
     judge = importlib.import_module("judge")
     with tempfile.TemporaryDirectory() as scratch, quiet():
         bpy.ops.wm.save_as_mainfile(filepath=f"{scratch}/shot.blend")
-        return list(judge.faults(judge.judge(Path(scratch, "shot.blend"), spec, scan=scan, frames=frames)))
+        return list(judge.faults(judge.judge(Path(scratch, "shot.blend"), spec, scan=scan, frames=frames, fast=fast)))
 
 
 @contextmanager

@@ -23,6 +23,7 @@ class Performance:
     scores: dict[str, float] = field(default_factory=dict)  # how well it fits
     held: dict[str, str] = field(default_factory=dict)  # by the name of an added part, the joint that carries it
     eyeline: Floats | None = None  # (3,), or (T, 3) for each frame: the point of the world that the eyes are on
+    blinks: Floats | None = None  # (T,): how far the eyes are closed, 0 to 1
 
 
 @dataclass(frozen=True, eq=False)

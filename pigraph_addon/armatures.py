@@ -7,7 +7,8 @@ from bpy.types import Object
 from ..learning.errors import PiGraphError, unknown
 from . import tags
 from .beats import latest_person, read_beat
-from .scene import scene
+from .rigs import is_person
+from .scene import scene, view_layer
 from .shapes import is_switched_on
 from .skins import armature_of
 
@@ -34,6 +35,20 @@ def armature_called(named: Object | str, kind: str = "rig") -> Object:
     return armature
 
 
+def person_meant(person: Object | str | None, purpose: str) -> Object:
+    """Whoever is named; or is selected; or is the only one."""
+    if person is not None:
+        return armature_called(person, "person")
+    people = [o for o in scene().objects if o.type == "ARMATURE" and o.visible_get() and is_person(o)]
+    selected = {o if o.type == "ARMATURE" else armature_of(o) for o in view_layer().objects.selected}
+    people = [armature for armature in people if armature in selected] or people
+    if not people:
+        raise PiGraphError(f"There is no one {purpose}. Add a figure, and pose it.")
+    if len(people) > 1:
+        raise PiGraphError(f"Choose whose pose {purpose}: {', '.join(sorted(repr(o.name) for o in people))}.")
+    return people[0]
+
+
 def posable(armature: Object) -> Object:
     if armature.library:
         raise PiGraphError(f"{armature.name!r} is linked from another file. Make a library override of it first.")
@@ -41,6 +56,8 @@ def posable(armature: Object) -> Object:
         raise PiGraphError(f"{armature.name!r} plays an imported track, which a pose would replace.")
     if tags.has(armature, tags.PLOT):
         raise PiGraphError(f"{armature.name!r} plays a tabletop animation. Remove that first.")
+    if tags.has(armature, tags.DEEDS):
+        raise PiGraphError(f"{armature.name!r} walks in an animation. Remove that first.")
     if tags.has(armature, tags.BEAT) and read_beat(armature).beat.locked:
         raise PiGraphError(f"{armature.name!r} is locked. Unlock it first.")
     return armature

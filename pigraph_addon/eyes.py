@@ -20,6 +20,7 @@ ASIDE, UP, DOWN = np.radians([30, 20, 33])
 NEAREST = 0.2  # metres: eyes converge no closer, or someone drinking would squint at the cup
 # The share of an eye's turn up, and of its turn down, that a lid makes with it. Set by eye.
 LIDS = {"upperlid": (0.6, 0.82), "lowerlid": (0.4, 0.45)}
+SHUT = {"upperlid": np.radians(40), "lowerlid": np.radians(-3)}  # their turns down in a blink
 _HEAD = joints.INDEX["head"]
 
 
@@ -40,7 +41,7 @@ def aim_eyes(rig: Rig, point: Floats | None) -> None:
         turn_bone(rig.armature, name, turn)
 
 
-def following(rig: Rig, motion: Motion, points: Floats | None) -> dict[str, Floats]:
+def following(rig: Rig, motion: Motion, points: Floats | None, blinks: Floats | None = None) -> dict[str, Floats]:
     """By bone, the turns (T, 3, 3) that keep the eyes on a point (3,), or on one for each frame of a motion."""
     eyes = _eye_bones(rig)
     if not eyes:
@@ -50,18 +51,17 @@ def following(rig: Rig, motion: Motion, points: Floats | None) -> dict[str, Floa
         positions, turns = motion.joints(skeleton := rig.character.skeleton)
         at_rest = np.einsum("tba,tb->ta", turns[:, _HEAD], points - positions[:, _HEAD]) + skeleton.heads[_HEAD]
         angles = _angles(to_world(rig.to_character, np.array([eye.head_local for eye in eyes], float)), at_rest)
-    return _turns(rig, eyes, angles)
+    return _turns(rig, eyes, angles, 0.0 if blinks is None else blinks)
 
 
-def _turns(rig: Rig, eyes: list[Bone], angles: Floats) -> dict[str, Floats]:
+def _turns(rig: Rig, eyes: list[Bone], angles: Floats, closed: Floats | float = 0.0) -> dict[str, Floats]:
     bones, turns = bones_of(rig.armature), {}
     for side, eye, (left, down) in zip(joints.SIDES, eyes, np.moveaxis(angles, (-2, -1), (0, 1)), strict=True):
         turns[eye.name] = _in_bone(rig, eye, _rotation(left, down))
         for lid, (rising, falling) in LIDS.items():
             if is_built_in(rig.armature) and (name := f"{lid}_{side}") in bones:
-                turns[name] = _in_bone(
-                    rig, bones[name], _rotation(0 * left, down * np.where(down > 0, falling, rising))
-                )
+                open_by = down * np.where(down > 0, falling, rising)
+                turns[name] = _in_bone(rig, bones[name], _rotation(0 * left, open_by + closed * (SHUT[lid] - open_by)))
     return turns
 
 

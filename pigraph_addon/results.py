@@ -45,6 +45,15 @@ class Animated:
 
 
 @dataclass(frozen=True)
+class Acted:
+    people: tuple[Object, ...]  # armatures, in the order of the text
+    objects: tuple[Object, ...]  # the furniture and props that were added
+    deeds: tuple[tuple[tuple[str, int], ...], ...]  # for each person, each deed as a spec, and its first frame
+    scores: tuple[dict[str, float], ...]
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class StagedBeat:
     person: Object  # an armature
     source: str  # the words that it was read from
@@ -61,4 +70,18 @@ class StagedBeat:
 @dataclass(frozen=True)
 class Shown:
     objects: tuple[Object, ...]
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: Path
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Graphed:
+    path: Path | None  # of the model that was written
+    clips: dict[str, float]  # their seconds
+    gaits: dict[str, float]  # the behaviours that travel and are connected, and their seconds with mirror images
     report: tuple[str, ...]

@@ -1,120 +1,38 @@
-"""Taking a tabletop animation down: out of the way while the next is made, and for good once that has succeeded."""
+"""Taking a tabletop animation down."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import replace
-from typing import Any
-
-import bpy
-from bpy.types import ID, Object
 
 from ..learning.action_plots.actions import RULES
 from . import tags
-from .armatures import posable
-from .beats import read_beat, staged_people
-from .belongings import find, handle_of, is_referred_to, is_untouched
-from .keys import action_of
+from .dismantling import Borrowed, Dismantling, places_of
 from .overlays import overlays, remove_overlays
 from .plays import player, players, read_play
-from .posing import restored_on_failure
-from .rooms import Set
-from .scene import on_failure, scene, view_layer
-from .shelf import delete
-from .takes import take_stance
+from .scene import scene
+
+__all__ = ["HEAT", "Strike", "places_of"]
 
 HEAT = "tabletop places"  # the key of the overlay that lies on the table
 _STEP = re.compile(rf"\d+ \(({'|'.join(RULES)})\b.*\)")  # a marker's name
-_CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 
 
-def places_of(objects: Iterable[Object]) -> dict[Object, dict[str, Any]]:
-    return {source: {name: getattr(source, name)[:] for name in _CHANNELS} for source in objects}
-
-
-class Strike:
-    """The earlier animation, and what is left of any whose person was deleted. A failure in `undo` puts it back."""
+class Strike(Dismantling):
+    """The earlier animation, and what is left of any whose person was deleted."""
 
     def __init__(self, undo: ExitStack) -> None:
-        self.undo, self.person = undo, player()
-        self.saved = read_play(self.person) if self.person else None
-        others = {other.get(tags.PLAY) for other in players() if other != self.person}
-
-        def is_ours(block: ID | None) -> bool:
-            return bool(block and tags.has(block, tags.PLAY) and block[tags.PLAY] not in others)
-
-        # A copy that the artist has made has no handle but its name.
-        added = [each for each in scene().objects if is_ours(each) and handle_of(each) != each.name]
-        self.rig = self.person if self.saved and self.saved.before is not None else None
-        self.furniture = [each for each in added if tags.has(each, tags.FURNITURE)]
-        self.leaving = [each for each in added if each not in self.furniture and each != self.rig]
-        self.homes = {home for each in added for home in each.users_collection}
-        self.actions: list[Any] = []
-        for source in [each for each in scene().objects if each not in added and is_ours(action_of(each))]:
-            if (keys := action_of(source)) and tags.has(keys, tags.STOOD):
-                self._unkey(source, None)
-                for name, value in tags.read_record(keys, tags.STOOD).items():
-                    if name in _CHANNELS:
-                        setattr(source, name, value)
-        if self.rig and self.saved and self.saved.before is not None:
-            if is_ours(action_of(self.rig)):
-                self._unkey(self.rig, bpy.data.actions.get(self.saved.action))
-            undo.enter_context(restored_on_failure(self.rig))
-            take_stance(self.rig, self.saved.before, keyed=False)
-        self._take_out(self.leaving)
-
-    def without_furniture(self, found: Set, but: Iterable[Object] = ()) -> Set:
-        """What was added stays if the artist has changed it, or if anyone or anything else needs it."""
-        needed = [*but, *find(handle for other in staged_people() for handle in read_beat(other).uses).values()]
-        loose = [t for t in self.furniture if t not in needed and is_untouched(t) and not is_referred_to(t)]
-        carried = [(found.objects.get(t.part.name), found.objects.get(t.support)) for t in found.room.things]
-        while bearing := [under for above, under in carried if under in loose and above not in loose]:
-            loose = [thing for thing in loose if thing not in bearing]
-        things = tuple(thing for thing in found.room.things if found.objects.get(thing.part.name) not in loose)
-        objects = {name: source for name, source in found.objects.items() if source not in loose}
-        self.leaving += loose
-        self._take_out(loose)
-        return replace(found, room=replace(found.room, things=things), objects=objects)
+        self.person = person = player()
+        self.saved = saved = read_play(person) if person else None
+        borrowed = Borrowed(person, saved.before, saved.action) if person and saved and saved.before else None
+        super().__init__(undo, tags.PLAY, {other.get(tags.PLAY) for other in players() if other != person}, borrowed)
 
     def finish(self) -> None:
-        """There is no way back after this."""
         markers = scene().timeline_markers
         for marker in [marker for marker in markers if _STEP.fullmatch(marker.name)]:
             markers.remove(marker)
         if self.rig:
             del self.rig[tags.PLOT]
             self.rig.pop(tags.PLAY, None)
-        delete(self.leaving)
-        bpy.data.batch_remove([action for action in set(self.actions) if not action.users])
+        super().finish()
         remove_overlays(overlays(HEAT))
-        ours = [home for home in self.homes if home.name.startswith("PiGraph") and not home.is_embedded_data]
-        bpy.data.batch_remove([home for home in ours if not home.all_objects and not home.children])
-
-    def posable(self, rig: Object) -> Object:
-        return rig if rig == self.rig else posable(rig)
-
-    def _unkey(self, source: Object, own: bpy.types.Action | None) -> None:
-        animation: Any = source.animation_data
-        self.undo.enter_context(restored_on_failure(source))
-        self._free_name(animation.action)
-        self.actions.append(animation.action)
-        animation.action = own
-
-    def _take_out(self, things: list[Object]) -> None:
-        for thing in things:
-            shapes = getattr(thing.data, "shape_keys", None)
-            keys = [action for owner in (thing, shapes) if owner and (action := action_of(owner))]
-            self.actions += [action for action in keys if tags.has(action, tags.KEYED)]
-            for block in filter(None, (thing, thing.data, *keys)):
-                self._free_name(block)
-            for home in thing.users_collection:
-                home.objects.unlink(thing)
-                on_failure(self.undo, home.objects.link, thing)
-        view_layer().update()
-
-    def _free_name(self, block: Any) -> None:  # noqa: ANN401 (any data-block)
-        if block.users <= 1 or isinstance(block, Object):
-            on_failure(self.undo, setattr, block, "name", block.name)
-            block.name = f"~{block.session_uid}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
@@ -13,6 +13,7 @@ from ..learning.errors import PiGraphError
 from ..learning.language import parsing
 from ..learning.language.person import Person
 from ..learning.language.vocabulary import Vocabulary, default_vocabulary, read_words, spelling_of
+from ..learning.progress import T
 
 Words: TypeAlias = Mapping[str, str] | Path | str | None  # what each word means, or a file of them
 PEOPLE = ("role", "name")  # kinds of word: a large library has a model of a boy, who is still someone to pose
@@ -22,21 +23,31 @@ def parse(
     text: str, model: Path | str | None = None, library: Path | str | None = None, words: Words = None
 ) -> list[Person]:
     """The people of a sentence or a spec. Blender is not loaded; if it is, the open scene's objects are known too."""
+    return read_with(parsing.parse, text, model, library, words)
+
+
+def read_with(
+    reader: Callable[[str, Vocabulary], T],
+    text: str,
+    model: Path | str | None,
+    library: Path | str | None,
+    words: Words,
+) -> T:
     if not isinstance(text, str):
         raise PiGraphError(f"The text {text!r} is not a string.")
     known = _with_words(vocabulary(model, library), words, text)
     try:
-        return parsing.parse(text, known)
+        return reader(text, known)
     except PiGraphError:
         if library is not None:  # it may have a model of a watch or a ring, which hides the verb
             with suppress(PiGraphError):
-                return parsing.parse(text, _with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
+                return reader(text, _with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
         # Any word of a name may be a noun, as in `Throne.001`. Most are not, so they count only as a last resort.
         if "bpy" in sys.modules:
             from .categories import words_in_names
 
             with suppress(PiGraphError):
-                return parsing.parse(text, known.knowing(nouns=[w for w in words_in_names() if not known.look_up([w])]))
+                return reader(text, known.knowing(nouns=[w for w in words_in_names() if not known.look_up([w])]))
         raise
 
 

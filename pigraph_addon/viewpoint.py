@@ -35,7 +35,7 @@ def frame_people(always: bool) -> None:
         return
     with suppress(PiGraphError):  # a rig with no mesh, alone on the floor, gives a camera nothing to see
         subjects, facing = subjects_of(people)
-        subjects += [each for each in scene().objects if tags.has(each, tags.PLAY) and not each.parent]
+        subjects += [each for each in scene().objects if _is_played(each) and not each.parent]
         camera = scene().camera
         if camera and is_untouched(camera):
             subject = read_subject(subjects)
@@ -62,6 +62,10 @@ def subjects_of(people: Sequence[Object]) -> tuple[list[Object], float]:
     left, right = (pose_bones(people[0])[str(names[INDEX[joint]])].head for joint in ("thigh_l", "thigh_r"))
     across = people[0].matrix_world.to_3x3() @ (left - right)
     return [*people, *used.values()], float(np.arctan2(across.y, across.x))
+
+
+def _is_played(source: Object) -> bool:
+    return tags.has(source, tags.PLAY) or tags.has(source, tags.STORY)
 
 
 def _add_studio(subjects: list[Object], facing: float) -> None:

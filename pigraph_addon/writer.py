@@ -9,13 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from bpy.types import Collection, Object
 
-from ..learning.arrays import Floats
 from ..learning.beat import spec_of
 from ..learning.body.character import Character
 from ..learning.body.joints import INDEX, PARENTS
-from ..learning.body.motion import Motion
 from ..learning.geometry.room import FLOOR, Placed
-from ..learning.take import Take
+from ..learning.take import Performance, Take
 from . import tags
 from .belongings import stamp
 from .eyes import aim_eyes, following
@@ -88,7 +86,7 @@ def write_take(
             key_own(moves, frames, undo)
         for performance, made in zip(take.performances, things, strict=True):
             rig = cast[performance.beat.id]
-            _play(rig, performance.motion, performance.eyeline, floor)
+            _play(rig, performance, floor)
             for name, joint in performance.held.items():
                 _attach(made[name], rig, joint)
             for thing in made.values():
@@ -147,11 +145,12 @@ def _attach(prop: Object, rig: Rig, joint: str) -> None:
     prop.matrix_world = world
 
 
-def _play(rig: Rig, motion: Motion, eyeline: Floats | None, floor: float) -> None:
+def _play(rig: Rig, performance: Performance, floor: float) -> None:
     """A built-in person's armature goes to where they are, so that it is a handle to move them by."""
+    motion, eyeline = performance.motion, performance.eyeline
     if is_built_in(rig.armature):
         rig.armature.matrix_world = in_units(standing_place(motion, floor) @ rig.to_character)
-    pose(rig, motion, turns=following(rig, motion, eyeline) if len(motion) > 1 else None, thin=True)
+    pose(rig, motion, turns=following(rig, motion, eyeline, performance.blinks) if len(motion) > 1 else None, thin=True)
     check_obeyed(rig, motion)
     if len(motion) == 1:
         aim_eyes(rig, eyeline)

@@ -117,14 +117,14 @@ class Posed:
         """(6, D): the spin, and the velocity at the world's origin, that each unknown gives to what it moves."""
         above = self.turns[joints.PARENTS]
         above[0] = about_z(self.pose.heading)
-        axes = above @ _swing_rates(self.pose.angles)
+        axes = above @ swing_rates(self.pose.angles)
         axes[..., 2] = self.turns[..., 2]
         spins = axes.swapaxes(1, 2)[self.freedom.angles]
         turning = np.hstack([spins, cross(self.positions[self.freedom.owners], spins)])
         return np.vstack([np.eye(6)[3 : 3 + self.freedom.shifts], turning]).T
 
 
-def _swing_rates(angles: Floats) -> Floats:
+def swing_rates(angles: Floats) -> Floats:
     """(J, 3, 3): the left Jacobian of SO(3) at each swing."""
     swing = cross_matrices(angles * (1, 1, 0))
     size = np.maximum(np.hypot(angles[:, 0], angles[:, 1]), 1e-4)[:, None, None]

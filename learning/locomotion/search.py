@@ -70,7 +70,7 @@ def search(strides: Strides, course: Course, size: float, rng: np.random.Generat
     # A row is a node, its length along the route, its cost, the edge that led there, and the row that that left.
     nodes = np.unique(strides.source[strides.stands[strides.source]])
     waiting: list[list[Floats]] = [[] for _ in range(rounds)]
-    waiting[0].append(np.c_[nodes, np.zeros((len(nodes), 2)), np.full((len(nodes), 2), -1)])
+    waiting[0].append(np.c_[nodes, np.zeros(len(nodes)), strides.unease[nodes], np.full((len(nodes), 2), -1)])
     done, count = [], 0
     for number, own in enumerate(waiting):
         if not own:
@@ -105,7 +105,10 @@ def _traced(rows: Floats, strides: Strides, total: float, slack: float) -> Ints 
     if not ends.any():
         return None
     misses = (rows[:, 1] - total) / min(STRETCH * total, MOST_SLACK / 3)
-    row, edges = rows[np.where(ends, rows[:, 2] + misses**2, np.inf).argmin()], []
+    row, edges = (
+        rows[np.where(ends, rows[:, 2] + misses**2 + strides.unease[rows[:, 0].astype(int)], np.inf).argmin()],
+        [],
+    )
     while row[3] >= 0:
         edges.append(int(row[3]))
         row = rows[int(row[4])]

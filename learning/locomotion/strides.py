@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import Bools, Floats, Ints, dot
+from ..arrays import Bools, Floats, Ints, dot, unit
 from ..body.character import Character
 from ..body.rotations import from_quaternions
 from ..errors import PiGraphError, unknown
@@ -21,6 +21,7 @@ from .stance import ahead_of, heading_along
 GRID = 6  # frames between nodes
 DRIFTING = 0.25  # m/s below which the way that they face says more of their course than the way that they move
 JUMP, UNLIKE = 0.35, 0.05  # the cost of any transition, and the m of distance that cost one more
+RESTLESS = 0.45  # radians from the usual way of standing, over all joints, that cost one
 AMISS = 5.0  # the cost of a second of another behaviour
 
 
@@ -69,6 +70,14 @@ class Strides:
         return self.graph.showing(STAND)
 
     @cached_property
+    def unease(self) -> Floats:
+        """(2 N,): the cost of beginning or ending there, since someone who looks round or waves is standing too."""
+        rotations = self.graph.rotations[:, 1:]
+        usual = np.median(rotations[self.stands[: len(rotations)]], axis=0)
+        angles = 2 * np.arccos(np.abs(dot(rotations, unit(usual))).clip(max=1))
+        return np.tile((angles**2).sum(axis=1) / RESTLESS**2, 2)
+
+    @cached_property
     def pace(self) -> float:
         """Its usual m/s."""
         return float(np.median(self.steps[self.graph.showing(self.behaviour) & self.graph.core]) * FPS)
@@ -108,7 +117,8 @@ def strides_of(graph: MotionGraph, behaviour: str) -> Strides:
             break
     if not (usable & own).any():
         raise PiGraphError(f"The motion graph has no way from standing into {behaviour!r} and back.")
-    return Strides(graph, behaviour, *_courses(graph, BEARINGS.get(behaviour, 0.0)), *_edges(graph, usable, own))
+    path, courses, steps = _courses(graph, BEARINGS.get(behaviour, 0.0))
+    return Strides(graph, behaviour, path, courses, steps, *_edges(graph, usable, own))
 
 
 def _between_stands(graph: MotionGraph, allowed: Bools) -> Bools:

@@ -33,6 +33,8 @@ class Walk(NamedTuple):
     bend: float = 0.0  # radians a second by which the recorded path was bent, at most
     stretch: float = 0.0  # the share by which it was made longer or shorter
     stops: int = 0  # on the way, where no path through the graph could follow the route
+    behaviour: str = ""
+    shown: float = 0.0  # the share of its frames that are of that behaviour
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,22 +54,25 @@ def travel(
     size = scales_of(walker.graph, walker.character)[0]
     if course.length < SHUFFLE * walker.character.skeleton.leg_length:
         facing = course.headings[-1] - strides.bearing if course.length > SHUFFLE / 2 else stance_of(start).heading
-        return Walk(_stepped(walker, start, Stance(route[-1], facing if np.isnan(heading) else heading)))
+        return Walk(
+            stepped(walker, start, Stance(route[-1], facing if np.isnan(heading) else heading)), behaviour=behaviour
+        )
     if (edges := search(strides, course, size, rng)) is None:
         return _in_two(walker, behaviour, start, course, heading, rng)
     first, last = course.headings[[0, -1]] - strides.bearing
     pieces = [resampled(cut(start, slice(-1, None)), walker.fps)]
     if abs(turn := float(wrapped(stance_of(start).heading - first))) > LEANING:
-        pieces.append(_stepped(walker, pieces[-1], Stance(route[0], first + np.sign(turn) * LEANING / 2)))
+        pieces.append(stepped(walker, pieces[-1], Stance(route[0], first + np.sign(turn) * LEANING / 2)))
     turn = 0.0 if np.isnan(heading) else float(wrapped(heading - last))
     walk = _laid(walker, strides, strides.frames(edges), course, pieces[-1], last + np.clip(turn, -LEANING, LEANING))
     pieces.append(walk.motion)
     if abs(turn) > LEANING + ON_THE_SPOT:
-        pieces.append(_stepped(walker, walk.motion, Stance(route[-1], heading)))
+        pieces.append(stepped(walker, walk.motion, Stance(route[-1], heading)))
     return walk._replace(motion=joined(pieces[1:]))
 
 
-def _stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
+def stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
+    """By a few steps that are worked out, and not from the graph."""
     motion = step_to(walker.character, resampled(cut(start, slice(-1, None)), FPS), goal, walker.ground)
     return resampled(replace(motion, fps=FPS * walker.speed * walker.graph.speed), walker.fps)
 
@@ -82,7 +87,8 @@ def _in_two(
     one = travel(walker, behaviour, start, course.points[: at + 1], np.nan, rng)
     other = travel(walker, behaviour, one.motion, course.points[at:], heading, rng)
     motion = joined([one.motion, other.motion])
-    return Walk(motion, max(one.bend, other.bend), max(one.stretch, other.stretch), one.stops + other.stops + 1)
+    warp, shown = (max(one.bend, other.bend), max(one.stretch, other.stretch)), max(one.shown, other.shown)
+    return Walk(motion, *warp, one.stops + other.stops + 1, behaviour, shown)
 
 
 def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start: Motion, heading: float) -> Walk:
@@ -104,7 +110,8 @@ def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start:
     motion = with_planted(Motion(root, rotations, FPS / slowness), tidied(planted(played)))
     motion = _fitted(resampled(motion, walker.fps), start, Stance(course.points[-1], heading))
     stretch = abs(course.length / lengths[-1] - 1)
-    return Walk(cut(locked(walker.character, motion, walker.ground), slice(1, None)), float(bend), float(stretch))
+    motion, shown = locked(walker.character, motion, walker.ground), walker.graph.showing(strides.behaviour)[frames]
+    return Walk(cut(motion, slice(1, None)), float(bend), float(stretch), 0, strides.behaviour, float(shown.mean()))
 
 
 def _sole(character: Character, size: float) -> float:

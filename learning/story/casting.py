@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from ..arrays import Floats
 from ..beat import Beat
 from ..body.character import Character
+from ..body.motion import Motion
+from ..geometry.room import PERSON, Part, Placed
 from ..language.itinerary import Deed
 from ..locomotion.stance import Stance
 
@@ -22,3 +24,13 @@ class Actor:
     steering: str = "human"  # or `robot`
     noise: float = 1.0  # times the usual error of perception, by which routes vary with the seed
     speed: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return self.beat.actor
+
+
+def as_a_part(name: str, character: Character, motion: Motion) -> Placed:
+    """Someone at the last frame of a motion, for the others to keep out of."""
+    last = Motion(motion.root[-1:], motion.rotations[-1:]).joints(character.skeleton)
+    return Placed(Part(name, character.surface(last[0][0], last[1][0]), PERSON))

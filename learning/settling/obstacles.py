@@ -1,0 +1,142 @@
+"""What a body must keep out of: the room, in which one seat may be on the move, and itself."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, dot, unit
+from ..body import joints, regions
+from ..body.character import Character
+from ..body.goals.collision import threaded
+from ..body.probes import Balls, Probes, probes_of
+from ..geometry.rays import cast
+from ..geometry.room import FLOOR, Placed, Room
+from ..geometry.scenery import UP, Scenery
+
+PRESSED = 0.008  # m by which one part of a body may press into another
+FAR = 0.05  # m; a wider gap is not measured
+HAND_PROBES = 32  # the first that were fitted cover most
+SHOULDER = 0.7  # of the upper arm and of the thigh: nearer to the trunk they always touch what is beside them
+
+
+def carried(room: Room) -> list[Placed]:
+    """What someone holds."""
+    names = {FLOOR, *(thing.part.name for thing in room.things)}
+    return [thing for thing in room.things if thing.support not in names]
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacles:
+    room: Room
+    moving: str | None = None  # the name of the part that `shifts` (T, 3) move from where the room has it
+
+    @cached_property
+    def fixed(self) -> Scenery:
+        gone = {self.moving, *(thing.part.name for thing in carried(self.room))}
+        return Scenery(replace(self.room, things=tuple(t for t in self.room.things if t.part.name not in gone)))
+
+    @cached_property
+    def seat(self) -> Scenery:
+        return Scenery(replace(self.room, things=tuple(t for t in self.room.things if t.part.name == self.moving)))
+
+    def gaps(self, probes: Probes, balls: Balls, shifts: Floats | None = None) -> tuple[Floats, Floats]:
+        """(T, P): how far each ball may still go, with what cushions give; and the way out (T, P, 3)."""
+        gaps, normals = _gaps(self.fixed, probes, balls)
+        if self.moving is not None:
+            centres = balls.centres if shifts is None else balls.centres - shifts[:, None]
+            own, ways = _gaps(self.seat, probes, balls._replace(centres=centres))
+            gaps, normals = np.minimum(own, gaps), np.where((own < gaps)[..., None], ways, normals)
+        return gaps, normals
+
+    def threaded(self, positions: Floats, ends: Bools, shifts: Floats) -> Bools:
+        """(T,): whether a bone that ends at one of these joints passes through something."""
+        through = threaded(self.fixed, positions, ends)
+        return through | threaded(self.seat, positions - shifts[:, None], ends) if self.moving else through
+
+    def heights(self, places: Floats, top: float, shift: Floats | None = None) -> Floats:
+        """(N,): of what lies under places (N, 2), looking down from a height."""
+        origins = np.column_stack([places, np.full(len(places), top)])
+        down, reach = np.tile(-UP, (len(places), 1)), top - self.room.floor + 1
+        drops = cast(self.fixed, origins, down, reach).distance
+        if self.moving is not None:
+            drops = np.minimum(drops, cast(self.seat, origins - (0 if shift is None else shift), down, reach).distance)
+        heights: Floats = np.maximum(top - drops, self.room.floor)
+        return heights
+
+
+def _gaps(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floats]:
+    shape = balls.radii.shape
+    touch = scenery.touch(balls.centres.reshape(-1, 3), float(probes.radii.max(initial=0)) + FAR / 4)
+    gaps = touch.distance.reshape(shape) - balls.radii + touch.give.reshape(shape) * probes.loads
+    return np.minimum(gaps, FAR), touch.normal.reshape(*shape, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Bulk:
+    """A body's probes, with fewer in the hands, which here only rest on things."""
+
+    probes: Probes
+
+    def placed(self, positions: Floats, turns: Floats) -> Balls:
+        """As the probes' own, for frames (T, J, ...). One product makes it many times quicker."""
+        frames = np.concatenate([turns, positions[..., None]], axis=-1).transpose(0, 2, 1, 3)
+        both = (frames.reshape(-1, 4 * joints.COUNT) @ self._skinning).reshape(len(turns), 3, 2, -1)
+        centres, normals = np.ascontiguousarray(both.transpose(2, 0, 3, 1))
+        length = np.sqrt(dot(normals, normals))
+        return Balls(centres, self.probes.radii * length, normals / length[..., None])
+
+    @cached_property
+    def _skinning(self) -> Floats:
+        probes, count = self.probes, len(self.probes)
+        matrix, own = np.zeros((joints.COUNT, 4, 2, count)), np.arange(count)
+        for slot in range(probes.joints.shape[1]):
+            carrier, weight = probes.joints[:, slot], probes.weights[:, slot, None]
+            matrix[carrier, :, 0, own] += weight * np.column_stack([probes.offsets[:, slot], np.ones(count)])
+            matrix[carrier, :3, 1, own] += weight * probes.normals[:, slot]
+        return matrix.reshape(4 * joints.COUNT, -1)
+
+    def of(self, *kinds: str, side: str = "") -> Bools:
+        found: Bools = regions.named(*kinds, side=side)[self.probes.regions]
+        return found
+
+    def swinging(self, kinds: tuple[str, ...], side: str) -> Ints:
+        """The probes of a limb that can be kept off the rest of the body."""
+        rooted = self.of("upperarm", "thigh") & (self.probes.along < SHOULDER)
+        return np.flatnonzero(self.of(*kinds, side=side) & ~rooted)
+
+    def others(self, kinds: tuple[str, ...], side: str) -> Ints:
+        """What they are kept off: for a leg the other one, and for an arm all the rest."""
+        own = self.of(*kinds, side=side)
+        return np.flatnonzero(~own & (self.of(*regions.LEG) if kinds == regions.LEG else True))
+
+
+@lru_cache(maxsize=32)
+def bulk_of(character: Character) -> Bulk:
+    probes = probes_of(character)
+    hands = np.flatnonzero(regions.named("hand")[probes.regions])
+    rank = np.arange(len(probes)) - np.array([np.argmax(probes.regions == region) for region in probes.regions])
+    return Bulk(probes.where(np.setdiff1d(np.arange(len(probes)), hands[rank[hands] >= HAND_PROBES])))
+
+
+def some_of(balls: Balls, which: Ints) -> Balls:
+    return Balls(*(column[:, which] for column in balls))
+
+
+def apart(balls: Balls, one: Ints, other: Ints) -> tuple[Floats, Floats, Ints]:
+    """(T, N): the gap of each of one set of balls to another; the way out (T, N, 3); and which ball is nearest."""
+    middle = balls.centres[:, :1]
+    near, far = ((balls.centres[:, each] - middle).astype(np.float32) for each in (one, other))
+    spans = near @ (-2 * far.swapaxes(1, 2))
+    spans += dot(near, near)[..., None]
+    spans += dot(far, far)[:, None] + 1e-6
+    np.sqrt(spans, out=spans)
+    spans -= balls.radii[:, None, other].astype(np.float32)
+    partners, frames = other[spans.argmin(axis=2)], np.arange(len(near))[:, None]
+    offsets, outwards = balls.centres[:, one] - balls.centres[frames, partners], balls.outwards[frames, partners]
+    lengths, radii = np.sqrt(dot(offsets, offsets)), balls.radii[:, one] + balls.radii[frames, partners]
+    beneath = (lengths < radii) & (dot(offsets, outwards) < 0)  # the balls line the skin, so the way out is through it
+    gaps = np.where(beneath, dot(offsets, outwards), lengths) - radii + PRESSED
+    return np.minimum(gaps, FAR), np.where(beneath[..., None], outwards, unit(offsets)), partners

@@ -1,0 +1,231 @@
+"""The Script from standing before a seat to any pose on it: down to a perch, along the seat, and back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body import joints
+from ..body.legs import CALVES, FEET
+from ..geometry.transforms import wrapped
+from ..locomotion.stance import ahead_of
+from .figures import Manner
+from .holds import FORWARD, SITTING, Holds
+from .limbs import ARMS, LEGS, Limb
+from .playing import BOW
+from .poses import NECK, Poses, lies
+from .script import Hold, Move, Script, Shift, Span, ease, glide
+
+PERCHES = np.arange(0.06, 0.42, 0.02)  # m from the edge of a seat to the hips
+STRIDE = 0.6  # leg lengths from the ankles to the hips, at most
+THERE = 0.05  # m from the pose, within which no one scoots
+HOP, HOP_SECONDS, HOP_LIFT = 0.36, 0.7, 0.018  # leg lengths of one scoot; its time; m that the hips rise
+ROCK, LEAN = np.radians(14), np.radians(-24)  # of the trunk: in a scoot, and while the legs are up
+SWIVEL, SWIVEL_SECONDS = np.radians(40), 1.5  # a wider turn on the seat is a move of its own
+STEP_SECONDS, REACH_SECONDS, SETTLE_SECONDS = 0.42, 0.6, 0.8
+USUAL_DROP = 0.5  # leg lengths that the hips come down to a chair
+LOW = 0.3  # leg lengths from the floor to hips that are got down to by a squat
+_LEGS = joints.named("thigh", "calf", "foot", "ball")
+
+
+def step_seconds(distance: float) -> float:
+    return STEP_SECONDS + 0.55 * distance
+
+
+def finish(script: Script, holds: Holds, goal: Poses, span: Span, busy: frozenset[str]) -> None:
+    """Each limb goes to the pose as the trunk does. Whichever ends on top of the other goes last."""
+    positions, time = goal.joints(holds.character.skeleton)[0][0], span.start
+    for leg in sorted(LEGS, key=lambda leg: positions[leg.chain[1:], 2].sum()):
+        hold = holds.as_in(goal, leg)
+        before = next((m.hold for m in reversed(script.moves) if m.limb is leg), holds.as_in(script.start, leg))
+        distance, start = (
+            float(np.linalg.norm(np.asarray(hold.place) - np.asarray(before.place))),
+            max(time, script.free_from(leg)),
+        )
+        time = start + step_seconds(distance)
+        script.moves.append(Move(leg, hold, Span(start, time)))
+    end = max(span.end, time - 0.1)
+    for number, arm in enumerate(sorted(ARMS, key=lambda arm: positions[arm.chain[1:], 2].sum())):
+        far = float(np.abs(goal.angles[0] - FORWARD)[arm.chain[:2]].max())
+        start = max(end - 0.5 - 0.25 * far + 0.2 * number, script.free_from(arm) - 0.1, 0)
+        span = Span(start, start + 0.6 + 0.25 * far)
+        script.moves.append(Move(arm, Hold(goal.angles[0]), span, arm.side not in busy))  # a prop is not waved about
+
+
+@dataclass(eq=False)
+class Sitting:
+    holds: Holds
+    script: Script
+    goal: Poses
+    manner: Manner
+    busy: frozenset[str]  # the sides whose hands hold something
+    time: float = 0.0  # when the trunk's last move ends
+    seat: Floats = field(init=False)  # how far from its place the seat then is
+
+    def __post_init__(self) -> None:
+        self.seat, own = self.script.seat, self.script.start.headings
+        self.goal = replace(self.goal, headings=own + wrapped(self.goal.headings - own))
+
+    def written(self, edge: Floats) -> Script:
+        key = self._down(edge + self.seat)
+        key = self._slid(key) if self.seat.any() else key
+        self._back(self._scooted(key))
+        return self.script
+
+    def changed(self) -> Script:
+        """From a start that is on the seat already. Someone who lies sits up before they move along it."""
+        key, skeleton = self.script.start, self.holds.character.skeleton
+        self.time = 0.3
+        if lies(skeleton, key):
+            key, self.time = self._upright(key.hips[:, :2], float(key.headings[0]), LEAN), self.manner.reclining
+            self.script.shifts.append(Shift(key, Span(0, self.time)))
+        self._back(self._scooted(key))
+        return self.script
+
+    @property
+    def _length(self) -> float:
+        return self.holds.character.skeleton.leg_length
+
+    def _upright(self, places: Floats, heading: float, lean: float = 0.0) -> Poses:
+        """Sitting at places (N, 2), with the actor's own carriage of the head and shoulders."""
+        angles = np.where(_LEGS[:, None], SITTING, self.script.start.angles[0] + SITTING) + lean * BOW
+        angles[0, 1:] = 0
+        spread = places[:, None] + np.vstack([np.zeros(2), 0.05 * ahead_of(np.arange(4) * np.pi / 2)])
+        hips, depth = self.goal.hips[0], self.holds.seat_depth
+        under = self.holds.obstacles.heights(spread.reshape(-1, 2), hips[2] + 0.08, self.seat)
+        own = np.linalg.norm(places - hips[:2] - self.seat[:2], axis=1) < THERE
+        heights = np.maximum(under.reshape(len(places), -1).max(axis=1) + depth - 0.008, hips[2] - 0.12)
+        heights = np.where(own & (not lies(self.holds.character.skeleton, self.goal)), hips[2], heights)
+        return Poses(
+            np.column_stack([places, heights]), np.full(len(places), heading), np.tile(angles, (len(own), 1, 1))
+        )
+
+    def _perch(self, edge: Floats) -> tuple[Poses, bool]:
+        """As far onto the seat as the feet allow where they stand; and whether they must leave the floor instead."""
+        start, skeleton = self.script.start, self.holds.character.skeleton
+        heading, goal = float(start.headings[0]), self.goal.hips[0, :2] + self.seat[:2]
+        ahead, (positions, turns) = ahead_of(heading), start.joints(skeleton)
+        deepest = float((edge[:2] - goal) @ ahead)
+        places = edge[:2] - np.outer(np.append(PERCHES[deepest - THERE > PERCHES], deepest), ahead)
+        if np.linalg.norm(places[-1] - goal) < 2 * THERE:
+            places[-1] = goal
+        keys = self._upright(places, heading)
+        fits = np.linalg.norm(places - positions[0, FEET, :2].mean(axis=0), axis=1) < STRIDE * self._length
+        if keys.hips[-1, 2] - positions[0, FEET, 2].min() < LOW * self._length:
+            return keys.at([-1]), False
+        for leg in LEGS:
+            ankles, feet = (np.repeat(each[:, leg.end], len(keys), axis=0) for each in (positions, turns))
+            fits &= self.holds.sunk(leg, keys, ankles, feet, self.seat) < 0.012
+        if fits.any():
+            return keys.at([int(np.flatnonzero(fits)[-1])]), False
+        return keys.at([int(np.abs((edge[:2] - places) @ ahead - 0.22 * self._length).argmin())]), True
+
+    def _down(self, edge: Floats) -> Poses:
+        key, hitched = self._perch(edge)
+        drop = float(self.script.start.hips[0, 2] - key.hips[0, 2]) / self._length
+        if hitched:
+            self._hitch(key, -drop * self._length)
+            return key
+        share, low, high = np.clip(drop / USUAL_DROP, 0.2, 1.6), self.manner.low, self.manner.high
+        descent, squat = low if share > 0.5 else high, drop > 1 - LOW
+        span = Span(0, float(np.interp(share, (0.2, 1, 1.6), (high.seconds, low.seconds, 1.5 * low.seconds))))
+        bow = np.interp(share, (0.2, 1, 1.6), (high.bow, low.bow, 1.1 * low.bow))
+        back = (lambda shares: glide(shares**1.5)) if squat else descent.back
+        self.script.shifts.append(Shift(key, span, back, descent.down, 0.0, float(bow), descent.bowing))
+        for arm, leg in zip(ARMS, LEGS, strict=True):
+            if squat:
+                self._hand(arm, Hold(FORWARD), span.part(0.05, 0.45))
+                self._hand(arm, self.holds.on_seat(arm, key, self.seat, 0.08), span.part(0.5, 0.95))
+            else:
+                hold = self.holds.on_armrest(arm, key, self.seat) or self.holds.on_thigh(arm, leg)
+                self._hand(arm, hold, span.part(0.04, 0.6))
+        self.time = span.end
+        return key
+
+    def _hitch(self, key: Poses, rise: float) -> None:
+        """A dip, a spring, and back onto a seat that is too high to sit down on, with the hands pressing on it."""
+        start, clear = self.script.start, max(rise, 0.0)
+        dip, span = Span(0, 0.55), Span(0.42, 0.42 + self.manner.high.seconds * (0.75 + clear))
+        low = replace(start, hips=start.hips - (0, 0, 0.03 + 0.2 * clear), angles=start.angles + ROCK * BOW)
+        back, up = (lambda shares: glide(shares ** (1.2 + 4 * clear))), (lambda s: glide(1 - (1 - s) ** 1.7))
+        self.script.shifts += [Shift(low, dip), Shift(key, span, back, up, 0.035, self.manner.high.bow)]
+        for number, (arm, leg) in enumerate(zip(ARMS, LEGS, strict=True)):
+            hold = self.holds.on_seat(arm, key, self.seat) or self.holds.on_armrest(arm, key, self.seat)
+            self._hand(arm, hold or self.holds.on_thigh(arm, leg), Span(0, 0.6))
+            there = np.linalg.norm(key.hips[0, :2] - self.goal.hips[0, :2]) < THERE
+            foot = (
+                self.holds.as_in(self.goal, leg) if there and not number else self.holds.foothold(leg, key, self.seat)
+            )
+            self.script.moves.append(Move(leg, foot, span.part(0.12 * number - 0.1, 0.85 + 0.15 * number)))
+        self.time = span.end
+
+    def _slid(self, key: Poses) -> Poses:
+        """The chair is drawn in under its sitter, in a shuffle or two, each after the feet."""
+        count = int(np.ceil(np.linalg.norm(self.seat) / (HOP * self._length)))
+        for step in [self.seat / count] * count:
+            key, self.seat = replace(key, hips=key.hips - step), self.seat - step
+            feet = Span(self.time - 0.15, self.time + 0.5)
+            span = Span(feet.end - 0.15, feet.end - 0.15 + HOP_SECONDS)
+            self.script.shifts.append(Shift(key, span, ease, bow=ROCK / 2, seat=self.seat))
+            for number, leg in enumerate(LEGS):
+                hold = self.holds.foothold(leg, replace(key, hips=key.hips + 0.4 * step), self.seat + 0.4 * step)
+                self.script.moves.append(Move(leg, hold, feet.part(number / 2, (number + 1) / 2)))
+            self.time = span.end
+        self.seat = np.zeros(3)
+        return key
+
+    def _scooted(self, key: Poses) -> Poses:
+        """Round on the seat and along it, a little at a time."""
+        heading, way = float(self.goal.headings[0]), self.goal.hips[0, :2] - key.hips[0, :2]
+        turn, distance = heading - float(key.headings[0]), float(np.linalg.norm(way))
+        if distance < THERE and abs(turn) < SWIVEL:
+            return key
+        count, origin = max(int(np.ceil(distance / (HOP * self._length) - 0.2)), 1), key.hips[:, :2]
+        positions = self.goal.joints(self.holds.character.skeleton)[0][0]
+        raised = positions[FEET, 2].min() > self.goal.hips[0, 2] - 0.25 * self._length
+        for number in range(count):
+            swivels = not number and abs(turn) >= SWIVEL
+            before, key = (
+                key,
+                self._upright(origin + way * (number + 1) / count, heading, LEAN * (raised and abs(turn) >= SWIVEL)),
+            )
+            span = Span(self.time - 0.1, self.time - 0.1 + (SWIVEL_SECONDS if swivels else HOP_SECONDS))
+            middle = Poses((before.hips + key.hips) / 2, (before.headings + key.headings) / 2, key.angles)
+            self._press(middle if not swivels else key, span, raised)
+            span = Span(span.start + 0.2, span.end + 0.2)
+            self.script.shifts.append(Shift(key, span, lift=HOP_LIFT, bow=0.0 if raised else ROCK))
+            for order, leg in enumerate(LEGS if turn > 0 else LEGS[::-1]):
+                hold = self.holds.foothold(leg, key, self.seat)
+                if swivels and raised:
+                    lifted = self.holds.drawn_up(leg, replace(middle, headings=before.headings + 0.3 * turn))
+                    self.script.moves.append(Move(leg, lifted, span.part(0.08 * order - 0.1, 0.55), lifted=False))
+                    self.script.moves.append(Move(leg, hold, span.part(0.25 + 0.08 * order, 0.95 + 0.08 * order)))
+                elif swivels:
+                    for half, each in enumerate((self.holds.foothold(leg, middle, self.seat), hold)):
+                        first = half / 2 + order / 4
+                        self.script.moves.append(Move(leg, each, span.part(first - 0.05, first + 0.22)))
+                else:
+                    self.script.moves.append(Move(leg, hold, span.part(0.1 * order, 0.9 + 0.1 * order)))
+            self.time = span.end
+        return key
+
+    def _press(self, key: Poses, span: Span, raised: bool) -> None:
+        for arm, leg in zip(ARMS, LEGS, strict=True):
+            hold = self.holds.on_armrest(arm, key, self.seat) or self.holds.on_seat(arm, key, self.seat, 0.1 * raised)
+            start = max(span.start - 0.2, self.script.free_from(arm))
+            self._hand(arm, hold or self.holds.on_thigh(arm, leg), Span(start, start + 0.75 * REACH_SECONDS))
+
+    def _back(self, key: Poses) -> None:
+        """The trunk goes to the pose, and takes the longer the further it has to tip."""
+        necks = [each.joints(self.holds.character.skeleton)[0][0, [NECK, *CALVES]] for each in (key, self.goal)]
+        tipped = float(np.linalg.norm(necks[0][0] - necks[1][0])) / self._length
+        seconds = np.interp(tipped, (0.1, 0.8), (SETTLE_SECONDS, self.manner.reclining))
+        span = Span(self.time - 0.3, self.time - 0.3 + float(seconds))
+        self.script.shifts.append(Shift(self.goal, span))
+        finish(self.script, self.holds, self.goal, Span(self.time - 0.1, span.end), self.busy)
+
+    def _hand(self, arm: Limb, hold: Hold | None, span: Span) -> None:
+        if hold is not None and arm.side not in self.busy:
+            self.script.moves.append(Move(arm, hold, span))

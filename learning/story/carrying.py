@@ -1,0 +1,52 @@
+"""What a pose holds is brought along in the hand."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body import joints
+from ..body.character import Character
+from ..body.limits import both_sides
+from ..body.motion import Motion
+from ..body.rotations import from_angles, to_quaternions
+from ..locomotion.footwork import ease
+from ..take import Performance
+
+# The forearm level and the thumb up, which keeps a cup upright and a book clear of the legs.
+CARRYING = to_quaternions(from_angles(both_sides({"upperarm": (-8, -14, 0), "lowerarm": (-80, 0, 0)})))
+APPEARING = 0.35  # s in which a prop comes or goes
+
+
+def carrying(motion: Motion, pose: Performance | None) -> Motion:
+    """With each arm that holds something in that pose bent, and its fingers closed as they are there."""
+    if pose is None or not pose.held:
+        return motion
+    rotations = motion.rotations.copy()
+    for side in {joint[-1] for joint in pose.held.values()} & set(joints.SIDES):
+        arm, fingers = joints.named("upperarm", "lowerarm", "hand", side=side), joints.named(*joints.FINGERS, side=side)
+        rotations[:, arm], rotations[:, fingers] = CARRYING[arm], pose.motion.rotations[0, fingers]
+    return replace(motion, rotations=rotations)
+
+
+def _frames(character: Character, motion: Motion, joint: str) -> Floats:
+    """(T, 4, 4)."""
+    positions, turns = (each[:, joints.INDEX[joint]] for each in motion.joints(character.skeleton))
+    frames = np.tile(np.eye(4), (len(motion), 1, 1))
+    frames[:, :3, :3], frames[:, :3, 3] = turns, positions
+    return frames
+
+
+def in_hand(pose: Performance, name: str, motion: Motion, span: tuple[float, float]) -> Floats:
+    """(T, 4, 4): a prop of the pose throughout a motion. Outside of a span of seconds it is scaled to nothing."""
+    prop, joint = next(each for each in pose.added if each.part.name == name), pose.held[name]
+    grip = np.linalg.inv(_frames(pose.character, pose.motion, joint)[0]) @ prop.transform
+    times = np.arange(len(motion)) / motion.fps
+    sizes = ease(np.minimum(times - span[0], span[1] - times) / APPEARING)
+    scaling = np.tile(np.eye(4), (len(motion), 1, 1))
+    scaling[:, :3, :3] *= sizes[:, None, None]
+    scaling[:, :3, 3] = np.outer(1 - sizes, prop.part.mesh.bounds.mean(axis=0))
+    transforms: Floats = _frames(pose.character, motion, joint) @ grip @ scaling
+    return transforms

@@ -1,0 +1,108 @@
+"""One walk, among the furniture and the others."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body.motion import Motion
+from ..errors import PiGraphError
+from ..language.itinerary import Deed
+from ..locomotion.behaviours import BEARINGS, WALK
+from ..locomotion.fairing import lengths_along, spaced
+from ..locomotion.floor_plan import FloorPlan
+from ..locomotion.graph import MotionGraph
+from ..locomotion.joining import joined
+from ..locomotion.routes import SPACING, route, wait_for
+from ..locomotion.stance import Stance, heading_along, stance_of
+from ..locomotion.strides import scales_of, strides_of
+from ..locomotion.synthesis import Walk, Walker, stepped, travel
+from ..settling.waiting import waited
+from ..starter import starter_gaits
+from .casting import Actor
+
+JOINED = 0.15  # m from a drawn curve's end, within which a place is on it
+BRUSHED = 0.7  # of the least clearance, which a drawn curve may still have
+
+
+@dataclass(frozen=True, eq=False)
+class Going:
+    actor: Actor
+    deed: Deed
+    graph: MotionGraph
+    plan: FloorPlan
+    rng: np.random.Generator
+    others: list[Floats] = field(default_factory=list)  # as a route takes them
+
+    @property
+    def behaviour(self) -> str:
+        """What no graph has is walked."""
+        asked = self.deed.gait or WALK
+        return asked if asked in self.graph.gaits or asked in starter_gaits().gaits else WALK
+
+    @property
+    def walker(self) -> Walker:
+        graph = self.graph if self.behaviour in self.graph.gaits else starter_gaits()
+        return Walker(graph, self.actor.character, self.plan.ground, self.actor.speed * self.deed.pace)
+
+    @property
+    def speed(self) -> float:
+        """m/s."""
+        walker = self.walker
+        size, slowness = scales_of(walker.graph, walker.character, walker.speed)
+        return strides_of(walker.graph, self.behaviour).pace * size / slowness
+
+    def to(self, start: Motion, goal: Stance | None, curve: Floats | None = None) -> Walk:
+        """Along a curve first, if there is one. Where there is no way past someone, they wait for them to pass."""
+        try:
+            points, wait = self._route(stance_of(start), goal, curve, self.others), 0.0
+        except PiGraphError:
+            points = self._route(stance_of(start), goal, curve, [])
+            if np.isinf(wait := wait_for(self.plan, points, self.speed, self.others)):
+                raise
+        walk = travel(self.walker, self.behaviour, start, points, goal.heading if goal else np.nan, self.rng)
+        if not wait:
+            return walk
+        return walk._replace(motion=joined([waited(self.actor.character, start, wait, self.rng), walk.motion]))
+
+    def straight(self, start: Motion, goal: Stance) -> Walk:
+        """Stepped, if there is no such gait or they do not face as it has them."""
+        here, walker = stance_of(start), self.walker
+        way = goal.place - here.place
+        askew = np.cos(heading_along(way) - here.heading - BEARINGS.get(self.behaviour, 0.0)) < np.cos(np.pi / 4)
+        if askew or np.linalg.norm(way) < 2 * SPACING:
+            return Walk(stepped(walker, start, goal))
+        return travel(walker, self.behaviour, start, np.array([here.place, goal.place]), goal.heading, self.rng)
+
+    def heading_for(self, place: Floats, goal: Stance) -> float:
+        """With which someone who starts there sets off without a turn."""
+        points = self._leg(Stance(place, np.nan), goal, [])
+        return float(heading_along(points[min(12, len(points) - 1)] - place)) - BEARINGS.get(self.behaviour, 0.0)
+
+    def _route(self, here: Stance, goal: Stance | None, curve: Floats | None, others: list[Floats]) -> Floats:
+        if curve is None:
+            assert goal is not None
+            return self._leg(here, goal, others)
+        if lengths_along(curve)[-1] < JOINED:
+            raise PiGraphError("The curve has no length, seen from above.")
+        legs = [curve := spaced(curve, SPACING)]
+        if (clearances := self.plan.clearance(curve)).min() < BRUSHED * self.plan.least:
+            x, y = place = curve[clearances.argmin()]
+            raise PiGraphError(f"The curve runs into {self.plan.blocker(place)} at ({x:.1f}, {y:.1f}).")
+        first, last = heading_along(curve[[2, -1]] - curve[[0, -3]]).tolist()
+        if np.linalg.norm(curve[0] - here.place) > JOINED:
+            legs.insert(0, self._leg(here, Stance(curve[0], first), others)[:-1])
+        if goal and np.linalg.norm(curve[-1] - goal.place) > JOINED:
+            legs.append(self._leg(Stance(curve[-1], last), goal, [])[1:])
+        points = np.vstack(legs)
+        # An end that is nearly on the curve draws it over.
+        shares = np.linspace(0, 1, len(points))[:, None]
+        off = here.place - points[0], (goal.place - points[-1] if goal else np.zeros(2))
+        return points + (1 - shares) ** 8 * off[0] + shares**8 * off[1]
+
+    def _leg(self, start: Stance, goal: Stance, others: list[Floats]) -> Floats:
+        bearing, actor = BEARINGS.get(self.behaviour, 0.0), self.actor
+        start, goal = (each._replace(heading=each.heading + bearing) for each in (start, goal))
+        return route(self.plan, start, goal, self.speed, self.rng, actor.steering, actor.noise, others)

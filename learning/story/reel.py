@@ -1,0 +1,82 @@
+"""One actor's animation, as it grows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body.motion import Motion
+from ..locomotion.clip import FPS
+from ..locomotion.joining import cut
+from ..locomotion.stance import Stance, stance_of
+from ..locomotion.synthesis import Walk
+from ..settling.passages import Passage
+from ..take import Performance, Track
+from .blocking import Mark
+from .casting import Actor
+
+
+@dataclass(eq=False)
+class Reel:
+    """Times are frames at FPS."""
+
+    actor: Actor
+    marks: list[Mark]
+    pieces: list[Motion] = field(default_factory=list)
+    pose: Performance | None = None  # that they are in at the end
+    begun: list[int] = field(default_factory=list)  # when each deed was
+    done: list[int] = field(default_factory=list)
+    poses: list[tuple[Performance, int]] = field(default_factory=list)  # each, and when they had got into it
+    left: list[int] = field(default_factory=list)  # when they began to leave each
+    tracks: list[tuple[int, Track]] = field(default_factory=list)  # of chairs, and when each begins
+    walks: list[Walk] = field(default_factory=list)
+    depth: float = 0.0  # m: the deepest that a passage left them in anything
+
+    def __len__(self) -> int:
+        return sum(map(len, self.pieces))
+
+    @property
+    def last(self) -> Motion:
+        return cut(self.pieces[-1], slice(-1, None))
+
+    @property
+    def stance(self) -> Stance:
+        return stance_of(self.pieces[-1])
+
+    @property
+    def mark(self) -> Mark | None:
+        """Of the next deed."""
+        return self.marks[len(self.done)] if len(self.done) < len(self.marks) else None
+
+    @property
+    def brought(self) -> Performance | None:
+        """The pose whose props they have in hand on foot: the next, or else the last."""
+        coming = (mark.pose for mark in self.marks[len(self.done) :] if mark.pose)
+        return next(coming, self.poses[-1][0] if self.poses else None)
+
+    def places(self, since: int) -> Floats:
+        """(T, 2), and at least the last."""
+        places = np.concatenate([piece.root[:, :2] for piece in self.pieces])
+        return places[min(since, len(places) - 1) :]
+
+    def add(self, motion: Motion) -> None:
+        """Without its first frame, if that is the last so far."""
+        repeats = bool(self.pieces) and np.allclose(motion.root[0], self.pieces[-1].root[-1], atol=1e-6)
+        if len(motion) > repeats:
+            self.pieces.append(cut(motion, slice(int(repeats), None)))
+
+    def pass_into(self, pose: Performance | None, passage: Passage) -> None:
+        """None for standing."""
+        self.left += [len(self)] * bool(self.pose)
+        self.tracks += [(max(len(self) - 1, 0), track) for track in passage.tracks]
+        self.add(passage.motion)
+        self.poses += [(pose, len(self))] if pose else []
+        self.pose, self.depth = pose, max(self.depth, passage.depth)
+
+    @property
+    def spans(self) -> list[tuple[Performance, float, float]]:
+        """Each pose with the seconds from which, and until which, they are in it."""
+        ends = [*self.left, np.inf]
+        return [(pose, first / FPS, last / FPS) for (pose, first), last in zip(self.poses, ends, strict=False)]
