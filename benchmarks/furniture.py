@@ -83,10 +83,10 @@ def cases(listed: list[Part], bodies: list[str], seeds: range, tables: bool) -> 
                 yield Case(verb, piece, body, own, tops[own % len(tops)] if tables else None)
 
 
-def run(case: Case, labelled: bool) -> Outcome:
-    """Leaves the scene open, with its furniture tagged."""
+def set_up(case: Case, labelled: bool) -> list[tuple[Object, str, Floats]]:
+    """In a new scene. Each object comes with its category and its place."""
     empty_scene()
-    rng, noun, snapshots = np.random.default_rng(case.seed), case.piece.category or "", []
+    rng, noun = np.random.default_rng(case.seed), case.piece.category or ""
     place = upright(np.append(rng.uniform(-MOVED, MOVED, 2), 0), rng.uniform(-np.pi, np.pi))
     things = [(_add(SEAT, case.piece), noun, place)]
     if case.table:
@@ -95,6 +95,19 @@ def run(case: Case, labelled: bool) -> Outcome:
         things.append((table, case.table.category or "", place @ upright(np.array([0, step, 0]), np.pi)))
     for thing in things:
         _tag(*thing) if labelled else _bake(thing[0], thing[2])
+    return things
+
+
+def reveal(things: list[tuple[Object, str, Floats]]) -> None:
+    """Tags what was unlabelled, for the judge."""
+    for thing in things:
+        _bake(thing[0], np.linalg.inv(thing[2]))
+        _tag(*thing)
+
+
+def run(case: Case, labelled: bool) -> Outcome:
+    """Leaves the scene open, with its furniture tagged."""
+    things, noun, snapshots = set_up(case, labelled), case.piece.category or "", []
 
     def watched(*arguments: Untyped) -> Snapshot:
         snapshots.append(best_snapshot(*arguments))
@@ -111,9 +124,7 @@ def run(case: Case, labelled: bool) -> Outcome:
     seconds = time.perf_counter() - start
     if any(added.get("pigraph_category") in SEATS for added in staged.objects):
         return Outcome(["another seat was added"], seconds)
-    for thing in [] if labelled else things:
-        _bake(thing[0], np.linalg.inv(thing[2]))
-        _tag(*thing)
+    reveal([] if labelled else things)
     found = faults(f"{case.verb}-{noun}")
     if case.verb != "sit":
         return Outcome(found, seconds)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from ..body.rotations import from_quaternions, to_quaternions
 from ..geometry.transforms import about_z, wrapped
 from .clip import FPS, reference
 from .feet import locked, planted, tidied, with_planted
+from .flowing import flowing
 from .graph import MotionGraph
-from .joining import blended, continuous, cut, joined, resampled
+from .joining import blended, continuous, cut, resampled
 from .search import Course, course_of, search
 from .stance import Ground, Stance, level, stance_of
 from .stepping import step_to
@@ -25,7 +27,7 @@ from .strides import Strides, scales_of, strides_of
 LEANING = np.radians(30)  # off the route, that the first steps or the last make up without a turn on the spot
 SETTING_OFF, ARRIVING = 0.8, 1.0  # s in which they do
 SHUFFLE = 0.9  # leg lengths; a way that is shorter is stepped
-ON_THE_SPOT = np.radians(3)
+ON_THE_SPOT, ASIDE = np.radians(3), 0.02  # a further turn that is not worth a step, and m likewise
 
 
 class Walk(NamedTuple):
@@ -34,6 +36,7 @@ class Walk(NamedTuple):
     stretch: float = 0.0  # the share by which it was made longer or shorter
     stops: int = 0  # on the way, where no path through the graph could follow the route
     behaviour: str = ""
+    depth: float = 0.0  # m that the body is left in anything, if that was measured
     shown: float = 0.0  # the share of its frames that are of that behaviour
 
 
@@ -47,28 +50,37 @@ class Walker:
 
 
 def travel(
-    walker: Walker, behaviour: str, start: Motion, route: Floats, heading: float, rng: np.random.Generator
+    walker: Walker,
+    behaviour: str,
+    start: Motion,
+    route: Floats,
+    heading: float,
+    rng: np.random.Generator,
+    end: Floats | None = None,
 ) -> Walk:
-    """From the last frame of `start` along a route (N, 2) that begins there. A NaN heading leaves the last one free."""
+    """From the last frame of `start` along a route (N, 2). A NaN heading leaves the last one free.
+
+    If the route begins a little way off, or an `end` lies a little way past it, they step across as they turn.
+    """
+    end = route[-1] if end is None else end
     strides, course = strides_of(walker.graph, behaviour), course_of(route)
     size = scales_of(walker.graph, walker.character)[0]
     if course.length < SHUFFLE * walker.character.skeleton.leg_length:
         facing = course.headings[-1] - strides.bearing if course.length > SHUFFLE / 2 else stance_of(start).heading
-        return Walk(
-            stepped(walker, start, Stance(route[-1], facing if np.isnan(heading) else heading)), behaviour=behaviour
-        )
+        return Walk(stepped(walker, start, Stance(end, facing if np.isnan(heading) else heading)), behaviour=behaviour)
     if (edges := search(strides, course, size, rng)) is None:
-        return _in_two(walker, behaviour, start, course, heading, rng)
+        return _in_two(walker, behaviour, start, course, Stance(end, heading), rng)
     first, last = course.headings[[0, -1]] - strides.bearing
     pieces = [resampled(cut(start, slice(-1, None)), walker.fps)]
-    if abs(turn := float(wrapped(stance_of(start).heading - first))) > LEANING:
-        pieces.append(stepped(walker, pieces[-1], Stance(route[0], first + np.sign(turn) * LEANING / 2)))
+    turn, off = float(wrapped(stance_of(start).heading - first)), np.linalg.norm(route[0] - start.root[-1, :2])
+    if abs(turn) > LEANING or off > ASIDE:
+        pieces.append(stepped(walker, pieces[-1], Stance(route[0], first + np.clip(turn, -LEANING / 2, LEANING / 2))))
     turn = 0.0 if np.isnan(heading) else float(wrapped(heading - last))
     walk = _laid(walker, strides, strides.frames(edges), course, pieces[-1], last + np.clip(turn, -LEANING, LEANING))
     pieces.append(walk.motion)
-    if abs(turn) > LEANING + ON_THE_SPOT:
-        pieces.append(stepped(walker, walk.motion, Stance(route[-1], heading)))
-    return walk._replace(motion=joined(pieces[1:]))
+    if abs(turn) > LEANING + ON_THE_SPOT or np.linalg.norm(end - route[-1]) > 0:
+        pieces.append(stepped(walker, walk.motion, Stance(end, last + turn)))
+    return walk._replace(motion=reduce(partial(flowing, walker.character.skeleton), pieces[1:]))
 
 
 def stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
@@ -78,17 +90,17 @@ def stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
 
 
 def _in_two(
-    walker: Walker, behaviour: str, start: Motion, course: Course, heading: float, rng: np.random.Generator
+    walker: Walker, behaviour: str, start: Motion, course: Course, goal: Stance, rng: np.random.Generator
 ) -> Walk:
     """With a stop at the sharpest bend, or else in the middle."""
     shares = course.lengths / course.length
     bends = np.abs(gaussian_filter1d(np.gradient(course.headings), 6)) + 0.003
     at = int(((shares > 0.2) * (shares < 0.8) * bends * np.sin(np.pi * shares)).argmax())
     one = travel(walker, behaviour, start, course.points[: at + 1], np.nan, rng)
-    other = travel(walker, behaviour, one.motion, course.points[at:], heading, rng)
-    motion = joined([one.motion, other.motion])
+    other = travel(walker, behaviour, one.motion, course.points[at:], goal.heading, rng, goal.place)
+    motion = flowing(walker.character.skeleton, one.motion, other.motion)
     warp, shown = (max(one.bend, other.bend), max(one.stretch, other.stretch)), max(one.shown, other.shown)
-    return Walk(motion, *warp, one.stops + other.stops + 1, behaviour, shown)
+    return Walk(motion, *warp, one.stops + other.stops + 1, behaviour, shown=shown)
 
 
 def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start: Motion, heading: float) -> Walk:
@@ -111,7 +123,9 @@ def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start:
     motion = _fitted(resampled(motion, walker.fps), start, Stance(course.points[-1], heading))
     stretch = abs(course.length / lengths[-1] - 1)
     motion, shown = locked(walker.character, motion, walker.ground), walker.graph.showing(strides.behaviour)[frames]
-    return Walk(cut(motion, slice(1, None)), float(bend), float(stretch), 0, strides.behaviour, float(shown.mean()))
+    return Walk(
+        cut(motion, slice(1, None)), float(bend), float(stretch), 0, strides.behaviour, shown=float(shown.mean())
+    )
 
 
 def _sole(character: Character, size: float) -> float:

@@ -81,7 +81,9 @@ class Acting:
     @property
     def going(self) -> Going:
         others = [other.places(len(self.reel)) for other in self.others]
-        return Going(self.reel.actor, self.mark.deed, self.graph, self.plan, self.rng, others)
+        return Going(
+            self.reel.actor, self.mark.deed, self.graph, self.room, self.plan, self.reel.brought, self.rng, others
+        )
 
     def enter(self) -> None:
         """The first frame: where the user said, or in a pose that they are already in, or some way from their goal."""
@@ -181,18 +183,18 @@ class Acting:
             except PiGraphError as error:
                 errors.append(error)
                 continue
-            arrived = carrying(walk.motion, pose)
-            tried.append((walk, settle(pose.character, arrived, way, pose.motion, self._with(pose))))
-            if tried[-1][1].depth < CLEAN or len(tried) == TRIED:
+            tried.append((walk, settle(pose.character, walk.motion, way, pose.motion, self._with(pose))))
+            if max(walk.depth, tried[-1][1].depth) < CLEAN or len(tried) == TRIED:
                 break
         if not tried:
             raise errors[0]
-        walk, passage = min(tried, key=lambda each: each[1].depth)
+        walk, passage = min(tried, key=lambda each: max(each[0].depth, each[1].depth))
         self._walk(walk)
         reel.pass_into(pose, passage)
 
     def _walk(self, walk: Walk) -> None:
-        self.reel.add(carrying(walk.motion, self.reel.brought))
+        self.reel.add(walk.motion, on_foot=True)
+        self.reel.depth = max(self.reel.depth, walk.depth)
         self.reel.walks.append(walk)
 
     @property

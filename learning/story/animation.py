@@ -26,7 +26,7 @@ from .reel import Reel
 __all__ = ["Actor", "Story", "animating"]
 
 BLOCKED, ACTED = 0.3, 0.95  # shares of the work that are done once the poses are found, and the deeds played
-OPENING, CLOSING = 0.2, 0.4  # s before the first deed and after the last
+OPENING, CLOSING = 0.3, 0.4  # s before the first deed and after the last
 LONGEST = 1800.0  # s of waiting, in all
 
 

@@ -114,4 +114,4 @@ def _notes(reel: Reel, graph: MotionGraph, juggles: bool) -> Iterator[str]:
     if juggles:
         yield f"{name}'s props come and go in the hand between two poses: they are not picked up or put down."
     if reel.depth > DOUBTFUL:
-        yield f"Doubtful: {name} is {100 * reel.depth:.0f} cm inside something, getting into or out of a pose."
+        yield f"Doubtful: {name} is {100 * reel.depth:.0f} cm inside something for a moment."

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..body.motion import Motion
 from ..locomotion.clip import FPS
+from ..locomotion.flowing import flowing
 from ..locomotion.joining import cut
 from ..locomotion.stance import Stance, stance_of
 from ..locomotion.synthesis import Walk
@@ -32,7 +33,7 @@ class Reel:
     left: list[int] = field(default_factory=list)  # when they began to leave each
     tracks: list[tuple[int, Track]] = field(default_factory=list)  # of chairs, and when each begins
     walks: list[Walk] = field(default_factory=list)
-    depth: float = 0.0  # m: the deepest that a passage left them in anything
+    depth: float = 0.0  # m: the deepest that they are left in anything
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))
@@ -61,8 +62,11 @@ class Reel:
         places = np.concatenate([piece.root[:, :2] for piece in self.pieces])
         return places[min(since, len(places) - 1) :]
 
-    def add(self, motion: Motion) -> None:
-        """Without its first frame, if that is the last so far."""
+    def add(self, motion: Motion, on_foot: bool = False) -> None:
+        """Without its first frame, if that is the last so far. What starts on foot flows out of what came before."""
+        if on_foot and self.pieces:
+            self.pieces[-1] = flowing(self.actor.character.skeleton, self.pieces[-1], motion)
+            return
         repeats = bool(self.pieces) and np.allclose(motion.root[0], self.pieces[-1].root[-1], atol=1e-6)
         if len(motion) > repeats:
             self.pieces.append(cut(motion, slice(int(repeats), None)))
@@ -70,8 +74,8 @@ class Reel:
     def pass_into(self, pose: Performance | None, passage: Passage) -> None:
         """None for standing."""
         self.left += [len(self)] * bool(self.pose)
-        self.tracks += [(max(len(self) - 1, 0), track) for track in passage.tracks]
-        self.add(passage.motion)
+        self.add(passage.motion, on_foot=not self.pose)
+        self.tracks += [(len(self) - len(passage.motion), track) for track in passage.tracks]
         self.poses += [(pose, len(self))] if pose else []
         self.pose, self.depth = pose, max(self.depth, passage.depth)
 
