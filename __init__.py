@@ -14,6 +14,7 @@ from .learning.errors import PiGraphError
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
     from .pigraph_addon.beats import beats
+    from .pigraph_addon.capabilities import cost_map
     from .pigraph_addon.exporting import export_bvh
     from .pigraph_addon.graphs import motion_graph
     from .pigraph_addon.grasping import save_grasp
@@ -42,6 +43,7 @@ __all__ = [
     "animate",
     "another_take",
     "beats",
+    "cost_map",
     "edit_beat",
     "export_bvh",
     "forget",
@@ -78,6 +80,7 @@ _MODULES = {
     "animate": "stories",
     "another_take": "revisions",
     "beats": "beats",
+    "cost_map": "capabilities",
     "edit_beat": "revisions",
     "export_bvh": "exporting",
     "forget": "models",

@@ -6,7 +6,11 @@ from typing import Any
 
 import bpy
 
-from . import edits, people, plot_list, refitting, tabletop, teach
+from . import edits, graph, people, plot_list, refitting, tabletop, teach
+from .exporting import PIGRAPH_OT_export_bvh
+from .cost_settings import PiGraphAgent, PiGraphCosts
+from .costs import PIGRAPH_OT_cost_map
+from .graph_settings import PiGraphCut, PiGraphGraph, PiGraphKept
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
 from .plot_settings import PiGraphStep, PiGraphTabletop
@@ -17,6 +21,11 @@ from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
 CLASSES: tuple[Any, ...] = (
     PiGraphStep,
     PiGraphTabletop,
+    PiGraphKept,
+    PiGraphCut,
+    PiGraphGraph,
+    PiGraphAgent,
+    PiGraphCosts,
     PiGraphSettings,
     PIGRAPH_OT_stage,
     PIGRAPH_OT_analyze,
@@ -55,10 +64,17 @@ CLASSES: tuple[Any, ...] = (
     teach.PIGRAPH_OT_forget_word,
     PIGRAPH_OT_import_track,
     PIGRAPH_OT_import_scan,
+    PIGRAPH_OT_export_bvh,
     PIGRAPH_FH_track,
     PIGRAPH_FH_scan,
     PIGRAPH_OT_add_range,
     PIGRAPH_OT_learn,
+    graph.PIGRAPH_OT_list_graph,
+    graph.PIGRAPH_OT_add_cut,
+    graph.PIGRAPH_OT_remove_cut,
+    graph.PIGRAPH_OT_draw_graph,
+    graph.PIGRAPH_OT_save_graph,
+    PIGRAPH_OT_cost_map,
     PIGRAPH_OT_show,
     PIGRAPH_OT_show_surfaces,
     PIGRAPH_OT_save_histograms,

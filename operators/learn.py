@@ -76,10 +76,10 @@ def _steps(context: Context) -> Steps[Learned]:
     settings = settings_of(context)
     folder = full_path(settings.folder) if settings.source == "FOLDER" else None
     stem = Path(folder or bpy.data.filepath).stem or "scene"
-    return learning(folder, unused_path(_model_folder(), stem, MODEL_SUFFIX))
+    return learning(folder, unused_path(model_folder(), stem, MODEL_SUFFIX))
 
 
-def _model_folder() -> Path:
+def model_folder() -> Path:
     """Beside the .blend, or else among the user's Blender data, where removing the add-on does not take it along."""
     beside = Path(bpy.data.filepath).parent
     if bpy.data.filepath and os.access(beside, os.W_OK):

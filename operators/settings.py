@@ -8,6 +8,8 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 from bpy.types import Context
 
 from ..pigraph_addon.profile import taught_file
+from .cost_settings import PiGraphCosts
+from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
 from .searches import known_nouns, known_specs
 
@@ -83,6 +85,8 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     noun: StringProperty(name="Which Is A", description="What it is, if its name does not say", search=known_nouns)
     shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
     tabletop: PointerProperty(type=PiGraphTabletop)
+    graph: PointerProperty(type=PiGraphGraph)
+    costs: PointerProperty(type=PiGraphCosts)
     report: StringProperty(name="Report", description="What the last operator had to say, a sentence a line")
 
 

@@ -6,12 +6,15 @@ from typing import Any
 
 import bpy
 
+from .costs import PIGRAPH_PT_costs
+from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
 from .people import PIGRAPH_PT_people
 from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage, PIGRAPH_PT_teach
 from .tabletop import PIGRAPH_PT_tabletop, PIGRAPH_PT_tabletop_options, PIGRAPH_UL_steps
 
 CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_steps,
+    PIGRAPH_UL_kept,
     PIGRAPH_PT_stage,
     PIGRAPH_PT_people,
     PIGRAPH_PT_tabletop,
@@ -20,14 +23,22 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_PT_teach,
     PIGRAPH_PT_learn,
     PIGRAPH_PT_model,
+    PIGRAPH_PT_graph,
+    PIGRAPH_PT_costs,
 )
+
+
+def _draw_export(menu: Any, context: bpy.types.Context) -> None:  # noqa: ANN401 (the stubs leave its layout optional)
+    menu.layout.operator("pigraph.export_bvh", text="PiGraph Motion (.bvh)")
 
 
 def register() -> None:
     for cls in CLASSES:
         bpy.utils.register_class(cls)
+    bpy.types.TOPBAR_MT_file_export.append(_draw_export)
 
 
 def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_export.remove(_draw_export)
     for cls in reversed(CLASSES):
         bpy.utils.unregister_class(cls)

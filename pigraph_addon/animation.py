@@ -12,7 +12,7 @@ from ..learning.arrays import Floats
 from ..learning.body.joints import PARENTS
 from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_quaternions, to_quaternions
-from ..learning.progress import Progress, Steps
+from ..learning.progress import Progress, Steps, T
 from .keys import LINEAR, curves_of
 from .posing import Rig, bone_matrices, rest_matrices
 from .scene import bones_of, in_metres, pose_bones, scene, values
@@ -24,16 +24,25 @@ READ_AT_ONCE = 2000  # and when the keys can be read directly
 
 def read_motion(rig: Rig, frames: Floats, fps: float) -> Steps[Motion]:
     """How the rig moves at these scene frames, which may be fractional. The scene stays at its own frame."""
+    pieces = yield from _read(rig, frames, lambda some: (some[:, 0, :3, 3].copy(), _local_rotations(rig, some)))
+    roots, rotations = zip(*pieces, strict=True)
+    return Motion(np.concatenate(roots), np.concatenate(rotations), fps)
+
+
+def read_bones(rig: Rig, frames: Floats) -> Steps[Floats]:
+    """(T, J, 4, 4): `bone_matrices` at these scene frames."""
+    return np.concatenate((yield from _read(rig, frames, lambda some: some)))
+
+
+def _read(rig: Rig, frames: Floats, digest: Callable[[Floats], T]) -> Steps[list[T]]:
     curves = _plain_curves(rig.armature)
     step = PLAYED_AT_ONCE if curves is None else READ_AT_ONCE
-    roots, rotations = [], []
+    pieces = []
     for start in range(0, len(frames), step):
         yield Progress(start / len(frames), rig.armature.name)
         some = frames[start : start + step]
-        matrices = _played(rig, some) if curves is None else _keyed(rig, curves, some)
-        roots.append(matrices[:, 0, :3, 3])
-        rotations.append(_local_rotations(rig, matrices))
-    return Motion(np.concatenate(roots), np.concatenate(rotations), fps)
+        pieces.append(digest(_played(rig, some) if curves is None else _keyed(rig, curves, some)))
+    return pieces
 
 
 def read_pose(rig: Rig) -> Motion:
@@ -42,10 +51,16 @@ def read_pose(rig: Rig) -> Motion:
     return Motion(matrices[:, 0, :3, 3], _local_rotations(rig, matrices))
 
 
+def turns_from_rest(rig: Rig, matrices: Floats) -> Floats:
+    """(T, J, 3, 3): how the bones (T, J, 4, 4) are turned in the world from the Character at rest."""
+    moves = matrices[..., :3, :3] @ np.linalg.inv(rest_matrices(rig)[:, :3, :3])
+    turns: Floats = moves / np.maximum(np.linalg.norm(moves, axis=-2, keepdims=True), 1e-12)
+    return turns
+
+
 def _local_rotations(rig: Rig, matrices: Floats) -> Floats:
     """(T, J, 4) from the bones' world matrices (T, J, 4, 4). A joint with no bone goes with its parent."""
-    moves = matrices[..., :3, :3] @ np.linalg.inv(rest_matrices(rig)[:, :3, :3])
-    turns = moves / np.maximum(np.linalg.norm(moves, axis=-2, keepdims=True), 1e-12) @ rig.character.skeleton.bind
+    turns = turns_from_rest(rig, matrices) @ rig.character.skeleton.bind
     for joint, name in enumerate(rig.character.bones):
         if name is None:
             turns[:, joint] = turns[:, PARENTS[joint]]

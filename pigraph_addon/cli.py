@@ -137,6 +137,21 @@ def _import(arguments: argparse.Namespace) -> Iterable[str]:
     return import_files(arguments.files, _options(arguments, *SCAN_FLAGS), out)
 
 
+def _export(arguments: argparse.Namespace) -> Iterable[str]:
+    out = checked_output(arguments.out, ".bvh")
+    from .commands import open_scene
+    from .exporting import export_bvh
+
+    return [*open_scene(arguments.scene, rigged=True), *export_bvh(out, arguments.person, arguments.units).report]
+
+
+def _graph(arguments: argparse.Namespace) -> Iterable[str]:
+    from .graphs import motion_graph
+
+    edits = _options(arguments, "without_clips", "without_behaviours", "cut", "cut_above", "speed")
+    return motion_graph(arguments.model, arguments.out, picture=arguments.picture, **edits).report
+
+
 def _show(arguments: argparse.Namespace) -> Iterable[str]:
     out, histograms = _outputs(arguments, out=".blend", histograms=".png")
     from .commands import show_files
@@ -178,6 +193,8 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "teach": _teach,
     "forget": _forget,
     "import": _import,
+    "export": _export,
+    "graph": _graph,
     "show": _show,
     "inspect": _inspect,
     "parse": _parse,

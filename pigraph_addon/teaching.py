@@ -16,7 +16,7 @@ from ..learning.model import save_model
 from ..learning.teaching import Example, object_of, taught
 from . import tags
 from .animation import read_pose
-from .armatures import armature_called, object_called
+from .armatures import object_called, person_meant
 from .categories import words_in
 from .lessons import read_lesson
 from .models import open_model, own_model
@@ -24,11 +24,11 @@ from .nouns import FURNITURE
 from .oddities import oddities
 from .posing import Rig
 from .results import Learned
-from .rigs import is_person, read_rig
+from .rigs import read_rig
 from .rooms import Set, read_set
-from .scene import object_mode, scene, view_layer
+from .scene import object_mode
 from .shapes import lineage
-from .skins import armature_of, is_prop
+from .skins import is_prop
 from .texts import noun_meant, vocabulary
 
 
@@ -50,7 +50,7 @@ def teach(
     verb, pairs = read_lesson(action, words)
     noun = noun_meant(noun or "", words) or None
     with object_mode(), ExitStack() as undo:
-        rig, notes = read_rig(_pupil(person)), list[str]()
+        rig, notes = read_rig(person_meant(person, "to learn from")), list[str]()
         # The artist's `Mug` is taught as a cup, which is what a sentence about a mug will ask for.
         said = {*words_in([action]), *FURNITURE} - {"seat"}
         aliases = {word: meant for word in said if (meant := noun_meant(word, words)) != word}
@@ -85,20 +85,6 @@ def teach(
         hides = spec_of(pairs) in open_model(None).pigraphs
         notes += [f"With this model, it takes the place of the starter's {spec_of(pairs)}."] * hides
     return Learned(path, tuple(learned.pigraphs), (*report, *notes))
-
-
-def _pupil(person: Object | str | None) -> Object:
-    """Whoever is named; or is selected; or is the only one."""
-    if person is not None:
-        return armature_called(person, "person")
-    people = [o for o in scene().objects if o.type == "ARMATURE" and o.visible_get() and is_person(o)]
-    selected = {o if o.type == "ARMATURE" else armature_of(o) for o in view_layer().objects.selected}
-    people = [armature for armature in people if armature in selected] or people
-    if not people:
-        raise PiGraphError("There is no one to learn from. Add a figure, and pose it.")
-    if len(people) > 1:
-        raise PiGraphError(f"Choose whose pose to teach: {', '.join(sorted(repr(o.name) for o in people))}.")
-    return people[0]
 
 
 def _example(rig: Rig, nouns: set[str], aliases: dict[str, str]) -> tuple[Set, Example]:

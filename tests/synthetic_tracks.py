@@ -164,7 +164,7 @@ def bvh(motion=None, axes=None, linear=Y_UP * 100, order="ZXY"):
 
     write(0, -1)
     rows = (" ".join(f"{value:.4f}" for value in row) for row in np.hstack(columns))
-    return "\n".join(["HIERARCHY", *lines, "MOTION", f"Frames: {FRAMES}", "Frame Time: 0.033333", *rows]) + "\n"
+    return "\n".join(["HIERARCHY", *lines, "MOTION", f"Frames: {len(positions)}", "Frame Time: 0.033333", *rows]) + "\n"
 
 
 WRITERS = {
@@ -187,3 +187,53 @@ def saved(folder, name, text=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(sample(name) if text is None else text, encoding="utf-8")
     return path
+
+
+def acclaim(motion=None, linear=Y_UP * 100):
+    """An ASF and an AMC of the man, with random axes. A bone ends at its first child; links reach the others."""
+    skeleton, turn = builtin("man").skeleton, linear / np.linalg.norm(linear[0])
+    positions, turns = (motion or performance()).joints(skeleton)
+    world, rng = turn @ turns @ skeleton.bind.swapaxes(1, 2) @ turn.T, np.random.default_rng(0)
+    names, ends = ["root", *joints.NAMES[1:]], skeleton.tails.copy()
+    for joint in range(joints.COUNT - 1, 0, -1):
+        ends[joints.PARENTS[joint]] = skeleton.heads[joint]
+    ends[0] = skeleton.heads[0]
+    bones, hierarchy = [], []
+    values = {
+        "root": np.c_[positions[:, 0] @ linear.T, Rotation.from_matrix(world[:, 0]).as_euler("xyz", degrees=True)]
+    }
+
+    def add(name, parent, vector, more):
+        direction = "direction {:.7f} {:.7f} {:.7f}".format(*turn @ vector / np.linalg.norm(vector))
+        bones.append(
+            f" begin\n  name {name}\n  {direction}\n  length {np.linalg.norm(linear @ vector):.6f}\n{more} end\n"
+        )
+        hierarchy.append(f"  {parent} {name}\n")
+        return name
+
+    for joint, parent in enumerate(joints.PARENTS[1:], 1):
+        above, gap, angles = names[parent], skeleton.heads[joint] - ends[parent], rng.integers(-90, 90, 3)
+        above = add(f"link{joint}", above, gap, "") if gap.any() else above
+        add(
+            names[joint],
+            above,
+            ends[joint] - skeleton.heads[joint],
+            "  axis {} {} {} XYZ\n  dof rx ry rz\n".format(*angles),
+        )
+        axes = Rotation.from_euler("xyz", angles, degrees=True).as_matrix()
+        local = axes.T @ world[:, parent].swapaxes(1, 2) @ world[:, joint] @ axes
+        values[names[joint]] = Rotation.from_matrix(local).as_euler("xyz", degrees=True)
+    head = ":version 1.10\n:units\n  angle deg\n:root\n  order TX TY TZ RX RY RZ\n  axis XYZ\n  position 0 0 0\n"
+    frames = (
+        f"{frame + 1}\n"
+        + "".join(f"{name} {' '.join(f'{v:.4f}' for v in own[frame])}\n" for name, own in values.items())
+        for frame in range(len(positions))
+    )
+    asf = f"{head}:bonedata\n{''.join(bones)}:hierarchy\n begin\n{''.join(hierarchy)} end\n"
+    return asf, f":FULLY-SPECIFIED\n:DEGREES\n:SAMPLES-PER-SECOND {FPS}\n" + "".join(frames)
+
+
+def saved_acclaim(folder, name="01_take.amc", motion=None):
+    asf, amc = acclaim(motion)
+    saved(folder, name.partition("_")[0] + ".asf", asf)
+    return saved(folder, name, amc)

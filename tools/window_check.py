@@ -24,8 +24,8 @@ def check(arguments: argparse.Namespace, folder: Path) -> bool:
     """`folder` is a new one that Blender can see."""
     seen = Path("/", folder.relative_to(arguments.chroot)) if arguments.chroot else folder
     shutil.copy(arguments.zip, folder / "pigraph.zip")
-    for script in ("window_steps.py", "window_hands.py"):
-        shutil.copy(Path(__file__).with_name(script), folder)
+    for script in Path(__file__).parent.glob("window_*.py"):
+        shutil.copy(script, folder)
     shutil.copytree(arguments.recordings, folder / "data")
     (folder / "profile").mkdir()
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(seen / "profile")}

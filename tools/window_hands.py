@@ -45,6 +45,12 @@ def look_at(point: tuple[float, float, float], distance: float, heading: float =
     view.view_location += view.view_rotation @ Vector((0.07 * distance, 0, 0))
 
 
+def unfold(panel: Any, tab: str) -> None:  # noqa: ANN401
+    """Copies a panel that starts folded to another tab, open, since a script cannot find its header."""
+    members = {"bl_category": tab, "bl_label": panel.bl_label, "fill": panel.fill}
+    bpy.utils.register_class(type(f"{panel.__name__}_{tab.lower()}", panel.__bases__, members))
+
+
 def click(command: str, across: float = 0.4) -> Waits:
     """`command` is an operator, or how its call begins. `across` is where its button is in the sidebar's width."""
     yield 0.5

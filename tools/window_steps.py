@@ -12,10 +12,44 @@ from bl_ext.user_default import pigraph
 from mathutils import Vector
 
 if TYPE_CHECKING:
-    from .window_hands import FOLDER, OPS, C, W, Waits, click, drag, find, look_at, press, run, shot, until, write
+    from .window_graph import graph
+    from .window_hands import (
+        FOLDER,
+        OPS,
+        C,
+        W,
+        Waits,
+        click,
+        drag,
+        find,
+        look_at,
+        press,
+        run,
+        shot,
+        unfold,
+        until,
+        write,
+    )
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
-    from window_hands import FOLDER, OPS, C, W, Waits, click, drag, find, look_at, press, run, shot, until, write
+    from window_graph import graph
+    from window_hands import (
+        FOLDER,
+        OPS,
+        C,
+        W,
+        Waits,
+        click,
+        drag,
+        find,
+        look_at,
+        press,
+        run,
+        shot,
+        unfold,
+        until,
+        write,
+    )
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
 LIST_END = 0.68  # where the frames in the list of steps are
@@ -27,7 +61,7 @@ UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a
 def tour() -> Waits:
     yield from open_tab()
     only = sys.argv[sys.argv.index("--") + 1 :]
-    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning):
+    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning, graph):
         if part.__name__ in only or not only:
             yield from part()
 
@@ -183,8 +217,7 @@ def at_the_table() -> Waits:
 def teaching() -> Waits:
     for panel in pigraph.panels.CLASSES:
         if "DEFAULT_CLOSED" in getattr(panel, "bl_options", ()) and not hasattr(panel, "bl_parent_id"):
-            unfolded = {"bl_category": UNFOLDED, "bl_label": panel.bl_label, "fill": panel.fill}
-            bpy.utils.register_class(type(f"{panel.__name__}_unfolded", panel.__bases__, unfolded))
+            unfold(panel, UNFOLDED)
     W.area.tag_redraw()
     yield 1
     W.sidebar.active_panel_category = UNFOLDED

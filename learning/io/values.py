@@ -89,7 +89,8 @@ def _builder(kind: Any) -> Builder:  # noqa: ANN401 (types and JSON are both ope
 
 def _array(item: Mapping[str, Any], arrays: Arrays) -> NDArray[Any]:
     if "steps" in item:
-        return np.ascontiguousarray(np.moveaxis(arrays[item["steps"]].cumsum(axis=-1, dtype=np.int16), -1, 0)) * STEP
+        counts = arrays[item["steps"]].cumsum(axis=-1, dtype=np.int16)
+        return np.ascontiguousarray(np.moveaxis(counts, -1, 0) * STEP)
     pool, start, size = arrays["pool"], item["at"], math.prod(item["shape"])
     if "filled" in item:
         if size > MOST_SPARSE:

@@ -1,0 +1,48 @@
+# mypy: disable-error-code="valid-type"
+"""File > Export > PiGraph Motion."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event
+
+from .base import PiGraphOperator
+from .context import manager_of, scene_of
+from .settings import RELATIVE, full_path
+
+
+def _armatures(owner: object, context: Context, typed: str) -> list[str]:
+    return [each.name for each in scene_of(context).objects if each.type == "ARMATURE"]
+
+
+class PIGRAPH_OT_export_bvh(PiGraphOperator):
+    """Save how a character moves over the frame range as a BVH file"""
+
+    bl_idname = "pigraph.export_bvh"
+    bl_label = "Export BVH"
+    bl_options = set()  # noqa: RUF012
+
+    filepath: StringProperty(subtype="FILE_PATH", default="motion.bvh", options=RELATIVE)
+    filter_glob: StringProperty(default="*.bvh", options={"HIDDEN"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    person: StringProperty(
+        name="Person", description="With none, the selected or only one", search=_armatures, options={"SKIP_SAVE"}
+    )
+    units: EnumProperty(
+        name="Units",
+        items=[("m", "Metres", "As Blender's importer expects"), ("cm", "Centimetres", "As most other programs do")],
+    )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return None if _armatures(None, context, "") else "The scene has no character"
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        manager_of(context).fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.exporting import export_bvh
+
+        return export_bvh(full_path(self.filepath) or "", self.person or None, self.units).report
