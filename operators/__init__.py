@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 
 from . import edits, graph, people, plot_list, refitting, tabletop, teach
-from .exporting import PIGRAPH_OT_export_bvh
 from .cost_settings import PiGraphAgent, PiGraphCosts
 from .costs import PIGRAPH_OT_cost_map
+from .exporting import PIGRAPH_OT_export_bvh
 from .graph_settings import PiGraphCut, PiGraphGraph, PiGraphKept
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn

@@ -88,6 +88,20 @@ def parser() -> argparse.ArgumentParser:
     graph.add_argument("--cut", nargs=2, action="append", default=[], metavar="NAME", help="two behaviours or clips")
     graph.add_argument("--cut-above", type=float, metavar="METRES", help="the distance between a transition's poses")
     graph.add_argument("--speed", type=float, help="how many times as fast as recorded")
+    costs = add("costs", "map how long it takes to get to each place, and time races and plans")
+    costs.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan; by default open floor")
+    costs.add_argument("--out", type=Path, metavar="X.blend", help="the scene with the maps on its floor")
+    for whose, who in (("", "the one who goes"), ("rival-", "a rival")):
+        costs.add_argument(f"--{whose}start", type=_spot, metavar="SPOT", help=f"of {who}: an object, or X,Y[,HEADING]")
+        costs.add_argument(f"--{whose}behaviour", metavar="NAME")
+        costs.add_argument(f"--{whose}model", type=Path, metavar="M.pigraph")
+        costs.add_argument(f"--{whose}body", metavar="NAME")
+        costs.add_argument(f"--{whose}speed", type=float, metavar="TIMES")
+    costs.add_argument("--goal", type=_spot, metavar="SPOT")
+    costs.add_argument("--plans", help="such as 'run Door > sneak Desk | rival: walk 2,-1'")
+    costs.add_argument("--reach", type=float, metavar="METRES", help="round the start, on open floor")
+    costs.add_argument("--exemplars", type=int, help="how many motions are tried for a map")
+    costs.add_argument("--seed", type=int)
     show = add("show", "show what a model holds about one set of actions")
     show.add_argument("spec")
     show.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
@@ -107,7 +121,7 @@ def parser() -> argparse.ArgumentParser:
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
     for furnisher in (snapshot, tabletop, parse):
         furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
-    for scanner in (snapshot, tabletop, analyze, bring):
+    for scanner in (snapshot, tabletop, analyze, costs, bring):
         scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
         scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
         scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
@@ -122,6 +136,14 @@ def _point(text: str) -> str | tuple[float, ...]:
         if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
             return text if text == "cursor" else point
     raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
+
+
+def _spot(text: str) -> str | tuple[float, ...]:
+    """Numbers, or else a name."""
+    with suppress(ValueError):
+        if "," in text:
+            return tuple(map(float, text.split(",")))
+    return text
 
 
 def _units(text: str) -> str | float:

@@ -152,6 +152,17 @@ def _graph(arguments: argparse.Namespace) -> Iterable[str]:
     return motion_graph(arguments.model, arguments.out, picture=arguments.picture, **edits).report
 
 
+def _costs(arguments: argparse.Namespace) -> Iterable[str]:
+    out = arguments.out and checked_output(arguments.out, ".blend")
+    from .commands import cost_map_files
+
+    agent = ("start", "behaviour", "model", "body", "speed")
+    rival = {name: value for name in agent if (value := getattr(arguments, f"rival_{name}")) is not None}
+    options = _options(arguments, *agent, "goal", "plans", "reach", "exemplars", "seed") | {"rival": rival or None}
+    given = {name: value for name, value in options.items() if value is not None}
+    return cost_map_files(arguments.scene, _options(arguments, *SCAN_FLAGS), given, out)
+
+
 def _show(arguments: argparse.Namespace) -> Iterable[str]:
     out, histograms = _outputs(arguments, out=".blend", histograms=".png")
     from .commands import show_files
@@ -195,6 +206,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "import": _import,
     "export": _export,
     "graph": _graph,
+    "costs": _costs,
     "show": _show,
     "inspect": _inspect,
     "parse": _parse,

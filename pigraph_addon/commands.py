@@ -94,6 +94,16 @@ def analyze_files(
     return [*notes, *analysed.report, *(f"Wrote {path}" for path in pending.files)], text
 
 
+def cost_map_files(source: Path | None, axes: Axes, options: dict[str, Any], out: Path | None) -> list[str]:
+    from .capabilities import cost_map
+
+    report = [*open_scene(source, axes), *cost_map(**options).report]
+    with drafts() as pending:
+        if out:
+            _save(pending, out)
+    return [*report, *(f"Wrote {path}" for path in pending.files)]
+
+
 def teach_file(source: Path, options: dict[str, Any]) -> list[str]:
     from .teaching import teach
 

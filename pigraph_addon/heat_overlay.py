@@ -46,11 +46,11 @@ def draw_overlay(heat: HeatMap, labels: Predicted, collection: Collection) -> No
     for number, noun in enumerate(labels.nouns):
         points = labels.points[labels.labels == number]
         colour = (Material(f"Predicted {noun}", label_colour(noun)),)
-        _add(f"Predicted {noun}", *_copies(_MARK, DOT, points, colour, np.zeros(len(points), int)), collection)
+        add_mark(f"Predicted {noun}", *_copies(_MARK, DOT, points, colour, np.zeros(len(points), int)), collection)
     frames = [upright(place.position + 3 * LIFT * UP, place.heading) for place in heat.places]
     if arrows := [Mesh(to_world(frame, ARROW), _TILE.faces) for frame in frames]:
         look = Look((Material("Best place", (0.01, 0.01, 0.012)),), np.zeros(2 * len(arrows), int))
-        _add("Best places", joined(arrows), look, collection)
+        add_mark("Best places", joined(arrows), look, collection)
 
 
 def draw_tiles(centres: Floats, size: float, heat: Floats, frame: Floats, collection: Collection) -> None:
@@ -59,7 +59,7 @@ def draw_tiles(centres: Floats, size: float, heat: Floats, frame: Floats, collec
         Material(f"Heat {n / SHADES:.1f}", linear(heat_colour(np.array(n / SHADES)))) for n in range(SHADES + 1)
     )
     mesh, look = _copies(_TILE, size, centres, shades, np.rint(SHADES * heat).astype(int))
-    _add("Heat", Mesh(to_world(frame, mesh.vertices), mesh.faces), look, collection)
+    add_mark("Heat", Mesh(to_world(frame, mesh.vertices), mesh.faces), look, collection)
 
 
 def _copies(
@@ -70,7 +70,7 @@ def _copies(
     return mesh, Look(materials, slots.repeat(len(shape.faces)))
 
 
-def _add(name: str, mesh: Mesh, look: Look, collection: Collection) -> None:
+def add_mark(name: str, mesh: Mesh, look: Look, collection: Collection) -> None:
     if len(mesh.faces):
         added = new_object(name, build_mesh(name, mesh, look), collection)
         added.matrix_world = in_units(np.eye(4))

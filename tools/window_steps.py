@@ -12,6 +12,7 @@ from bl_ext.user_default import pigraph
 from mathutils import Vector
 
 if TYPE_CHECKING:
+    from .window_costs import costs
     from .window_graph import graph
     from .window_hands import (
         FOLDER,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     )
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
+    from window_costs import costs
     from window_graph import graph
     from window_hands import (
         FOLDER,
@@ -61,7 +63,7 @@ UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a
 def tour() -> Waits:
     yield from open_tab()
     only = sys.argv[sys.argv.index("--") + 1 :]
-    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning, graph):
+    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning, costs, graph):
         if part.__name__ in only or not only:
             yield from part()
 
