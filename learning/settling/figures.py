@@ -1,32 +1,58 @@
-"""How people sit down and get up."""
+"""How people sit down and get up, as tools/fit_settling.py fitted it."""
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from .script import Curve, arch, glide
+from ..arrays import Floats
+from .script import Span, glide
+
+FILE = Path(__file__).with_name("figures.json")
+SOFTLY = 0.12  # of the time, by which the hips begin sooner and end later than can be seen
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Descent:
-    """From standing to sitting. Getting up is one too, read backwards."""
+    """From standing to sitting. Getting up is one too, read backwards. Its curves are of the share of its time."""
 
     seconds: float
-    back: Curve
-    down: Curve
-    bow: float
-    bowing: Curve
+    lowering: Span  # the shares between which the hips come down
+    bow: float  # radians of the trunk, at most
+    deepest: float  # the share at which it is
+
+    def down(self, shares: Floats) -> Floats:
+        return glide(self.lowering.shares(shares))
+
+    def back(self, shares: Floats) -> Floats:
+        """The hips go back as the trunk goes forwards, which keeps the weight over the feet."""
+        return glide(Span(0, self.lowering.end).shares(shares))
+
+    def bowing(self, shares: Floats) -> Floats:
+        return glide(np.minimum(shares / self.deepest, (1 - shares) / (1 - self.deepest)))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Manner:
-    low: Descent
-    high: Descent
-    reclining: float  # s from sitting to lying
+    low: Descent  # onto a chair
+    high: Descent  # onto a bar stool
+    reclining: float  # s between sitting and lying
 
 
+@cache
 def manner(rising: bool) -> Manner:
-    seconds = 1.3 if rising else 1.5
-    return Manner(Descent(seconds, glide, glide, np.radians(38), arch), Descent(1.0, glide, glide, 0.25, arch), 1.6)
+    figures = json.loads(FILE.read_text())["up" if rising else "down"]
+    low, high = (
+        Descent(
+            own["seconds"],
+            Span(max(own["begins"] - SOFTLY, 0), min(own["ends"] + SOFTLY, 1)),
+            np.radians(own["bow"]),
+            own["deepest"],
+        )
+        for own in (figures["low"], figures["high"])
+    )
+    return Manner(low, high, figures["reclining"])

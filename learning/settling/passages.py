@@ -20,7 +20,7 @@ from .holds import Holds
 from .limbs import ARMS, LEGS
 from .obstacles import Obstacles, bulk_of, carried
 from .playing import Draft, played
-from .poses import Poses, key_of, stands
+from .poses import Poses, key_of, lies, stands
 from .pulling import drawn_out, in_turn, stepped_in
 from .script import Script, Shift, Span
 from .sitting import Sitting, finish
@@ -45,7 +45,10 @@ def settle(character: Character, standing: Motion, way: Way, pose: Motion, room:
 
 def rise(character: Character, pose: Motion, way: Way, standing: Motion, room: Room) -> Passage:
     """From exactly the pose to one frame at the way's stance. It is planned backwards, with the figures of rising."""
-    down = _passage(character, standing, way, pose, room, manner(rising=True))
+    return _reversed(_passage(character, standing, way, pose, room, manner(rising=True)))
+
+
+def _reversed(down: Passage) -> Passage:
     tracks = tuple(replace(track, transforms=track.transforms[::-1]) for track in down.tracks)
     return Passage(cut(down.motion, slice(None, None, -1)), tracks, down.depth)
 
@@ -57,6 +60,9 @@ def change(character: Character, pose: Motion, other: Motion, room: Room) -> Pas
     under = obstacles.heights(np.linspace(start.hips[0, :2], goal.hips[0, :2], 12), start.hips[0, 2] + 0.05)
     if stands(skeleton, start) or stands(skeleton, goal) or np.ptp(under) > DROP:
         return None
+    if lies(skeleton, start) and not lies(skeleton, goal):
+        down = change(character, other, pose, room)
+        return down and _reversed(down)
     script, holds = Script(start), Holds(character, obstacles)
     Sitting(holds, script, goal, manner(rising=False), _busy(character, goal, room)).changed()
     return _finished(character, [played(character, script, obstacles)], obstacles, (pose, other), room.floor)

@@ -49,6 +49,7 @@ REACHES = np.radians(
         (10, -45, 0, -65),
     ]
 )
+PARTED = both_sides({"thigh": (0, -5, 0)})  # in the middle of a roll
 TRIED = 8  # frames of a move at which its arcs are tried
 FUSS, THROUGH = 0.004, 0.05  # m of depth that the next higher arc is worth, and a bone through something
 EASY_ARM, EASY_LEG, TAUT = 0.9, 0.96, 0.994  # of a limb's length
@@ -71,7 +72,8 @@ def played(character: Character, script: Script, obstacles: Obstacles) -> Draft:
     draft = Draft(poses, seat, np.zeros((len(times), 4), bool))
     player = _Player(character, obstacles, draft, times)
     moves = sorted(script.moves, key=lambda move: move.span.start)
-    player.legs([move for move in moves if move.limb in LEGS])
+    player.legs([move for move in moves if move.limb in LEGS and move.hold.place is not None])
+    player.loose([move for move in moves if move.limb in LEGS and move.hold.place is None])
     player.arms([move for move in moves if move.limb in ARMS])
     return draft
 
@@ -142,6 +144,18 @@ class _Player:
         body[0][..., 2] -= drops[:, None]
         for leg in LEGS:
             close(leg)
+
+    def loose(self, moves: list[Move]) -> None:
+        """Legs that go with the trunk from then on."""
+        angles = self.draft.poses.angles
+        for move in moves:
+            leg, shares = move.limb, move.span.shares(self.times)
+            first = max(int((shares > 0).argmax()) - 1, 0)
+            changes = (move.hold.angles - angles[first]) * ease(shares)[:, None, None] + np.multiply.outer(
+                arch(shares), PARTED
+            )
+            angles[first:, leg.joints] = (angles[first] + changes)[first:, leg.joints]
+            self.draft.pinned[first:, LEGS.index(leg)] = False
 
     def _drops(self, positions: Floats, places: dict[Limb, Floats]) -> Floats:
         """(T,): how far the hips come down, so that no leg is too short for a foot that is planted."""

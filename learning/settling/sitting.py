@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..body import joints
 from ..body.legs import CALVES, FEET
+from ..body.limits import RELAXED, both_sides
 from ..geometry.transforms import wrapped
 from ..locomotion.stance import ahead_of
 from .figures import Manner
@@ -27,6 +28,16 @@ SWIVEL, SWIVEL_SECONDS = np.radians(40), 1.5  # a wider turn on the seat is a mo
 STEP_SECONDS, REACH_SECONDS, SETTLE_SECONDS = 0.42, 0.6, 0.8
 USUAL_DROP = 0.5  # leg lengths that the hips come down to a chair
 LOW = 0.3  # leg lengths from the floor to hips that are got down to by a squat
+ROLLED, BEGUN, ROLLING = (
+    np.radians(50),
+    np.radians(8),
+    1.05,
+)  # a roll that is a move of its own; its start; s for a radian
+SUPINE = both_sides(
+    {"pelvis": (-84, 0, 0), "spine": (3, 0, 0), "neck": (14, 0, 0), "thigh": (-28, -2, 0), "calf": (42, 0, 0)}
+)
+BALANCING = both_sides({"upperarm": (-50, -34, 0), "lowerarm": (-25, 0, -20)}) + RELAXED  # outside the knees of a squat
+FOLDED = both_sides({"upperarm": (-14, -10, -8), "lowerarm": (-115, 0, -20)}) + RELAXED
 _LEGS = joints.named("thigh", "calf", "foot", "ball")
 
 
@@ -81,6 +92,11 @@ class Sitting:
         if lies(skeleton, key):
             key, self.time = self._upright(key.hips[:, :2], float(key.headings[0]), LEAN), self.manner.reclining
             self.script.shifts.append(Shift(key, Span(0, self.time)))
+        elif abs(self.goal.headings[0] - key.headings[0]) > SWIVEL:  # along the edge first, while the feet are down
+            left, goal = ahead_of(key.headings[0] + np.pi / 2), self.goal
+            place = key.hips[:, :2] + left * ((goal.hips - key.hips)[0, :2] @ left)
+            self.goal = self._upright(place, float(key.headings[0]))
+            key, self.goal = self._scooted(key), goal
         self._back(self._scooted(key))
         return self.script
 
@@ -136,7 +152,7 @@ class Sitting:
         self.script.shifts.append(Shift(key, span, back, descent.down, 0.0, float(bow), descent.bowing))
         for arm, leg in zip(ARMS, LEGS, strict=True):
             if squat:
-                self._hand(arm, Hold(FORWARD), span.part(0.05, 0.45))
+                self._hand(arm, Hold(BALANCING), span.part(0.05, 0.45))
                 self._hand(arm, self.holds.on_seat(arm, key, self.seat, 0.08), span.part(0.5, 0.95))
             else:
                 hold = self.holds.on_armrest(arm, key, self.seat) or self.holds.on_thigh(arm, leg)
@@ -206,8 +222,9 @@ class Sitting:
                     for half, each in enumerate((self.holds.foothold(leg, middle, self.seat), hold)):
                         first = half / 2 + order / 4
                         self.script.moves.append(Move(leg, each, span.part(first - 0.05, first + 0.22)))
-                else:
-                    self.script.moves.append(Move(leg, hold, span.part(0.1 * order, 0.9 + 0.1 * order)))
+                else:  # on the floor, one foot always stays
+                    own = (0.1 * order, 0.9 + 0.1 * order) if raised else (0.5 * order - 0.05, 0.5 * order + 0.47)
+                    self.script.moves.append(Move(leg, hold, span.part(*own)))
             self.time = span.end
         return key
 
@@ -219,12 +236,35 @@ class Sitting:
 
     def _back(self, key: Poses) -> None:
         """The trunk goes to the pose, and takes the longer the further it has to tip."""
+        if lies(self.holds.character.skeleton, self.goal) and abs(self.goal.angles[0, 0, 2]) > ROLLED:
+            self._rolled(key)
+            return
         necks = [each.joints(self.holds.character.skeleton)[0][0, [NECK, *CALVES]] for each in (key, self.goal)]
         tipped = float(np.linalg.norm(necks[0][0] - necks[1][0])) / self._length
         seconds = np.interp(tipped, (0.1, 0.8), (SETTLE_SECONDS, self.manner.reclining))
         span = Span(self.time - 0.3, self.time - 0.3 + float(seconds))
         self.script.shifts.append(Shift(self.goal, span))
         finish(self.script, self.holds, self.goal, Span(self.time - 0.1, span.end), self.busy)
+
+    def _rolled(self, key: Poses) -> None:
+        """Down onto the back with the knees a little up, and then over, legs and trunk as one."""
+        skeleton, roll, goal = self.holds.character.skeleton, float(self.goal.angles[0, 0, 2]), self.goal
+        hips = np.append(goal.hips[0, :2], max(goal.hips[0, 2], key.hips[0, 2]))
+        flat = Poses(hips[None], goal.headings, SUPINE[None].copy())
+        flat.angles[0, 0, 2] = BEGUN * np.sign(roll)
+        down = Span(self.time - 0.3, self.time - 0.3 + self.manner.reclining)
+        over = Span(down.end - 0.45, down.end - 0.45 + ROLLING * np.sqrt(abs(roll)))
+        for leg in LEGS:
+            flat.angles[0, leg.end, 0] = self.holds.character.limits[leg.end, 0, 1] / 2  # the toes drop
+        self.script.shifts += [Shift(flat, down), Shift(goal, over, lift=HOP_LIFT)]
+        ends = goal.joints(skeleton)[0][0]
+        for number, (arm, leg) in enumerate(zip(ARMS, LEGS, strict=True)):
+            stretch = down.part(0.1 + 0.35 * number, 0.45 + 0.35 * number)
+            self.script.moves.append(Move(leg, self.holds.as_in(flat, leg), stretch))
+            self.script.moves.append(Move(leg, Hold(goal.angles[0]), over.part(0.15, 1.1 + 0.15 * number)))
+            lower = ends[arm.chain[0], 2] < ends[ARMS[1 - number].chain[0], 2] - 0.1
+            self._hand(arm, Hold(FOLDED), down.part(0.55, 1.05))
+            self.script.moves.append(Move(arm, Hold(goal.angles[0]), over.part(0.3 - 0.2 * lower, 1.1)))
 
     def _hand(self, arm: Limb, hold: Hold | None, span: Span) -> None:
         if hold is not None and arm.side not in self.busy:

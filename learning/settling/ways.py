@@ -99,15 +99,18 @@ def _on_foot(character: Character, key: Poses, obstacles: Obstacles) -> list[Way
 
 
 def _seated(character: Character, key: Poses, obstacles: Obstacles) -> list[Way]:
-    hips, own = key.hips[0], float(key.headings[0])
+    hips, facing = key.hips[0], float(key.headings[0])
     around = hips[:2] + np.vstack([np.zeros(2), *(r * ahead_of(np.arange(6) * np.pi / 3) for r in (0.04, 0.08))])
     height, ways = float(np.percentile(obstacles.heights(around, hips[2]), 75)), list[Way]()
+    seat = obstacles.fixed.room.things[under] if (under := _under(obstacles, hips)) >= 0 else None
+    # The edge of a seat that is an object of its own is not to be confused with the table over it.
+    own = Obstacles(replace(obstacles.room, things=(seat,))) if seat and not seat.part.scanned else obstacles
     for aside in ASIDES:
         for turn in TURNS:
-            heading, cost = own + turn, PER_TURN * abs(turn) + PER_ASIDE * abs(aside)
+            heading, cost = facing + turn, PER_TURN * abs(turn) + PER_ASIDE * abs(aside)
             if len(ways) >= MOST // 2 and cost > min(way.cost for way in ways) + PULLING:
                 continue
-            if (edge := _edge(character, obstacles, hips, height, heading, aside)) is None:
+            if (edge := _edge(character, own, hips, height, heading, aside)) is None:
                 continue
             places = edge[:2] + np.outer(BEFORE, ahead_of(heading))
             cost += float(np.linalg.norm(edge[:2] - hips[:2])) + _askew(obstacles, edge, heading, hips[2])

@@ -27,7 +27,7 @@ from ..settling.waiting import waited
 from ..settling.ways import Way, ways_into
 from ..take import Performance
 from .arriving import BERTH, beside, facing, shifted
-from .blocking import Mark
+from .blocking import ACCESS, Mark
 from .carrying import carrying
 from .casting import as_a_part
 from .furnishing import APART, some_way_off
@@ -37,7 +37,7 @@ from .reel import Reel
 STAY, PAUSE = 1.6, 0.25  # s in a pose, and at a place, where the text gives none
 CLEAN = 0.012  # m of depth in a passage, below which no other way is tried
 TRIED, PER_METRE = 3, 0.05  # ways at most, and what a metre of walking adds to the cost of one
-NEARBY = 0.7  # m between two poses on one seat, within which no one gets up
+ALONG = 1.8  # m between two poses on one seat, within which no one gets up
 ENTRANCES = {"": 2.6, RUN: 1.3 * APART}  # m from which they come, by gait; for any other, a little under APART
 STARTS = 5  # places from which a way is looked for
 
@@ -156,7 +156,7 @@ class Acting:
 
     def _change(self, old: Performance, new: Performance) -> None:
         """Without getting up, if that can be done cleanly."""
-        if not self.mark.roams and np.linalg.norm(old.motion.root[0, :2] - new.motion.root[0, :2]) < 2 * NEARBY:
+        if not self.mark.roams and np.linalg.norm(old.motion.root[0, :2] - new.motion.root[0, :2]) < ALONG:
             passage = change(old.character, old.motion, new.motion, self._with(new))
             if passage and passage.depth < 2 * CLEAN:
                 self.reel.pass_into(new, passage)
@@ -166,7 +166,7 @@ class Acting:
         towards = next((mark.place for mark in reel.marks[len(reel.done) :] if mark.place is not None), None)
         floor = self.plan.grid.places[self.plan.reachable()]
         ways = self._ways(pose, towards)
-        ways.sort(key=lambda way: np.linalg.norm(floor - way.stance.place, axis=1).min() > NEARBY)
+        ways.sort(key=lambda way: np.linalg.norm(floor - way.stance.place, axis=1).min() > ACCESS)
         for way in ways[:TRIED]:
             end = carrying(standing(pose.character, way.stance, self.plan.ground), reel.brought)
             tried.append(rise(pose.character, pose.motion, way, end, self._with(pose)))

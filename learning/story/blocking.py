@@ -16,21 +16,25 @@ from ..geometry.room import FLOOR, Placed, Room
 from ..geometry.walls import with_walls_facing_in
 from ..language.itinerary import Deed
 from ..locomotion.floor_plan import plan_of
+from ..locomotion.stepping import standing
 from ..model import Model
 from ..pigraphs.choices import serves, serving
 from ..pigraphs.spots import middle_of
 from ..progress import Progress, Steps
+from ..settling.passages import settle
 from ..settling.poses import key_of, stands
 from ..settling.ways import ways_into
 from ..staging import stage
 from ..take import Performance, Take
+from .carrying import carrying
 from .casting import Actor, as_a_part
 from .furnishing import destination, some_way_off
 
 STANDING = Action("stand", FLOOR)
 TAKES, ANOTHER = 4, 7919  # of a pose that is hard to get into, and the step between the seeds of later ones
-EASY = 0.9  # the cost of a Way, below which no other take is tried
+EASY = 1.2  # the cost of a Way, below which no other take is tried
 BEYOND = 1.6  # m from the end of a drawn curve to a new thing
+SCRAPED, FACE_DOWN = 0.016, np.radians(130)  # m of depth on the way that costs nothing; and of a pelvis's roll
 ACCESS = 0.9  # m from a way into a pose to the floor that can be walked on
 
 
@@ -149,7 +153,7 @@ class Blocking:
         return parts
 
     def _effort(self, pose: Performance) -> float:
-        """The cost of the easiest way into it that can be walked to."""
+        """The cost of the easiest way into it that can be walked to, and of what that scrapes. Few lie face down."""
         if _roams(pose):
             return 0.0
         room = self.room.having(*(each for each in pose.added if each.part.name not in pose.held))
@@ -157,7 +161,14 @@ class Blocking:
         floor = plan.grid.places[plan.reachable()]
         ways = ways_into(pose.character, pose.motion, room)
         gaps = [float(np.linalg.norm(floor - way.stance.place, axis=1).min()) for way in ways]
-        return min((way.cost + gap for way, gap in zip(ways, gaps, strict=True) if gap < ACCESS), default=np.inf)
+        costs = [way.cost + gap if gap < ACCESS else np.inf for way, gap in zip(ways, gaps, strict=True)]
+        if not np.isfinite(costs).any():
+            return np.inf
+        way, key = ways[int(np.argmin(costs))], key_of(pose.character.skeleton, pose.motion)
+        start = carrying(standing(pose.character, way.stance, plan.ground), pose)
+        depth = settle(pose.character, start, way, pose.motion, self.room.having(*pose.added)).depth
+        prone = abs(key.angles[0, 0, 2]) > FACE_DOWN and not pose.beat.manner
+        return float(min(costs) + EASY * (prone + max(depth / SCRAPED - 1, 0)))
 
     def _add(self, things: Sequence[Placed]) -> None:
         self.room = self.room.having(*things)
