@@ -16,8 +16,11 @@ class ImpossibleError(Exception):
     pass
 
 
-def faults(plot: Row, boxes: dict[str, Box], top: Box, clutter: list[Box]) -> list[str]:
-    """The first impossible step, if any. `top` and `clutter` are rectangles in the table's coordinates."""
+def faults(plot: Row, boxes: dict[str, list[Box]], top: Box, clutter: list[Box]) -> list[str]:
+    """The first impossible step, if any. `top` and `clutter` are rectangles in the table's coordinates.
+
+    A thing has one box, or two: closed and open.
+    """
     things = {row["name"]: dict(row) for row in plot["items"]}
     steps, where = plot["steps"], "the start"
     try:
@@ -32,7 +35,7 @@ def faults(plot: Row, boxes: dict[str, Box], top: Box, clutter: list[Box]) -> li
             following = steps[number + 1] if number + 1 < len(steps) else {}
             _do(step, following, things)
             _need(step["states"] == [things[name]["state"] for name in step["objects"]], "its end states are wrong")
-            if "position" in step or step["action"] == "turn":
+            if "position" in step or step["action"] in ("turn", "open"):
                 _check_room(things, boxes, top, clutter, step["objects"][:1])
     except ImpossibleError as error:
         return [f"{where}: {error}"]
@@ -54,7 +57,7 @@ def _do(step: Row, following: Row, things: dict[str, Row]) -> None:
         _need(a["noun"] not in ("microwave", "lightswitch"), "it is fixed")
         _need(a["noun"] not in HINGED or a["state"] == 0, "it is open")
     if action == "move":
-        used = following.get("action") in ("pour", "drink", "move-in") and following["objects"][0] == a["name"]
+        used = following.get("action") in ("pour", "drink", "sip", "move-in") and following["objects"][0] == a["name"]
         _need("position" in step or used, "it is left in the air")
         a["inside"] = None
     elif action in ("turn", "drive"):
@@ -65,9 +68,9 @@ def _do(step: Row, following: Row, things: dict[str, Row]) -> None:
         _need((a["noun"], b["noun"], b["state"]) == ("bottle", "cup", 0) and a["state"] > 0, "nothing can be poured")
         _need(not on_b and not b.get("inside"), "the cup is in a stack")
         a["state"], b["state"] = a["state"] - 1, 1
-    elif action == "drink":
+    elif action in ("drink", "sip"):
         _need((a["noun"], a["state"]) == ("cup", 1), "there is nothing to drink")
-        a["state"] = 0
+        a["state"] = int(action == "sip")
     elif action in ("open", "close", "turn-on", "turn-off"):
         end = int(action in ("open", "turn-on"))
         _need(a["noun"] in (SWITCHED if "-" in action else HINGED) and a["state"] == 1 - end, "it is so already")
@@ -90,9 +93,11 @@ def _do(step: Row, following: Row, things: dict[str, Row]) -> None:
     a["position"] = step.get("position", a.get("position"))
 
 
-def _check_room(things: dict[str, Row], boxes: dict[str, Box], top: Box, clutter: list[Box], put: list[str]) -> None:
+def _check_room(
+    things: dict[str, Row], boxes: dict[str, list[Box]], top: Box, clutter: list[Box], put: list[str]
+) -> None:
     outlines = {
-        name: _corners(boxes[name], thing["position"], thing["heading"])
+        name: _corners(boxes[name][-1 if thing["state"] else 0], thing["position"], thing["heading"])
         for name, thing in things.items()
         if thing["noun"] != "lightswitch" and not thing.get("inside")
     }

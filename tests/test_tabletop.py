@@ -1,13 +1,16 @@
 """Plots performed without Blender, and measured on the joints and the tracks."""
 
+import math
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 
 import numpy as np
 import pytest
 
 from pigraph.learning.action_plots.files import steps_from_text
 from pigraph.learning.action_plots.plot import Item, Plot, Step
+from pigraph.learning.action_plots.rules import phrases_of
 from pigraph.learning.beat import Beat
 from pigraph.learning.body import joints
 from pigraph.learning.body.builtin import builtin
@@ -15,7 +18,7 @@ from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Room
 from pigraph.learning.geometry.transforms import to_local, upright
-from pigraph.learning.tabletop import Order, play
+from pigraph.learning.tabletop import PLACED, PLANNED, Order, play, playing
 from pigraph.tests.staged import piece
 
 
@@ -172,3 +175,32 @@ def test_the_hand_goes_for_the_bottle_while_the_robot_cup_is_still_driving():
     assert (drives & reaches).sum() > 8
     assert np.linalg.norm(cup, axis=1).max() < 0.015
     assert not drives[tilt(track(result, "bottle"))[1:] > 70].any()
+
+
+def test_the_robot_cup_starts_away_from_the_hand_and_is_seen_to_come():
+    plot = played("", steps=9, robot=True).plot
+    start = next(item.position for item in plot.items if item.name == "cup")
+    assert max((math.dist(start, step.position) for step in plot.steps if step.action == "drive"), default=0) > 0.1
+
+
+def test_progress_names_each_phrase_before_it_is_planned():
+    steps = steps_from_text("turn cup; idle; turn-on phone; use phone; idle")
+    work = playing(Order(Beat("b", "P", (), 1), Plot((), steps)), builtin("woman"), Room(), None, Catalog())
+    told = [each for each in takewhile(lambda each: each.share < PLANNED, work) if each.doing.startswith("Step")]
+    assert [each.doing for each in told] == [f"Step {number} of 5" for number in (1, 2, 3, 5)]
+    assert len(told) == len(phrases_of(steps))
+    assert (told[0].share, (np.diff([each.share for each in told]) > 0).all()) == (PLACED, True)
+
+
+def test_a_sip_leaves_the_cup_full_and_an_emptied_one_is_stacked_by_its_rim():
+    result = played("sip cup; drink cup; stack cup cup2", seed=0)
+    cup, (_, drinks, stacks) = track(result, "cup"), result.starts
+    assert 30 < tilt(cup[:drinks]).max() < tilt(cup[drinks:stacks]).max() - 10
+    assert [step.states[0] for step in result.plot.steps] == [1, 0, 0]
+    assert np.hypot(*(cup - track(result, "cup2"))[-1, :2, 3]) < 0.005
+
+
+def test_a_child_whose_forearms_lie_on_the_table_can_lift_them():
+    order = Order(Beat("tabletop", "P", (), 11), Plot((), steps_from_text("turn cup")))
+    cup = track(play(order, builtin("girl"), Room(), None, Catalog()), "cup")
+    assert np.degrees(np.arccos(cup[0, :, 0] @ cup[-1, :, 0])) == pytest.approx(40, abs=1)

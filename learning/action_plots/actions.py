@@ -45,6 +45,8 @@ class Rule:
     puts: str = ""  # the first thing `in` or `out` of the second
     turns: float = 0.0  # degrees
     by_itself: bool = False  # no hand does it
+    like: str = ""  # the action that it is performed as. A network has no output for it unless it has seen it
+    labelled: str = ""  # another word for it in label files
     shown_role: int = 0  # whose state its events carry
     shown_states: tuple[int, ...] = ()  # if it changes that: the states of its two events
 

@@ -6,6 +6,7 @@ As in the authors' labels, a step that changes a state is two events: `open book
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -50,9 +51,7 @@ def events_of(items: Items, step: Step) -> tuple[Event, ...]:
         return ()
     if not things:
         return (Event(step.action, step.objects),)
-    nouns, shown = tuple([kind_of(thing.noun) for thing in things]), things[rule.shown_role]
-    states = rule.shown_states or (min(shown.state, _most_shown(facts_of(shown.noun))),)
-    return tuple([Event(step.action, nouns, state) for state in states])
+    return _events(step.action, things[rule.shown_role].state, *[thing.noun for thing in things])
 
 
 def timed_events(items: Items, step: Step) -> list[Timed]:
@@ -72,7 +71,7 @@ def allowed_events() -> Iterator[Event]:
     """All that the rules allow, whether or not anyone was seen to do it."""
     yield HAND_EVENT
     for action, rule in RULES.items():
-        for nouns in () if rule.by_itself else product(*(role.nouns for role in rule.roles)):
+        for nouns in () if rule.by_itself or rule.like else product(*(role.nouns for role in rule.roles)):
             if not nouns:
                 yield Event(action)
                 continue
@@ -81,6 +80,13 @@ def allowed_events() -> Iterator[Event]:
             lifted = rule.place == "must" or rule.turns
             for state in rule.shown_states or [s for s in states if not (lifted and s in facts.stays_in)]:
                 yield Event(action, nouns, state)
+
+
+@lru_cache(maxsize=512)
+def _events(action: str, state: int, *nouns: str) -> tuple[Event, ...]:
+    rule = RULES[action]
+    states = rule.shown_states or (min(state, _most_shown(facts_of(nouns[rule.shown_role]))),)
+    return tuple(Event(action, tuple(map(kind_of, nouns)), each) for each in states)
 
 
 def _most_shown(facts: Noun) -> int:

@@ -1,4 +1,7 @@
-"""The trained network, for one event at a time. Linear layers in a row are multiplied out, which halves the calls."""
+"""The trained network, for one event at a time. Linear layers in a row are multiplied out, which halves the calls.
+
+The GRU runs in 32 bits, as a model file holds it: numpy's `tanh` is many times quicker on those.
+"""
 
 from __future__ import annotations
 
@@ -11,8 +14,10 @@ from ..arrays import Floats
 from .coding import Coding
 from .events import Event
 from .network import LATENT, LEAST_DURATION, Weights, dense, gru
+from .training import WINDOW
 
 Layer = tuple[Floats, Floats]  # (M, inputs, outputs) and (M, 1, outputs)
+SINGLE = np.float32
 
 
 class Folded:
@@ -27,13 +32,14 @@ class Folded:
         bias = np.concatenate([weights["f2 out bias"], weights["f3 out bias"]], -1)
         by_event = block_diag(coding.parts.T, np.eye(weights["f2 out"].shape[-1] - count), coding.parts.T)
         self._output = both @ by_event, bias @ by_event  # each event's score, each cue's weight, each event's duration
+        self._recurrent = {name: weights[name].astype(SINGLE) for name in ("gru state", "gru state bias")}
         self._driven = cache(self._driven_by)
 
     def advanced(self, latents: Floats, event: Event) -> Floats:
         """(M, windows, LATENT) after an event. The oldest window is dropped, and a new one begins."""
-        younger = np.zeros(latents.shape)
+        younger = np.zeros(latents.shape, SINGLE)
         younger[:, :-1] = latents[:, 1:]
-        return gru(self.weights, younger, self._driven(event))[0]
+        return gru(self._recurrent, younger, self._driven(event))[0]
 
     def outputs(self, latents: Floats, beside: Floats, cues: Floats) -> tuple[Floats, Floats]:
         """(V,) each: equations 2 and 3 from the oldest window, as means over the members."""
@@ -50,7 +56,9 @@ class Folded:
         return self.weights[name], self.weights[f"{name} bias"]
 
     def _driven_by(self, event: Event) -> Floats:
-        return dense(self.weights, "gru input", dense(self.weights, "embed", self.coding.through(event)[None]))
+        embedded = dense(self.weights, "embed", self.coding.through(event)[None])
+        driven: Floats = dense(self.weights, "gru input", embedded).astype(SINGLE).repeat(WINDOW, 1)
+        return driven
 
 
 def _then(first: Layer, second: Layer) -> Layer:

@@ -60,12 +60,22 @@ def plot_of(history: History) -> Plot:
             merged.append((event, seconds))
     cast = _Cast()
     for at, (event, seconds) in enumerate(merged):
-        step = Step(event.action, event.nouns, round(seconds, 3))
+        step = Step(_action(event), event.nouns, round(seconds, 3))
         if event == HAND_EVENT or not event.nouns:
             cast.steps.append(step)
         else:
             cast.add(step, event, held=at > 0 and merged[at - 1][0].nouns[:1] == event.nouns[:1])
     return Plot(items_for(cast.steps), tuple(cast.steps))
+
+
+def _action(last: Event) -> str:
+    """From a step's last event: the authors' `use cup` is a drink if it leaves the cup empty, and else a sip."""
+    for action, rule in RULES.items():
+        if rule.labelled == last.action and len(rule.roles) == len(last.nouns) == 1:
+            (role,) = rule.roles
+            if last.nouns[0] in role.nouns and (last.state == 0) == (role.change < 0):
+                return str(action)
+    return last.action
 
 
 def _event(label: str, state: str) -> Event:

@@ -15,6 +15,7 @@ from ..errors import PiGraphError
 from .actions import facts_of, kind_of
 from .binding import bound
 from .model import PlotModel
+from .opening import Ground, grounds
 from .plot import Item, Position, Step
 from .positions import Mixture
 from .reserving import reserving
@@ -34,10 +35,12 @@ TOO_AWKWARD = 3.5  # a tighter fit elsewhere is better than such a place
 SINGLE = np.float32
 
 
-def position_heat(model: PlotModel, items: Items, table: Table, name: str, duration: float | None = None) -> Floats:
+def position_heat(
+    model: PlotModel, items: Items, table: Table, name: str, duration: float | None = None, tight: bool = True
+) -> Floats:
     """(CELLS, CELLS), by x and y: the chance that a thing is put in each cell. All zero if it has room nowhere."""
     item = named(items, name)
-    for gap in GAPS if facts_of(item.noun).on_table else ():
+    for gap in _gaps(tight) if facts_of(item.noun).on_table else ():
         if (room := _room(items, table, item, gap, duration is not None)).any():
             return _heat(model, items, table, item, duration, room)
     return np.zeros((CELLS, CELLS))
@@ -63,12 +66,23 @@ def lay_out(
     """Gives a place to each thing that has none, the largest first, and leaves room for the given steps if it can."""
     check_items(items)
     items = counted(items)
-    if (reserved := reserving(table, items, bound(items, given))) is not table:
+    steps = bound(items, given)
+    *better, last = grounds(table, reserving(table, items, steps), steps)
+    for ground in better:
         with suppress(PiGraphError):
-            return lay_out(model, items, reserved, rng)
+            return _laid_out(model, items, ground, rng)
+    return _laid_out(model, items, last, rng)
+
+
+def _gaps(tight: bool) -> tuple[float, ...]:
+    return GAPS if tight else GAPS[:-1]
+
+
+def _laid_out(model: PlotModel, items: Items, ground: Ground, rng: np.random.Generator) -> Items:
+    table = ground.table
     loose = [item for item in items if not item.position and not item.inside and facts_of(item.noun).on_table]
     loose.sort(key=lambda item: -math.prod(footprint(table, item).half))
-    for gap in GAPS:
+    for gap in _gaps(ground.tight):
         for attempt in range(LAYOUTS):
             laid = items
             for item in loose:
@@ -92,6 +106,7 @@ def usual_places(mixture: Mixture | None, table: Table) -> Floats:
     return logarithm
 
 
+@lru_cache(maxsize=16)
 def distances(table: Table, position: Position) -> Floats:
     xs, ys = axes(table)
     lengths: Floats = np.sqrt(((xs - position[0]) ** 2).astype(SINGLE) + ((ys - position[1]) ** 2).astype(SINGLE))
@@ -114,7 +129,7 @@ def _heat(model: PlotModel, items: Items, table: Table, item: Item, duration: fl
             fit += _offsets(pair, table.cell)[CELLS - x : 2 * CELLS - x, CELLS - y : 2 * CELLS - y]
     # The pairs all repeat what the class's own term says, so their plain product would leave one spot.
     fit /= max(len(others), 1)
-    fit += usual_places(known.places.get(noun), table) - table.awkward.get(item.name, 0)
+    fit += _alone(known.places.get(noun), table, item.name)
     for other, position in others:
         if (hides := footprint(table, other).height > TALL) or tall:
             fit -= _lane(table, position, hides, tall)
@@ -124,6 +139,12 @@ def _heat(model: PlotModel, items: Items, table: Table, item: Item, duration: fl
     heat: Floats = np.exp(np.maximum(fit, -60)) * room
     heat /= heat.sum()
     return heat
+
+
+@lru_cache(maxsize=64)
+def _alone(mixture: Mixture | None, table: Table, name: str) -> Floats:
+    fit: Floats = (usual_places(mixture, table) - table.awkward.get(name, 0)).astype(SINGLE)
+    return fit
 
 
 def _packed(heat: Floats, room: Bools, table: Table) -> Floats:

@@ -14,7 +14,7 @@ from .binding import bound
 from .events import HAND_EVENT, Event, History, events_of, history_of, timed_events
 from .model import Forecast, PlotModel
 from .plot import Plot, Step
-from .rules import Items, played, possible, stays_in_hand
+from .rules import Items, named, played, possible, stays_in_hand
 
 FAINT = 1e-3  # a move that is less likely is not looked past
 OTHER_STATE = 0.01  # the weight of an event whose thing is in another state, where the rules do not mind
@@ -73,9 +73,10 @@ def steps_for(items: Items, event: Event, held: str | None = None) -> tuple[list
     """The possible steps that begin with an event, and how well they match it."""
     if event == HAND_EVENT:
         return [HAND_MOVE], 1.0
-    choices = [[item for item in items if kind_of(item.noun) == noun] for noun in event.nouns]
-    if held and choices:
-        choices[0] = [item for item in choices[0] if item.name == held]
+    choices = [
+        [item for item in ([named(items, held)] if held and not role else items) if kind_of(item.noun) == noun]
+        for role, noun in enumerate(event.nouns)
+    ]
     steps = list(possible(items, event.action, choices))
     exact = [step for step in steps if not step.objects or events_of(items, step)[0] == event]
     return (exact, 1.0) if exact else (steps, OTHER_STATE)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,19 @@ SUMMON, TO_POUR, HOME = "summon", "summon to pour", "return home"
 AT_HAND = (0.08, 0.12)  # m: before the person
 LIKELY = 0.3  # the least chance that it acts on
 WORTH_IT = 0.06  # m that a summons must bring it nearer
+ASIDE, NO_WAY_TO_COME = 0.28, 20.0  # m from there that it starts; and off the log-likelihood of a nearer start
 OUT_OF_PLACE = math.log(4)  # it goes home from a place that is this much less likely than the best
 
 
 class Reaction(NamedTuple):
     kind: str
     step: Step
+
+
+def kept_aside(table: Table, name: str) -> Table:
+    """For a layout in which the cup has a way to come."""
+    near = distances(table, AT_HAND) < ASIDE
+    return replace(table, awkward={**table.awkward, name: table.awkward.get(name, 0) + NO_WAY_TO_COME * near})
 
 
 def reaction(forecast: Forecast, items: Items, table: Table, name: str, last: Step | None) -> Reaction | None:

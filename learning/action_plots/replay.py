@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from ..errors import PiGraphError
 from .actions import DRIVE, kind_of, things_of
 from .binding import bound
+from .opening import opens
 from .plot import Item, Plot, Step
-from .rules import Items, after, check_items, named, played
+from .room import in_the_way
+from .rules import Items, after, check_items, named, needs_place, played
 from .siting import misplaced
 from .table import Table
 
@@ -35,6 +37,33 @@ def rebound(plot: Plot, items: Items, table: Table) -> Plot:
         else:
             return Plot(items, tuple(_resited(items, table, renamed)))
     raise errors[0]
+
+
+def uncrowded(plot: Plot, table: Table, fixed: Collection[str] = ()) -> Plot:
+    """Without the places that leave a thing no room to open, for `generate` to draw. `fixed` things keep theirs."""
+    items, steps = list(plot.items), list(plot.steps)
+    while crowded := next(_crowdings(tuple(items), table, steps), None):
+        if (found := next(((n, at) for n, at in crowded if at is not None or n not in fixed), None)) is None:
+            break
+        if (at := found[1]) is None:
+            items = [replace(item, position=None) if found[0] in (item.name, item.inside) else item for item in items]
+        else:
+            steps[at] = replace(steps[at], position=None)
+    return Plot(tuple(items), tuple(steps))
+
+
+def _crowdings(items: Items, table: Table, steps: Sequence[Step]) -> Iterator[list[tuple[str, int | None]]]:
+    """What is in the way, and what is opened; each with the index of the step that put it there, if one did."""
+    put: dict[str, int] = {}
+    plan = bound(items, steps)
+    for at, (step, following) in enumerate(zip_longest(plan, plan[1:])):
+        before, items = items, after(items, step)
+        if step.position or needs_place(step, following):
+            put[name := step.objects[0]] = at
+            items = tuple(replace(item, position=step.position) if item.name == name else item for item in items)
+        item = named(items, step.objects[0]) if opens(table, step) else None
+        if item and item.position and (other := in_the_way(items, table, item, named(before, item.name))):
+            yield [(name, put.get(name)) for name in (other.name, item.name)]
 
 
 def _substitutes(used: Sequence[Item], items: Items, taken: dict[str, str]) -> Iterator[dict[str, str]]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from .actions import RULES
-from .plot import Step
+from .opening import opens
+from .plot import Position, Step
 from .room import Footprint, block, footprint
 from .rules import Items, after, named
 from .table import Table
@@ -22,10 +23,13 @@ def reserving(table: Table, items: Items, steps: Sequence[Step]) -> Table:
     if not any(step.position or RULES[step.action].turns for step in steps):
         return table
     free, boxes, start = table.free.copy(), dict(table.boxes), items
+    put: dict[tuple[str, ...], Position | None] = {}
     for step in steps:
         items = after(items, step)
-        if step.position:
-            block(free, table, POINT, footprint(table, named(items, step.objects[0])), step.position, MARGIN)
+        if RULES[step.action].place == "must":
+            put[step.objects] = step.position
+        if position := step.position or (opens(table, step) and put.get(step.objects)):
+            block(free, table, POINT, footprint(table, named(items, step.objects[0])), position, MARGIN)
         elif RULES[step.action].turns:
             item = named(items, step.objects[0])
             turned = footprint(table, replace(item, heading=item.heading - named(start, item.name).heading))

@@ -31,7 +31,7 @@ class Footprint(NamedTuple):
 
 
 def footprint(table: Table, item: Item) -> Footprint:
-    return _footprint(table, item.name, item.heading)
+    return _footprint(table, item.name, item.heading, item.state > 0 and item.name in table.opened)
 
 
 def standing(items: Items, table: Table, but: str = "") -> list[tuple[Item, Position]]:
@@ -59,6 +59,15 @@ def room_for(items: Items, table: Table, item: Item, gap: float) -> Bools:
 
 def block(room: Bools, table: Table, own: Footprint, other: Footprint, position: Position, gap: float) -> None:
     """Clears the cells at which no axis separates two boxes by `gap`."""
+    window, apart = _blocked(table, own, other, position, gap)
+    room[window] &= apart
+
+
+@lru_cache(maxsize=512)
+def _blocked(
+    table: Table, own: Footprint, other: Footprint, position: Position, gap: float
+) -> tuple[tuple[slice, slice], Bools | bool]:
+    """The cells round the other, and which of them are free all the same. Most things stay put for many steps."""
     x, y = position[0] + other.middle[0] - own.middle[0], position[1] + other.middle[1] - own.middle[1]
     wide, deep = (own.reach(angle) + other.reach(angle) + gap for angle in (0, math.pi / 2))
     half = table.cell / 2
@@ -70,7 +79,7 @@ def block(room: Bools, table: Table, own: Footprint, other: Footprint, position:
         for angle in (heading, heading + math.pi / 2):
             along = (xs[window[0]] - x) * math.cos(angle) + (ys[:, window[1]] - y) * math.sin(angle)
             apart = apart | (np.abs(along) >= own.reach(angle) + other.reach(angle) + gap)
-    room[window] &= apart
+    return window, apart
 
 
 def obstacle(items: Items, table: Table, item: Item, only_new: Items = ()) -> str | None:
@@ -81,9 +90,16 @@ def obstacle(items: Items, table: Table, item: Item, only_new: Items = ()) -> st
     if not (0 <= x < CELLS and 0 <= y < CELLS and table.free[x, y]):
         return f"({item.position[0]:g}, {item.position[1]:g}) is not on the free part of the table."
     was = next((each for each in only_new if each.name == item.name), None)
+    if not (other := in_the_way(items, table, item, was)):
+        return None
+    return f"{other.name} is in the way of {'opening ' * bool(was and was.state < item.state)}{item.name}."
+
+
+def in_the_way(items: Items, table: Table, item: Item, was: Item | None) -> Item | None:
+    """Something that it overlaps, and did not as it `was`."""
     for other, position in standing(items, table, item.name):
         if _overlap(table, item, other, position) and not (was and _overlap(table, was, other, position)):
-            return f"{other.name} is in the way of {item.name}."
+            return other
     return None
 
 
@@ -127,10 +143,10 @@ def _taken_sums(table: Table) -> Ints:
 
 
 @lru_cache(maxsize=256)
-def _footprint(table: Table, name: str, heading: float) -> Footprint:
+def _footprint(table: Table, name: str, heading: float, is_open: bool) -> Footprint:
     if name not in table.boxes:
         raise PiGraphError(f"The size of {name} is not known.")
-    low, high = table.boxes[name].tolist()
+    low, high = (table.opened[name].box if is_open else table.boxes[name]).tolist()
     x, y, cos, sin = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, math.cos(heading), math.sin(heading)
     half = (high[0] - low[0]) / 2, (high[1] - low[1]) / 2
     return Footprint((x * cos - y * sin, x * sin + y * cos), half, heading, high[2] - low[2])

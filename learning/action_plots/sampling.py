@@ -99,6 +99,14 @@ def draw_steps(
     return (steps, moment) if steps else None
 
 
+def shortened(steps: list[Step], most: int) -> list[Step]:
+    """A phrase that is too long loses the moves that only serve its deed, and then its end."""
+    if len(steps) > most and any(step.action != MOVE for step in steps):
+        steps = steps[: -1 if steps[-1].action == MOVE else None]
+        steps = steps[len(steps) > most and steps[0].action == MOVE :]
+    return steps[:most]
+
+
 def rests(forecast: Forecast, reached: bool, rng: np.random.Generator) -> bool:
     """Whether an idle comes next: rather than a move of the hand, or after one rather than anything else."""
     kinds = kinds_of(forecast.model, frozenset())

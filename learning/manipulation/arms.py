@@ -33,6 +33,7 @@ ALONG = np.array([0.55, 0.78, 1.0, 1.17, 1.34, 1.5, 1.66, 1.82, 1.97])
 THICK = np.array([0.095, 0.09, 0.085, 0.085, 0.08, 0.072, 0.064, 0.056, 0.048])
 SHIFT, SETTLED = 0.5, 10.0  # the cost of going to the next swivel, and how much more the ends of a move count
 SUNK = 0.004  # m of the forearm in something: one standard deviation
+FOREARM_DEEP, TOO_DEEP = 0.006, 12.0  # m of that which the solver mends; and the cost of more, which fails a move
 
 
 def chain_of(side: str) -> list[int]:
@@ -144,5 +145,5 @@ class Arm:
         costs = (((angles - AT_EASE[chain]) / SPREADS[chain]) ** 2 + excess**2).sum(axis=(2, 3)) + (sunk / SUNK) ** 2
         leans = LEAN * self.length * (1 - RISE * unit(line)[:, 2].clip(0, 1 / RISE))
         short = np.maximum(lean - leans - max(self.shoulder[2] - STOOPS, 0), 0)
-        costs += (lean[:, None] / (LEAN_SPREAD * self.length)) ** 2
+        costs += (lean[:, None] / (LEAN_SPREAD * self.length)) ** 2 + TOO_DEEP * (sunk > FOREARM_DEEP)
         return Effort(costs, poles, np.broadcast_to(short[:, None], costs.shape), sunk)

@@ -14,6 +14,8 @@ from ..action_plots.binding import meant_by
 from ..action_plots.generation import generating, lay_out, rebound
 from ..action_plots.model import PlotModel
 from ..action_plots.plot import Item, Plot
+from ..action_plots.reactions import kept_aside
+from ..action_plots.replay import uncrowded
 from ..action_plots.room import obstacle
 from ..action_plots.table import Table
 from ..arrays import Floats
@@ -39,12 +41,13 @@ from .performing import SIDES, Performer
 from .place import Place
 from .stance import STAND
 from .things import Things
-from .timeline import BlockedError, Timeline
+from .timeline import BlockedError, Contact, Timeline
 from .touching import rest_of
 
 TOES, DOOR = -0.012, 0.14  # m: the y of the toes of someone who stands, and the room that they leave for a door
 APART = ((1.3, 1.75), (0.04, 0.11))  # m: heights of people, and the space from their chests to the table
 EXTRAS = 3  # groups of things beside a bottle and a cup, on a first try
+SHORT_ARM = 0.41  # m: a child reaches two thirds as much of the table, and gets one group fewer
 PAUSE, GLANCE = 0.25, np.array([0, 0.35, 0.0])  # s before the first step, and where the eyes then are
 
 
@@ -73,21 +76,27 @@ class Bench:
             rests = {side: rest_of(self.place, things, side, hanging) for side in joints.SIDES}
         except BlockedError as error:
             raise PiGraphError(f"No one can work at this table: {error}.") from error
-        on_it = [item.name for item in plot.items if facts_of(item.noun).on_table]
-        boxes = {name: laying.room_of(things.props[name], self.place) for name in on_it}
-        table = station.table_of(self.place, things, boxes, rests)
+        table = self._table(plot.items, things, rests)
         items = tuple(set_back(item, things.props[item.name], table) for item in plot.items)
         kept = tuple(replace(item, position=None) if self._is_astray(item, items, table) else item for item in items)
         if moved or kept != items:
-            items = lay_out(model, kept, table, rng)
+            items = lay_out(model, kept, table, rng, [replace(step, position=None) for step in plot.steps])
             plot = rebound(plot, items, table)
-        else:
-            items = lay_out(model, items, table, rng, plot.steps)
+        plot = uncrowded(Plot(items, plot.steps), table, self.owned)
+        robot = next(iter(self._robots(plot)), None) if order.robot else None
+        items = lay_out(model, plot.items, kept_aside(table, robot) if robot else table, rng, plot.steps)
         start = Timeline(self.place, laying.laid(things, items), rests, rests)
         performer = Performer(start.still(PAUSE, GLANCE), table, rng, SIDES.get(order.hand or "", joints.SIDES))
-        robot = next(iter(self._robots(plot)), None) if order.robot else None
         plot = yield from generating(model, items, table, rng, order.count, plot.steps, performer.accept, robot)
         return Done(start, performer, plot)
+
+    def _table(self, items: tuple[Item, ...], things: Things, rests: Mapping[str, Contact]) -> Table:
+        """A fixture cannot be moved to where it has room to open, so it always keeps that."""
+        props = {item.name: things.props[item.name] for item in items if facts_of(item.noun).on_table}
+        boxes = {name: laying.room_of(p, self.place, p.part.category in FIXTURES) for name, p in props.items()}
+        hinged = {name: prop for name, prop in props.items() if prop.hinge and prop.part.category not in FIXTURES}
+        opened = {name: laying.room_of(prop, self.place, True) for name, prop in hinged.items()}
+        return station.table_of(self.place, things, boxes, opened, rests)
 
     def _is_astray(self, item: Item, items: tuple[Item, ...], table: Table) -> bool:
         new = item.name not in self.owned and item.name in table.boxes and not item.inside
@@ -112,7 +121,8 @@ class Bench:
         steps = tuple(replace(step, objects=tuple(names.get(n, n) for n in step.objects)) for step in given.steps)
         counts = Counter(order.objects)
         if not order.plot and not counts:
-            counts = laying.usual_things(rng, 0 if self.owned else max(EXTRAS - attempt, 0))
+            extras = 0 if self.owned else max(EXTRAS - attempt - (self.place.arms["r"].length < SHORT_ARM), 0)
+            counts = Counter(laying.SPARSE) if order.robot and extras else laying.usual_things(rng, extras)
         if order.robot:
             cups = sum(count for noun, count in counts.items() if kind_of(noun) == "cup")
             counts["cup"] += max(1 + sum(own.item.noun == "cup" for own in self.owned.values()) - cups, 0)

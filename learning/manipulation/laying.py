@@ -36,6 +36,7 @@ USUAL = (
     {"laptop": 1},
     {"bowl": 1, "orange": 2},
 )
+SPARSE = {**ALWAYS, "phone": 1}  # which leave a robot cup room to drive
 LARGE = {"bowl", "laptop"}  # one of them is enough
 RIGID = ("bottle", "cup", "bowl", "orange", "banana")  # a library's model can serve as one of these
 FRUIT_BOWL = 0.115  # m: the inner radius that leaves fingers room round a fruit
@@ -101,14 +102,14 @@ def new_prop(noun: str, catalog: Catalog, rng: np.random.Generator, handed: str,
     return replace(prop, part=replace(prop.part, mesh=mesh), cavity=prop.cavity * (wider, 1))
 
 
-def room_of(prop: Prop, place: Place) -> Floats:
-    """(2, 3): the box that it needs, open or closed and turned any way, with the hands that take it."""
-    corners = np.vstack([prop.part.mesh.bounds, box_of(prop, 0.0), box_of(prop, 1.0)])
+def room_of(prop: Prop, place: Place, is_open: bool) -> Floats:
+    """(2, 3): the box that it needs, turned any way if it is round, with the hands that take it or open it."""
+    corners = np.vstack([prop.part.mesh.bounds, box_of(prop, 0.0), box_of(prop, float(is_open))])
     box, noun = np.array([corners.min(axis=0), corners.max(axis=0)]), prop.part.category or ""
     if noun in ROUND:
         box[:, :2] = np.array([[-1], [1]]) * np.linalg.norm(prop.part.mesh.vertices[:, :2], axis=1).max()
     box[:, 0] += np.array([-ELBOW_ROOM, ELBOW_ROOM]) * any(grasp.both for grasp in place.ways(noun, HOLD))
-    box[0, 1] -= BEFORE * bool(place.ways(noun, READ))
+    box[0, 1] -= BEFORE * bool(is_open and place.ways(noun, READ))
     return box
 
 

@@ -12,7 +12,7 @@ from scipy.spatial import cKDTree
 from ..arrays import Floats, unit
 from ..geometry.scenery import UP
 from ..geometry.transforms import to_local, to_world
-from .arms import Effort
+from .arms import FOREARM_DEEP, Effort
 from .paths import Arc, carried, eased
 from .timeline import BlockedError, Clip, Contact, Timeline
 from .volumes import outline_of
@@ -25,7 +25,7 @@ LATE = (0.04, 0.3)  # see Arc
 CHECKED = np.linspace(0.04, 0.96, 28)  # shares of a move's time
 BRUSH, CLEAR = 0.004, 0.012  # m that a hand may be in a thing at the ends of a move, and must be from it midway
 GRAIN = 0.007  # m: the radius of the points of a held thing
-STRAINED, FOREARM_DEEP = 110.0, 0.006  # the greatest cost of an arm; and m of it in something, which the solver mends
+STRAINED = 110.0  # the greatest cost of an arm
 OPENING = 0.2  # the share of a reach in which the fingers open, and likewise close
 SLOW = 1.15  # times as long a full hand takes
 SHIFTS = np.array([0.01, 0.025, 0.045])  # m by which a hand may come off a thing to take a new hold

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..action_plots.actions import kind_of
+from ..action_plots.actions import RULES, kind_of
 from ..action_plots.plot import HAND, Item, Step
 from ..action_plots.robot import drive, seconds_to
 from ..action_plots.rules import after
@@ -134,7 +134,7 @@ class Performer:
         name, steps = acts[0].name, [act.step for act in acts]
         hosts = [line.middle(step.objects[1]) for step in steps if step.action in ("pour", "stack", "move-in")]
         towards = [*hosts, *(np.array([*step.position, 0]) for step in steps if step.position)]
-        serves = {step.action for step in steps} & set(ALOFT)
+        serves = {step.action for step in steps} & {*ALOFT, "stack"}
         wish = Wish(name, self._use(acts[0]), sides, serves, towards)
         try:
             return tried(choices(line, wish, self.rng), partial(self._with, line, acts, lead), MOST_TRIED)
@@ -208,6 +208,7 @@ def _end(act: Act, now: Floats) -> Floats:
 def _acts(items: tuple[Item, ...], phrase: Sequence[Step]) -> Iterator[Act]:
     for step in phrase:
         before, items = items, after(items, step)
+        step = replace(step, action=RULES[step.action].like or step.action)
         yield Act(step, *({item.name: item for item in each} for each in (before, items)))
 
 
@@ -219,6 +220,7 @@ def _runs(acts: Iterator[Act]) -> list[list[Act]]:
         holds = bool(own) and own[0].step.action in CARRYING and "turn" not in (own[0].step.action, act.step.action)
         same = holds and act.step.action in CARRYING and act.name == own[0].name
         same = same and len({each.step.hand for each in (*own, act)} - {None}) < 2
+        same = same and not {"drink", "stack"} <= {each.step.action for each in (*own, act)}  # no grasp serves both
         if runs and act.step.objects != (HAND,) and (same or not own):
             runs[-1].append(act)
         else:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..action_plots.table import CELLS, Table
+from ..action_plots.table import CELLS, Opened, Table
 from ..arrays import Bools, Floats
 from ..body import joints, regions
 from ..body.limits import RELAXED, both_sides
@@ -23,7 +23,7 @@ from ..geometry.scenery import UP, Scenery, world_bounds
 from ..geometry.surfels import sample
 from ..geometry.transforms import about_z, to_local, to_world, upright, wrapped
 from ..take import Performance
-from .grasps import HOLD, READ, TYPE
+from .grasps import HOLD
 from .place import LEVEL, Place
 from .things import BODY, Things
 from .timeline import Contact
@@ -39,6 +39,7 @@ BELLY = 0.05  # of their height, to either side
 LOW, IN_THE_WAY = 0.08, 8.0  # m of height that an arm passes over, and the cost of being under its sweep
 SWEPT = np.array([1.0, 2.4])  # arm lengths to either side; and ahead, for each metre of height
 STOOP = np.radians(5)  # of the chest
+FINGER_ROOM, UNOPENABLE = 0.035, 40.0  # m from the edge to the box of an open thing, and the cost of having less
 HAND_ROOM = 0.012  # m that stay free round a resting hand
 _HANGING = both_sides({"upperarm": (0, -9, 0), "lowerarm": (-14, 0, -8), "neck": (2, 0, 0), "head": (-6, 0, 0)})
 
@@ -105,7 +106,14 @@ def clutter_in(things: Sequence[Placed], posed: Posed) -> tuple[Placed, ...]:
     return tuple(Placed(Part(name, Mesh(own, np.zeros((0, 3), np.intp)))) for name, own in named.items() if len(own))
 
 
-def table_of(place: Place, things: Things, boxes: Mapping[str, Floats], rests: Mapping[str, Contact]) -> Table:
+def table_of(
+    place: Place,
+    things: Things,
+    boxes: Mapping[str, Floats],
+    opened: Mapping[str, Floats],
+    rests: Mapping[str, Contact],
+) -> Table:
+    """`opened` has the boxes of the things that take more room when they are open."""
     table = Table(SIDE, np.zeros((CELLS, CELLS), bool), np.zeros((CELLS, CELLS), bool), boxes)
     points = np.concatenate([table.places, np.zeros((CELLS, CELLS, 1))], axis=2)
     table.free[:] = place.on_top(points.reshape(-1, 3)).reshape(CELLS, CELLS)
@@ -116,18 +124,35 @@ def table_of(place: Place, things: Things, boxes: Mapping[str, Floats], rests: M
     cells = np.floor(np.vstack([np.zeros((0, 3)), *taken])[:, :2] / table.cell + (CELLS / 2, 0)).astype(int)
     table.free[tuple(cells[((cells >= 0) & (cells < CELLS)).all(axis=1)].T)] = False
     table.within_reach[:] = within_reach(place, points, REACHED)
-    lengths, awkward = table.places / place.arms["r"].length, {}
-    for name, box in boxes.items():
-        noun = things.props[name].part.category or ""
+    lengths = table.places / place.arms["r"].length
+
+    def awkward(name: str, box: Floats, is_open: bool) -> Floats:
+        costs = _awkward(place, lengths, things.props[name].part.category or "", box, is_open)
+        return costs + UNOPENABLE * ~_can_open(place, points, box) if is_open else costs
+
+    return replace(
+        table,
+        awkward={name: awkward(name, box, False) for name, box in boxes.items()},
+        opened={name: Opened(box, awkward(name, box, True)) for name, box in opened.items()},
+    )
+
+
+def _awkward(place: Place, lengths: Floats, noun: str, box: Floats, is_open: bool) -> Floats:
+    """The cost of a thing's standing at each of these places, which are in arm lengths."""
+    costs: Floats = (lengths**2).sum(axis=-1) / (2 * STRETCH) ** 2
+    if any(grasp.both for grasp in place.ways(noun, HOLD)):
         middles = lengths + box.mean(axis=0)[:2] / place.arms["r"].length
-        awkward[name] = (lengths**2).sum(axis=-1) / (2 * STRETCH) ** 2
-        if box[1, 2] > LOW:  # the arms sweep over what is near, and the taller a thing the further
-            swept = np.linalg.norm(lengths / (SWEPT * (1, box[1, 2] + LOW)), axis=-1)
-            awkward[name] = awkward[name] + IN_THE_WAY * np.clip(3 * (1 - swept), 0, 1)
-        if any(grasp.both for grasp in place.ways(noun, HOLD)):
-            worked_on = bool(place.ways(noun, READ) or place.ways(noun, TYPE))
-            awkward[name] = (((middles - BEFORE) / NEAR) ** 2).sum(axis=-1) / (2 if worked_on else 12)
-    return replace(table, awkward=awkward)
+        costs = (((middles - BEFORE) / NEAR) ** 2).sum(axis=-1) / (2 if is_open else 12)
+    elif box[1, 2] > LOW:  # the arms sweep over what is near, and the taller a thing the further
+        swept = np.linalg.norm(lengths / (SWEPT * (1, box[1, 2] + LOW)), axis=-1)
+        costs += IN_THE_WAY * np.clip(3 * (1 - swept), 0, 1)
+    return costs
+
+
+def _can_open(place: Place, points: Floats, box: Floats) -> Bools:
+    """Where the fingers get under a cover from the front, and follow a lid to the back."""
+    roomy: Bools = points[..., 1] + box[0, 1] > FINGER_ROOM
+    return roomy & within_reach(place, points + box[1] * (0, 1, 0))
 
 
 def is_square(place: Place) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -139,10 +140,15 @@ def tried(tries: Sequence[Choice], attempt: Callable[[Choice], Timeline], most: 
     """The first that works. The reason for the best one is the one that is given."""
     errors: list[BlockedError] = []
     for choice in tries[:most]:
-        if errors and (choice.cost > HOPELESS or [str(e) for e in errors].count(str(errors[-1])) == SAME):
+        if errors and (choice.cost > HOPELESS or [_cause(e) for e in errors].count(_cause(errors[-1])) == SAME):
             break
         try:
             return attempt(choice)
         except BlockedError as error:
             errors.append(error)
     raise errors[0]
+
+
+def _cause(error: BlockedError) -> str:
+    """Without the centimetres."""
+    return re.sub(r"\d+ cm", "", str(error))

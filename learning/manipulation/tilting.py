@@ -22,6 +22,7 @@ TIPPED = np.radians([62, 96])  # a bottle that is about to pour, and one that po
 DROP, CLEARANCE = 0.03, 0.015  # m from its mouth to the cup's rim, and from the rest of it to the table
 LIFTS = np.arange(0, 0.1, 0.005)  # m more
 SIPPED = np.radians([30, 55])  # a cup at the lips, and one that is drunk from
+SIP = 0.4  # the share of that by which a cup is tipped if it is not emptied
 TOWARDS, FROM_THE_LIPS = np.array([0, -1.0, 0]), np.array([0, 0.07, -0.03])
 BACKS = np.arange(0.05, -0.012, -0.001)  # m before the lips at which a rim is tried
 KISS, CHEEK = 0.003, 0.008  # m between the face and the cup, and the fingers
@@ -117,7 +118,7 @@ def drink(line: Timeline, level: float, travel: float, seconds: float) -> Timeli
         offsets = volume.offsets(to_local(pose, place.face + BACKS[:, None, None] * TOWARDS))
         backs.append(BACKS[np.argmax(np.append(np.linalg.norm(offsets, axis=2).min(axis=1)[1:] < KISS, True))])
     shares = place.shares(max(seconds, LEAST))
-    tilts = SIPPED[0] + np.ptp(SIPPED) * _there_and_back(shares, 0.4)
+    tilts = SIPPED[0] + np.ptp(SIPPED) * (SIP if level else 1) * _there_and_back(shares, 0.4)
     rims = place.lips - np.outer(np.interp(tilts, angles, backs), TOWARDS)
     path, ahead = tipped(frames[best], pivots[best], TOWARDS, tilts, rims), place.lips + np.array([0, 0.8, -0.1])
     check_held(line, path[: len(path) // 2 : 4])

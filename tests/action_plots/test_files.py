@@ -67,6 +67,14 @@ def test_labels_are_runs_of_events_and_a_second_pour_needs_a_second_cup(tmp_path
     assert steps[2:] == [("pour bottle cup", 2), ("move hand", 0.5), ("pour bottle cup2", 1)]
 
 
+def test_the_authors_use_of_a_cup_is_a_sip_until_it_leaves_the_cup_empty(tmp_path):
+    rows = ["use cup,1", "move hand,N/A", "use cup,1", "use cup,0", "move hand,N/A", "use phone,1"]
+    plot = read_plot(written(tmp_path / "a.csv", "\n".join(["action_label,obj_state", *rows, ""])))
+    assert [text_of(step) for step in plot.steps[::2]] == ["sip cup", "drink cup", "use phone"]
+    done = generate(starter_plots(), plot.items, scene("cup phone")[1], np.random.default_rng(0), 0, plot.steps)
+    assert [step.states for step in done.steps[::2]] == [(1,), (0,), (1,)]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

@@ -5,14 +5,16 @@ import numpy as np
 import pytest
 
 from pigraph.benchmarks.plots import CLUTTER, SCENES, checked, scene
-from pigraph.learning.action_plots.actions import RULES
+from pigraph.learning.action_plots.actions import RULES, things_of
 from pigraph.learning.action_plots.files import steps_from_text, text_of
 from pigraph.learning.action_plots.generation import generate, lay_out, next_actions, position_heat, rebound
 from pigraph.learning.action_plots.plot import Item, Plot, Step
 from pigraph.learning.action_plots.positions import fit_mixture
+from pigraph.learning.action_plots.replay import uncrowded
 from pigraph.learning.action_plots.room import cell_of
 from pigraph.learning.action_plots.rules import named, phrases_of, played
 from pigraph.learning.action_plots.sampling import deed_of
+from pigraph.learning.action_plots.siting import cleared_for
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.starter import starter_plots
 
@@ -34,6 +36,66 @@ def test_plots_have_the_length_asked_for_and_pass_the_independent_checker(names)
         assert (len(plot.steps), checked(plot, table, CLUTTER)) == (steps, [])
 
 
+@pytest.mark.parametrize("steps", [1, 2, 3, 4, 6, 9])
+def test_a_generated_plot_ends_with_something_done(steps):
+    for seed in range(8):
+        plot, table = made("bottle cup book phone", steps, seed=seed)
+        assert (len(plot.steps), checked(plot, table)) == (steps, [])
+        assert things_of(plot.steps[-1])
+    assert made("bottle cup", 1)[0].steps[0].action != "move"
+    assert (
+        text_of(made("cup", steps, accept=lambda _, phrase: "no" if phrase[-1].states else None)[0].steps[-1]) == "idle"
+    )
+
+
+def beside_a_book(cup=(-0.15, 0.3), book=(0.0, 0.3)):
+    items, table = scene("book cup")
+    return changed(items, book={"position": book}, cup={"position": cup}), table
+
+
+def test_a_closed_book_takes_only_its_own_room_and_opening_it_takes_more():
+    items, table = beside_a_book(cup=(0.3, 0.3))
+    there = Step("move", ("cup",), position=(-0.15, 0.3))
+    plot, _ = made((items, table), given=[there])
+    assert checked(plot, table) == []
+    opening = Step("open", ("book",), 1.0, (1,))
+    assert "overlap" in checked(replace(plot, steps=(*plot.steps, opening)), table)[0]
+    with pytest.raises(PiGraphError, match=r"Step 2 \(open book\): cup is in the way of opening book"):
+        made((items, table), given=[there, opening])
+    with pytest.raises(PiGraphError, match=r"Step 2 \(move cup\): book is in the way of cup"):
+        made((items, table), given=[opening, there])
+
+
+@pytest.mark.parametrize("given", ["move cup; open book", "move book; open book", "move cup; move book; open book"])
+def test_places_are_drawn_so_that_a_later_step_has_room_to_open(given):
+    for seed in range(10):
+        assert checked(*made(beside_a_book(), given=given, seed=seed)) == []
+
+
+def test_a_generated_plot_moves_a_hemmed_in_book_before_it_opens_it():
+    opening = [Step("open", ("book",))]
+    assert cleared_for(*beside_a_book(), opening) == [Step("move", ("book",)), *opening]
+    assert cleared_for(*beside_a_book(cup=(0.3, 0.3)), opening) == opening
+    made_there = [made(beside_a_book(), 4, seed=seed) for seed in range(20)]
+    assert any(plot.steps[2].action == "open" for plot, _ in made_there)
+    assert not any(checked(*each) for each in made_there)
+
+
+def test_closed_things_are_laid_where_they_could_not_all_be_open():
+    plot, table = made(" ".join(f"book{n}" for n in range(9)), given="open book0")
+    assert checked(plot, table) == []
+    assert "overlap" in checked(Plot(tuple(replace(item, state=1) for item in plot.items), ()), table)[0]
+
+
+def test_a_plots_own_places_give_way_to_an_opening_unless_they_are_fixed():
+    (items, table), steps = beside_a_book(), steps_from_text("open book")
+    for fixed, kept in [((), ["book"]), (("cup",), ["cup"]), (("cup", "book"), ["book", "cup"])]:
+        assert [item.name for item in uncrowded(Plot(items, steps), table, fixed).items if item.position] == kept
+    away, back = (Step("move", ("cup",), position=(x, 0.3)) for x in (0.3, -0.15))
+    assert uncrowded(plot := Plot(items, (away, *steps)), table) == plot
+    assert uncrowded(Plot(items, (away, back, *steps)), table).steps[:2] == (away, replace(back, position=None))
+
+
 def test_the_checker_finds_what_is_impossible():
     plot, table = made("bottle cup book", given="pour bottle cup; drink cup; move book")
     pour, drink, move = plot.steps
@@ -51,7 +113,7 @@ def test_a_seed_gives_one_plot_and_between_them_plots_show_every_action():
     plots = [made(SCENES[0] + " cup2", 30, seed=seed)[0] for seed in range(25)]
     assert plots[0] == made(SCENES[0] + " cup2", 30)[0]
     assert len({tuple(map(text_of, plot.steps)) for plot in plots}) == len(plots)
-    assert {step.action for plot in plots for step in plot.steps} == set(RULES) - {"drive"}
+    assert {step.action for plot in plots for step in plot.steps} == set(RULES) - {"drive", "sip"}
     deeds = Counter(deed_of(phrase)[0] for plot in plots for phrase in phrases_of(plot.steps))
     assert deeds["move"] + deeds["idle"] < 0.25 * deeds.total()
 
