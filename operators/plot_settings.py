@@ -13,7 +13,7 @@ from ..learning.action_plots.actions import MOVE, NOUNS, RULES, kind_of
 from ..learning.action_plots.plot import HAND, Step
 
 AUTO = "auto"
-_HANDS = [(AUTO, "Either", "Whichever suits"), ("left", "Left", ""), ("right", "Right", "")]
+_HANDS = [(AUTO, "Either Hand", "Whichever suits"), ("left", "Left Hand", ""), ("right", "Right Hand", "")]
 
 
 def _actions(owner: object, context: Context, typed: str) -> list[str]:

@@ -16,6 +16,8 @@ from ..pigraph_addon import tags
 from ..pigraph_addon.plays import player
 from .base import Sidebar, progress_bar, tall
 
+HEADS = 0.72  # the share of the list's width that is left of the frames
+
 
 class PIGRAPH_UL_steps(bpy.types.UIList):
     def draw_item(  # type: ignore[override]
@@ -63,8 +65,8 @@ class PIGRAPH_PT_tabletop(Sidebar):
             row = layout.row(align=True)
             row.operator("pigraph.show_places")
             row.prop(given, "heated", text="")
-            if has_overlays(context):
-                row.operator("pigraph.clear_overlays", text="", icon="X")
+            if has_overlays(context):  # not a cross, which the field beside it has for clearing itself
+                row.operator("pigraph.clear_overlays", text="Hide")
 
 
 class PIGRAPH_PT_tabletop_options(Sidebar):
@@ -86,7 +88,11 @@ class PIGRAPH_PT_tabletop_options(Sidebar):
 
 def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
     row = layout.row()
-    row.template_list("PIGRAPH_UL_steps", "", given, "steps", given, "index", rows=6)
+    table = row.column(align=True)
+    heads = table.split(factor=HEADS)
+    heads.label(text="Step")
+    heads.label(text="Frame")
+    table.template_list("PIGRAPH_UL_steps", "", given, "steps", given, "index", rows=5)
     side = row.column(align=True)
     side.operator("pigraph.add_step", text="", icon="ADD")
     side.operator("pigraph.remove_step", text="", icon="REMOVE")
@@ -102,7 +108,7 @@ def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
     row = layout.row(align=True)
     row.operator("pigraph.play_list", icon="PLAY")
     row.operator("pigraph.continue_plot")
-    row.prop(given, "more", text="")
+    row.prop(given, "more")
     buttons = layout.column(align=True)
     for index, step in enumerate(given.likely):
         text = f"Next: {text_of(step.step())}  {step.chance:.0%}"

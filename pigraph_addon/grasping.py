@@ -25,7 +25,7 @@ from .plays import player
 from .results import Learned
 from .rigs import is_person, read_rig
 from .scene import object_mode, scene, view_layer
-from .tabletop import read_table_set
+from .table_set import read_table_set
 
 
 def save_grasp(path: Path | str, person: Object | str | None = None, on: Object | str | None = None) -> Learned:

@@ -22,7 +22,7 @@ class SavedPlay:
     end: int
     options: dict[str, Any]  # those of `tabletop` that play the same plot in the same way again
     frame: list[float]  # (16,): from the table's coordinates to the world, in metres
-    table: dict[str, Any]  # its side, its two grids as hexadecimal bits, and the box of each thing
+    table: dict[str, Any]  # its side, its two grids as hexadecimal bits, and each thing's box, closed and opened
     collection: str = ""
     before: dict[str, list[float]] | None = None  # the stance that an artist's rig had
     action: str = ""  # and the name of its action

@@ -17,9 +17,11 @@ from ..learning.action_plots.binding import meant_by
 from ..learning.action_plots.casting import items_for
 from ..learning.action_plots.files import plot_from_json, write_plot
 from ..learning.action_plots.model import PlotModel
+from ..learning.action_plots.placing import GAPS
 from ..learning.action_plots.plot import HAND, Plot, Step
+from ..learning.action_plots.room import room_for
 from ..learning.action_plots.rules import played, refusal, rule_of
-from ..learning.action_plots.table import CELLS, Table
+from ..learning.action_plots.table import CELLS, Opened, Table
 from ..learning.errors import PiGraphError
 from ..learning.starter import plots_of
 from . import tags
@@ -64,9 +66,10 @@ def show_places(thing: Object | str, model: Path | str | None = None) -> Shown:
     if not heat.any():
         raise PiGraphError(f"There is no room within reach for {item.name}.")
     shades = np.sqrt(heat / heat.max())  # or only the peak would show
-    cells = np.dstack([table.places, np.full(heat.shape, LIFT)])[heat > 0]
+    fits = room_for(items, table, item, GAPS[-1]) & table.within_reach  # pale where it would be a squeeze
+    cells = np.dstack([table.places, np.full(heat.shape, LIFT)])[fits]
     with new_overlay(HEAT, "PiGraph places") as collection:
-        draw_tiles(cells, table.cell, shades[heat > 0], np.reshape(saved.frame, (4, 4)), collection)
+        draw_tiles(cells, table.cell, shades[fits], np.reshape(saved.frame, (4, 4)), collection)
     x, y = table.places[np.unravel_index(heat.argmax(), heat.shape)] * 100
     where = f"{y:.0f} cm from the edge and {abs(x):.0f} cm to the {'right' if x > 0 else 'left'}"
     return Shown(tuple(collection.objects), (f"The likeliest place for {item.name} is {where}.",))
@@ -107,6 +110,8 @@ def _table(person: Object, saved: SavedPlay) -> Table:
         bits = (np.frombuffer(bytes.fromhex(saved.table[name]), np.uint8) for name in ("free", "within_reach"))
         free, within_reach = (np.unpackbits(each).reshape(CELLS, CELLS) > 0 for each in bits)
         boxes = {name: np.array(box, float).reshape(2, 3) for name, box in saved.table["boxes"].items()}
-        return Table(float(saved.table["side"]), free, within_reach, boxes)
+        wide = saved.table.get("opened", {}).items()
+        opened = {name: Opened(np.array(box, float).reshape(2, 3), np.zeros(free.shape)) for name, box in wide}
+        return Table(float(saved.table["side"]), free, within_reach, boxes, opened=opened)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(person, tags.PLOT) from error
