@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 
 from . import edits, graph, people, plot_list, refitting, tabletop, teach
+from .animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
+from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphAgent, PiGraphCosts
 from .costs import PIGRAPH_OT_cost_map
 from .exporting import PIGRAPH_OT_export_bvh
@@ -19,6 +21,7 @@ from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH
 from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
 
 CLASSES: tuple[Any, ...] = (
+    PiGraphAnimation,
     PiGraphStep,
     PiGraphTabletop,
     PiGraphKept,
@@ -29,6 +32,8 @@ CLASSES: tuple[Any, ...] = (
     PiGraphSettings,
     PIGRAPH_OT_stage,
     PIGRAPH_OT_analyze,
+    PIGRAPH_OT_animate,
+    PIGRAPH_OT_remove_animation,
     people.PIGRAPH_OT_select,
     people.PIGRAPH_OT_another_take,
     people.PIGRAPH_OT_previous_take,

@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 from bpy.types import Context
 
 from ..pigraph_addon.profile import taught_file
+from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphCosts
 from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
@@ -84,6 +85,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     )
     noun: StringProperty(name="Which Is A", description="What it is, if its name does not say", search=known_nouns)
     shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
+    animation: PointerProperty(type=PiGraphAnimation)
     tabletop: PointerProperty(type=PiGraphTabletop)
     graph: PointerProperty(type=PiGraphGraph)
     costs: PointerProperty(type=PiGraphCosts)

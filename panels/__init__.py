@@ -6,6 +6,7 @@ from typing import Any
 
 import bpy
 
+from .animate import PIGRAPH_PT_animate, PIGRAPH_PT_route
 from .costs import PIGRAPH_PT_costs
 from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
 from .people import PIGRAPH_PT_people
@@ -17,6 +18,8 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_kept,
     PIGRAPH_PT_stage,
     PIGRAPH_PT_people,
+    PIGRAPH_PT_animate,
+    PIGRAPH_PT_route,
     PIGRAPH_PT_tabletop,
     PIGRAPH_PT_tabletop_options,
     PIGRAPH_PT_report,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -33,6 +34,18 @@ def parser() -> argparse.ArgumentParser:
     snapshot.add_argument("--render", type=Path, metavar="X.png")
     snapshot.add_argument("--near", type=_point, metavar="X,Y,Z", help="a point to be near, or 'cursor'")
     snapshot.add_argument("--fitted", action="store_true", help="in a scan, fit a model over the scanned furniture")
+    animate = add("animate", "animate people who walk, sit down and get up")
+    animate.add_argument("text", help="English, or a spec such as 'walk-couch > sit-couch > run-table'")
+    animate.add_argument("--out", type=Path, metavar="X.blend")
+    animate.add_argument("--render", type=Path, metavar="X.png")
+    animate.add_argument("--bvh", type=Path, metavar="X.bvh", help="the first person's motion")
+    animate.add_argument("--frame", type=int, help="the one to render; by default the middle one")
+    for end in ("--start", "--goal"):
+        animate.add_argument(end, type=_spot, metavar="X,Y[,DEGREES]", help="or the name of an object, or 'cursor'")
+    animate.add_argument("--curve", metavar="NAME", help="a curve of the scene, for the first walk to follow")
+    animate.add_argument("--steering", choices=("human", "robot"), default="human")
+    animate.add_argument("--noise", type=float, default=1.0, help="how much routes vary with the seed")
+    animate.add_argument("--speed", type=float, default=1.0, help="how many times as fast they go")
     tabletop = add("tabletop", "animate someone who handles the things on a table")
     tabletop.add_argument("--out", type=Path, metavar="X.blend")
     tabletop.add_argument("--render", type=Path, metavar="X.png")
@@ -112,20 +125,20 @@ def parser() -> argparse.ArgumentParser:
     inspect.add_argument("--json", action="store_true")
     parse = add("parse", "print what a text is understood to say, a line a person")
     parse.add_argument("text")
-    for maker in (snapshot, tabletop):
+    for maker in (snapshot, animate, tabletop):
         maker.add_argument("--seed", type=int, default=0)
         maker.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
         maker.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
         maker.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
-    for stager in (snapshot, tabletop, analyze):
+    for stager in (snapshot, animate, tabletop, analyze):
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
-    for furnisher in (snapshot, tabletop, parse):
+    for furnisher in (snapshot, animate, tabletop, parse):
         furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
-    for scanner in (snapshot, tabletop, analyze, costs, bring):
+    for scanner in (snapshot, animate, tabletop, analyze, costs, bring):
         scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
         scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
         scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
-    for reader in (snapshot, analyze, parse):
+    for reader in (snapshot, animate, analyze, parse):
         reader.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
         reader.add_argument("--words", type=Path, metavar="FILE", help="your own words, and what each means")
     return whole
@@ -143,6 +156,13 @@ def _spot(text: str) -> str | tuple[float, ...]:
     with suppress(ValueError):
         if "," in text:
             return tuple(map(float, text.split(",")))
+    return text
+
+
+def _spot(text: str) -> str | tuple[float, ...]:
+    with suppress(ValueError):
+        if len(numbers := tuple(map(float, text.split(",")))) in (2, 3):
+            return (*numbers[:2], *map(math.radians, numbers[2:]))
     return text
 
 

@@ -106,6 +106,15 @@ def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     return snapshot_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, out, render)
 
 
+def _animate(arguments: argparse.Namespace) -> Iterable[str]:
+    outputs = _outputs(arguments, out=".blend", render=".png", bvh=".bvh")
+    from .commands import animate_files
+
+    options = _options(arguments, "text", "seed", "model", "library", "body", "rig", "words", "on")
+    options |= _options(arguments, "start", "goal", "curve", "steering", "noise", "speed")
+    return animate_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
+
+
 def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
     outputs = _outputs(arguments, out=".blend", render=".png", save_plot=".json")
     from .commands import tabletop_files
@@ -197,6 +206,7 @@ def _with_progress(steps: Steps[T]) -> T:
 
 _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "snapshot": _snapshot,
+    "animate": _animate,
     "tabletop": _tabletop,
     "analyze": _analyze,
     "learn": _learn,

@@ -46,6 +46,25 @@ def snapshot_files(
     return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
 
 
+def animate_files(
+    source: Path | None, axes: Axes, options: dict[str, Any], frame: int | None, *paths: Path | None
+) -> list[str]:
+    from .exporting import export_bvh
+    from .stories import animate
+
+    notes, (out, render, bvh) = open_scene(source, axes, rigged=options["rig"] is not None), paths
+    acted = animate(**options)
+    frame = _in_range((scene().frame_start + scene().frame_end) // 2 if frame is None else frame)
+    with drafts() as pending:
+        if out:
+            _save(pending, out)
+        if bvh:
+            export_bvh(pending.of(bvh), acted.people[0])
+        if render:
+            _render(pending, render, frame, [*acted.people, *acted.objects])
+    return [*notes, *acted.report, *(f"Wrote {path}" for path in pending.files)]
+
+
 def tabletop_files(
     source: Path | None,
     axes: Axes,
@@ -64,17 +83,14 @@ def tabletop_files(
     if frame is None:
         longest = max(range(len(steps)), key=lambda n: len(steps[n].objects) * (bounds[n + 1] - bounds[n]))
         frame = (bounds[longest] + bounds[longest + 1]) // 2
-    elif not scene().frame_start <= frame <= bounds[-1]:
-        raise PiGraphError(f"There is no frame {frame}: the animation is from {scene().frame_start} to {bounds[-1]}.")
+    frame = _in_range(frame)
     with drafts() as pending:
         if out:
             _save(pending, out)
         if plot:
             save_plot(pending.of(plot))
         if render:
-            scene().frame_set(frame)
-            with _blamed_on(render):
-                render_still(pending.of(render), [*animated.people, *animated.objects], 0.0)
+            _render(pending, render, frame, [*animated.people, *animated.objects])
     return [*notes, *animated.report, *(f"Wrote {path}" for path in pending.files)]
 
 
@@ -162,6 +178,19 @@ def _check_used(axes: Axes, scanned: bool) -> None:
         raise PiGraphError(
             f"--{given[0]} is for a scan, and none is given. Scans are {', '.join(SCAN_SUFFIXES)} files."
         )
+
+
+def _in_range(frame: int) -> int:
+    first, last = scene().frame_start, scene().frame_end
+    if not first <= frame <= last:
+        raise PiGraphError(f"There is no frame {frame}: the animation is from {first} to {last}.")
+    return frame
+
+
+def _render(pending: Drafts, path: Path, frame: int, subjects: list[bpy.types.Object]) -> None:
+    scene().frame_set(frame)
+    with _blamed_on(path):
+        render_still(pending.of(path), subjects, 0.0)
 
 
 def _save(pending: Drafts, path: Path) -> None:

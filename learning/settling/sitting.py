@@ -26,6 +26,7 @@ HOP, HOP_SECONDS, HOP_LIFT = 0.36, 0.7, 0.018  # leg lengths of one scoot; its t
 ROCK, LEAN = np.radians(14), np.radians(-24)  # of the trunk: in a scoot, and while the legs are up
 SWIVEL, SWIVEL_SECONDS = np.radians(40), 1.5  # a wider turn on the seat is a move of its own
 STEP_SECONDS, REACH_SECONDS, SETTLE_SECONDS = 0.42, 0.6, 0.8
+CROOKED = np.radians(60)  # of an elbow that carries something
 USUAL_DROP = 0.5  # leg lengths that the hips come down to a chair
 LOW = 0.3  # leg lengths from the floor to hips that are got down to by a squat
 ROLLED, BEGUN, ROLLING = (
@@ -151,7 +152,9 @@ class Sitting:
         back = (lambda shares: glide(shares**1.5)) if squat else descent.back
         self.script.shifts.append(Shift(key, span, back, descent.down, 0.0, float(bow), descent.bowing))
         for arm, leg in zip(ARMS, LEGS, strict=True):
-            if squat:
+            if arm.side in self.busy:
+                self._level(arm, span, float(bow))
+            elif squat:
                 self._hand(arm, Hold(BALANCING), span.part(0.05, 0.45))
                 self._hand(arm, self.holds.on_seat(arm, key, self.seat, 0.08), span.part(0.5, 0.95))
             else:
@@ -265,6 +268,15 @@ class Sitting:
             lower = ends[arm.chain[0], 2] < ends[ARMS[1 - number].chain[0], 2] - 0.1
             self._hand(arm, Hold(FOLDED), down.part(0.55, 1.05))
             self.script.moves.append(Move(arm, Hold(goal.angles[0]), over.part(0.3 - 0.2 * lower, 1.1)))
+
+    def _level(self, arm: Limb, span: Span, bow: float) -> None:
+        """An arm that carries something rises as the trunk bows, which keeps it level and off the knees."""
+        own = self.script.start.angles[0]
+        if own[arm.chain[1], 0] < -CROOKED:
+            raised = own.copy()
+            raised[arm.chain[0], 0] -= bow
+            self.script.moves.append(Move(arm, Hold(raised), span.part(0, 0.55), lifted=False))
+            self.script.moves.append(Move(arm, Hold(own + (raised - own) / 3), span.part(0.65, 1.1), lifted=False))
 
     def _hand(self, arm: Limb, hold: Hold | None, span: Span) -> None:
         if hold is not None and arm.side not in self.busy:

@@ -12,6 +12,7 @@ from ..geometry.transforms import to_world, wrapped
 from ..language.itinerary import Shift
 from ..locomotion.floor_plan import FloorPlan
 from ..locomotion.stance import Stance, ahead_of, heading_along
+from .furnishing import SMALL
 
 BEFORE, TALKING = 0.42, 1.05  # m from a thing's outline, and from someone's hips
 FURTHEST = 2.5  # m; from further off they are not at it
@@ -25,7 +26,7 @@ def beside(thing: Placed, plan: FloorPlan, here: Floats | None, taken: Floats) -
     """Facing it; the best first. `taken` (N, 2) are kept free."""
     mesh = thing.part.mesh
     outline = to_world(thing.transform, sample(mesh, 0.05).points if len(mesh.faces) else mesh.vertices)[:, :2]
-    front = None if thing.part.category in ALL_ROUND else thing.heading
+    front = None if thing.part.category in ALL_ROUND or np.ptp(mesh.bounds) < SMALL else thing.heading
     return _around(outline, BEFORE, front, plan, here, taken)
 
 

@@ -59,8 +59,7 @@ def _props(reel: Reel, motion: Motion) -> tuple[list[Placed], dict[str, str], li
         for prop in (each for each in pose.added if each.part.name in pose.held):
             name = f"{prop.part.name} of {reel.actor.name}" + f" {number + 1}" * bool(number)
             transforms = in_hand(pose, prop.part.name, motion, (span[0], span[1] + APPEARING))
-            whole = in_hand(pose, prop.part.name, motion, (-np.inf, np.inf))
-            props.append(Placed(replace(prop.part, name=name), whole[0], reel.actor.name))
+            props.append(Placed(replace(prop.part, name=name), transforms[0], reel.actor.name))
             if len(spans) == 1:
                 held[name] = pose.held[prop.part.name]
             else:

@@ -23,6 +23,7 @@ APART = 5.0  # m from the last place to a new thing, where the room allows
 AISLES = np.array([0.8, 0.4, 0.0])  # m that are left free round it, if they can be
 SMALL = 0.5  # m: a thing of no known habits that is shorter stands on a table
 SIDEWAYS = 0.5  # the cost of a metre towards or away from a camera that looks along Y
+HIDDEN = 1.5  # likewise, of a place behind something high
 DRAWS = 300
 
 
@@ -35,6 +36,8 @@ def some_way_off(plan: FloorPlan, place: Floats, rng: np.random.Generator, apart
         places = np.vstack([places, ring[(plan.grid.beyond(ring) > 0) & (plan.clearance(ring) > plan.comfortable)]])
     ways = places - place
     costs = np.abs(np.linalg.norm(ways, axis=1) - apart) + SIDEWAYS * np.abs(ways[:, 1] + apart / 4)
+    lines = place + np.multiply.outer(np.linspace(0.15, 1, 40), ways)
+    costs += HIDDEN * (plan.grid.read(plan.high, lines).min(axis=0) < plan.grid.cell)
     chosen: Floats = places[costs.argmin()]
     return chosen
 
