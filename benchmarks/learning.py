@@ -66,6 +66,18 @@ def write_data_set(folder: Path, labelled: bool) -> int:
     return sum(len(read_ranges(path)) for path in folder.glob("*.interactions.txt"))
 
 
+def measure_learning(folder: Path, out: Path) -> str:
+    """The time and memory of the command, in a process of its own."""
+    start = time.perf_counter()
+    command = subprocess.Popen([sys.executable, "-m", "pigraph", "learn", folder, "--out", out])
+    _, status, usage = os.wait4(command.pid, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        sys.exit("Learning failed.")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"{seconds:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU), peak memory {megabytes:.0f} MB"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -75,15 +87,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with ProcessPoolExecutor(1) as pool:
             ranges = pool.submit(write_data_set, Path(folder), labelled).result()
-        start = time.perf_counter()
-        command = subprocess.Popen([sys.executable, "-m", "pigraph", "learn", folder, "--out", f"{folder}/m.pigraph"])
-        _, status, usage = os.wait4(command.pid, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        sys.exit("Learning failed.")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        print(measure_learning(Path(folder), Path(folder, "m.pigraph")))
     print(f"{RECORDINGS * FRAMES:,} frames, {ranges:,} ranges, {SCANS} scans")
-    print(f"{seconds:.0f} s ({usage.ru_utime + usage.ru_stime:.0f} s of CPU), peak memory {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Figures of docs/tracks.md: `python -m pigraph.benchmarks.tracks DATA`, where DATA holds i3db/ and mocap/."""
+"""Figures of docs/tracks.md: `python -m pigraph.benchmarks.tracks DATA`, where DATA holds i3db/ and kinect/."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -16,10 +15,9 @@ from ..learning.body.joints import INDEX, SIDES
 from ..learning.body.retarget import capture
 from ..learning.io import kinect
 from ..learning.io.interactions import read_ranges
-from ..learning.io.tracks import read_captures, read_track_file, read_tracks
+from ..learning.io.tracks import read_captures, read_tracks
 
 FILES, FRAMES = 63, 1588  # the size of the PiGraphs data set
-CLIPS = ("accad/Male1_B3_Walk", "cmu_bvh/06_12", "other/daz_cmu_pirouette", "other/fair_wave_hello")
 
 
 def fit_to_video_tracks(data: Path) -> None:
@@ -59,26 +57,6 @@ def speed(data: Path) -> None:
     print(f"peak memory, keeping every Capture: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
 
 
-def against_blender(data: Path) -> None:
-    import bpy
-
-    blender: Any = bpy
-    for clip in CLIPS:
-        path = data / f"mocap/{clip}.bvh"
-        blender.ops.wm.read_factory_settings(use_empty=True)
-        start = time.process_time()
-        (track,) = read_track_file(path).tracks
-        middle = time.process_time()
-        blender.ops.import_anim.bvh(filepath=str(path), axis_forward="Y", axis_up="Z")
-        ratio, worst = (time.process_time() - middle) / (middle - start), 0.0
-        for frame in range(0, len(track.times), 10):
-            blender.context.scene.frame_set(frame + 1)
-            for bone in blender.context.object.pose.bones:
-                miss = np.array(bone.head) - track.positions[frame, track.names.index(bone.name)]
-                worst = max(worst, float(np.linalg.norm(miss)))
-        print(f"{clip}: {ratio:.1f} times as fast as Blender's importer, within {worst:.1e} of the file's units")
-
-
 if __name__ == "__main__":
-    for measure in (fit_to_video_tracks, speed, against_blender):
+    for measure in (fit_to_video_tracks, speed):
         measure(Path(sys.argv[1]))

@@ -21,7 +21,7 @@ from .graph import ACROSS, BODY, LEAST, Entry, MotionGraph
 from .joining import cut
 from .stance import Stance, level
 from .stepping import standing
-from .transitions import POINTS, WINDOW, Windows, find_transitions, windows_of
+from .transitions import BLOCK, POINTS, WINDOW, Windows, find_transitions, windows_of
 
 PREPARING = 0.3  # the share of the work that is done once the clips are labelled
 MIRRORED_POINTS = np.searchsorted(POINTS, joints.MIRRORED[POINTS])
@@ -113,8 +113,10 @@ def _bridged(graph: MotionGraph, windows: Windows) -> MotionGraph:
 def _bridges(windows: Windows, sources: Ints, moving: Bools) -> Floats:
     """The best transitions from these frames into moving ones, though they are over the threshold."""
     frames = np.flatnonzero(moving)
-    table = windows.table(sources, frames)
-    row, column = np.nonzero((table == ndimage.minimum_filter1d(table, LEAST, axis=1)) & (table < WIDEST))
-    best = np.argsort(table[row, column], kind="stable")[:BRIDGES]
-    found: Floats = np.c_[sources[row], frames[column], table[row, column]][best]
+    compared, found = windows.against(frames), np.zeros((0, 3))
+    for some in np.array_split(sources, len(sources) * len(frames) // BLOCK + 1):
+        table = compared(some)
+        row, column = np.nonzero((table == ndimage.minimum_filter1d(table, LEAST, axis=1)) & (table < WIDEST))
+        found = np.vstack([found, np.c_[some[row], frames[column], table[row, column]]])
+        found = found[np.argsort(found[:, 2], kind="stable")[:BRIDGES]]
     return found

@@ -8,11 +8,11 @@ inner product, so D is two sums of squares less twice its size (Kovar, Gleicher 
 from __future__ import annotations
 
 import itertools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from ..arrays import Bools, Floats, Ints
 from ..body import joints
@@ -44,10 +44,15 @@ class Windows(NamedTuple):
         fits += np.einsum("np,np->n", self.heights[one], self.heights[other])
         return _root(self.squares[one] + self.squares[other] - 2 * fits)
 
-    def table(self, rows: Ints, columns: Ints) -> Floats:
-        """Likewise for every row with every column."""
-        fits = np.abs(self.level[rows] @ self.level[columns].conj().T) + self.heights[rows] @ self.heights[columns].T
-        return _root(self.squares[rows, None] + self.squares[columns] - 2 * fits)
+    def against(self, columns: Ints) -> Callable[[Ints], Floats]:
+        """Likewise for every one of some rows with every one of these columns, which are gathered only once."""
+        level, heights, squares = self.level[columns].conj().T, self.heights[columns].T, self.squares[columns]
+
+        def table(rows: Ints) -> Floats:
+            fits = np.abs(self.level[rows] @ level) + self.heights[rows] @ heights
+            return _root(self.squares[rows, None] + squares - 2 * fits)
+
+        return table
 
 
 def _root(squares: Floats) -> Floats:
@@ -75,19 +80,30 @@ def find_transitions(windows: Windows) -> Steps[Floats]:
     half = len(windows.limits) // 2
     rows = np.flatnonzero(windows.limits[:half])[::COARSE]
     columns, found, step = np.append(rows, rows + half), [np.zeros((0, 3))], max(BLOCK // (2 * len(rows) + 1), 8)
+    compared = windows.against(columns)
     for start in range(0, len(rows), step):
         yield Progress(start / len(rows), "transitions")
         own = rows[max(start - 1, 0) : start + step + 1]
-        table = windows.table(own, columns)
-        near = (table == ndimage.minimum_filter(table, 3)) & (table < NEARLY * windows.limits[own, None])
-        row, column = np.nonzero(near)
-        found.append(_descended(windows, _best(windows, np.c_[own[row], columns[column], table[near]], 3 * KEPT)))
+        table = compared(own)
+        row, column = _minima(table, NEARLY * windows.limits[own])
+        pairs = np.c_[own[row], columns[column], table[row, column]]
+        found.append(_descended(windows, _best(windows, pairs, 3 * KEPT)))
     pairs = np.concatenate(found)
     pairs = _best(windows, np.vstack([pairs, _mirrored(pairs, half), pairs[:, (1, 0, 2)]]), KEPT)
     pairs = np.vstack([pairs, pairs[:, (1, 0, 2)]])
     pairs = np.vstack([pairs, _mirrored(pairs, half)])
     unique: Floats = pairs[np.unique(pairs[:, 0] * 2 * half + pairs[:, 1], return_index=True)[1]]
     return unique
+
+
+def _minima(table: Floats, limits: Floats) -> tuple[Ints, Ints]:
+    """The cells under their row's limit that have no lower neighbour. Few are under it, so only those are looked at."""
+    row, column = np.nonzero(table < limits[:, None])
+    for down, across in itertools.product((-1, 1, 0), repeat=2):
+        beside = (row + down).clip(0, len(table) - 1), (column + across).clip(0, table.shape[1] - 1)
+        least = table[row, column] <= table[beside]
+        row, column = row[least], column[least]
+    return row, column
 
 
 def _mirrored(pairs: Floats, half: int) -> Floats:

@@ -52,7 +52,7 @@ def test_the_closed_form_is_the_least_distance_over_all_turns_and_shifts(seed):
     least = np.sqrt(min(minimize(distance, (turn, 0, 0)).fun for turn in (0, 2, 4)))
     found, pair = windows(points, np.zeros(30, int)), (np.array([7]), np.array([20]))
     assert found.distances(*pair) == pytest.approx(least, rel=1e-4)
-    assert found.table(*pair[::-1]) == pytest.approx(least, rel=1e-4)
+    assert found.against(pair[0])(pair[1]) == pytest.approx(least, rel=1e-4)
 
 
 def test_a_turned_and_shifted_copy_is_no_distance_away_but_a_raised_one_is():
