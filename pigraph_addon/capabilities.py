@@ -139,6 +139,9 @@ def _summary(agents: Sequence[Agent], maps: Sequence[CostMap]) -> list[str]:
         lines.append(
             f"{agent.name} can {own.behaviour} anywhere on the map in {most:.1f} s, give or take {own.error:.0%}."
         )
+        if own.shown < 0.5:
+            missed = f"In {1 - own.shown:.0%} of the tries {agent.name} only stepped or walked"
+            lines.append(f"{missed}: the clips cannot start and stop {own.behaviour!r} on such ways.")
     return lines
 
 

@@ -85,11 +85,19 @@ def _map(field: Field, grid: Grid, corner: Floats, size: float) -> tuple[list[Ma
     # The slimmer of two gets a little nearer to everything, which would draw a rim round it.
     alone = np.isinf(field.values)
     values = np.where(alone & ~ndimage.binary_opening(alone, iterations=2), np.nan, field.values)
-    bands = bands_of(grid.places[every], values[every].clip(edges[0], edges[-1]), edges[1:-1])
+    bands = bands_of(grid.places[every], _softened(values[every].clip(edges[0], edges[-1])), edges[1:-1])
     marks = [Mark(bands.triangles[bands.numbers == number], colour) for number, colour in enumerate(colours)]
     for edge, line in zip(edges[1:-1], bands.lines, strict=True):
         marks.append(Mark(stroked(line, size * LINE / LETTERS * (1 if edge else 3)), INK, 1))
     return marks, _legend(field.title, edges, colours, corner, size)
+
+
+def _softened(values: Floats) -> Floats:
+    """The time jumps where a turn on the spot begins to be needed, and a contour along that would show the cells."""
+    known = ~np.isnan(values)
+    sums, weights = (ndimage.gaussian_filter(each, 1.0) for each in (np.nan_to_num(values), 1.0 * known))
+    softened: Floats = sums / np.where(known, weights, np.nan)
+    return softened
 
 
 def _legend(title: str, edges: Floats, colours: Floats, corner: Floats, size: float) -> list[Mark]:

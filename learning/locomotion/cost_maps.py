@@ -39,6 +39,7 @@ class CostMap:
     seconds: Floats
     distances: Floats  # m of the shortest way round the obstacles: the plain distance map
     error: float  # the mean share by which it would miss an exemplar that it had not seen
+    shown: float  # the share of the exemplars that had room to get into the behaviour
 
     def seconds_to(self, places: Floats) -> Floats:
         """(...): for places (..., 2). It is infinite off the map too."""
@@ -70,28 +71,29 @@ def cost_map(
     outlook = outlook_from(plan, grid or grid_for(plan, start.place[None]), start.place)
     near = outlook.reached & (outlook.lengths < SHUFFLE * walker.character.skeleton.leg_length)
     far, seconds = outlook.reached & ~near, np.full(near.shape, np.inf)
-    trends, spaces = _likenesses(outlook, far, start.heading, bearing)
-    roomy, times = np.flatnonzero(outlook.roomy[far]), {}
+    trends, spaces = _likenesses(outlook, far, start.heading + bearing)
+    roomy, found = np.flatnonzero(outlook.roomy[far]), {}
     for number, row in enumerate(roomy[scattered(np.hstack(spaces[:2])[roomy], exemplars, rng)]):
         yield Progress(number / exemplars, f"exemplar {number + 1} of {exemplars}")
         with contextlib.suppress(PiGraphError):  # a gap that is open in this grid may be shut in a route's finer one
-            times[row] = scouted(walker, behaviour, plan, start, outlook.grid.places[far][row], rng).seconds
-    if len(times) < FEWEST / 2:
+            found[row] = scouted(walker, behaviour, plan, start, outlook.grid.places[far][row], rng)
+    if len(found) < FEWEST / 2:
         raise PiGraphError(f"There is no room to {behaviour} from there: {plan.blocker(start.place)} is in the way.")
-    true = np.array(list(times.values()))
-    spread, unseen = kriged(trends, spaces, np.array(list(times)), true)
+    true = np.array([each.seconds for each in found.values()])
+    spread, unseen = kriged(trends, spaces, np.array(list(found)), true)
     seconds[near] = _stepping(walker, start, outlook, near, bearing)
     seconds[far] = np.maximum(spread, true.min() / 2)
     distances = np.where(outlook.reached, outlook.distances, np.inf)
-    return CostMap(outlook.grid, start, behaviour, seconds, distances, float(np.abs(unseen / true - 1).mean()))
+    error, shown = np.abs(unseen / true - 1).mean(), np.mean([each.shows for each in found.values()])
+    return CostMap(outlook.grid, start, behaviour, seconds, distances, float(error), float(shown))
 
 
-def _likenesses(outlook: Outlook, cells: Bools, heading: float, bearing: float) -> tuple[Floats, list[Floats]]:
+def _likenesses(outlook: Outlook, cells: Bools, heading: float) -> tuple[Floats, list[Floats]]:
     """For `kriged`: what the time grows with; and ways that are as long, that end as near, and that have one shape."""
     lengths, bends = outlook.lengths[cells], outlook.bends[cells]
-    askew = np.abs(wrapped(outlook.leaving[cells] - bearing - heading))
+    askew = np.abs(wrapped(outlook.leaving[cells] - heading))
     # A route curves away from a heading that is near its way. From any other, they first turn on the spot.
-    turned = np.abs(wrapped(outlook.leaving[cells] - heading)) > LEAVING
+    turned = askew > LEAVING
     curved, kinds = askew * ~turned, UNLIKE * turned
     return np.c_[np.ones(len(lengths)), lengths, turned, askew * turned, curved**2, bends], [
         np.c_[lengths / STEP, kinds],

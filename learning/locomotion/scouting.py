@@ -22,6 +22,7 @@ class Exemplar(NamedTuple):
     seconds: float
     route: Floats  # (N, 2)
     end: Stance
+    shows: bool = True  # some of it is the behaviour, and not only the steps or the walk that stand in for it
 
 
 def pace_of(walker: Walker, behaviour: str) -> float:
@@ -34,9 +35,10 @@ def scouted(
     walker: Walker, behaviour: str, plan: FloorPlan, start: Stance, place: Floats, rng: np.random.Generator
 ) -> Exemplar:
     """From standing to standing, with any last heading."""
-    points = route(plan, start, Stance(place, np.nan), pace_of(walker, behaviour), rng)
-    motion = travel(walker, behaviour, standing(walker.character, start, walker.ground), points, np.nan, rng).motion
-    return Exemplar(len(motion) / motion.fps, points, stance_of(motion))
+    setting_off = start._replace(heading=start.heading + strides_of(walker.graph, behaviour).bearing)
+    points = route(plan, setting_off, Stance(place, np.nan), pace_of(walker, behaviour), rng)
+    walk = travel(walker, behaviour, standing(walker.character, start, walker.ground), points, np.nan, rng)
+    return Exemplar(len(walk.motion) / walk.motion.fps, points, stance_of(walk.motion), walk.shown > 0)
 
 
 def scattered(points: Floats, count: int, rng: np.random.Generator) -> Ints:
