@@ -152,3 +152,14 @@ def _show(context: Context, image: bpy.types.Image) -> None:
             return  # it is too narrow
         area.ui_type = "IMAGE_EDITOR"
     area.spaces.active.image = image
+    bpy.app.timers.register(_fit, first_interval=0.1)  # a new editor has no size until it has been drawn
+
+
+def _fit() -> None:
+    context: Any = bpy.context
+    for window in context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "IMAGE_EDITOR" and getattr(area.spaces.active.image, "name", "") == IMAGE:
+                region = next(each for each in area.regions if each.type == "WINDOW")
+                with context.temp_override(window=window, area=area, region=region):
+                    bpy.ops.image.view_all(fit_view=True)

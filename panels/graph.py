@@ -23,7 +23,7 @@ class PIGRAPH_UL_kept(bpy.types.UIList):
         row.label(text=item.name, translate=False)
         end = row.row()
         end.alignment = "RIGHT"
-        end.label(text=f"{item.seconds:.1f} s" if item.connected else "apart")
+        end.label(text=f"{item.seconds:.1f} s" if item.connected else "cut off")
 
 
 class PIGRAPH_PT_graph(Sidebar):

@@ -29,6 +29,7 @@ def graph() -> Waits:
     given.cuts[0].one, given.cuts[0].other, given.behaviours["run"].keep, given.speed = "walk", "walk slow", False, 0.8
     yield from click("draw_graph")
     yield from until("Draw opens an Image Editor with the graph", lambda: [s.image for s in _spaces("IMAGE_EDITOR")])
+    yield from until("and fits it in", lambda: _spaces("IMAGE_EDITOR")[0].zoom[0] < 1)
     yield from shot("motion graph")
     yield from click("save_graph")
     yield from until("Save gives the model in use", lambda: Path(W.settings.model).is_file())
