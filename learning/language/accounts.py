@@ -35,6 +35,10 @@ class Account:
     def skip(self, start: int, end: int, why: str = _NOT_STAGED) -> None:
         self.skipped.append(self._note(start, end, why))
 
+    def staged(self, start: int, end: int) -> None:
+        """Takes back the note that these words are not."""
+        self.skipped = [note for note in self.skipped if note != self._note(start, end)]
+
     def describe(self, words: Iterable[Term]) -> None:
         """Adjectives and adverbs."""
         for word in words:

@@ -16,10 +16,17 @@ from .terms import OPENERS, Term, Terms
 from .tokens import read_terms
 from .vocabulary import Vocabulary, quoted
 
-SECONDS, DELAY, METRES, WAY = "seconds", "delay", "metres", "way"
+SECONDS, DELAY, PAUSE, METRES, WAY = "seconds", "delay", "pause", "metres", "way"
 LONGEST = {SECONDS: 600.0, DELAY: 600.0, METRES: 200.0}
 _VERB_TAGS = ("verb", "form", "gait", "still", "posture", "transitive", "empty", "mood", "linking", "placing")
 _TAKES = re.compile(r"\b(take|takes|took|taking|taken)\s+$", re.IGNORECASE)
+# As a script has it: in a sentence of its own, or in brackets.
+_PAUSE = re.compile(
+    r"(?:(?<=[.!?(\[])|^)\s*(?:an?\s+|another\s+)?(?:(?P<long>long|lengthy)\s+|(?:short|brief|awkward)\s+)?"
+    r"(?:beat|pause)\s*(?=[.!)\]]|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+BEAT, LONG_PAUSE = 1.0, 3.0  # s
 _LEADS = r"(?:(?P<lead>for|after)\s+)?(?:(?:about|around|roughly|another|just|only)\s+)?"
 
 
@@ -33,7 +40,13 @@ class Aside(NamedTuple):
 def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
     """The terms that are left, and what was taken out."""
     asides, rest = [], text
-    for match in _measure().finditer(text):
+    for match in _PAUSE.finditer(text):
+        kind = PAUSE if any(map(str.isalpha, rest[: match.start()])) else DELAY
+        asides.append(
+            Aside(kind, LONG_PAUSE if match["long"] else BEAT, match.end() - len(match[0].lstrip()), match.end())
+        )
+        rest = rest[: match.start()] + " " * len(match[0]) + rest[match.end() :]
+    for match in _measure().finditer(rest):
         if aside := _measured(match):
             asides.append(aside)
             rest = rest[: aside.start] + " " * (aside.end - aside.start) + rest[aside.end :]
@@ -47,7 +60,10 @@ def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
             continue
         if (not kept or before.get("joint") == "bar") and term.has("gait") and term.form == BASE:
             kept.append(Term("", term.start, term.start, "", {"pronoun": ""}))  # an order: "Walk to the couch"
-        kept.append(_as_verb(term, before, after))
+        # One continues to the desk, but also continues to read.
+        leads = after.has("preposition") and terms.at(index + 2).has(*OPENERS, "thing", "name")
+        helps = term.has("auxiliary") and term.has("gait") and not (leads or after.has("way"))
+        kept.append(replace(term, tags={"auxiliary": ""}) if helps else _as_verb(term, before, after))
         verbal = kept[-1].has("gait", "still") and kept[-1].tags.keys() <= set(_VERB_TAGS)
         # After `turns` it must come at once, since "turns it on" is no turn.
         moving = verbal or (moving and not term.has("joint") and not before.has("still"))
@@ -55,7 +71,12 @@ def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
 
 
 def owner_of(aside: Aside, clauses: Sequence[Clause], terms: Terms) -> Clause | None:
-    """The clause with a verb from which the fewest joints part it; a comma counts least, and a full stop most."""
+    """The clause with a verb from which the fewest joints part it; a comma counts least, and a full stop most.
+
+    A pause follows the last one before it.
+    """
+    if aside.kind == PAUSE:
+        return next((clause for clause in reversed(clauses) if clause.verb and clause.start < aside.start), None)
 
     def apart(clause: Clause) -> tuple[float, bool, int]:
         at = clause.verb.start if clause.verb else clause.start

@@ -25,6 +25,12 @@ _SHIFTS = {
 }
 
 
+def without_arrows(text: str) -> str:
+    """An arrow in English is a `then`."""
+    english = re.search(r"(?<![\w-])(the|an?|s?he|they|his|her|to) ", text, re.IGNORECASE)
+    return re.sub(r"\s*([-=]*>|\N{RIGHTWARDS ARROW})\s*", ", then ", text) if english else text
+
+
 def is_deed_spec(text: str, gaits: Gaits) -> bool:
     return bool(re.search(r">|\w-[@\d]", text)) or is_spec(text, gaits.vocabulary.lexicon.verbs)
 

@@ -44,6 +44,12 @@ class Errands:
         return next((place for place in reversed(places) if place and place != self.place), "")
 
     @property
+    def earlier_posture(self) -> Action | None:
+        """What they last sat or lay on, though they have got up since."""
+        postures = (action for deed in reversed(self.deeds) for action in self._postures(deed.actions))
+        return next((action for action in postures if action != STANDING), None)
+
+    @property
     def under_way(self) -> bool:
         """Whether the last deed is a going, and no more so far."""
         last = self.deeds[-1] if self.deeds else Deed()

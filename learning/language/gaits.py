@@ -17,7 +17,7 @@ BACK, RUN_BACK, SIDE_STEPS = "back", "run back", {"left": "side-step left", "rig
 STARTER = (WALK, RUN, SNEAK, BACK, *SIDE_STEPS.values())
 WAIT, TURN, RISE = "wait", "turn", "rise"
 # In a snapshot these only stand before another verb.
-_LITERAL = ("going to", "goes back to", "returns to", "goes on")
+_LITERAL = ("going to", "goes back to", "returns to", "goes on", "proceeds to")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Gait:
     pace: float = 1.0
     way: str = ""
     roughly: bool = False
+    escorts: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,12 @@ def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER) ->
     for kind, verbs in table["still"].items():
         for verb in items_of(verbs):
             _tag(lexicon, verb, still=kind)
+    for verb in items_of(table["moods"]):
+        _tag(lexicon, verb, mood="")
+    for verb in items_of(table["bringing"]):
+        _tag(lexicon, verb, verb="carry", transitive="")
+    lexicon.tag(items_of(table["tracking"]), filler="")
+    lexicon.tag_nouns((word for word in items_of(table["onlookers"]) if word not in lexicon.words), setting="")
     for way, phrases in table["ways"].items():
         lexicon.tag(items_of(phrases), way=way)
     return Gaits(replace(vocabulary, lexicon=lexicon), by_verb, behaviours)
@@ -72,9 +79,9 @@ def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER) ->
 @functools.cache
 def _built_in() -> dict[str, Gait]:
     return {
-        verb: Gait(e["means"], e.get("else", ""), e.get("pace", 1.0), e.get("way", ""), e.get("roughly", False))
-        for e in table_of("gaits")["gaits"]
-        for verb in items_of(e["say"])
+        verb: Gait(otherwise=entry.get("else", ""), **{k: v for k, v in entry.items() if k not in ("say", "else")})
+        for entry in table_of("gaits")["gaits"]
+        for verb in items_of(entry["say"])
     }
 
 
@@ -83,7 +90,7 @@ def _compounds() -> tuple[str, ...]:
     return items_of(table_of("gaits")["compounds"])
 
 
-def _tag(lexicon: Lexicon, verb: str, **tags: str) -> None:
+def _tag(lexicon: Lexicon, verb: str, /, **tags: str) -> None:
     """A verb that the user taught keeps its meaning."""
     if verb in lexicon.verbs and lexicon.verbs[verb].taught:
         return

@@ -20,7 +20,7 @@ PACES = (0.5, 1.6)
 SPEEDS = {WALK: 1.2, RUN: 2.6}  # m/s, by which a time is a length; any other gait goes at half a walk's
 A_WAY = {"ahead": 2.0, "back": 1.2, "left": 0.7, "right": 0.7}  # m, when no length is said
 _ENDS = ("to", "at", "for", "front", "beside", "by", "on", "in", DIRECT)
-_NEAR = ("near", "near to", "close to", "behind", "opposite", "across from")
+_NEAR = ("near", "near to", "close to", "behind", "opposite", "across from", "between")
 _OFF = ("away from", "from", "out of", "off", "off of")
 _WHOLE = ("room", "floor", "hall", "hallway", "corridor", "stage", "office", "house", "apartment", "place")
 
@@ -38,6 +38,8 @@ class Going:
     earlier: str = ""  # the place that they were at before this one
     origin: str = ""  # in "from the couch"
     ends: list[str] = field(default_factory=list)
+    led: list[str] = field(default_factory=list)  # the keys of those who are taken along
+    resumes: bool = False  # they go back to "their seat"
 
     def deeds(self, source: str) -> list[Deed]:
         gait = self.gaits.by_verb[self.verb.tags["gait"]]
@@ -121,8 +123,17 @@ class Going:
             return self.account.skip(complement.start, phrase.end, "is negated, so it is not staged")
         if phrase.head.spelling in _WHOLE and not phrase.of and via != "to":  # "across the room"
             return None
+        escorts = self.gaits.by_verb[self.verb.tags["gait"]].escorts and via == DIRECT and not phrase.noun
+        if escorts and len(self.clause.complements) > 1 and (other := self.named(phrase)):
+            return self.led.append(other)
+        self.resumes = self.resumes or (via == "to" and phrase.head.spelling == "seat" and bool(phrase.whose))
         leaves = said in _OFF or (via == DIRECT and self.verb.get("gait") in ("leave", "exit", "flee"))
-        leads = (via in _ENDS or said in _NEAR) and not leaves and not (via == DIRECT and phrase.bare and self.ends)
+        also_near = via == "near" and complement.also and bool(self.ends)
+        leads = (
+            (via in _ENDS or said in _NEAR or also_near)
+            and not leaves
+            and not (via == DIRECT and phrase.bare and self.ends)
+        )
         leads = leads and (not self.ends or via == "to" or complement.also)
         end = self.named(phrase) if (leads or leaves) and phrase.kind in (THING, IT, PERSON, UNKNOWN) else ""
         meant = via == "to" or (via in (DIRECT, "for") and not phrase.bare)

@@ -8,28 +8,28 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 
-from ..beat import Action
 from ..errors import PiGraphError
 from .accounts import Account
-from .asides import DELAY, SECONDS, Aside, owner_of, read_asides
+from .asides import DELAY, PAUSE, SECONDS, Aside, owner_of, read_asides
 from .cast import Cast
 from .clauses import read_clauses
 from .descriptions import Member
 from .english import introduce
 from .errands import STANDING, Errands
-from .gaits import RISE, TURN, WAIT, Gaits
+from .gaits import RISE, TURN, WAIT, WALK, Gaits
 from .goings import Going
 from .itinerary import Cue, Deed, Itinerary, key_of
 from .lexicon import DIRECT
 from .meaning import Meaning, meaning_of
 from .order import AND, THEN, WITH, Turn, in_order
 from .phrases import CONTENT, IT, PERSON, THING, UNKNOWN, Phrase
+from .stays import Stay
 from .syntax import Clause, Complement, Mention
 from .terms import Term, Terms
 from .vocabulary import quoted
 
-SEAT = Action("sit", "chair")  # that someone gets up from, when none is said
 STOPPING = 1.0  # s for which someone stops
+_RETIRING = ("go to bed", "go to sleep")  # postures that are gone to
 _ONCE = ("twice",)
 
 
@@ -37,8 +37,9 @@ def read_narrative(text: str, gaits: Gaits) -> list[Itinerary]:
     terms, asides = read_asides(text, gaits.vocabulary)
     items = read_clauses(terms)
     clauses = [item for item in items if isinstance(item, Clause)]
-    for before, clause in pairwise(clauses):  # "walks to the couch, to the table and then to the bed"
-        goes_on = not (clause.verb or clause.part or clause.topic) and [c for c in clause.complements if c.via == "to"]
+    for before, clause in pairwise(clauses):  # "walks to the couch, to the table and back to the bed"
+        verbless = not clause.verb or (clause.verb.spelling == "back" and clause.subjects == before.subjects)
+        goes_on = verbless and not (clause.part or clause.topic) and any(one.via == "to" for one in clause.complements)
         if goes_on and before.verb and before.verb.has("gait"):
             clause.verb = replace(
                 before.verb, start=clause.start, end=clause.start, tags={**before.verb.tags, "form": ""}
@@ -81,7 +82,7 @@ class _Story:
             members, self.things[item] = self.cast.of(item.subjects), things[:]
             phrases = [each for each in (item.topic, *(one.phrase for one in item.complements), item.part) if each]
             for phrase in phrases:
-                if phrase.kind == PERSON and not phrase.words and item.verb and item.verb.has("gait"):
+                if phrase.kind == PERSON and not phrase.words and item.verb and item.verb.has("gait", "still"):
                     self.people[phrase.start] = self._pronoun(phrase, members)
                 elif len(members) == 1:
                     self.cast.owns(members[0], phrase.whose or "")
@@ -101,6 +102,8 @@ class _Story:
                 if aside.kind == DELAY:
                     errands.wait(float(aside.value), self.text[aside.start : aside.end])
             self._act(member, errands, turn)
+            for aside in (aside for aside in self.asides[clause] if aside.kind == PAUSE):
+                errands.wait(float(aside.value), self.text[aside.start : aside.end])
         self.latest = members
 
     def itineraries(self) -> list[Itinerary]:
@@ -108,7 +111,9 @@ class _Story:
         deeds = {member: errands.deeds for member, errands in self.errands.items() if errands.deeds}
         if not deeds:
             words = quoted(self.text.strip().rstrip("."))
-            raise PiGraphError(f"Nothing to animate in {words}. Say who does what: 'She walks to the couch and sits'.")
+            why = next((f" {note}" for account in self.accounts.values() for note in account.skipped), "")
+            hint = "Say who does what: 'She walks to the couch and sits'."
+            raise PiGraphError(f"Nothing to animate in {words}.{why} {hint}")
         ends, notes = {deed.to for own in deeds.values() for deed in own}, self.accounts[None]
         unread: list[Aside | Term] = [*self.asides[None], *(term for term in self.terms if term.spelling in _ONCE)]
         for each in unread:
@@ -128,26 +133,28 @@ class _Story:
 
     def _act(self, member: Member, errands: Errands, turn: Turn) -> None:
         clause, verb, account = turn.clause, turn.clause.verb, self.accounts[member]
-        asides = [aside for aside in self.asides[clause] if aside.kind != DELAY]
+        asides = [aside for aside in self.asides[clause] if aside.kind not in (DELAY, PAUSE)]
         source = self.text[
             min([clause.start, *(a.start for a in asides)]) : max([clause.end, *(a.end for a in asides)])
         ]
         seconds = next((float(aside.value) for aside in asides if aside.kind == SECONDS), None)
         still, meaning = verb.get("still") if verb else None, self._meaning(clause)
+        named = partial(self._named, clause=clause, member=member)
         if verb and not meaning and (verb.has("gait") or still == TURN):
-            named = partial(self._named, clause=clause, member=member)
             going = Going(clause, verb, asides, self.gaits, account, named, errands.earlier_place)
             return self._go(going, errands, source)
         for aside in (aside for aside in asides if aside.kind != SECONDS and not (still and aside.value == "plain")):
             account.skip(aside.start, aside.end)
         if meaning and errands.under_way and turn.link == WITH and member in self.latest:
             account.skip(clause.start, clause.end, "is staged where they arrive, and not on the way")
+        stay = Stay(clause, self.gaits, account, errands, named, source)
         if meaning:
-            self._pose(member, errands, turn, meaning, source)
+            self._pose(member, stay, turn, meaning)
+            self._bring(stay, meaning)
         elif verb and still == RISE:
-            self._rise(clause, errands, account, source)
+            stay.rise()
         elif verb:
-            self._wait(clause, verb, errands, account, member)
+            stay.wait(partial(self._cue, member=member))
             seconds = seconds or (STOPPING if verb.get("verb") in ("stop", "halt", "pause", "hesitate") else None)
         if (errands.deeds and seconds) if meaning else (seconds or still == WAIT):
             errands.wait(seconds, source)
@@ -171,7 +178,7 @@ class _Story:
 
     def _go(self, going: Going, errands: Errands, source: str) -> None:
         if going.verb.get("still") == TURN:
-            if going.clause.complements:
+            if going.clause.complements or self.text[going.verb.end :].lower().split()[:2] == ["to", "face"]:
                 return going.account.skip(going.clause.start, going.clause.end)
             return errands.add(going.turn(source))
         deeds = going.deeds(source)
@@ -182,11 +189,16 @@ class _Story:
             if aimless and deed.to and errands.deeds[-1].gait == deed.gait:  # "crosses the room and goes to the table"
                 errands.cue = errands.deeds.pop().after
             errands.add(deed)
+        if going.resumes and (seat := errands.earlier_posture):
+            errands.deeds[-1] = replace(errands.deeds[-1], to=seat.noun, actions=(seat,))
+        for led in (member for member in self.cast.members if self._key(member) in going.led):
+            for deed in deeds:
+                self.errands.setdefault(led, Errands(self.lexicon)).add(deed)
         return None
 
-    def _pose(self, member: Member, errands: Errands, turn: Turn, meaning: Meaning, source: str) -> None:
+    def _pose(self, member: Member, stay: Stay, turn: Turn, meaning: Meaning) -> None:
         """The place that they are at is the object that goes unsaid, if it suits."""
-        account, clause = Account(self.text, self.lexicon), turn.clause
+        account, clause, errands = Account(self.text, self.lexicon), turn.clause, stay.errands
         account.add(clause, meaning)
         mentioned = [errands.place, *(a.noun for deed in errands.deeds[-1:] for a in deed.actions)]
         for noun in filter(None, mentioned):
@@ -198,46 +210,26 @@ class _Story:
         manner = tuple(filter(None, (*account.manner, *self.accounts[member].manner)))
         landmark = next((one for one in meaning.unused if one.phrase.noun and one.via in ("at", "by", "beside")), None)
         if actions == (STANDING,) and landmark:
-            self._stand_at(landmark, errands, self.accounts[member], source)
+            stay.stand_at(landmark)
         elif actions or (manner and errands.deeds and errands.deeds[-1].actions):
-            errands.pose(actions, manner, source, later=turn.link not in (AND, WITH) and bool(actions))
+            if actions and clause.verb and clause.verb.get("verb") in _RETIRING and not errands.under_way:
+                errands.add(Deed(WALK, actions[0].noun, source=stay.source))
+            errands.pose(actions, manner, stay.source, later=turn.link not in (AND, WITH) and bool(actions))
         elif manner:
             self.accounts[member].manner += manner
 
-    def _stand_at(self, landmark: Complement, errands: Errands, account: Account, source: str) -> None:
-        note = f"{quoted(self.text[landmark.start : landmark.phrase.end])} is not staged."
-        account.skipped = [other for other in account.skipped if other != note]
-        if errands.place != landmark.phrase.noun or errands.posture:
-            errands.add(Deed("walk" if errands.deeds else "", landmark.phrase.noun, source=source))
+    def _bring(self, stay: Stay, meaning: Meaning) -> None:
+        """Whoever takes something to a place goes there with it."""
+        held = any(task.sense.means == "grasp" and task.word for task in meaning.tasks)
+        for one in meaning.unused if held else ():
+            if one.via == "to" and (end := stay.named(one.phrase)):
+                stay.account.staged(one.start, one.phrase.end)
+                stay.errands.add(Deed(WALK, end, source=stay.source))
 
-    def _rise(self, clause: Clause, errands: Errands, account: Account, source: str) -> None:
-        off = None
-        for complement in clause.complements:
-            noun = self._named(complement.phrase, clause, None)
-            if noun in (*self.lexicon.verbs["sit"].usual, "floor") and not off:
-                off = Action("lie" if noun in ("bed", "floor") else "sit", noun)
-            elif complement.phrase.kind == UNKNOWN and complement.via in ("from", "off", "of", DIRECT):
-                raise self.gaits.vocabulary.refusal("object", complement.phrase.typed, usual=(SEAT.noun,))
-            else:
-                account.skip(complement.start, complement.phrase.end)
-        account.describe(clause.words)
-        if not off and not errands.posture:
-            if errands.deeds:
-                return account.skip(clause.start, clause.end, "is not staged, since they stand already")
-            account.skip(clause.start, clause.end, f"is staged from a {SEAT.noun}")
-            off = SEAT
-        return errands.rise(off, source)
-
-    def _wait(self, clause: Clause, verb: Term, errands: Errands, account: Account, member: Member) -> None:
-        account.describe(clause.words)
-        for complement in clause.complements:
-            people = [other for other in self.people.get(complement.phrase.start, ()) if other is not member]
-            if complement.phrase.noun and complement.via in ("at", "by", "beside", "front", "near"):
-                self._stand_at(complement, errands, account, self.text[verb.start : clause.end])
-            elif not (complement.via == "for" and people and people[0] in self.errands):
-                account.skip(complement.start, complement.phrase.end)
-            else:
-                errands.cue = Cue(self._key(people[0]), len(self.errands[people[0]].deeds))
+    def _cue(self, phrase: Phrase, member: Member) -> Cue | None:
+        """The end of all that the person whom it means has done so far."""
+        other = next((other for other in self.people.get(phrase.start, ()) if other is not member), None)
+        return Cue(self._key(other), len(self.errands[other].deeds)) if other and other in self.errands else None
 
     def _named(self, phrase: Phrase, clause: Clause, member: Member | None) -> str:
         if phrase.kind == IT:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from .deed_spec import is_deed_spec, read_deed_spec
+from .deed_spec import is_deed_spec, read_deed_spec, without_arrows
 from .english import read_english
 from .gaits import STARTER, with_gaits
 from .itinerary import Itinerary
@@ -36,5 +36,5 @@ def itineraries(
     `behaviours` are the gaits that can be played. A word for any other is refused.
     """
     check_length(text)
-    gaits = with_gaits(vocabulary or default_vocabulary(), behaviours)
+    text, gaits = without_arrows(text), with_gaits(vocabulary or default_vocabulary(), behaviours)
     return read_deed_spec(text, gaits) if is_deed_spec(text, gaits) else read_narrative(text, gaits)
