@@ -1,6 +1,6 @@
 """Tabletop animations, judged over their whole length. Slip is measured on the keys, as Blender plays them.
 
-The sheet has a close-up of the working hand in the middle of every step but a reach or a rest.
+The sheet has a close-up of the working hand for every step but a reach or a rest, midway through its thing's move.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 import time
 from collections import Counter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import bpy
@@ -28,7 +29,7 @@ LEAD = 1.5  # s in which the hands may go to rest before a drive
 BODIES = ("woman", "man", "old_woman", "old_man", "girl", "boy")
 MARKS = np.vstack([np.zeros(3), 0.05 * np.eye(3)])
 CASES: dict[str, dict[str, Any]] = {
-    "pour and drink": {"plot": "pour bottle cup; drink cup; turn bottle"},
+    "pour and drink": {"plot": "pour bottle cup; sip cup; drink cup; turn bottle"},
     "book": {"plot": "move book; open book; read book; close book; turn book"},
     "laptop": {"plot": "open laptop; use laptop; close laptop; move laptop"},
     "phone": {"plot": "turn-on phone; use phone; turn-off phone; move phone; turn phone"},
@@ -96,12 +97,12 @@ def _close_up(person: str, frame: int, hands: Floats, behind: bool) -> None:
 
 def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool) -> Outcome:
     empty_scene()
-    start = time.perf_counter()
+    start = time.process_time()
     try:
         animated = pigraph.tabletop(seed=seed, model=shots.model, **given)
     except pigraph.PiGraphError as error:
         return Outcome([f"refused: {error}"])
-    seconds, person, scene = time.perf_counter() - start, animated.people[0].name, bpy.context.scene
+    seconds, person, scene = time.process_time() - start, animated.people[0].name, bpy.context.scene
     assert scene
     first = scene.frame_start
     steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
@@ -110,12 +111,13 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool
     for step, low, high in (each for each in steps if each[0].action == "drive"):
         end = max(high, low + round(((step.duration or 0) + LEAD) * scene.render.fps))
         driven[low - first : end + 1 - first, [each.name for each in _loose()].index(step.objects[0])] = True
-    slip = slip_of(hands, things, driven)
+    slip, stirred = slip_of(hands, things, driven), (np.abs(np.diff(things, axis=0)) > STIRS).any(axis=(1, 2, 3))
     for step, low, high in steps if shots.sheet else ():
         if step.objects not in ((), ("hand",)):
+            moving = np.flatnonzero(stirred[low - first : high - first])
             _close_up(
                 person,
-                round(0.45 * low + 0.55 * high),
+                low + int(moving[len(moving) // 2]) if len(moving) else round(0.45 * low + 0.55 * high),
                 hands,
                 step.objects[0] in ("laptop", "lightswitch", "microwave"),
             )
@@ -127,19 +129,27 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--body", choices=BODIES, help="for every seed")
     parser.add_argument("--cases", action="store_true", help="each kind of action and option, with each body in turn")
+    parser.add_argument("--labels", type=Path, metavar="FOLDER", help="perform each label file under this folder")
     parser.add_argument("--unjudged", action="store_true", help="only the time and the slip, which is much quicker")
     arguments, tally, outcomes = parser.parse_args(), Tally(), []
     shots = Shots(arguments.model, arguments.sheet)
-    for label, given in CASES.items() if arguments.cases else [("20 steps", {"steps": 20})]:
+    cases = CASES if arguments.cases else {"20 steps": {"steps": 20}}
+    if arguments.labels:
+        cases = {path.stem: {"plot": path} for path in sorted(arguments.labels.rglob("*.csv"))}
+    if not cases:
+        parser.error(f"{arguments.labels} has no label files")
+    for label, given in cases.items():
         for seed in range(arguments.seed, arguments.seed + arguments.seeds) if re.search(arguments.only, label) else ():
             body = {"body": BODIES[seed % len(BODIES)]} if arguments.cases else {}
+            body |= {"body": arguments.body} if arguments.body else {}
             with quiet():
                 outcomes.append(run(shots, label, seed, given | body, not arguments.unjudged))
             tally.add(label, f"seed {seed} {body.get('body', '')}", outcomes[-1].faults)
     tally.show()
     seconds = [outcome.seconds for outcome in outcomes]
-    print(f"{'pigraph.tabletop':40} median {np.nanmedian(seconds):.1f} s   longest {np.nanmax(seconds):.1f} s")
+    print(f"{'pigraph.tabletop':40} median {np.nanmedian(seconds):.1f} s of CPU   longest {np.nanmax(seconds):.1f} s")
     print(f"{'the worst slip':40} {1000 * np.nanmax([outcome.slip for outcome in outcomes]):.2f} mm")
     print(
         *(f"{action} {count}" for action, count in Counter(a for o in outcomes for a in o.actions).most_common()),

@@ -201,6 +201,8 @@ def test_a_sip_leaves_the_cup_full_and_an_emptied_one_is_stacked_by_its_rim():
 
 
 def test_a_child_whose_forearms_lie_on_the_table_can_lift_them():
-    order = Order(Beat("tabletop", "P", (), 11), Plot((), steps_from_text("turn cup")))
+    order = Order(
+        Beat("tabletop", "P", (), 11), Plot((Item("cup", "cup", 0, (0.1, 0.13)),), steps_from_text("turn cup"))
+    )
     cup = track(play(order, builtin("girl"), Room(), None, Catalog()), "cup")
     assert np.degrees(np.arccos(cup[0, :, 0] @ cup[-1, :, 0])) == pytest.approx(40, abs=1)
