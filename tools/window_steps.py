@@ -31,6 +31,7 @@ if TYPE_CHECKING:
         until,
         write,
     )
+    from .window_walks import walks
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
     from window_costs import costs
@@ -52,6 +53,7 @@ else:  # Blender runs this file as a script
         until,
         write,
     )
+    from window_walks import walks
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
 LIST_END = 0.68  # where the frames in the list of steps are
@@ -63,7 +65,19 @@ UNFOLDED = "Unfolded"  # a tab for the panels that start folded, whose headers a
 def tour() -> Waits:
     yield from open_tab()
     only = sys.argv[sys.argv.index("--") + 1 :]
-    for part in (staging, editing, refitting, at_the_table, teaching, showing, importing, learning, costs, graph):
+    for part in (
+        staging,
+        editing,
+        refitting,
+        at_the_table,
+        teaching,
+        showing,
+        importing,
+        learning,
+        costs,
+        graph,
+        walks,
+    ):
         if part.__name__ in only or not only:
             yield from part()
 

@@ -14,6 +14,7 @@ from ..geometry.transforms import to_local, wrapped
 from ..locomotion.feet import CONTACTS
 from ..locomotion.joining import cut
 from ..take import Track
+from .changing import changed
 from .clearing import cleared
 from .figures import Manner, manner
 from .holds import Holds
@@ -64,7 +65,7 @@ def change(character: Character, pose: Motion, other: Motion, room: Room) -> Pas
         down = change(character, other, pose, room)
         return down and _reversed(down)
     script, holds = Script(start), Holds(character, obstacles)
-    Sitting(holds, script, goal, manner(rising=False), _busy(character, goal, room)).changed()
+    changed(Sitting(holds, script, goal, manner(rising=False), _busy(character, goal, room)))
     return _finished(character, [played(character, script, obstacles)], obstacles, (pose, other), room.floor)
 
 

@@ -15,6 +15,7 @@ from ..locomotion.stance import ahead_of
 from .figures import Manner
 from .holds import FORWARD, SITTING, Holds
 from .limbs import ARMS, LEGS, Limb
+from .lying import ROLLED, roll_over
 from .playing import BOW
 from .poses import NECK, Poses, lies
 from .script import Hold, Move, Script, Shift, Span, ease, glide
@@ -29,16 +30,7 @@ STEP_SECONDS, REACH_SECONDS, SETTLE_SECONDS = 0.42, 0.6, 0.8
 CROOKED = np.radians(60)  # of an elbow that carries something
 USUAL_DROP = 0.5  # leg lengths that the hips come down to a chair
 LOW = 0.3  # leg lengths from the floor to hips that are got down to by a squat
-ROLLED, BEGUN, ROLLING = (
-    np.radians(50),
-    np.radians(8),
-    1.05,
-)  # a roll that is a move of its own; its start; s for a radian
-SUPINE = both_sides(
-    {"pelvis": (-84, 0, 0), "spine": (3, 0, 0), "neck": (14, 0, 0), "thigh": (-28, -2, 0), "calf": (42, 0, 0)}
-)
 BALANCING = both_sides({"upperarm": (-50, -34, 0), "lowerarm": (-25, 0, -20)}) + RELAXED  # outside the knees of a squat
-FOLDED = both_sides({"upperarm": (-14, -10, -8), "lowerarm": (-115, 0, -20)}) + RELAXED
 _LEGS = joints.named("thigh", "calf", "foot", "ball")
 
 
@@ -83,29 +75,14 @@ class Sitting:
     def written(self, edge: Floats) -> Script:
         key = self._down(edge + self.seat)
         key = self._slid(key) if self.seat.any() else key
-        self._back(self._scooted(key))
-        return self.script
-
-    def changed(self) -> Script:
-        """From a start that is on the seat already. Someone who lies sits up before they move along it."""
-        key, skeleton = self.script.start, self.holds.character.skeleton
-        self.time = 0.3
-        if lies(skeleton, key):
-            key, self.time = self._upright(key.hips[:, :2], float(key.headings[0]), LEAN), self.manner.reclining
-            self.script.shifts.append(Shift(key, Span(0, self.time)))
-        elif abs(self.goal.headings[0] - key.headings[0]) > SWIVEL:  # along the edge first, while the feet are down
-            left, goal = ahead_of(key.headings[0] + np.pi / 2), self.goal
-            place = key.hips[:, :2] + left * ((goal.hips - key.hips)[0, :2] @ left)
-            self.goal = self._upright(place, float(key.headings[0]))
-            key, self.goal = self._scooted(key), goal
-        self._back(self._scooted(key))
+        self.back(self.scooted(key))
         return self.script
 
     @property
     def _length(self) -> float:
         return self.holds.character.skeleton.leg_length
 
-    def _upright(self, places: Floats, heading: float, lean: float = 0.0) -> Poses:
+    def upright(self, places: Floats, heading: float, lean: float = 0.0) -> Poses:
         """Sitting at places (N, 2), with the actor's own carriage of the head and shoulders."""
         angles = np.where(_LEGS[:, None], SITTING, self.script.start.angles[0] + SITTING) + lean * BOW
         angles[0, 1:] = 0
@@ -128,7 +105,7 @@ class Sitting:
         places = edge[:2] - np.outer(np.append(PERCHES[deepest - THERE > PERCHES], deepest), ahead)
         if np.linalg.norm(places[-1] - goal) < 2 * THERE:
             places[-1] = goal
-        keys = self._upright(places, heading)
+        keys = self.upright(places, heading)
         fits = np.linalg.norm(places - positions[0, FEET, :2].mean(axis=0), axis=1) < STRIDE * self._length
         if keys.hips[-1, 2] - positions[0, FEET, 2].min() < LOW * self._length:
             return keys.at([-1]), False
@@ -195,7 +172,7 @@ class Sitting:
         self.seat = np.zeros(3)
         return key
 
-    def _scooted(self, key: Poses) -> Poses:
+    def scooted(self, key: Poses) -> Poses:
         """Round on the seat and along it, a little at a time."""
         heading, way = float(self.goal.headings[0]), self.goal.hips[0, :2] - key.hips[0, :2]
         turn, distance = heading - float(key.headings[0]), float(np.linalg.norm(way))
@@ -208,14 +185,15 @@ class Sitting:
             swivels = not number and abs(turn) >= SWIVEL
             before, key = (
                 key,
-                self._upright(origin + way * (number + 1) / count, heading, LEAN * (raised and abs(turn) >= SWIVEL)),
+                self.upright(origin + way * (number + 1) / count, heading, LEAN * (raised and abs(turn) >= SWIVEL)),
             )
             span = Span(self.time - 0.1, self.time - 0.1 + (SWIVEL_SECONDS if swivels else HOP_SECONDS))
             middle = Poses((before.hips + key.hips) / 2, (before.headings + key.headings) / 2, key.angles)
             self._press(middle if not swivels else key, span, raised)
             span = Span(span.start + 0.2, span.end + 0.2)
             self.script.shifts.append(Shift(key, span, lift=HOP_LIFT, bow=0.0 if raised else ROCK))
-            for order, leg in enumerate(LEGS if turn > 0 else LEGS[::-1]):
+            leftwards = turn if swivels else way @ ahead_of(heading + np.pi / 2)
+            for order, leg in enumerate(LEGS if leftwards > 0 else LEGS[::-1]):
                 hold = self.holds.foothold(leg, key, self.seat)
                 if swivels and raised:
                     lifted = self.holds.drawn_up(leg, replace(middle, headings=before.headings + 0.3 * turn))
@@ -237,10 +215,12 @@ class Sitting:
             start = max(span.start - 0.2, self.script.free_from(arm))
             self._hand(arm, hold or self.holds.on_thigh(arm, leg), Span(start, start + 0.75 * REACH_SECONDS))
 
-    def _back(self, key: Poses) -> None:
+    def back(self, key: Poses) -> None:
         """The trunk goes to the pose, and takes the longer the further it has to tip."""
         if lies(self.holds.character.skeleton, self.goal) and abs(self.goal.angles[0, 0, 2]) > ROLLED:
-            self._rolled(key)
+            roll_over(
+                self.script, self.holds, key, self.goal, Span(self.time - 0.3, self.time - 0.3 + self.manner.reclining)
+            )
             return
         necks = [each.joints(self.holds.character.skeleton)[0][0, [NECK, *CALVES]] for each in (key, self.goal)]
         tipped = float(np.linalg.norm(necks[0][0] - necks[1][0])) / self._length
@@ -248,26 +228,6 @@ class Sitting:
         span = Span(self.time - 0.3, self.time - 0.3 + float(seconds))
         self.script.shifts.append(Shift(self.goal, span))
         finish(self.script, self.holds, self.goal, Span(self.time - 0.1, span.end), self.busy)
-
-    def _rolled(self, key: Poses) -> None:
-        """Down onto the back with the knees a little up, and then over, legs and trunk as one."""
-        skeleton, roll, goal = self.holds.character.skeleton, float(self.goal.angles[0, 0, 2]), self.goal
-        hips = np.append(goal.hips[0, :2], max(goal.hips[0, 2], key.hips[0, 2]))
-        flat = Poses(hips[None], goal.headings, SUPINE[None].copy())
-        flat.angles[0, 0, 2] = BEGUN * np.sign(roll)
-        down = Span(self.time - 0.3, self.time - 0.3 + self.manner.reclining)
-        over = Span(down.end - 0.45, down.end - 0.45 + ROLLING * np.sqrt(abs(roll)))
-        for leg in LEGS:
-            flat.angles[0, leg.end, 0] = self.holds.character.limits[leg.end, 0, 1] / 2  # the toes drop
-        self.script.shifts += [Shift(flat, down), Shift(goal, over, lift=HOP_LIFT)]
-        ends = goal.joints(skeleton)[0][0]
-        for number, (arm, leg) in enumerate(zip(ARMS, LEGS, strict=True)):
-            stretch = down.part(0.1 + 0.35 * number, 0.45 + 0.35 * number)
-            self.script.moves.append(Move(leg, self.holds.as_in(flat, leg), stretch))
-            self.script.moves.append(Move(leg, Hold(goal.angles[0]), over.part(0.15, 1.1 + 0.15 * number)))
-            lower = ends[arm.chain[0], 2] < ends[ARMS[1 - number].chain[0], 2] - 0.1
-            self._hand(arm, Hold(FOLDED), down.part(0.55, 1.05))
-            self.script.moves.append(Move(arm, Hold(goal.angles[0]), over.part(0.3 - 0.2 * lower, 1.1)))
 
     def _level(self, arm: Limb, span: Span, bow: float) -> None:
         """An arm that carries something rises as the trunk bows, which keeps it level and off the knees."""

@@ -21,7 +21,7 @@ from ..model import Model
 from ..pigraphs.choices import serves, serving
 from ..pigraphs.spots import middle_of
 from ..progress import Progress, Steps
-from ..settling.passages import settle
+from ..settling.passages import change, settle
 from ..settling.poses import key_of, stands
 from ..settling.ways import ways_into
 from ..staging import stage
@@ -121,7 +121,7 @@ class Blocking:
                     raise
                 refusal = error
                 continue
-            tried.append((self._effort(staged.performances[0]), staged))
+            tried.append((self._effort(staged.performances[0], seat), staged))
             if tried[-1][0] < EASY:
                 break
         effort, staged = min(tried, key=lambda each: each[0])
@@ -152,7 +152,7 @@ class Blocking:
             parts += [as_a_part(f"{name} {n}", pose.character, pose.motion) for n, pose in enumerate(poses)]
         return parts
 
-    def _effort(self, pose: Performance) -> float:
+    def _effort(self, pose: Performance, seat: Performance | None) -> float:
         """The cost of the easiest way into it that can be walked to, and of what that scrapes. Few lie face down."""
         if _roams(pose):
             return 0.0
@@ -165,10 +165,18 @@ class Blocking:
         if not np.isfinite(costs).any():
             return np.inf
         way, key = ways[int(np.argmin(costs))], key_of(pose.character.skeleton, pose.motion)
+        faults, room = (
+            float(abs(key.angles[0, 0, 2]) > FACE_DOWN and not pose.beat.manner),
+            self.room.having(*pose.added),
+        )
+        if seat and set(seat.used) & set(pose.used) - {FLOOR}:  # they should not have to get up
+            passage = change(pose.character, seat.motion, pose.motion, room)
+            if passage and passage.depth < SCRAPED:
+                return EASY * faults
+            faults += 1
         start = carrying(standing(pose.character, way.stance, plan.ground), pose)
-        depth = settle(pose.character, start, way, pose.motion, self.room.having(*pose.added)).depth
-        prone = abs(key.angles[0, 0, 2]) > FACE_DOWN and not pose.beat.manner
-        return float(min(costs) + EASY * (prone + max(depth / SCRAPED - 1, 0)))
+        faults += max(settle(pose.character, start, way, pose.motion, room).depth / SCRAPED - 1, 0)
+        return float(min(costs) + EASY * faults)
 
     def _add(self, things: Sequence[Placed]) -> None:
         self.room = self.room.having(*things)
