@@ -20,6 +20,7 @@ from ..io.text import read_text
 from ..io.tracks import MOCAP_SUFFIXES, SUFFIXES, is_track, read_tracks
 from ..progress import Progress, Steps
 from .clip import FPS, Clip, reference
+from .feet import CONTACTS
 from .joining import resampled
 
 INDEX_BYTES = 1 << 22  # of an index that are read; CMU's whole list is a fortieth of it
@@ -45,6 +46,8 @@ def read_clip(path: str | Path) -> Clip:
     """The person who is longest in a track file, on the reference body at FPS, with the soles on z = 0."""
     path = Path(path)
     track = _thinned(_trimmed(max(read_tracks(path), key=lambda each: len(each.times))))
+    if missing := [name for name in CONTACTS if name not in track.landmarks]:
+        raise PiGraphError(f"{path}: has no joint that is known as {' or '.join(missing)}, so its steps are unknown.")
     motion = retarget(track, reference())
     if track.space is Space.SCAN:
         motion = on_soles(motion, reference())

@@ -33,6 +33,11 @@ def test_a_clip_is_at_thirty_frames_a_second_whatever_its_file_has(tmp_path):
     assert np.linalg.norm(wanted[::2] - got, axis=2).mean() < 0.04
 
 
+def test_a_clip_without_feet_is_refused_and_does_not_glide(tmp_path):
+    with pytest.raises(pigraph.PiGraphError, match=r"a\.bvh: has no joint that is known as foot_l or foot_r"):
+        read_clip(saved(tmp_path, "a.bvh", sample("rig.bvh").replace("foot", "x").replace("ball", "y")))
+
+
 def test_a_folder_gives_a_graph_beside_its_recordings_and_names_what_is_damaged(tmp_path):
     save_recording(tmp_path)
     saved(tmp_path, "mocap/one/a.bvh", bvh(clip("out and halt").motion))
