@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -21,6 +22,7 @@ DRIBBLES = {"06_01": "walk"} | {f"06_{number:02}": f"dribble {number}" for numbe
 RUNS = {f"16_{number:02}": f"16_{number:02}" for number in range(8, 59)}  # and the walks, which have the stops
 BASKET, ATTACKER, DEFENDER = (0.0, 5.5), (-1.5, 0.0, 3.0), (5.5, 2.0, -1.6)  # m, and a heading in radians
 TO_SHOOT = 0.5  # s by which B must be first
+context: Any = bpy.context
 
 
 def learned(clips: dict[str, str], player: str) -> Path:
@@ -32,26 +34,26 @@ def learned(clips: dict[str, str], player: str) -> Path:
                     shutil.copy(skeleton, folder)
         if not any(Path(folder).iterdir()):
             sys.exit(f"{arguments.mocap} has none of the CMU clips {', '.join(clips)}.")
-        return pigraph.learn(folder, out=output / f"{player}.pigraph").path
+        return Path(pigraph.learn(folder, out=output / f"{player}.pigraph").path)
 
 
-def paint(*objects: bpy.types.Object) -> None:
-    black = bpy.data.materials.new("Black")
+def paint(*names: str) -> None:
+    black: Any = bpy.data.materials.new("Black")
     black.diffuse_color = (0, 0, 0, 1)
     if black.node_tree:  # from Blender 5 on, a new material has nodes
         black.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = black.diffuse_color
-    for each in objects:
-        each.data.materials.append(black)
+    for name in names:
+        context.scene.objects[name].data.materials.append(black)
 
 
-def render(objects: tuple[bpy.types.Object, ...], path: Path) -> None:
+def render(objects: tuple[Any, ...], path: Path) -> None:
     """From above, in even light. An overlay is left out of renders until that is changed."""
     for each in objects:
         each.hide_render = each.users_collection[0].hide_render = False
     corners = np.concatenate([each.bound_box for each in objects])[:, :2]
-    scene, (width, depth) = bpy.context.scene, np.ptp(corners, axis=0) + 1
+    scene, (width, depth) = context.scene, np.ptp(corners, axis=0) + 1
     bpy.ops.object.camera_add(location=(*(corners.min(axis=0) + corners.max(axis=0)) / 2, 10))
-    scene.camera, scene.world = bpy.context.object, bpy.data.worlds.new("White")
+    scene.camera, scene.world = context.object, bpy.data.worlds.new("White")
     scene.camera.data.type, scene.camera.data.ortho_scale, scene.world.color = "ORTHO", width, (1, 1, 1)
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 12, False
     scene.cycles.max_bounces = 0
@@ -73,9 +75,9 @@ defender = {"name": "A", "start": DEFENDER, "behaviour": "run", "model": learned
 # Not read_factory_settings, which would also turn the extension off.
 bpy.ops.wm.read_homefile(use_empty=True)
 bpy.ops.mesh.primitive_plane_add(size=60)
-bpy.context.object.name = "Floor"
+context.object.name = "Floor"
 bpy.ops.mesh.primitive_torus_add(location=(*BASKET, 3.05), major_radius=0.23, minor_radius=0.04)
-bpy.context.object.name = "Basket"
+context.object.name = "Basket"
 found = pigraph.cost_map(**attacker, rival=defender, exemplars=48)
 b, a = found.maps
 away = np.linalg.norm(b.grid.places - BASKET, axis=-1)
@@ -88,7 +90,7 @@ for how, free in (("plain distance", b.distances < a.distances), ("cost maps", b
 print(*found.report, sep="\n")
 
 bpy.ops.mesh.primitive_uv_sphere_add(location=(*shot, 0.2), radius=0.2)
-bpy.context.object.name = "Ball"
-paint(bpy.data.objects["Basket"], bpy.data.objects["Ball"])
+context.object.name = "Ball"
+paint("Basket", "Ball")
 render(found.objects, output / "basketball.png")
 bpy.ops.wm.save_as_mainfile(filepath=str(output / "basketball.blend"))

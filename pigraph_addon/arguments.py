@@ -105,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     costs.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan; by default open floor")
     costs.add_argument("--out", type=Path, metavar="X.blend", help="the scene with the maps on its floor")
     for whose, who in (("", "the one who goes"), ("rival-", "a rival")):
-        costs.add_argument(f"--{whose}start", type=_spot, metavar="SPOT", help=f"of {who}: an object, or X,Y[,HEADING]")
+        costs.add_argument(f"--{whose}start", type=_spot, metavar="SPOT", help=f"of {who}: an object, or X,Y[,DEGREES]")
         costs.add_argument(f"--{whose}behaviour", metavar="NAME")
         costs.add_argument(f"--{whose}model", type=Path, metavar="M.pigraph")
         costs.add_argument(f"--{whose}body", metavar="NAME")
@@ -149,14 +149,6 @@ def _point(text: str) -> str | tuple[float, ...]:
         if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
             return text if text == "cursor" else point
     raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
-
-
-def _spot(text: str) -> str | tuple[float, ...]:
-    """Numbers, or else a name."""
-    with suppress(ValueError):
-        if "," in text:
-            return tuple(map(float, text.split(",")))
-    return text
 
 
 def _spot(text: str) -> str | tuple[float, ...]:

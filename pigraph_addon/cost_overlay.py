@@ -22,7 +22,7 @@ MOST_BANDS = 12
 # sRGB, evenly spaced: from soon to late, and from the rival's side to the agent's.
 GROWING = np.array([(0.99, 0.96, 0.62), (0.55, 0.82, 0.5), (0.16, 0.6, 0.62), (0.2, 0.3, 0.6)])
 SIDES = np.array([(0.8, 0.3, 0.08), (0.98, 0.72, 0.45), (0.97, 0.97, 0.95), (0.55, 0.75, 0.92), (0.12, 0.35, 0.72)])
-INK, PAPER, BLOCKED, BEST = (0.08, 0.08, 0.1), (0.96, 0.96, 0.94), (0.5, 0.5, 0.5), (0.85, 0.05, 0.2)
+INK, PAPER, BEST = (0.08, 0.08, 0.1), (0.96, 0.96, 0.94), (0.85, 0.05, 0.2)
 LETTERS, LINE = 0.036, 0.002  # of a map's width
 MOST_POINTS = 20_000  # of a map that are drawn
 
@@ -55,7 +55,7 @@ def draw_maps(
     flat = level(float(ground(shown).max()))
     lay(costs.name, bands + starts, ground, collection)
     lay("Legend", legend, flat, collection)
-    beside = [Mark(rectangle(low, high), BLOCKED, -1), *plain, *its_legend, *starts]
+    beside = [*plain, *its_legend, *starts]
     lay(distances.name, [mark._replace(shape=mark.shape + aside) for mark in beside], flat, collection)
     lay("Routes", [mark for label, own in routes.items() for mark in _route(label, *own, size)], ground, collection)
 
@@ -106,11 +106,11 @@ def _legend(title: str, edges: Floats, colours: Floats, corner: Floats, size: fl
     stops = corner + np.outer(np.linspace(size, width - size, len(edges)), (1, 0))
     top, foot, under = (np.array([0, -size * depth]) for depth in (1.6, 2.4, 3.1))
     marks = [Mark(rectangle(corner + np.array([0, -3.8 * size]), corner + np.array([width, 0])), PAPER)]
-    marks += [Mark(rectangle(a + foot, b + top), c, 1) for a, b, c in zip(stops, stops[1:], colours, strict=False)]
-    marks += [Mark(lettered(f"{edge:g}", at + under, size), INK, 1) for edge, at in zip(edges, stops, strict=True)]
+    marks += [Mark(rectangle(a + foot, b + top), c, 3) for a, b, c in zip(stops, stops[1:], colours, strict=False)]
+    marks += [Mark(lettered(f"{edge:g}", at + under, size), INK, 3) for edge, at in zip(edges, stops, strict=True)]
     words = lettered(title, np.zeros(2), size)
     words *= min(1.0, (width - size) / np.ptp(words[..., 0]))
-    return [*marks, Mark(words + corner + (width / 2, -0.8 * size), INK, 1)]
+    return [*marks, Mark(words + corner + (width / 2, -0.8 * size), INK, 3)]
 
 
 def _start(stance: Stance, name: str, size: float) -> list[Mark]:
