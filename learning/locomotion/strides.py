@@ -22,6 +22,7 @@ GRID = 6  # frames between nodes
 DRIFTING = 0.25  # m/s below which the way that they face says more of their course than the way that they move
 JUMP, UNLIKE = 0.35, 0.05  # the cost of any transition, and the m of distance that cost one more
 RESTLESS = 0.45  # radians from the usual way of standing, over all joints, that cost one
+CRUISING = 72  # the percentile of a behaviour's speeds; those below are mostly of starts, stops and turns
 AMISS = 5.0  # the cost of a second of another behaviour
 
 
@@ -79,8 +80,8 @@ class Strides:
 
     @cached_property
     def pace(self) -> float:
-        """Its usual m/s."""
-        return float(np.median(self.steps[self.graph.showing(self.behaviour) & self.graph.core]) * FPS)
+        """Its usual m/s once it is under way."""
+        return float(np.percentile(self.steps[self.graph.showing(self.behaviour) & self.graph.core], CRUISING) * FPS)
 
     @cached_property
     def _firsts(self) -> Ints:
