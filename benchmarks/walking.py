@@ -80,7 +80,7 @@ def run(trial: Trial, model: Path | None) -> tuple[list[str], list[float]]:
     miss, turn = float(np.linalg.norm(end.place - goal.place)), abs(np.degrees(wrapped(end.heading - goal.heading)))
     found = [f"ends {100 * miss:.1f} cm and {turn:.0f} degrees off"] * bool(miss > NEAR or turn > SQUARE)
     found += faults("", trial.room != "open", frames=12, fast=trial.gait == "run")
-    return found, [100 * miss, turn, np.degrees(scores["bend"]), 100 * scores["stretch"], scores["stops"], cost]
+    return found, [100 * miss, float(turn), np.degrees(scores["bend"]), 100 * scores["stretch"], scores["stops"], cost]
 
 
 def _stance(person: Any) -> Stance:  # noqa: ANN401 (an armature)

@@ -46,7 +46,7 @@ def _soles(skeleton: Skeleton) -> Floats:
     ball, depth = skeleton.offsets[BALLS], skeleton.heads[FEET, 2]
     soles = np.stack([-HEEL * ball, ball, ball + skeleton.bones[BALLS]], axis=1)
     soles[..., 2] = -depth[:, None]
-    return soles
+    return np.asarray(soles)
 
 
 def footfalls(skeleton: Skeleton, motion: Motion) -> Motion:
@@ -111,7 +111,7 @@ def _cushions(skeleton: Skeleton, legs: Legs, lines: Floats) -> Floats:
     old, new = (np.arccos((np.linalg.norm(v, axis=2) / length).clip(0, 1)) for v in (legs.hips - legs.ankles, lines))
     calm = np.maximum(old + ndimage.gaussian_filter1d(new - old, CALM, axis=0, mode="nearest"), np.arccos(REACH[1]))
     rises = np.sqrt(((length * np.cos(calm)) ** 2 - dot(lines[..., :2], lines[..., :2])).clip(0))
-    return CUSHION * np.tanh((lines[..., 2] - rises) / CUSHION) * (lines[..., 2] > length / 2)
+    return np.asarray(CUSHION * np.tanh((lines[..., 2] - rises) / CUSHION) * (lines[..., 2] > length / 2))
 
 
 def _beyond(values: Floats, limit: float) -> Floats:
@@ -165,7 +165,7 @@ def _rolled(
 
 
 def _far(twists: Floats) -> Floats:
-    return np.clip(np.abs(twists) / TWISTED - 0.6, 0, 1)
+    return np.asarray(np.clip(np.abs(twists) / TWISTED - 0.6, 0, 1))
 
 
 def _through_swings(changes: Floats, bearing: Bools) -> tuple[Floats, Floats]:

@@ -62,8 +62,8 @@ def costs_of(strides: Strides) -> Floats:
     return costs
 
 
-def search(strides: Strides, course: Course, size: float, rng: np.random.Generator) -> Ints | None:
-    """The edges, or None if none keeps within the cap. `size` is that of the body, beside the reference's."""
+def search(strides: Strides, course: Course, size: float, rng: np.random.Generator, cap: float) -> Ints | None:
+    """The edges, or None if none bends under `cap`. `size` is that of the body, beside the reference's."""
     lengths, total = course.lengths / size, course.length / size
     slack, rounds = min(MOST_STRETCH * total, MOST_SLACK), int(total / BIN) + IDLING
     fixed = costs_of(strides) + WHIM * rng.exponential(size=len(strides.costs)) * strides.seconds
@@ -83,7 +83,7 @@ def search(strides: Strides, course: Course, size: float, rng: np.random.Generat
         bends = np.abs(wanted - strides.turns[edges]) / seconds
         costs = rows[owners, 2] + fixed[edges] + (bends / BEND) ** 2 * seconds
         bins = np.maximum(end / BIN, number + 1).astype(int)
-        new, fine = np.c_[strides.target[edges], end, costs, edges, owners + count], bends < MOST_BEND
+        new, fine = np.c_[strides.target[edges], end, costs, edges, owners + count], bends < cap
         fine &= (end < total + slack) & (bins < rounds) & ~(strides.stands[strides.target[edges]] & (end < BIN / 2))
         for each in np.unique(bins[fine]):
             waiting[each].append(new[fine & (bins == each)])

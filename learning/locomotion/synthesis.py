@@ -19,7 +19,7 @@ from .feet import locked, planted, tidied, with_planted
 from .flowing import flowing
 from .graph import MotionGraph
 from .joining import blended, continuous, cut, resampled
-from .search import Course, course_of, search
+from .search import MOST_BEND, Course, course_of, search
 from .stance import Ground, Stance, level, stance_of
 from .stepping import step_to
 from .strides import Strides, scales_of, strides_of
@@ -27,6 +27,7 @@ from .strides import Strides, scales_of, strides_of
 LEANING = np.radians(30)  # off the route, that the first steps or the last make up without a turn on the spot
 SETTING_OFF, ARRIVING = 0.8, 1.0  # s in which they do
 SHUFFLE = 0.9  # leg lengths; a way that is shorter is stepped
+CAPS = (1.0, 0.8, 0.6)  # of the cap on bending, for an edge; within one, the bend may be sharper than its mean
 ON_THE_SPOT, ASIDE = np.radians(3), 0.02  # a further turn that is not worth a step, and m likewise
 
 
@@ -38,6 +39,13 @@ class Walk(NamedTuple):
     behaviour: str = ""
     depth: float = 0.0  # m that the body is left in anything, if that was measured
     shown: float = 0.0  # the share of its frames that are of that behaviour
+
+
+class _Warp(NamedTuple):
+    places: Floats  # (T, 2) on the route
+    headings: Floats
+    bend: float
+    stretch: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +76,7 @@ def travel(
     if course.length < SHUFFLE * walker.character.skeleton.leg_length:
         facing = course.headings[-1] - strides.bearing if course.length > SHUFFLE / 2 else stance_of(start).heading
         return Walk(stepped(walker, start, Stance(end, facing if np.isnan(heading) else heading)), behaviour=behaviour)
-    if (edges := search(strides, course, size, rng)) is None:
+    if (frames := _frames(strides, course, size, rng)) is None:
         return _in_two(walker, behaviour, start, course, Stance(end, heading), rng)
     first, last = course.headings[[0, -1]] - strides.bearing
     pieces = [resampled(cut(start, slice(-1, None)), walker.fps)]
@@ -76,7 +84,7 @@ def travel(
     if abs(turn) > LEANING or off > ASIDE:
         pieces.append(stepped(walker, pieces[-1], Stance(route[0], first + np.clip(turn, -LEANING / 2, LEANING / 2))))
     turn = 0.0 if np.isnan(heading) else float(wrapped(heading - last))
-    walk = _laid(walker, strides, strides.frames(edges), course, pieces[-1], last + np.clip(turn, -LEANING, LEANING))
+    walk = _laid(walker, strides, frames, course, pieces[-1], last + np.clip(turn, -LEANING, LEANING))
     pieces.append(walk.motion)
     if abs(turn) > LEANING + ON_THE_SPOT or np.linalg.norm(end - route[-1]) > 0:
         pieces.append(stepped(walker, walk.motion, Stance(end, last + turn)))
@@ -87,6 +95,26 @@ def stepped(walker: Walker, start: Motion, goal: Stance) -> Motion:
     """By a few steps that are worked out, and not from the graph."""
     motion = step_to(walker.character, resampled(cut(start, slice(-1, None)), FPS), goal, walker.ground)
     return resampled(replace(motion, fps=FPS * walker.speed * walker.graph.speed), walker.fps)
+
+
+def _frames(strides: Strides, course: Course, size: float, rng: np.random.Generator) -> Ints | None:
+    """Those of the best path that keeps within the cap once it is laid, if there is one."""
+    for share in CAPS:
+        if (edges := search(strides, course, size, rng, share * MOST_BEND)) is None:
+            break
+        if _warp(strides, frames := strides.frames(edges), course, size).bend <= MOST_BEND:
+            return frames
+    return None
+
+
+def _warp(strides: Strides, frames: Ints, course: Course, size: float) -> _Warp:
+    seams = np.flatnonzero(np.diff(frames) != 1) + 1
+    lengths = size * np.append(0, np.cumsum(blended(strides.steps[frames], seams)[1:].clip(0)))
+    places, headings = course.at(lengths * course.length / lengths[-1])
+    headings = gaussian_filter1d(headings, 2.0, mode="nearest")
+    recorded = strides.courses[frames[1:]] - strides.courses[frames[1:] - 1]
+    bend = np.abs(gaussian_filter1d(np.diff(headings) - recorded, FPS / 6)).max() * FPS
+    return _Warp(places, headings, float(bend), float(abs(course.length / lengths[-1] - 1)))
 
 
 def _in_two(
@@ -111,21 +139,14 @@ def _laid(walker: Walker, strides: Strides, frames: Ints, course: Course, start:
     rotations = played.rotations.copy()
     rotations[:, 0] = to_quaternions(back @ from_quaternions(rotations[:, 0]))
     beside, rotations = size * blended(beside, seams), unit(blended(continuous(rotations), seams))
-    lengths = size * np.append(0, np.cumsum(blended(strides.steps[frames], seams)[1:].clip(0)))
-    places, headings = course.at(lengths * course.length / lengths[-1])
-    headings = gaussian_filter1d(headings, 2.0, mode="nearest")
-    recorded = strides.courses[frames[1:]] - strides.courses[frames[1:] - 1]
-    bend = np.abs(gaussian_filter1d(np.diff(headings) - recorded, FPS / 6)).max() * FPS
+    places, headings, bend, stretch = _warp(strides, frames, course, size)
     heights = gaussian_filter1d(walker.ground(places), FPS / 4, mode="nearest") + _sole(walker.character, size)
     root = np.einsum("tab,tb->ta", about_z(headings), beside) + np.c_[places, heights]
     rotations[:, 0] = to_quaternions(about_z(headings) @ from_quaternions(rotations[:, 0]))
     motion = with_planted(Motion(root, rotations, FPS / slowness), tidied(planted(played)))
     motion = _fitted(resampled(motion, walker.fps), start, Stance(course.points[-1], heading))
-    stretch = abs(course.length / lengths[-1] - 1)
     motion, shown = locked(walker.character, motion, walker.ground), walker.graph.showing(strides.behaviour)[frames]
-    return Walk(
-        cut(motion, slice(1, None)), float(bend), float(stretch), 0, strides.behaviour, shown=float(shown.mean())
-    )
+    return Walk(cut(motion, slice(1, None)), bend, stretch, 0, strides.behaviour, shown=float(shown.mean()))
 
 
 def _sole(character: Character, size: float) -> float:

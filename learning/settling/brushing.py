@@ -1,7 +1,8 @@
-"""A walk was recorded on another body and in an empty hall. Here its arms clear these hips, and its limbs this room."""
+"""A walk was recorded on another body and in an empty hall. Here its limbs clear this body and this room."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,33 +14,34 @@ from ..body.motion import Motion
 from ..body.rotations import from_quaternions, from_vectors, to_quaternions
 from ..geometry.room import Room
 from ..locomotion.feet import planted
+from ..locomotion.footwork import ease
 from ..locomotion.joining import cut
 from .clearing import cleared
-from .limbs import ARMS
-from .obstacles import Obstacles, apart, bulk_of
+from .limbs import ARMS, LEGS, Limb
+from .obstacles import PRESSED, Obstacles, apart, bulk_of
 from .playing import Draft
 from .poses import poses_of
 
 EVERY, ROUNDS = 3, 3  # frames between those that are measured, and how often the arms are
-WIDEST = np.radians(14)  # that an arm is spread in one round
+WIDEST, SWERVE = np.radians(14), np.radians(3)  # that an arm is spread in one round, and a swinging leg
 CALM = 9  # samples over which it stays spread: a stride, so that it does not flap
 BRUSH, AROUND = 0.008, 15  # m of depth that is left alone, and frames on each side of a deeper place that may change
 SOLES = 0.13  # m above the lowest of the body, under which what is touched is the floor
-ENDS = 8  # frames over which a change fades in and out
+ENDS = 8  # frames over which a change fades in
 
 
 def unbrushed(character: Character, motion: Motion, room: Room) -> tuple[Motion, float]:
-    """With the same first and last frame; and the greatest depth that is left, in metres."""
+    """With the same first frame; and the greatest depth that is left, in metres."""
     if len(motion) < 2 * ENDS:
         return motion, 0.0
     for _ in range(ROUNDS):
         if not (spreads := _spreads(character, motion)).any():
             break
-        rotations = motion.rotations.copy()
-        for arm, own in zip(ARMS, spreads.T, strict=True):
-            turns = from_vectors(np.outer(own, (0, -arm.outwards, 0)))
-            rotations[:, arm.chain[0]] = to_quaternions(turns @ from_quaternions(rotations[:, arm.chain[0]]))
-        motion = replace(motion, rotations=rotations)
+        motion = _spread(motion, ARMS, spreads)
+    for _ in range(ROUNDS):
+        if not (swerves := _swerves(character, motion)).any():
+            break
+        motion = _spread(motion, LEGS, swerves)
     obstacles, depth = Obstacles(room), 0.0
     deep = np.repeat(_depths(character, motion, obstacles) > BRUSH, EVERY)[: len(motion)]
     motion = replace(motion, root=motion.root.copy(), rotations=motion.rotations.copy())
@@ -50,6 +52,30 @@ def unbrushed(character: Character, motion: Motion, room: Room) -> tuple[Motion,
         piece, depth = poses.motion(character.skeleton, {}), max(depth, left)
         motion.root[span][1:-1], motion.rotations[span][1:-1] = piece.root[1:-1], piece.rotations[1:-1]
     return motion, depth
+
+
+def _spread(motion: Motion, limbs: Sequence[Limb], angles: Floats) -> Motion:
+    rotations = motion.rotations.copy()
+    for limb, own in zip(limbs, angles.T, strict=True):
+        turns = from_vectors(np.outer(own, (0, -limb.outwards, 0)))
+        rotations[:, limb.chain[0]] = to_quaternions(turns @ from_quaternions(rotations[:, limb.chain[0]]))
+    return replace(motion, rotations=rotations)
+
+
+def _swerves(character: Character, motion: Motion) -> Floats:
+    """(T, 2): radians by which each leg should swing wider of the other, in an arch from footfall to footfall."""
+    bulk, (positions, turns) = bulk_of(character), motion.joints(character.skeleton)
+    left, right = (bulk.swinging(leg.kinds, leg.side) for leg in LEGS)
+    balls = bulk.placed(positions, turns)
+    spans = np.linalg.norm(balls.centres[:, left, None] - balls.centres[:, None, right], axis=3)
+    depths = (balls.radii[:, left, None] + balls.radii[:, None, right] - spans).max(axis=2) - PRESSED
+    drops = np.linalg.norm(balls.centres[:, left] - positions[:, None, LEGS[0].chain[0]], axis=2)
+    needs, swerves = (depths / drops).max(axis=1) * (depths.max(axis=1) > BRUSH / 2), np.zeros((len(motion), 2))
+    for side, aloft in enumerate(~planted(motion).T):
+        for (swing,) in ndimage.find_objects(ndimage.label(aloft)[0]):
+            arch = np.sin(np.linspace(0, np.pi, swing.stop - swing.start + 2)[1:-1]) ** 2
+            swerves[swing, side] = arch * min((needs[swing] / np.maximum(arch, 0.5)).max(), SWERVE)
+    return swerves
 
 
 def _spreads(character: Character, motion: Motion) -> Floats:
@@ -68,8 +94,7 @@ def _spreads(character: Character, motion: Motion) -> Floats:
         if depths.max(initial=0) > BRUSH / 4:
             needs = ndimage.maximum_filter1d(((depths + BRUSH) / drops).max(axis=1).clip(0, WIDEST), CALM)
             spreads[:, number] = np.interp(frames, frames[::EVERY], ndimage.gaussian_filter1d(needs, CALM / 5))
-    ends = np.minimum(np.minimum(frames, frames[::-1]) / ENDS, 1)[:, None]
-    return np.asarray(spreads * ends**2 * (3 - 2 * ends))
+    return np.asarray(spreads * ease(frames / ENDS)[:, None])
 
 
 def _depths(character: Character, motion: Motion, obstacles: Obstacles) -> Floats:

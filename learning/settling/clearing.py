@@ -183,7 +183,7 @@ class _Problem:
                 break
             pushing = closing
         longest = gaussian_filter1d(maximum_filter1d(np.abs(step).max(axis=1), 7), 1.5)
-        return step / np.maximum(longest / LONGEST, 1)[:, None]
+        return np.asarray(step / np.maximum(longest / LONGEST, 1)[:, None])
 
 
 def _normal(rows: Rows, count: int) -> tuple[Floats, Floats]:

@@ -102,7 +102,7 @@ def _accelerations(trip: Trip) -> tuple[Floats, Floats, Floats]:
 def _body(trip: Trip, poses: Floats, rest: Motion, vigour: Floats) -> Motion:
     """All but the legs: it leans into turns and with its speed, and looks where it is going."""
     still, gait, steps = np.vstack([to_angles(rest.rotations[0]), rest.root]), trip.gaits[1], trip.frames
-    poses = still + vigour[:, None, None] * (poses - still)
+    poses = np.asarray(still + vigour[:, None, None] * (poses - still))
     (forwards, across, _), headings = _accelerations(trip), trip.at(trip.headings)
     look = np.interp(np.arange(len(steps)) + gait.looking * FPS, np.arange(len(steps)), headings) - headings
     poses[:, :-1][:, SPINE, 2] += look[:, None] / 3 / SPINE.sum()
@@ -188,7 +188,7 @@ def _above_footfalls(heights: Floats, bearing: Bools) -> Floats:
     """(T, 2): a mean of many cycles does not quite rest on the floor."""
     frames = np.arange(len(heights))
     floors = [np.interp(frames, frames[down], own[down]) for own, down in zip(heights.T, bearing.T, strict=True)]
-    return heights - np.column_stack(floors)
+    return np.asarray(heights - np.column_stack(floors))
 
 
 def _rises(lines: Floats, spans: Floats, bearing: Bools) -> Floats:

@@ -18,15 +18,14 @@ from ..locomotion.behaviours import RUN
 from ..locomotion.clip import FPS
 from ..locomotion.floor_plan import FloorPlan, plan_of
 from ..locomotion.graph import MotionGraph
-from ..locomotion.leeway import check_free
-from ..locomotion.stance import Stance, heading_along, placed, stance_of
+from ..locomotion.stance import Stance, placed, stance_of
 from ..locomotion.stepping import standing
 from ..locomotion.synthesis import Walk
 from ..settling.passages import Passage, change, rise, settle
 from ..settling.waiting import waited
 from ..settling.ways import Way, ways_into
 from ..take import Performance
-from .arriving import BERTH, beside, facing, shifted
+from .arriving import beside, facing, shifted
 from .blocking import ACCESS, Mark
 from .carrying import carrying
 from .casting import as_a_part
@@ -39,7 +38,6 @@ CLEAN = 0.012  # m of depth in a passage, below which no other way is tried
 TRIED, PER_METRE = 3, 0.05  # ways at most, and what a metre of walking adds to the cost of one
 ALONG = 1.8  # m between two poses on one seat, within which no one gets up
 ENTRANCES = {"": 2.6, RUN: 1.3 * APART}  # m from which they come, by gait; for any other, a little under APART
-STARTS = 5  # places from which a way is looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,39 +83,6 @@ class Acting:
             self.reel.actor, self.mark.deed, self.graph, self.room, self.plan, self.reel.brought, self.rng, others
         )
 
-    def enter(self) -> None:
-        """The first frame: where the user said, or in a pose that they are already in, or some way from their goal."""
-        reel, deed, pose = self.reel, self.mark.deed, self.mark.pose
-        start, curve = reel.actor.start, reel.actor.curve
-        if start is None and curve is not None and deed.gait:
-            start = Stance(curve[0], float(heading_along(curve[len(curve) // 20 + 1] - curve[0])))
-        alone = len(self.cast) == len(reel.marks) == 1
-        if start is None and pose and not (deed.gait or deed.to or alone or "down" in deed.source.split()):
-            reel.pass_into(pose, Passage(pose.motion))
-            return
-        if start is not None:
-            check_free(self.plan, start.place, "start")
-        start = start or self._entrance()
-        if np.isnan(start.heading):
-            goals = self._goals(start.place)
-            start = Stance(start.place, self.going.heading_for(start.place, goals[0]) if goals else 0.0)
-        reel.add(carrying(standing(reel.actor.character, start, self.plan.ground), reel.brought))
-
-    def _entrance(self) -> Stance:
-        deed, goals = self.mark.deed, self._goals(None)
-        if not goals:
-            anchors = [mark.place for each in self.cast for mark in each.marks if mark.place is not None]
-            places = self.plan.free_places(200, self.rng)
-            gaps = np.linalg.norm(places[:, None] - self.taken, axis=2).min(axis=1, initial=np.inf)
-            off = np.abs(np.linalg.norm(places - anchors[0], axis=1) - APART / 2) if anchors else np.hypot(*places.T)
-            return Stance(places[(off + APART * (gaps < 2 * BERTH)).argmin()], 0.0)
-        places = [
-            some_way_off(self.plan, goals[0].place, self.rng, ENTRANCES.get(deed.gait, 0.8 * APART))
-            for _ in range(STARTS)
-        ]
-        gaps = np.linalg.norm(np.array(places)[:, None] - self.taken, axis=2).min(axis=1, initial=np.inf)
-        return Stance(places[int(np.minimum(gaps, 2 * BERTH).argmax())], np.nan)
-
     def play(self) -> None:
         reel, deed, pose = self.reel, self.mark.deed, self.mark.pose
         goes = bool(deed.gait or deed.to or deed.by)
@@ -151,7 +116,7 @@ class Acting:
             raise PiGraphError(f"{pose.beat.actor} has no room to stand near {spec_of(pose.beat.actions)}.")
         gaps = [0.0 if towards is None else np.linalg.norm(way.stance.place - towards) for way in ways]
         tight = [max(self.plan.least - float(self.plan.clearance(way.stance.place)), 0) for way in ways]
-        order = np.argsort([way.cost + PER_METRE * gap + t for way, gap, t in zip(ways, gaps, tight, strict=True)])
+        order = np.argsort(PER_METRE * np.array(gaps) + tight + [way.cost for way in ways])
         return [ways[number] for number in order]
 
     def _change(self, old: Performance, new: Performance) -> None:
@@ -206,7 +171,7 @@ class Acting:
         reel, deed, errors = self.reel, self.mark.deed, list[PiGraphError]()
         if deed.by:
             return self.going.straight(reel.last, shifted(reel.stance, deed.by, self.plan, self.taken))
-        goals: Sequence[Stance | None] = self._goals(reel.stance.place)
+        goals: Sequence[Stance | None] = self.goals(reel.stance.place)
         if not goals and deed.to:
             raise PiGraphError(f"{reel.actor.name} cannot go to {deed.to}: there is no free floor near it.")
         if not goals and self._curve is None:
@@ -219,7 +184,7 @@ class Acting:
                 errors.append(error)
         raise errors[0]
 
-    def _goals(self, here: Floats | None) -> list[Stance]:
+    def goals(self, here: Floats | None) -> list[Stance]:
         """None if any place will do."""
         mark, reel = self.mark, self.reel
         if mark.pose and not mark.roams:

@@ -21,6 +21,7 @@ from .acting import Acting
 from .blocking import Mark, block
 from .casting import Actor
 from .cutting import take_of
+from .entering import enter
 from .reel import Reel
 
 __all__ = ["Actor", "Story", "animating"]
@@ -46,7 +47,7 @@ def animating(cast: Sequence[Actor], room: Room, model: Model | None, catalog: C
         return Acting(reel, mark or reel.marks[-1], reels, blocking.room, graph)
 
     for reel in sorted(reels, key=lambda reel: _seeks(reel, reels)):
-        acting(reel, reel.mark).enter()
+        enter(acting(reel, reel.mark))
         acting(reel).stay(round(OPENING * FPS))
     count = sum(len(actor.deeds) for actor in cast)
     for done in range(count):

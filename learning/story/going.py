@@ -138,7 +138,7 @@ class Going:
         # An end that is nearly on the curve draws it over.
         shares = np.linspace(0, 1, len(points))[:, None]
         off = here.place - points[0], (goal.place - points[-1] if goal else np.zeros(2))
-        return points + (1 - shares) ** 8 * off[0] + shares**8 * off[1]
+        return np.asarray(points + (1 - shares) ** 8 * off[0] + shares**8 * off[1])
 
     def _leg(self, start: Stance, goal: Stance, others: list[Floats]) -> Floats:
         bearing, actor = BEARINGS.get(self.behaviour, 0.0), self.actor

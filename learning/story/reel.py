@@ -60,7 +60,7 @@ class Reel:
     def places(self, since: int) -> Floats:
         """(T, 2), and at least the last."""
         places = np.concatenate([piece.root[:, :2] for piece in self.pieces])
-        return places[min(since, len(places) - 1) :]
+        return np.asarray(places[min(since, len(places) - 1) :])
 
     def add(self, motion: Motion, on_foot: bool = False) -> None:
         """Without its first frame, if that is the last so far. What starts on foot flows out of what came before."""

@@ -45,7 +45,7 @@ def test_it_follows_the_route_and_ends_at_the_place_and_heading(behaviour, body)
     assert np.linalg.norm(places[:, None] - ARC, axis=2).min(axis=1).max() < 0.2
     assert done.shown > 0.4
     assert 0 < done.stretch <= MOST_STRETCH
-    assert 0 < done.bend <= 1.2 * MOST_BEND
+    assert 0 < done.bend <= MOST_BEND
     assert slide(builtin(body), done.motion) < 0.025
 
 

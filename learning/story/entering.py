@@ -1,0 +1,51 @@
+"""Where someone is when the animation begins."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..locomotion.leeway import check_free
+from ..locomotion.stance import Stance, heading_along
+from ..locomotion.stepping import standing
+from ..settling.passages import Passage
+from .acting import ENTRANCES, Acting
+from .arriving import BERTH
+from .carrying import carrying
+from .furnishing import APART, some_way_off
+
+STARTS, IDLE_STARTS = 5, 200  # places that are tried for someone who has a goal, and for someone who has none
+
+
+def enter(acting: Acting) -> None:
+    """The first frame: where the user said, or in a pose that they are already in, or some way from their goal."""
+    reel, deed, pose = acting.reel, acting.mark.deed, acting.mark.pose
+    start, curve = reel.actor.start, reel.actor.curve
+    if start is None and curve is not None and deed.gait:
+        start = Stance(curve[0], float(heading_along(curve[len(curve) // 20 + 1] - curve[0])))
+    alone = len(acting.cast) == len(reel.marks) == 1
+    if start is None and pose and not (deed.gait or deed.to or alone or "down" in deed.source.split()):
+        reel.pass_into(pose, Passage(pose.motion))
+        return
+    if start is not None:
+        check_free(acting.plan, start.place, "start")
+    start = start or _entrance(acting)
+    if np.isnan(start.heading):
+        goals = acting.goals(start.place)
+        start = Stance(start.place, acting.going.heading_for(start.place, goals[0]) if goals else 0.0)
+    reel.add(carrying(standing(reel.actor.character, start, acting.plan.ground), reel.brought))
+
+
+def _entrance(acting: Acting) -> Stance:
+    if goals := acting.goals(None):
+        far = ENTRANCES.get(acting.mark.deed.gait, 0.8 * APART)
+        places = np.array([some_way_off(acting.plan, goals[0].place, acting.rng, far) for _ in range(STARTS)])
+        return Stance(places[np.minimum(_gaps(places, acting.taken), 2 * BERTH).argmax()], np.nan)
+    anchors = [mark.place for each in acting.cast for mark in each.marks if mark.place is not None]
+    places = acting.plan.free_places(IDLE_STARTS, acting.rng)
+    off = np.abs(np.linalg.norm(places - anchors[0], axis=1) - APART / 2) if anchors else np.hypot(*places.T)
+    return Stance(places[(off + APART * (_gaps(places, acting.taken) < 2 * BERTH)).argmin()], 0.0)
+
+
+def _gaps(places: Floats, taken: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1, initial=np.inf))
