@@ -26,11 +26,12 @@ from .scene import new_collection, on_failure, scene
 from .story_records import SavedPart, read_part, save_part, walkers
 from .subjects import outermost, read_subject
 from .takes import stance_of
-from .viewpoint import light_and_aim
+from .viewpoint import hidden_from_camera, light_and_aim
 from .writer import Written, write_take
 
 COLLECTION = "PiGraph animation"
 MOMENTS = 5  # at which what the camera cannot see is judged
+REACHES, HIDDEN = (np.inf, 2.0, 0.0), 0.7  # m round the telling moment, tried in turn until less than this is hidden
 PAD = 0.22  # m round a joint, for the head above it and the flesh
 
 
@@ -102,7 +103,10 @@ def _names(actor: str, deeds: Sequence[tuple[str, int]]) -> list[str]:
 
 
 def frame_story(take: Take, subjects: list[Object]) -> None:
-    """Add what the scene lacks, and aim a camera that is as PiGraph left it at all the ground that is covered."""
+    """Add what the scene lacks, and aim a camera that is as PiGraph left it at all the ground that is covered.
+
+    Where walls leave no place from which to see it all, only what is near the telling moment is in the picture.
+    """
     ends = joints.named("head", "hand", "ball")
     points = [p.motion.joints(p.character.skeleton)[0][::6, ends].reshape(-1, 1, 3) for p in take.performances]
     swept = (np.concatenate(points) + PAD * np.vstack([np.eye(3), -np.eye(3)[:2]])).reshape(-1, 3)
@@ -114,6 +118,11 @@ def frame_story(take: Take, subjects: list[Object]) -> None:
         for frame in (telling, *np.linspace(0, len(motion) - 1, MOMENTS - 1)):
             scene().frame_set(first + int(frame))
             moments.append(read_subject(subjects))
-        outline = outermost(np.vstack([swept, *(moment.outline for moment in moments)]))
-        light_and_aim(subjects, replace(moments[0], outline=outline), stance_in(motion, telling).heading, moments)
+        swept, facing = np.vstack([swept, *(moment.outline for moment in moments)]), stance_in(motion, telling).heading
+        away = np.linalg.norm(swept[:, :2] - motion.root[telling, :2], axis=1)
+        for reach in REACHES:
+            subject = replace(moments[0], outline=outermost(np.vstack([swept[away < reach], moments[0].outline])))
+            light_and_aim(subjects, subject, facing, moments if np.isinf(reach) else moments[:1])
+            if hidden_from_camera(subject) < HIDDEN:
+                break
     scene().frame_set(first)

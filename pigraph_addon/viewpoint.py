@@ -20,7 +20,7 @@ from .belongings import find, is_untouched, stamp
 from .framing import SENSOR_HEIGHT, Subject, best_view, read_subject
 from .lighting import aim_lamp
 from .rigs import joint_bones
-from .scene import new_collection, pose_bones, scene, view_layer
+from .scene import metres_per_unit, new_collection, pose_bones, scene, view_layer
 from .studio import SIZE, add_studio
 
 
@@ -52,6 +52,13 @@ def light_and_aim(subjects: list[Object], subject: Subject, facing: float, momen
     view_layer().update()
     if (camera := scene().camera) and is_untouched(camera):
         _aim(camera, subject, facing, moments)
+
+
+def hidden_from_camera(subject: Subject) -> float:
+    """On the scale on which a face is one. Nothing is hidden from a camera that is the artist's to place."""
+    if not ((camera := scene().camera) and is_untouched(camera)):
+        return 0.0
+    return float(subject.blockers.hidden(subject.marks, metres_per_unit() * np.array([camera.location]))[0])
 
 
 def subjects_of(people: Sequence[Object]) -> tuple[list[Object], float]:
