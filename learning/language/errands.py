@@ -18,7 +18,8 @@ WAITING = 2.0  # s, when no time is said
 class Errands:
     lexicon: Lexicon
     deeds: list[Deed] = field(default_factory=list)
-    cue: Cue | None = None  # for the next deed
+    cues: dict[str, int] = field(default_factory=dict)  # for the next deed: how much each other person must have done
+    awaited: int = 0  # so many deeds are someone's cue, and nothing is joined to them any more
 
     @property
     def posture(self) -> Action | None:
@@ -52,18 +53,34 @@ class Errands:
     @property
     def under_way(self) -> bool:
         """Whether the last deed is a going, and no more so far."""
-        last = self.deeds[-1] if self.deeds else Deed()
-        return bool(last.gait) and not last.actions and last.seconds is None and not self.cue
+        last = self._unfinished or Deed()
+        return bool(last.gait) and not last.actions and last.seconds is None
+
+    @property
+    def _unfinished(self) -> Deed | None:
+        """The last deed, if more may join it."""
+        return self.deeds[-1] if len(self.deeds) > self.awaited and not self.cues else None
+
+    def expect(self, cue: Cue) -> None:
+        self.cues[cue.actor] = max(cue.done, self.cues.get(cue.actor, 0))
+
+    def cue(self, key: str, done: int | None = None) -> Cue:
+        """For someone who waits for so many of these deeds, by default all so far."""
+        done = len(self.deeds) if done is None else done
+        self.awaited = max(self.awaited, done)
+        return Cue(key, done)
 
     def add(self, deed: Deed) -> None:
-        self.deeds.append(replace(deed, after=self.cue))
-        self.cue = None
+        """A deed has one cue, so each further one is a deed of waiting."""
+        *others, last = [Cue(*each) for each in self.cues.items()] or [deed.after]
+        self.deeds += [*(Deed(source=deed.source, after=cue) for cue in others), replace(deed, after=last)]
+        self.cues = {}
 
     def pose(self, actions: Sequence[Action], manner: Sequence[str], source: str, later: bool) -> None:
         """`later` is for what follows the last pose, and does not add to it. A posture lasts until the next."""
-        last, postures = self.deeds[-1] if self.deeds else Deed(), self._postures(actions)
+        last, postures = self._unfinished or Deed(), self._postures(actions)
         if (self.under_way and not last.by and self._is_there(last.to, postures)) or (
-            last.actions and last.seconds is None and not (later or self.cue) and self._fits(last, actions)
+            last.actions and last.seconds is None and not later and self._fits(last, actions)
         ):
             self._join(actions, manner, source)
         else:
@@ -72,7 +89,7 @@ class Errands:
             self.add(Deed("", "", (*filter(None, [kept]), *actions), (*held, *manner), source=source))
 
     def wait(self, seconds: float | None, source: str = "") -> None:
-        last, seconds = self.deeds[-1] if self.deeds and not self.cue else None, seconds or WAITING
+        last, seconds = self._unfinished, seconds or WAITING
         if last:
             source = _both(last.source, source)
             self.deeds[-1] = replace(last, seconds=(last.seconds or 0.0) + seconds, source=source)
@@ -82,7 +99,11 @@ class Errands:
     def rise(self, off: Action | None, source: str) -> None:
         """Someone who gets up first of all was sitting or lying before."""
         if off and off != self.posture and not (self.posture and self.posture.noun == off.noun):
-            self.add(Deed(WALK if self.deeds else "", actions=(off,), source=source))
+            before = Deed(WALK if self.deeds else "", actions=(off,), source=source)
+            if self.deeds:
+                self.add(before)
+            else:  # so it is the getting up that waits for a cue
+                self.deeds.append(before)
         self.add(Deed(actions=(STANDING,), source=source))
 
     def _postures(self, actions: Sequence[Action]) -> list[Action]:

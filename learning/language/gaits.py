@@ -30,6 +30,7 @@ class Gait:
     way: str = ""
     roughly: bool = False
     escorts: bool = False
+    trails: bool = False
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Deed:
         if self.by:
             going = self.gait if self.by.ahead or self.by.left else "turn"
         stay = "" if self.seconds is None else f"wait-{self.seconds:g}"
-        return " > ".join(filter(None, (going, spec_of(self.actions), stay)))
+        return " > ".join(filter(None, (going, spec_of(self.actions), stay))) or "wait"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from ..errors import PiGraphError
 from .accounts import Account
@@ -64,6 +64,7 @@ class _Story:
     people: dict[int, list[Member]] = field(default_factory=dict)  # whom a phrase may mean, by where it starts
     errands: dict[Member, Errands] = field(default_factory=dict)
     latest: list[Member] = field(default_factory=list)  # who acted last
+    comers: dict[str, list[Cue]] = field(default_factory=dict)  # by key: arrivals that they have not yet waited for
     left_handed: set[Member] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -94,10 +95,12 @@ class _Story:
             self.accounts[members[0] if members else None].add(clause, Meaning(understood=False))
             return
         before = next((other for other in reversed(self.latest) if other not in members), None)
-        for member in members:
-            errands = self.errands.setdefault(member, Errands(self.lexicon))
+        own = {member: self.errands.setdefault(member, Errands(self.lexicon)) for member in members}
+        earlier = {member: [deed.to for deed in errands.deeds] for member, errands in own.items()}
+        for member, errands in own.items():
             if turn.link == THEN and before and member not in self.latest and self.errands[before].deeds:
-                errands.cue = Cue(self._key(before), len(self.errands[before].deeds))
+                errands.expect(self.errands[before].cue(self._key(before)))
+            self._receive(member, turn)
             for aside in self.asides[clause]:
                 if aside.kind == DELAY:
                     errands.wait(float(aside.value), self.text[aside.start : aside.end])
@@ -105,6 +108,9 @@ class _Story:
             for aside in (aside for aside in self.asides[clause] if aside.kind == PAUSE):
                 errands.wait(float(aside.value), self.text[aside.start : aside.end])
         self.latest = members
+        gait = self.gaits.by_verb.get(clause.verb.get("gait") or "") if clause.verb else None
+        for member in () if gait and gait.trails else members:
+            self._announce(member, earlier[member])
 
     def itineraries(self) -> list[Itinerary]:
         """Whoever is only gone to stands there. What is said of those who are left out is reported with the first."""
@@ -130,6 +136,18 @@ class _Story:
             left = member in self.left_handed or self.accounts[member].side == "left"
             found.append(Itinerary(self._key(member), tuple(deeds[member]), member.name, member.body, left, skipped))
         return found
+
+    def _announce(self, member: Member, earlier: Sequence[str]) -> None:
+        """Notes whom they have set out for. `earlier` is where their deeds led before this clause."""
+        for done, (deed, before) in enumerate(zip_longest(self.errands[member].deeds, earlier), 1):
+            if deed.gait and deed.to != before:
+                self.comers.setdefault(deed.to, []).append(Cue(self._key(member), done))
+
+    def _receive(self, member: Member, turn: Turn) -> None:
+        """Whoever is gone to does what is said of them next once the other is there."""
+        by_key = {self._key(other): errands for other, errands in self.errands.items()}
+        for cue in () if turn.meanwhile else self.comers.pop(self._key(member), ()):
+            self.errands[member].expect(by_key[cue.actor].cue(*cue))
 
     def _act(self, member: Member, errands: Errands, turn: Turn) -> None:
         clause, verb, account = turn.clause, turn.clause.verb, self.accounts[member]
@@ -187,8 +205,9 @@ class _Story:
         for deed in deeds:
             aimless = errands.under_way and not (errands.deeds[-1].to or errands.deeds[-1].by)
             if aimless and deed.to and errands.deeds[-1].gait == deed.gait:  # "crosses the room and goes to the table"
-                errands.cue = errands.deeds.pop().after
-            errands.add(deed)
+                errands.add(replace(deed, after=errands.deeds.pop().after))
+            else:
+                errands.add(deed)
         if going.resumes and (seat := errands.earlier_posture):
             errands.deeds[-1] = replace(errands.deeds[-1], to=seat.noun, actions=(seat,))
         for led in (member for member in self.cast.members if self._key(member) in going.led):
@@ -229,7 +248,7 @@ class _Story:
     def _cue(self, phrase: Phrase, member: Member) -> Cue | None:
         """The end of all that the person whom it means has done so far."""
         other = next((other for other in self.people.get(phrase.start, ()) if other is not member), None)
-        return Cue(self._key(other), len(self.errands[other].deeds)) if other and other in self.errands else None
+        return self.errands[other].cue(self._key(other)) if other and other in self.errands else None
 
     def _named(self, phrase: Phrase, clause: Clause, member: Member | None) -> str:
         if phrase.kind == IT:

@@ -12,13 +12,15 @@ from .terms import Term, Terms
 THEN, WITH, AND, STOP = "then", "with", "and", "stop"
 _LATER = ("then", "and then", "before", "after", "until", "later", "next", "finally", "afterwards", "afterward", "once")
 _LATER_PHRASES = ("at last", "moments later")
-_AT_ONCE = ("while", "whilst", "as", "meanwhile", "meantime", "at the same time", "all the while")
+_WHILE = ("while", "whilst", "as")
+_AT_ONCE = (*_WHILE, "meanwhile", "meantime", "at the same time", "all the while")
 _LEADS = ("before", "after", "once", "when")
 
 
 class Turn(NamedTuple):
     clause: Clause
     link: str  # to the one before: THEN, WITH, AND, or STOP for a new sentence with no word of order
+    meanwhile: bool = False  # it is said to go on beside what the others do, or to be going on already
 
 
 def in_order(clauses: Sequence[Clause], terms: Terms) -> list[Turn]:
@@ -26,14 +28,18 @@ def in_order(clauses: Sequence[Clause], terms: Terms) -> list[Turn]:
     starts = [clause.verb.start if clause.verb else clause.start for clause in clauses]
     groups: list[list[Turn]] = []
     held: list[Turn] = []  # what a sentence begins with, after `before`
-    leading = ""
+    leading, spans, during = "", False, None  # `during` is the last clause, if a word such as `while` governs it
     for clause, low, high in zip(clauses, [-1, *starts], starts, strict=False):
         between = [term for term in terms if low < term.start < high]
         stops = [index for index, term in enumerate(between) if term.get("joint") in ("stop", "bar")]
         between, opens = between[stops[-1] + 1 :] if stops else between, bool(stops) or low < 0
         words, joined = {term.spelling for term in between}, any(term.has("joint") for term in between)
         lead = next((word for word in _LEADS if word in words and "that" not in words), "")
-        turn = Turn(clause, _link(clause, between, opens))
+        link = _link(clause, between, opens)
+        spans = bool(words.intersection(_WHILE)) if opens else spans  # "As he runs to her, she turns."
+        lasts = during is not None and not opens and (spans or during.subjects == clause.subjects)
+        during = clause if link != THEN and (lasts or words.intersection(_AT_ONCE)) else None
+        turn = Turn(clause, link, link != THEN and bool(during or not clause.verb or clause.verb.form == GERUND))
         if leading and (opens or any(term.typed == "," or term.has("pronoun") for term in between)):
             turn, leading = turn if opens else Turn(clause, THEN), ""
         if opens and held:

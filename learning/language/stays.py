@@ -53,7 +53,7 @@ class Stay:
             if complement.phrase.noun and complement.via in ("at", "by", "beside", "front", "near"):
                 self.stand_at(complement)
             elif complement.via == "for" and (cue := cue_of(complement.phrase)):
-                self.errands.cue = cue
+                self.errands.expect(cue)
             else:
                 self.account.skip(complement.start, complement.phrase.end)
 

@@ -68,6 +68,37 @@ def test_then_makes_one_person_wait_for_another_and_while_does_not():
     assert (ben.name, ben.body, going.to, going.after) == ("Ben", "man", "Ann", Cue("Ann", 1))
 
 
+@pytest.mark.parametrize(
+    ("text", "cues"),
+    [
+        ("A man runs to a woman. She turns and walks to the couch.", [Cue("@1", 1), None]),
+        ("A man walks to the desk, runs to a woman, and leaves. She sits down.", [Cue("@1", 2)]),
+        ("A man runs to a woman, who turns.", [Cue("@1", 1)]),
+        ("Meanwhile a man runs to a woman and she turns.", [Cue("@1", 1)]),
+        ("Ben brings a cup to Ann. Ann walks to the desk.", [Cue("@1", 2)]),
+        ("A man runs to a woman. She gets up from the couch.", [None, Cue("@1", 1)]),
+        ("A man runs to a woman. She is sitting on the couch. She gets up.", [None, Cue("@1", 1)]),
+        ("A man runs to a woman. A boy walks to her. She turns.", [Cue("@1", 1), Cue("@3", 1)]),
+        ("Ben and Ann walk towards each other. Ann turns.", [None, Cue("@1", 1)]),
+        ("A man runs to a woman while she turns and walks to the couch.", [None, None]),
+        ("As a man runs to a woman, she turns and walks to the couch.", [None, None]),
+        ("A man runs to a woman. Meanwhile she walks to the couch. She turns.", [None, Cue("@1", 1)]),
+        ("A man chases a woman. She runs to the couch.", [None]),
+        ("A man runs to the desk. A woman walks to the couch.", [None]),
+    ],
+)
+def test_someone_who_is_gone_to_waits_for_the_arrival(text, cues):
+    assert [deed.after for deed in deeds(text, 1)] == cues
+
+
+def test_nothing_that_is_said_later_puts_off_a_cue():
+    assert [str(deed) for deed in deeds("A man runs to a woman. She turns. He waits 9 seconds.")] == [
+        "run-@2",
+        "wait-9",
+    ]
+    assert len(deeds("Ann walks to the couch. Then Ben turns. She sits down.")) == 2
+
+
 def test_what_is_not_staged_is_reported():
     skipped = " ".join(itineraries("He storms past the bed to the desk, sighing.")[0].skipped)
     assert all(repr(words) in skipped for words in ("storms", "past the bed", "sighing"))
@@ -117,3 +148,8 @@ def test_any_words_are_read_or_refused(text):
         return
     names = {person.key: person.key for person in people}
     assert all(person.among(names) == person.deeds != () for person in people)
+    done = dict.fromkeys(names, 0)
+    for person in people * sum(len(person.deeds) for person in people):
+        for deed in person.deeds[done[person.key] :][:1]:
+            done[person.key] += not deed.after or done[deed.after.actor] >= deed.after.done
+    assert list(done.values()) == [len(person.deeds) for person in people], "each waits for the other"
