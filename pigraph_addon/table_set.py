@@ -21,7 +21,7 @@ from .posing import Rig
 from .rigs import read_rig
 from .roles import chosen_parts
 from .rooms import Set, read_set
-from .scene import frame_rate, metres_per_unit, on_failure, scene
+from .scene import metres_per_unit, on_failure, scene
 from .striking import Strike
 
 LARGEST_PROP = 0.45  # m: a `Chair Orange` is no fruit, and a `Table Glass` no tumbler
@@ -61,14 +61,6 @@ def cleared(undo: ExitStack, rig: str | None, beat: Beat, hands_only: bool) -> C
     return Cleared(
         strike, armature, own, strike.without_furniture(read_table_set(armature), find(beat.chosen).values())
     )
-
-
-def looks_of(found: Set) -> object:
-    """What an animation was planned for: the scene, and each thing's name, place and size."""
-    things = {
-        t.part.name: (t.transform.round(4).tolist(), t.part.mesh.bounds.round(4).tolist()) for t in found.room.things
-    }
-    return scene().session_uid, frame_rate(), things
 
 
 def _own_rig(strike: Strike, armature: Object, hands_only: bool) -> Rig:

@@ -18,6 +18,7 @@ from ..learning.progress import Progress, Steps, finish, within
 from ..learning.tabletop import Order, playing
 from . import tags
 from .armatures import armature_called
+from .dismantling import looks_of
 from .libraries import open_catalog
 from .models import open_model
 from .people import mask_all_but_hands
@@ -30,7 +31,7 @@ from .rooms import read_set
 from .scene import armature_data, frame_rate, object_mode
 from .snapshots import DEFAULT_BODIES, absolute, free_name, kept_as, name_of
 from .striking import Strike
-from .table_set import cleared, in_parts, looks_of
+from .table_set import cleared, in_parts
 from .table_view import frame_table
 
 KEYING = 0.85  # the share of the work that is done when only the keys and the camera are left
