@@ -6,6 +6,7 @@ import contextlib
 import time
 import traceback
 from collections.abc import Callable, Generator, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ FOLDER = Path(__file__).parent
 PATIENCE = 90  # seconds
 TICK = 0.02
 ROW = 17  # pixels: less than the height of a button
+SCROLLS = (0, -0.25, 2)  # heights of the sidebar: a button is looked for as it stands, further down, and at the top
 FIRST_FIELD, FIELD = 10, 26  # pixels from where a dialog was opened down to its first field, and on to the next
 POINTER = {"x": 0, "y": 0}
 C: Any = bpy.context
@@ -78,7 +80,11 @@ def write(*texts: str) -> Waits:
 def find(command: str, across: float) -> Generator[float, None, tuple[int, int]]:
     """Blender does not say where a button is, but it will copy the command of the one under the pointer."""
     bar = W.sidebar
-    for x in (int(bar.x + share * bar.width) for share in (across, across - 0.03, across + 0.03)):
+    for share, scroll in product((across, across - 0.03, across + 0.03), SCROLLS):
+        with C.temp_override(window=W.window, area=W.area, region=bar):
+            OPS.view2d.pan(deltay=int(scroll * bar.height))
+        yield 0.5 if scroll else 0
+        x = int(bar.x + share * bar.width)
         for y in range(bar.y + bar.height - 40, bar.y, -ROW):
             if (yield from _is_at(command, x, y, TICK)):
                 # A busy Blender may still be answering for the row above.
