@@ -65,7 +65,7 @@ def costs_of(strides: Strides) -> Floats:
 def search(strides: Strides, course: Course, size: float, rng: np.random.Generator, cap: float) -> Ints | None:
     """The edges, or None if none bends under `cap`. `size` is that of the body, beside the reference's."""
     lengths, total = course.lengths / size, course.length / size
-    slack, rounds = min(MOST_STRETCH * total, MOST_SLACK), int(total / BIN) + IDLING
+    slack, rounds = min(total * MOST_STRETCH / (1 + MOST_STRETCH), MOST_SLACK), int(total / BIN) + IDLING
     fixed = costs_of(strides) + WHIM * rng.exponential(size=len(strides.costs)) * strides.seconds
     # A row is a node, its length along the route, its cost, the edge that led there, and the row that that left.
     nodes = np.unique(strides.source[strides.stands[strides.source]])

@@ -19,7 +19,7 @@ from .feet import locked, planted, tidied, with_planted
 from .flowing import flowing
 from .graph import MotionGraph
 from .joining import blended, continuous, cut, resampled
-from .search import MOST_BEND, Course, course_of, search
+from .search import MOST_BEND, MOST_STRETCH, Course, course_of, search
 from .stance import Ground, Stance, level, stance_of
 from .stepping import step_to
 from .strides import Strides, scales_of, strides_of
@@ -102,7 +102,8 @@ def _frames(strides: Strides, course: Course, size: float, rng: np.random.Genera
     for share in CAPS:
         if (edges := search(strides, course, size, rng, share * MOST_BEND)) is None:
             break
-        if _warp(strides, frames := strides.frames(edges), course, size).bend <= MOST_BEND:
+        warp = _warp(strides, frames := strides.frames(edges), course, size)
+        if warp.bend <= MOST_BEND and warp.stretch <= MOST_STRETCH:
             return frames
     return None
 
