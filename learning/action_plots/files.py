@@ -6,14 +6,13 @@ import json
 import math
 import os
 import re
-import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import PiGraphError, unknown
-from ..io.text import read_json, read_text
+from ..io.text import read_json, read_text, write_text
 from .actions import RULES, text_of
 from .binding import bound
 from .casting import items_for, noun_in
@@ -50,20 +49,11 @@ def read_plot(path: Path | str) -> Plot:
 
 def write_plot(plot: Plot, path: Path | str) -> None:
     """As JSON with a line for each thing and step, whole or not at all."""
-    path, entries = Path(path), []
+    entries = []
     for key, value in plot_to_json(plot).items():
         rows = ",".join(f"\n    {json.dumps(row)}" for row in value) if isinstance(value, list) else None
         entries.append(f'  "{key}": ' + (json.dumps(value) if rows is None else f"[{rows}\n  ]"))
-    temporary = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_text("{\n" + ",\n".join(entries) + "\n}\n", encoding="utf-8")
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be written: {error.strerror or error}.") from error
+    write_text(path, "{\n" + ",\n".join(entries) + "\n}\n")
 
 
 def plot_to_json(plot: Plot) -> dict[str, Any]:

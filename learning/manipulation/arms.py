@@ -1,4 +1,4 @@
-"""The angles that put a hand exactly in a frame, in closed form and for many frames at once."""
+"""How easy a frame of the hand is for an arm at a table, and the elbow that suits it."""
 
 from __future__ import annotations
 
@@ -8,18 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, cross, dot, unit
+from ..arrays import Floats, Ints, cheapest_way, cross, dot, unit
 from ..body import joints
+from ..body.arms import chain_of, reached
 from ..body.limits import both_sides
 from ..body.pose import Posed
-from ..body.rotations import from_angles
-from ..body.skeleton import Skeleton
 from ..geometry.scenery import UP
-from ..geometry.transforms import about_z
 from .things import FAR, Things
 
-BONES = ("upperarm", "lowerarm", "hand")
-FOREARM_SHARE = 0.6  # of the twist between the elbow and the palm
 AT_EASE = both_sides({"upperarm": (-25, -18, -15), "lowerarm": (-70, 0, -15), "hand": (3, -12, -10)})
 SPREADS = np.abs(both_sides({"": (5, 5, 5), "upperarm": (50, 19, 35), "lowerarm": (50, 5, 40), "hand": (17, 30, 30)}))
 BEYOND = np.radians(3)  # past a limit: one standard deviation
@@ -36,41 +32,6 @@ SUNK = 0.004  # m of the forearm in something: one standard deviation
 FOREARM_DEEP, TOO_DEEP = 0.006, 12.0  # m of that which the solver mends; and the cost of more, which fails a move
 
 
-def chain_of(side: str) -> list[int]:
-    return [joints.INDEX[f"{bone}_{side}"] for bone in BONES]
-
-
-def reached(
-    skeleton: Skeleton, side: str, shoulders: Floats, above: Floats, hands: Floats, poles: Floats
-) -> tuple[Floats, Floats]:
-    """The angles (..., 3, 3) of an arm, and its elbows (..., 3), which bend towards the poles (..., 3).
-
-    `above` (..., 3, 3) is the world rotation of the collarbone. A hand that is too far is pointed at.
-    """
-    upper, lower = np.linalg.norm(skeleton.offsets[chain_of(side)[1:]], axis=1)
-    line = hands[..., :3, 3] - shoulders
-    length, along = np.sqrt(dot(line, line)).clip(abs(upper - lower) + 1e-3, upper + lower - 1e-5), unit(line)
-    aside = unit(poles - dot(poles, along)[..., None] * along)
-    cosine = ((upper**2 + length**2 - lower**2) / (2 * upper * length))[..., None]
-    down, hinge = cosine * along + np.sqrt(1 - cosine**2) * aside, cross(along, aside)
-    arm = np.stack([hinge, cross(-down, hinge), -down], axis=-1)
-    bend = np.arccos((length**2 - upper**2 - lower**2) / (2 * upper * lower))
-    elbow = np.zeros(down.shape)
-    elbow[..., 0] = -bend
-    rest = (arm @ from_angles(elbow)).swapaxes(-1, -2) @ hands[..., :3, :3]
-    elbow[..., 2] = FOREARM_SHARE * _angles(rest)[..., 2]
-    angles = _angles(above.swapaxes(-1, -2) @ arm), elbow, _angles(about_z(-elbow[..., 2]) @ rest)
-    return np.stack(angles, axis=-2), shoulders + upper * down
-
-
-def _angles(turns: Floats) -> Floats:
-    """As `to_angles`, but from matrices; by way of quaternions it takes five times as long."""
-    x, y, z = turns[..., 0, 2], turns[..., 1, 2], turns[..., 2, 2]
-    scale = np.arctan2(sine := np.hypot(x, y) + 1e-12, z) / sine
-    roll = np.arctan2(turns[..., 1, 0] - turns[..., 0, 1], turns[..., 0, 0] + turns[..., 1, 1])
-    return np.stack([-y * scale, x * scale, roll], axis=-1)
-
-
 class Effort(NamedTuple):
     costs: Floats  # (N,), in squared standard deviations
     poles: Floats  # (N, 3): the way that the elbow points
@@ -81,19 +42,12 @@ class Effort(NamedTuple):
         return Effort._make(column[np.arange(len(swivels)), swivels] for column in self)
 
     def steadily(self) -> Effort:
-        """The cheapest way through a sequence on which the elbow never jumps, as it could past a bottle (Viterbi)."""
+        """The cheapest way through a sequence on which the elbow never jumps, as it could past a bottle."""
         steps = np.abs(np.subtract.outer(*[np.arange(len(SWIVELS))] * 2))
-        steps, costs, backs = np.where(steps > 1, np.inf, SHIFT * steps), self.costs.copy(), []
+        costs = self.costs.copy()
         for end in (0, -1):  # as it is while the hand stays there
             costs[end] += SETTLED * (costs[end] - costs[end].min())
-        totals = costs[0]
-        for row in costs[1:]:
-            backs.append((ways := totals + steps).argmin(axis=1))
-            totals = ways.min(axis=1) + row
-        path = [totals.argmin()]
-        for back in reversed(backs):
-            path.append(back[path[-1]])
-        return self.of(np.array(path[::-1]))
+        return self.of(cheapest_way(costs, np.where(steps > 1, np.inf, SHIFT * steps)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from ..arrays import Floats, Ints, cross, dot, unit
 from ..body import joints
+from ..body.arms import BONES, chain_of, reached
 from ..body.goals.aim import HEAD, LookAt
 from ..body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin
 from ..body.goals.contact import Align, Reach
@@ -25,7 +26,7 @@ from ..body.pose import Pose, Posed
 from ..body.probes import probes_of
 from ..body.rotations import to_quaternions
 from ..body.solver import freedom_of, solve
-from .arms import AT_EASE, BONES, SPREADS, Arm, Effort, chain_of, reached
+from .arms import AT_EASE, SPREADS, Arm, Effort
 from .place import Place
 from .things import Things
 from .timeline import Clip

@@ -5,6 +5,7 @@ import pytest
 import trimesh
 
 from pigraph.learning.body import joints
+from pigraph.learning.body.arms import chain_of, reached
 from pigraph.learning.body.builtin import builtin
 from pigraph.learning.body.hand import PALM, hand_of
 from pigraph.learning.body.limits import HUMAN_LIMITS
@@ -12,7 +13,6 @@ from pigraph.learning.body.pose import Pose, Posed
 from pigraph.learning.catalog.states import working
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.transforms import to_world, upright
-from pigraph.learning.manipulation.arms import chain_of, reached
 from pigraph.learning.manipulation.closing import closed, opened
 from pigraph.learning.manipulation.grasps import HOLD, built_in, flipped, grasp_from, read_grasps, write_grasps
 from pigraph.learning.manipulation.paths import Arc
