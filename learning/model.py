@@ -37,6 +37,7 @@ class Model:
     hung: dict[str, float] = field(default_factory=dict)  # by noun: m from the floor to the middle of what hangs
     plots: PlotModel | None = None
     gaits: MotionGraph | None = None
+    gestures: dict[str, str] = field(default_factory=dict)  # by name, the JSON of each schema with its snippets
 
 
 def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:

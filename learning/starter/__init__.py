@@ -13,6 +13,7 @@ from ..model import Model, load_model
 
 STARTER_FILE = Path(__file__).with_name("starter.pigraph")
 GAITS_FILE = STARTER_FILE.with_name("gaits.pigraph")  # apart, so that a snapshot need not load it
+GESTURES_FOLDER = STARTER_FILE.with_name("gestures")
 
 
 @cache

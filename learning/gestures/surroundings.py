@@ -1,0 +1,80 @@
+"""What a gesturing arm must keep out of: the rest of the body, and the room."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats, Ints, dot, unit
+from ..body import regions
+from ..body.probes import Balls
+from ..geometry.room import Room
+from ..settling.obstacles import Obstacles, apart, bulk_of
+from .places import Body, arm_length
+
+HAND = 0.09  # arm lengths: the radius of a ball that stands for a hand
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    body: Body
+    side: str
+    obstacles: Obstacles | None
+
+    @cached_property
+    def _balls(self) -> Balls:
+        return bulk_of(self.body.character).placed(self.body.positions, self.body.turns)
+
+    @cached_property
+    def _trunk(self) -> tuple[Floats, Floats]:
+        """The centres (T, P, 3), from the chest, and radii (T, P) of all but the arms and the shins."""
+        own = bulk_of(self.body.character).of(*regions.TRUNK, "thigh")
+        centres = self._balls.centres[:, own] - self.body.origin[:, None]
+        return centres.astype(np.float32), self._balls.radii[:, own].astype(np.float32)
+
+    def gaps(self, points: Floats, radii: Floats | float, frames: Ints | slice = slice(None)) -> Floats:
+        """(T, N): roughly, of balls (T, N, 3) of the world."""
+        centres, sizes = (each[frames] for each in self._trunk)
+        near = (points - self.body.origin[frames, None]).astype(np.float32)
+        spans = near @ (-2 * centres.swapaxes(1, 2)) + dot(near, near)[..., None] + dot(centres, centres)[:, None]
+        gaps = (np.sqrt(np.abs(spans)) - sizes[:, None]).min(axis=2)
+        if self.obstacles:
+            room = self.obstacles.fixed.touch(points.reshape(-1, 3), float(np.max(radii))).distance
+            gaps = np.minimum(gaps, room.reshape(gaps.shape))
+        return np.asarray(gaps - radii)
+
+    def hand_depths(self, frames: Ints, points: Floats) -> Floats:
+        """(K, N): of a hand at points (K, N, 3) in the chest's frame."""
+        world = self.body.origin[frames] + dot(self.body.axes[frames], points[..., None, :])
+        return -self.gaps(world.swapaxes(0, 1), HAND * arm_length(self.body.character), frames).T
+
+    @cached_property
+    def _before(self) -> Floats:
+        return np.asarray(self._depths(self._balls)[0].max(axis=1).clip(0))
+
+    def pushes(self, moved: Body, away: Floats) -> Floats:
+        """(T, 3): the way out of what the forearm and the hand are deepest in. How they rested is no fault."""
+        depths, ways = self._depths(bulk_of(moved.character).placed(moved.positions, moved.turns))
+        frames, deepest = np.arange(len(depths)), depths.argmax(axis=1)
+        depth, way = depths[frames, deepest] - (1 - away) * self._before, ways[frames, deepest]
+        return np.asarray(depth.clip(0)[:, None] * way)
+
+    def _depths(self, balls: Balls) -> tuple[Floats, Floats]:
+        bulk = bulk_of(self.body.character)
+        own = np.flatnonzero(bulk.of("forearm", "hand", side=self.side))
+        others = np.flatnonzero(~bulk.of(*regions.ARM, side=self.side) & ~bulk.of("heel", "toes"))
+        gaps, ways, partners = apart(balls, own, others)
+        # What is deep in the trunk comes out at the front.
+        ahead = self.body.axes[:, None, :, 1]
+        behind = bulk.of("hips", "waist", "chest")[partners] * dot(ways, ahead).clip(max=0) * (gaps < -0.02)
+        ways = unit(ways - 2 * behind[..., None] * ahead)
+        if self.obstacles:
+            room, out = self.obstacles.gaps(bulk.probes.where(own), Balls(*(column[:, own] for column in balls)))
+            gaps, ways = np.minimum(gaps, room), np.where((room < gaps)[..., None], out, ways)
+        return -gaps, ways
+
+
+def obstacles_of(room: Room | None) -> Obstacles | None:
+    return Obstacles(room) if room and room.things else None
