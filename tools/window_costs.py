@@ -33,12 +33,12 @@ def costs() -> Waits:
     yield from until("Esc stops it, with nothing drawn", lambda: not mapping() and "Cost map" not in W.scene.objects)
     yield from click("cost_map")
     yield from until("it draws both maps", lambda: {"Cost map", "Distance map"} <= set(W.scene.objects.keys()))
-    look_at((8, -3, 0), 30, 0)
+    look_at((10, -2, 0), 33, 0)
     W.space.region_3d.view_rotation = (0.96, 0.28, 0, 0)
     yield from shot("cost map")
     given = W.settings.costs
     given.compare, given.rival.start, given.rival.behaviour = True, staged.people[0], "run"
-    given.plans = "walk -2,2 | rival: -2,2"
+    given.plans, given.exemplars = "walk -2,2 | rival: -2,2", 16  # two maps, in the time of one
     yield from click("cost_map")
     yield from until("plans are timed against a rival", lambda: "The quickest plan: rival" in W.settings.report)
     yield from shot("cost map of two")
