@@ -72,8 +72,9 @@ class Errands:
 
     def add(self, deed: Deed) -> None:
         """A deed has one cue, so each further one is a deed of waiting."""
-        *others, last = [Cue(*each) for each in self.cues.items()] or [deed.after]
-        self.deeds += [*(Deed(source=deed.source, after=cue) for cue in others), replace(deed, after=last)]
+        cues = [Cue(*each) for each in self.cues.items()]
+        self.deeds += [Deed(source=deed.source, after=cue) for cue in cues[:-1]]
+        self.deeds.append(replace(deed, after=cues[-1]) if cues else deed)
         self.cues = {}
 
     def pose(self, actions: Sequence[Action], manner: Sequence[str], source: str, later: bool) -> None:
