@@ -44,6 +44,14 @@ def to_quaternions(matrices: Floats) -> Floats:
     return np.where(quaternions[..., :1] < 0, -quaternions, quaternions)
 
 
+def to_vectors(matrices: Floats) -> Floats:
+    """Rotation vectors (..., 3) from matrices."""
+    halves = to_quaternions(matrices)
+    sines = np.sqrt(dot(halves[..., 1:], halves[..., 1:]))
+    vectors: Floats = halves[..., 1:] * (2 * np.arctan2(sines, halves[..., 0]) / np.maximum(sines, 1e-12))[..., None]
+    return vectors
+
+
 def between(start: Floats, end: Floats) -> Floats:
     """The shortest rotations (..., 3, 3) that turn directions (..., 3) onto others."""
     start, end = np.broadcast_arrays(unit(start), unit(end))

@@ -7,13 +7,12 @@ from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats, cheapest_way, cross, dot, unit
 from ..body import joints
 from ..body.arms import FOREARM_SHARE, angles_of, chain_of, hinged
 from ..body.limits import MIRROR
-from ..body.rotations import between, from_angles, from_quaternions, from_vectors, to_quaternions
+from ..body.rotations import from_angles, from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..settling.limbs import within
 from .forms import least_jerk
 from .places import CHEST, Body, arm_length, outwards
@@ -24,14 +23,15 @@ from .wrists import Wrist, bends_of, turns_of
 
 SWIVELS = np.radians(np.arange(-30, 100, 14))  # of the elbow, outwards from hanging
 HANGS, LIFTS = np.radians([18, 20])  # its usual one, and one standard deviation
-SWERVES = 8 * np.subtract.outer(SWIVELS, SWIVELS) ** 2  # the cost of going from one to another in 1/30 s
+SWERVES = 3 * np.subtract.outer(SWIVELS, SWIVELS) ** 2  # the cost of going from one to another between two samples
+BEYOND = np.radians(9)  # past a shoulder's limit: one standard deviation
 CALM = 0.11  # s over which they are smoothed
 ALONG, THICK = np.array([0.0, 0.35, 0.7]), np.array([0.085, 0.08, 0.06])  # balls on the forearm; radii in arm lengths
 SUNK = 0.008  # m of them in something: one standard deviation
 STRAIGHT = (0.972, 0.998)  # of an arm's length: up to which it is exact, and at most
 SHRUG, LIFTING, REACHING = np.radians([20, 22, 12])  # of the collarbone: for those, at most
 MOST_AIM = np.radians(30)  # by which a wrist goes on past where it would be, to point true
-ROUNDS, SETTLING = 5, 5  # of giving way, and of finding the wrist for a fingertip
+ROUNDS, SETTLING = 4, 4  # of giving way, and of finding the wrist for a fingertip
 BRUSH, CLEAR, WIDE = 0.004, 0.006, 0.1  # m of depth that is left alone, m that are added to a push, s that it spreads
 
 
@@ -97,7 +97,7 @@ class Arm:
     def _compass(self, wrists: Floats) -> tuple[Floats, Floats]:
         """The ways of an elbow that hangs and of one that is out. They are carried over from an arm held forwards."""
         along, sign = unit(wrists - self.shoulders), outwards(self.lane.side)
-        hanging = dot(between(self.body.axes @ (0.2 * sign, 1, 0), along), -self.body.axes[:, None, :, 2])
+        hanging = _carried(-self.body.axes[..., 2], self.body.axes @ unit(np.array([0.2 * sign, 1, 0])), along)
         return hanging, sign * cross(hanging, along)
 
     def _poles(self, wrists: Floats, swivels: Floats) -> Floats:
@@ -106,44 +106,37 @@ class Arm:
 
     def _swivels(self, wrists: Floats) -> Floats:
         """(T,): the easiest way through them all, drawn to a captured elbow and to the one at rest."""
-        character, away = self.body.character, self.travel.away
-        upper, lower, _ = self._hinged(wrists, self._poles(wrists, SWIVELS[:, None]))
-        angles, limits = angles_of(self.above.swapaxes(1, 2) @ upper), character.limits[self.chain[0]].T
-        costs = self.wrist.strain(self.wrist.wanted(wrists, lower)) + (
-            ((angles - angles.clip(*limits)) / 0.15) ** 2
-        ).sum(axis=2)
-        elbows = self.shoulders + upper @ character.skeleton.offsets[self.chain[1]]
-        balls = elbows + np.multiply.outer(ALONG, wrists - elbows)
-        radii = np.repeat(THICK * arm_length(character), len(SWIVELS))
-        sunk = -self.around.gaps(balls.reshape(-1, len(wrists), 3).swapaxes(0, 1), radii).T.reshape(
-            len(ALONG), *costs.shape
-        )
-        hanging, out = self._compass(wrists)
+        away, fps, (hanging, out) = self.travel.away, self.body.motion.fps, self._compass(wrists)
+        lines = unit(self.body.positions[:, self.chain[2]] - self.shoulders), unit(wrists - self.shoulders)
         own, captured = (
             np.arctan2(dot(poles, out), dot(poles, hanging))
-            for poles in (
-                dot(
-                    between(self.body.positions[:, self.chain[2]] - self.shoulders, wrists - self.shoulders),
-                    self._rest[0][:, None],
-                ),
-                self.wrist.elbows,
-            )
+            for poles in (_carried(self._rest[0], *lines), self.wrist.elbows)
         )
-        known = np.linalg.norm(self.wrist.elbows, axis=1)
-        costs = costs * (1 - known) + ((SWIVELS[:, None] - HANGS - known * (captured - HANGS)) / LIFTS) ** 2 * (
-            1 + 3 * known
-        )
-        costs += (sunk.max(axis=0).clip(0) / SUNK) ** 2
-        easiest = SWIVELS[cheapest_way(costs.T * away[:, None], SWERVES * (self.body.motion.fps / 30) ** 2)]
-        smooth = ndimage.gaussian_filter1d(easiest, CALM * self.body.motion.fps, mode="nearest")
-        return np.asarray(own + away * (smooth - own))
+        known, (strains, sunk) = np.linalg.norm(self.wrist.elbows, axis=1), self._troubles(wrists)
+        lifts = (SWIVELS[:, None] - HANGS - known * (captured - HANGS)) / LIFTS
+        costs, some = strains * (1 - known) + lifts**2 * (1 + 3 * known), self.around.sampled
+        costs = (costs[:, some] + (sunk / SUNK) ** 2) * away[some]
+        easiest = np.interp(np.arange(len(away)), some, SWIVELS[cheapest_way(costs.T, SWERVES)])
+        return np.asarray(own + away * (ndimage.gaussian_filter1d(easiest, CALM * fps, mode="nearest") - own))
+
+    def _troubles(self, wrists: Floats) -> tuple[Floats, Floats]:
+        """For each of SWIVELS: the strain of wrist and shoulder (K, T), and the forearm's depth at sampled frames."""
+        character, some = self.body.character, self.around.sampled
+        upper, lower, _ = self._hinged(wrists, self._poles(wrists, SWIVELS[:, None]))
+        angles = angles_of(self.above.swapaxes(1, 2) @ upper)
+        excess = (angles - angles.clip(*character.limits[self.chain[0]].T)) / BEYOND
+        elbows = (self.shoulders + upper @ character.skeleton.offsets[self.chain[1]])[:, some]
+        balls = (elbows + np.multiply.outer(ALONG, wrists[some] - elbows)).reshape(-1, len(some), 3)
+        gaps = self.around.gaps(balls.swapaxes(0, 1), np.repeat(THICK * arm_length(character), len(SWIVELS)), some)
+        sunk = -gaps.T.reshape(len(ALONG), len(SWIVELS), -1).min(axis=0).clip(max=0)
+        return self.wrist.strain(self.wrist.wanted(wrists, lower)) + dot(excess, excess), sunk
 
     def _closed(self, points: Floats, wrists: Floats, swivels: Floats) -> tuple[Floats, Floats]:
         """The wrists and the hands' rotations that put the part at these points. Each depends on the other."""
         for step in range(SETTLING if self.travel.parts.any() else 1):
             wrists = self._reachable(wrists)
             lower = self._hinged(wrists, self._poles(wrists, swivels))[1]
-            hands = self._aimed(wrists, lower @ turns_of(self.wrist.wanted(wrists, lower).clip(*self.wrist.limits)))
+            hands = self._aimed(wrists, lower @ turns_of(self.wrist.taken(wrists, lower)))
             exact = points - dot(hands, self.travel.parts[:, None])
             wrists = wrists + 0.7 * (exact - wrists) if step < SETTLING - 1 else exact
         return self._reachable(exact), self._aimed(exact, hands)
@@ -156,10 +149,11 @@ class Arm:
 
     def _aimed(self, wrists: Floats, hands: Floats) -> Floats:
         (points, shares), (knuckles, tips) = self.wrist.aims, self.wrist.finger
-        for _ in range(2 * shares.any()):
-            lines = points - wrists - dot(hands, knuckles[:, None])
-            turns = Rotation.from_matrix(between(dot(hands, (tips - knuckles)[:, None]), lines)).as_rotvec()
-            sizes = np.linalg.norm(turns, axis=1, keepdims=True).clip(max=MOST_AIM / 4)
+        if shares.any():
+            turns = cross(
+                unit(dot(hands, (tips - knuckles)[:, None])), unit(points - wrists - dot(hands, knuckles[:, None]))
+            )
+            sizes = np.linalg.norm(turns, axis=1, keepdims=True).clip(max=MOST_AIM / 2)
             hands = from_vectors(unit(turns) * sizes * shares[:, None]) @ hands
         return hands
 
@@ -168,10 +162,8 @@ class Arm:
         local = _locals(self.above, upper, elbow, bends_of(lower.swapaxes(1, 2) @ hands))
         rotations = self.body.motion.rotations.copy()
         # A pose may share a roll out otherwise than is done here, and that difference fades.
-        odd = Rotation.from_matrix(
-            (self._rest[2].swapaxes(2, 3) @ from_quaternions(rotations[:, self.chain])).reshape(-1, 3, 3)
-        )
-        local = local @ from_vectors(odd.as_rotvec().reshape(-1, 3, 3) * (1 - self.travel.away)[:, None, None])
+        odd = to_vectors(self._rest[2].swapaxes(2, 3) @ from_quaternions(rotations[:, self.chain]))
+        local = local @ from_vectors(odd * (1 - self.travel.away)[:, None, None])
         rotations[:, self.chain], rotations[:, self.clavicle] = to_quaternions(local), to_quaternions(self._collarbone)
         rotations[:, joints.named(*joints.FINGERS, side=self.lane.side)] = to_quaternions(from_angles(self.shapes))
         return self.body.posed(rotations)
@@ -200,6 +192,11 @@ class Arm:
             ways /= ndimage.gaussian_filter1d(depths, 1.5 * WIDE * fps)[:, None] + 1e-9
             points, wrists = points + sizes[:, None] * ways, wrists + sizes[:, None] * ways
         return min(tried, key=lambda each: each[0])[1:]
+
+
+def _carried(vectors: Floats, start: Floats, end: Floats) -> Floats:
+    """Vectors (T, 3) that are square to some unit directions, as the shortest turn onto others leaves them."""
+    return np.asarray(vectors - (dot(vectors, end) / (1 + 1e-9 + dot(start, end)))[:, None] * (start + end))
 
 
 def _locals(above: Floats, upper: Floats, elbow: Floats, bends: Floats) -> Floats:

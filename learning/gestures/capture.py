@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -66,8 +66,12 @@ def _counted(segments: list[Segment], snippets: Mapping[str, Snippet]) -> list[S
         path = segments[number].path
         return path.end != Place(REST) and is_loop(np.array(snippets[path.data].wrist))
 
-    run = max((list(own) for loops, own in groupby(range(len(segments)), repeats) if loops), key=len, default=[])
-    return [replace(each, count=run.index(n) + 1) if n in run else each for n, each in enumerate(segments)]
+    loops = np.flatnonzero([repeats(number) for number in range(len(segments))])
+    run = max(np.split(loops, np.flatnonzero(np.diff(loops) > 2) + 1), key=len)  # one odd stroke does not end it
+    return [
+        replace(each, count=int(np.searchsorted(run, number)) + 1) if len(run) and run[0] <= number <= run[-1] else each
+        for number, each in enumerate(segments)
+    ]
 
 
 def _snippet(body: Body, side: str, frames: slice) -> Snippet:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats, cross, unit
-from ..body.rotations import between, from_vectors
+from ..body.rotations import between, from_vectors, to_vectors
 
 SAMPLES = 49
 BULGES = {"low": 0.12, "mid": 0.26, "high": 0.5}  # of the chord; the last is a half circle
-LOOP = 0.35  # of its extent: a form whose ends are nearer comes back to where it began
+LOOP = 0.6  # of its extent: a form whose ends are nearer comes back to where it began
 STRETCH = 2.5  # the most by which a snippet is made larger or smaller as a whole
 QUICKEST, PER_ROOT_METRE = 0.16, 0.68  # s of any stroke, and for the root of its length
 RAMP = 0.3  # of one loop, in which it gets up to speed
@@ -81,8 +80,8 @@ def edited(form: Floats, start: Floats, end: Floats) -> Floats:
     old, new, lengths = form[-1] - form[0], end - start, lengths_of(form)
     chord, moved = float(np.linalg.norm(old)), form - form[0]
     if chord > 1e-4 and new.any():
-        direct = float(least_jerk(np.array((chord / np.linalg.norm(moved, axis=1).max() - LOOP) / LOOP)))
-        turn = from_vectors(direct * Rotation.from_matrix(between(old, new)).as_rotvec())
+        direct = float(least_jerk(np.array((chord / np.linalg.norm(moved, axis=1).max() - LOOP) / (1 - LOOP))))
+        turn = from_vectors(direct * to_vectors(between(old, new)))
         moved = np.clip(np.linalg.norm(new) / chord, 1 / STRETCH, STRETCH) ** direct * moved @ turn.T
     shares = lengths / lengths[-1] if lengths[-1] > 1e-3 else least_jerk(np.linspace(0, 1, len(form)))
     return np.asarray(start + moved + np.outer(shares, new - moved[-1]))

@@ -48,11 +48,11 @@ _OTHERS = {
 
 
 @lru_cache(maxsize=256)
-def landmark(character: Character, name: str, side: str) -> tuple[int, Floats]:
-    """The joint, and the point in its frame, that this hand touches. A shoulder, forearm or palm is the other one."""
+def landmark(character: Character, name: str, side: str) -> tuple[int, Floats, Floats]:
+    """The joint, and in its frame the point and the normal. A shoulder, forearm or palm is the other one."""
     if name == "palm":
         other = joints.other_side(f"hand_{side}")
-        return INDEX[other], _palm(character, other[-1], GAP)
+        return INDEX[other], _palm(character, other[-1], GAP), np.array([1.0 if side == "l" else -1.0, 0, 0])
     mark, flip = (_FACE | _OTHERS)[name], np.array([1 if side == "l" else -1, 1, 1])
     joint = INDEX[mark.joint if side == "l" else joints.other_side(mark.joint)]
     skeleton, outwards = character.skeleton, flip * mark.outwards
@@ -69,7 +69,7 @@ def landmark(character: Character, name: str, side: str) -> tuple[int, Floats]:
     depths = (skin - point) @ outwards
     off = skin - point - np.outer(depths, outwards)
     nearest = np.argsort(dot(off, off) + (depths < 0))[:BEAM]
-    return joint, point + (depths[nearest].max(initial=0) + GAP) * outwards
+    return joint, point + (depths[nearest].max(initial=0) + GAP) * outwards, outwards
 
 
 def _palm(character: Character, side: str, gap: float = 0.0) -> Floats:

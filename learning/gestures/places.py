@@ -111,6 +111,7 @@ class Spot:
     axes: int = CHEST  # the joint by whose axes a zone round it lies
     shift: Floats = field(default_factory=lambda: np.zeros(3))  # in those axes
     reach: float | None = None
+    normal: Floats | None = None  # of the skin there, in that frame too
 
     @property
     def rests(self) -> bool:
@@ -175,16 +176,17 @@ class Reader:
             own = self.schema.locations[place.name]
             named = replace(self, mirrored=False).spot(own, None if place.reach else near)
             return replace(named, shift=named.shift + offset, reach=place.reach or named.reach)
+        normal = None
         if place.name:
             joint, point = INDEX[f"hand_{self.side}"], np.zeros(3)
         elif place.body:
-            joint, point = landmark(self.character, place.body, self.side)
+            joint, point, normal = landmark(self.character, place.body, self.side)
             axes = HEAD if joint == HEAD and axes == CHEST else axes
         elif place.object:
             joint, point = WORLD, self._object(place.object, None if place.reach else near)
         else:
             joint, point = axes, chest_origin(self.character) * (axes == CHEST)
-        return Spot(joint, point, self.side, axes, offset, place.reach)
+        return Spot(joint, point, self.side, axes, offset, place.reach, normal)
 
     def _object(self, name: str, near: Floats | None) -> Floats:
         if (thing := self.setting.things.get(name)) is None:

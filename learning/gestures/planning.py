@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Floats, unit
+from ..body import joints
 from ..body.character import Character
 from ..body.limits import MIRROR
 from ..body.motion import Motion
 from ..locomotion.joining import cut
 from . import fingers, forms
 from .checks import travels, uses_hand
-from .places import Body, Reader, outwards
+from .places import AXES, CHEST, HEAD, Body, Reader, outwards
 from .schema import DIGITS, REST, HandMotion, HandPose, Head, Orientation, Place, Schema, Segment
 from .score import Knot, Lane, Look, Move, Score, Shape, Span, Swing, Turn, cover
 from .strokes import Stroke
@@ -39,6 +40,7 @@ WAYS = {
     "right": (1, 0, 0),
     "left": (-1, 0, 0),
 }
+ARMS = np.flatnonzero(joints.named("lowerarm", "hand"))
 ALL = fingers.mask_of(DIGITS)
 
 
@@ -142,13 +144,15 @@ class _Planner:
             times = [Span(span.start, end) for span, end in zip(spans, arrivals, strict=False)]
             own += [(touch.orientation, times, f"{knot.label}.orientation")] if touch.orientation else []
         last = lane.turns[-1] if count else Turn(before, rests=True)
-        if (moves or before.end > before.start) and (last.rests or last.aim or last.elbow.any()):
+        if (moves or before.end > before.start) and (last.rests or last.aim or last.elbow.any() or last.joint != CHEST):
             first = before if before.end > before.start else spans[0]
             if not (
                 stroke.snippet
                 or any(not each.offset and not each.duration and not each.start for each, _, _ in own[:1])
             ):
                 lane.turns.append(Turn(first))
+        if not (own or stroke.snippet):
+            lane.turns += [_meeting(move, lane.side) for move in moves if move.end.spot.normal is not None]
         if stroke.snippet:
             self._captured(lane, stroke, before, spans, last.rests)
         for orientation, times, label in own:
@@ -258,6 +262,18 @@ class _Planner:
             if later > span.end + GLANCING / 2:
                 self.score.looks.append(Look(Span(span.end, span.end + 1.5 * GLANCING), None))
         return self.score
+
+
+def _meeting(move: Move, side: str) -> Turn:
+    """A palm lies on the body, and a finger comes at it aslant, so that the rest of the hand keeps out."""
+    spot = move.end.spot
+    assert spot.normal is not None
+    inwards, across = -AXES @ spot.normal, np.array([-outwards(side), 0, 0])
+    if move.end.part in ("palm", "wrist"):
+        return Turn(move.span, inwards[None], joint=spot.joint)
+    along = 0.3 * across + (0, 0, 1) if spot.joint == HEAD and inwards[2] > -0.5 else across
+    along = unit(along - inwards * (along @ inwards)) * (spot.joint not in ARMS)
+    return Turn(move.span, unit(inwards - along)[None] * along.any(), unit(inwards + along)[None], joint=spot.joint)
 
 
 def _facing(reader: Reader, pose: HandPose, span: Span, label: str) -> Turn:

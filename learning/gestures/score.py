@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .forms import least_jerk
-from .places import Spot
+from .places import CHEST, Spot
 
 
 class Span(NamedTuple):
@@ -43,7 +43,7 @@ class Move(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """The hand comes to face a way. Directions are in the chest's frame, and zero where any will do.
+    """The hand comes to face a way. A direction is zero where any will do.
 
     With several rows they are captured ones, which play over `lasts`.
     """
@@ -56,6 +56,7 @@ class Turn(NamedTuple):
     lasts: Span = Span(0, 1)
     rests: bool = False  # as it would be without the gesture
     label: str = ""
+    joint: int = CHEST  # whose frame the directions are in
 
 
 class Shape(NamedTuple):

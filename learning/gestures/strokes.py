@@ -160,7 +160,7 @@ class Stroke:
             end = clock + (arrival - before) * self.tempo
             span = Span(clock, end if knot.tolerance is None else round(end * fps) / fps)
             if moves:
-                span = span._replace(start=max(span.start, moves[-1].span.end))
+                span = span._replace(start=max(span.start, moves[-1].span.end) if stayed else moves[-1].span.end)
             moves.append(Move(span, start, knot, piece, not (self.path.type or self.path.data)))
             start, before, stayed, clock = knot, arrival, stay, end + stay * self.tempo
         return moves, clock

@@ -11,9 +11,11 @@ from ..arrays import Floats, Ints, dot, unit
 from ..body import regions
 from ..body.probes import Balls
 from ..geometry.room import Room
+from ..locomotion.joining import cut
 from ..settling.obstacles import Obstacles, apart, bulk_of
 from .places import Body, arm_length
 
+RATE = 13  # samples a second
 HAND = 0.09  # arm lengths: the radius of a ball that stands for a hand
 
 
@@ -24,19 +26,28 @@ class Surroundings:
     obstacles: Obstacles | None
 
     @cached_property
+    def sampled(self) -> Ints:
+        """The frames that are measured."""
+        return np.arange(0, len(self.body.frames), self._step)
+
+    @property
+    def _step(self) -> int:
+        return max(round(self.body.motion.fps / RATE), 1)
+
+    @cached_property
     def _balls(self) -> Balls:
-        return bulk_of(self.body.character).placed(self.body.positions, self.body.turns)
+        return bulk_of(self.body.character).placed(self.body.positions[self.sampled], self.body.turns[self.sampled])
 
     @cached_property
     def _trunk(self) -> tuple[Floats, Floats]:
         """The centres (T, P, 3), from the chest, and radii (T, P) of all but the arms and the shins."""
         own = bulk_of(self.body.character).of(*regions.TRUNK, "thigh")
-        centres = self._balls.centres[:, own] - self.body.origin[:, None]
+        centres = self._balls.centres[:, own] - self.body.origin[self.sampled, None]
         return centres.astype(np.float32), self._balls.radii[:, own].astype(np.float32)
 
-    def gaps(self, points: Floats, radii: Floats | float, frames: Ints | slice = slice(None)) -> Floats:
+    def gaps(self, points: Floats, radii: Floats | float, frames: Ints) -> Floats:
         """(T, N): roughly, of balls (T, N, 3) of the world."""
-        centres, sizes = (each[frames] for each in self._trunk)
+        centres, sizes = (each[frames // self._step] for each in self._trunk)
         near = (points - self.body.origin[frames, None]).astype(np.float32)
         spans = near @ (-2 * centres.swapaxes(1, 2)) + dot(near, near)[..., None] + dot(centres, centres)[:, None]
         gaps = (np.sqrt(np.abs(spans)) - sizes[:, None]).min(axis=2)
@@ -52,22 +63,27 @@ class Surroundings:
 
     @cached_property
     def _before(self) -> Floats:
-        return np.asarray(self._depths(self._balls)[0].max(axis=1).clip(0))
+        """A rest changes slowly, so few frames of it are measured."""
+        some = np.unique(np.linspace(0, len(self.sampled) - 1, len(self.sampled) // 5 + 2).astype(int))
+        depths = self._depths(Balls(*(column[some] for column in self._balls)), self.sampled[some])[0]
+        return np.interp(self.sampled, self.sampled[some], depths.max(axis=1).clip(0))
 
     def pushes(self, moved: Body, away: Floats) -> Floats:
         """(T, 3): the way out of what the forearm and the hand are deepest in. How they rested is no fault."""
-        depths, ways = self._depths(bulk_of(moved.character).placed(moved.positions, moved.turns))
+        some = self.sampled
+        balls = bulk_of(moved.character).placed(*cut(moved.motion, some).joints(moved.character.skeleton))
+        depths, ways = self._depths(balls, some)
         frames, deepest = np.arange(len(depths)), depths.argmax(axis=1)
-        depth, way = depths[frames, deepest] - (1 - away) * self._before, ways[frames, deepest]
-        return np.asarray(depth.clip(0)[:, None] * way)
+        depth, way = depths[frames, deepest] - (1 - away[some]) * self._before, ways[frames, deepest]
+        return np.column_stack([np.interp(np.arange(len(away)), some, depth.clip(0) * column) for column in way.T])
 
-    def _depths(self, balls: Balls) -> tuple[Floats, Floats]:
+    def _depths(self, balls: Balls, frames: Ints) -> tuple[Floats, Floats]:
         bulk = bulk_of(self.body.character)
         own = np.flatnonzero(bulk.of("forearm", "hand", side=self.side))
         others = np.flatnonzero(~bulk.of(*regions.ARM, side=self.side) & ~bulk.of("heel", "toes"))
         gaps, ways, partners = apart(balls, own, others)
         # What is deep in the trunk comes out at the front.
-        ahead = self.body.axes[:, None, :, 1]
+        ahead = self.body.axes[frames, None, :, 1]
         behind = bulk.of("hips", "waist", "chest")[partners] * dot(ways, ahead).clip(max=0) * (gaps < -0.02)
         ways = unit(ways - 2 * behind[..., None] * ahead)
         if self.obstacles:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats, dot, unit
 from ..body import joints
 from ..body.joints import INDEX
-from ..body.rotations import from_quaternions, from_vectors, to_quaternions
+from ..body.rotations import from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..geometry.transforms import about_z
 from .forms import least_jerk
 from .places import CHEST, HEAD, WORLD, Body, Spot, arm_length, bearings_of, outwards
@@ -117,7 +116,7 @@ def looking(body: Body, score: Score) -> tuple[Body, Gaze]:
     new = own + change[:, :2]
     turn = _facing(new) @ from_vectors(np.outer(change[:, 2], (0, 1, 0))) @ _facing(own).swapaxes(1, 2)
     rotations = body.motion.rotations.copy()
-    neck = from_vectors(NECK_SHARE * Rotation.from_matrix(turn).as_rotvec()) @ from_quaternions(rotations[:, NECK])
+    neck = from_vectors(NECK_SHARE * to_vectors(turn)) @ from_quaternions(rotations[:, NECK])
     rotations[:, NECK], rotations[:, HEAD] = to_quaternions(neck), to_quaternions(neck.swapaxes(1, 2) @ turn @ head)
     return body.posed(rotations), Gaze(points / np.maximum(shares, 1e-9)[:, None], shares)
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import ndimage
 
 from ..arrays import Floats, cross, dot, unit
 from ..body.arms import FOREARM_SHARE, angles_of, chain_of
@@ -17,13 +18,15 @@ from ..body.rotations import from_angles
 from ..geometry.transforms import about_z
 from .forms import least_jerk
 from .landmarks import forefinger
-from .places import Body, outwards
+from .places import AXES, Body, outwards
 from .score import Lane, weights_of
 from .travel import sampled
 
 AT_EASE = np.radians([4, -10, -40])  # of a left hand: a little extended, and half way to palm down
 STRAINS = np.radians([22, 42, 70])  # from that: one standard deviation
-ROUND = np.radians([135, 180])  # of roll, over which it fades, so that it does not flip between its limits
+ROUND = np.radians([110, 180])  # of roll, over which it fades, so that it does not flip between its limits
+VAGUE = 0.3  # the length of a direction below which it says less and less
+CALM = 0.045  # s over which what is not captured is smoothed
 
 
 def bends_of(turns: Floats) -> Floats:
@@ -59,7 +62,7 @@ class Wrist:
                 sampled(each, turn.lasts, self.body.times[frames]) for each in (turn.palm, turn.fingers, turn.elbow)
             )
             aims = turn.aim.itself(self.body)[frames] if turn.aim else np.zeros((len(frames), 3))
-            world = [dot(self.body.axes[frames], way[:, None]) for way in ways]
+            world = [dot(self.body.turns[frames, turn.joint] @ AXES, way[:, None]) for way in ways]
             rows.append(np.c_[frames, weights[frames], *world, aims, np.full(len(frames), bool(turn.aim))])
         return tuple(np.split(np.concatenate(rows), [1, 2, 5, 8, 11, 14], axis=1))
 
@@ -103,12 +106,13 @@ class Wrist:
         faces, points = palms.any(axis=-1, keepdims=True), ways.any(axis=-1, keepdims=True)
         # A palm that faces along the forearm has its fingers up.
         free = -easy[:, 2] + 0.35 * back[..., 2] * dot(palms, easy[:, 2])[..., None] ** 2
-        ways = unit(np.where(points, ways, free - palms * dot(free, palms)[..., None]))
+        ways = np.where(points, ways, free - palms * dot(free, palms)[..., None])
+        sure, ways = least_jerk(np.linalg.norm(ways, axis=-1, keepdims=True) / VAGUE), unit(ways)
         across = inwards * unit(np.where(faces, palms, 0) + 0.02 * inwards * easy[:, 0])
         sideways = unit(cross(-ways, across))
         bends = bends_of(np.stack([cross(sideways, -ways), sideways, -ways], axis=-1))
         bends[..., 2] *= least_jerk((ROUND[1] - np.abs(bends[..., 2])) / (ROUND[1] - ROUND[0]))
-        bends = np.where(faces | points, bends, self.easy)
+        bends = self.easy + (faces | points) * sure * (bends - self.easy)
         return np.asarray(self._sums @ bends + (1 - self._sums.sum(axis=1))[:, None] * self.rest)
 
     @cached_property
@@ -117,6 +121,13 @@ class Wrist:
         _, forearm, hand = self.body.character.limits[chain_of(self.lane.side)]
         low, high = np.vstack([hand[:2], hand[2] + forearm[2]]).T
         return np.minimum(low, self.rest), np.maximum(high, self.rest)
+
+    def taken(self, wrists: Floats, forearms: Floats) -> Floats:
+        """(T, 3): as it is wanted, but within its limits and never at a jerk."""
+        bends = self.wanted(wrists, forearms).clip(*self.limits)
+        calm = ndimage.gaussian_filter1d(bends, CALM * self.body.motion.fps, axis=0, mode="nearest")
+        shares = self._sums.sum(axis=1) - np.linalg.norm(self.elbows, axis=1)
+        return np.asarray(bends + shares[:, None] * (calm - bends))
 
     def strain(self, bends: Floats) -> Floats:
         """(..., T), in squared standard deviations."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, dot
 from ..body import joints, regions
-from ..body.rotations import between, from_angles, from_vectors, to_angles, to_quaternions
+from ..body.rotations import between, from_angles, from_vectors, to_angles, to_quaternions, to_vectors
 from ..body.skeleton import DOWN, Skeleton
 
 
@@ -80,8 +80,5 @@ def within(starts: Floats, places: Floats, easy: Floats | float, length: float) 
 
 def turned(starts: Floats, ends: Floats, shares: Floats) -> Floats:
     """Rotations (T, 3, 3), part of the way from some to others."""
-    halves = to_quaternions(ends @ starts.swapaxes(-1, -2))
-    sines = np.linalg.norm(halves[:, 1:], axis=1)
-    scales = 2 * np.arctan2(sines, halves[:, 0]) / np.maximum(sines, 1e-12) * shares
-    rotations: Floats = from_vectors(halves[:, 1:] * scales[:, None]) @ starts
+    rotations: Floats = from_vectors(to_vectors(ends @ starts.swapaxes(-1, -2)) * np.reshape(shares, (-1, 1))) @ starts
     return rotations
