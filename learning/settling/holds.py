@@ -44,6 +44,7 @@ def _palm_down(arm: Limb) -> Floats:
 class Holds:
     character: Character
     obstacles: Obstacles
+    presses: bool = True  # whether hands may go to the seat and its armrests
 
     def as_in(self, key: Poses, limb: Limb) -> Hold:
         positions, turns = key.joints(self.character.skeleton)
@@ -84,7 +85,7 @@ class Holds:
         places = key.hips[0, :2] + ((spots[:, None] + patch) * (arm.outwards, -1)) @ facing.T
         heights = self.obstacles.heights(places.reshape(-1, 2), band[1] + 0.25, shift).reshape(len(spots), -1)
         fit = (heights.min(axis=1) > band[0]) & (heights.max(axis=1) < band[1]) & (np.ptp(heights, axis=1) < LEVEL)
-        if not fit.any():
+        if not (self.presses and fit.any()):
             return None
         place = np.append(places[fit.argmax(), 0], heights[fit.argmax()].max()) - shift
         return self.on_top(arm, place, float(key.headings[0]) + 0.2 * arm.outwards)

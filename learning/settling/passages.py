@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Bools
+from ..body import joints
 from ..body.character import Character
 from ..body.motion import Motion
 from ..geometry.room import Room
@@ -29,6 +30,8 @@ from .ways import DROP, Way, floor_at
 
 ON_THE_FLOOR = 0.02  # m from a sole that bears on it
 IN_HAND = 0.14  # m from a wrist to what the hand holds
+HANDS = joints.named("hand", *joints.FINGERS)
+THREADED, GRAZE = 0.019, 3  # m of depth that a hand's bone through something counts as, and frames of it that do not
 SWAY = 0.3  # of the way to the foot that stays, by which the hips go over it while the other steps
 
 
@@ -70,9 +73,19 @@ def change(character: Character, pose: Motion, other: Motion, room: Room) -> Pas
 
 
 def _passage(character: Character, standing: Motion, way: Way, pose: Motion, room: Room, how: Manner) -> Passage:
+    """Fingers can pass through a thin armrest as they reach for it. The hands then go to the thighs instead."""
+    passage = _tried(character, standing, way, pose, room, how, presses=True)
+    if passage.depth < THREADED or way.edge is None:
+        return passage
+    return min(passage, _tried(character, standing, way, pose, room, how, presses=False), key=lambda each: each.depth)
+
+
+def _tried(
+    character: Character, standing: Motion, way: Way, pose: Motion, room: Room, how: Manner, presses: bool
+) -> Passage:
     skeleton, obstacles = character.skeleton, Obstacles(room, way.pull.name if way.pull else None)
     start, goal = key_of(skeleton, standing), key_of(skeleton, pose)
-    holds, busy = Holds(character, obstacles), _busy(character, goal, room)
+    holds, busy = Holds(character, obstacles, presses), _busy(character, goal, room)
     floor, drafts, script = float(floor_at(obstacles, way.stance.place[None])[0]), [], Script(start)
     if way.pull:
         drafts = [drawn_out(holds, start, way.pull.shift, busy)]
@@ -90,6 +103,9 @@ def _finished(
 ) -> Passage:
     draft = in_turn(drafts)
     poses, depth = cleared(character, draft, obstacles)
+    through = obstacles.threaded(poses.joints(character.skeleton)[0], HANDS, draft.seat)
+    if through.sum() > GRAZE and not through[[0, -1]].any():
+        depth = max(depth, THREADED)
     motion = poses.motion(character.skeleton, _contacts(character, poses, draft, floor))
     for frame, end in zip((0, -1), ends, strict=True):
         motion.root[frame], motion.rotations[frame] = end.root[-1], end.rotations[-1]
