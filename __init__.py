@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from .pigraph_addon.beats import beats
     from .pigraph_addon.capabilities import cost_map
     from .pigraph_addon.exporting import export_bvh
+    from .pigraph_addon.gesture_marks import mark_gesture
+    from .pigraph_addon.gesture_sources import learn_gesture
+    from .pigraph_addon.gesturing import gesture, remove_gesture
     from .pigraph_addon.graphs import motion_graph
     from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
@@ -47,11 +50,14 @@ __all__ = [
     "edit_beat",
     "export_bvh",
     "forget",
+    "gesture",
     "import_scan",
     "import_track",
     "inspect",
     "learn",
+    "learn_gesture",
     "lock",
+    "mark_gesture",
     "motion_graph",
     "next_actions",
     "parse",
@@ -60,6 +66,7 @@ __all__ = [
     "refit",
     "remove",
     "remove_animation",
+    "remove_gesture",
     "remove_tabletop",
     "save_grasp",
     "save_plot",
@@ -84,11 +91,14 @@ _MODULES = {
     "edit_beat": "revisions",
     "export_bvh": "exporting",
     "forget": "models",
+    "gesture": "gesturing",
     "import_scan": "scans",
     "import_track": "tracks",
     "inspect": "inspection",
     "learn": "models",
+    "learn_gesture": "gesture_sources",
     "lock": "revisions",
+    "mark_gesture": "gesture_marks",
     "motion_graph": "graphs",
     "next_actions": "plots",
     "parse": "texts",
@@ -97,6 +107,7 @@ _MODULES = {
     "refit": "refitting",
     "remove": "revisions",
     "remove_animation": "stories",
+    "remove_gesture": "gesturing",
     "remove_tabletop": "tabletop",
     "save_grasp": "grasping",
     "save_plot": "plots",

@@ -22,7 +22,10 @@ from pigraph.learning.geometry.transforms import wrapped
 from pigraph.learning.io.scans import read_scan
 from pigraph.learning.locomotion.floor_plan import plan_of
 from pigraph.learning.locomotion.stance import Stance, heading_along
+from pigraph.learning.progress import Steps
+from pigraph.pigraph_addon.results import Acted
 from pigraph.pigraph_addon.rooms import read_set
+from pigraph.pigraph_addon.stories import animating
 
 from .furnished import as_a_scan, furnish
 from .judged import Tally, empty_scene, faults, quiet
@@ -63,24 +66,42 @@ def open_room(trial: Trial) -> None:
         open_scan(read_scan(outside_folder("PIGRAPH_TEST_DATA") / "rooms" / f"{trial.room}.ply").mesh, False, 0)
 
 
-def run(trial: Trial, model: Path | None) -> tuple[list[str], list[float]]:
-    """The faults; and the miss in cm and degrees, the bend, the stretch, the stops, and CPU seconds for 10 s."""
+def run(trial: Trial, model: Path | None, judged: bool) -> tuple[list[str], list[float]]:
+    """The faults; and the miss in cm and degrees, the bend, the stretch, the stops, and two times for 10 s."""
     with quiet():
         open_room(trial)
     start, goal = errand(plan_of(read_set().room, builtin(trial.body)), np.random.default_rng(trial.seed))
     began, ends = time.process_time(), [(*each.place, each.heading) for each in (start, goal)]
     try:
-        acted = pigraph.animate(trial.gait, trial.seed, model, body=trial.body, start=ends[0], goal=ends[1])
+        acted, moving = _timed(animating(trial.gait, trial.seed, model, body=trial.body, start=ends[0], goal=ends[1]))
     except pigraph.PiGraphError as error:
-        return [f"refused: {error}"], [np.nan] * 6
+        return [f"refused: {error}"], [np.nan] * 7
     scene: Any = bpy.context.scene
-    cost = (time.process_time() - began) * 10 * scene.render.fps / scene.frame_end
+    costs = np.array([moving, time.process_time() - began]) * 10 * scene.render.fps / scene.frame_end
     scene.frame_set(scene.frame_end)
     end, scores = _stance(acted.people[0]), acted.scores[0]
     miss, turn = float(np.linalg.norm(end.place - goal.place)), abs(np.degrees(wrapped(end.heading - goal.heading)))
     found = [f"ends {100 * miss:.1f} cm and {turn:.0f} degrees off"] * bool(miss > NEAR or turn > SQUARE)
-    found += faults("", trial.room != "open", frames=12, fast=trial.gait == "run")
-    return found, [100 * miss, float(turn), np.degrees(scores["bend"]), 100 * scores["stretch"], scores["stops"], cost]
+    found += faults("", trial.room != "open", frames=12, fast=trial.gait == "run") if judged else []
+    return found, [
+        100 * miss,
+        float(turn),
+        np.degrees(scores["bend"]),
+        100 * scores["stretch"],
+        scores["stops"],
+        *costs,
+    ]
+
+
+def _timed(steps: Steps[Acted]) -> tuple[Acted, float]:
+    """With the CPU seconds from when the scene has been read to when only the keys and the camera are left."""
+    times = list[tuple[float, float]]()
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value, times[-1] - times[0]
+        times.append(time.process_time())
 
 
 def _stance(person: Any) -> Stance:  # noqa: ANN401 (an armature)
@@ -109,12 +130,13 @@ def main() -> None:
     parser.add_argument("--goals", type=int, default=50, help="in all, shared among the rooms")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--only", default="", metavar="PATTERN", help="for 'ROOM GAIT SEED'")
+    parser.add_argument("--unjudged", action="store_true", help="only the ends and the times, which is much quicker")
     arguments, tally, rows = parser.parse_args(), Tally(), []
     with tempfile.TemporaryDirectory() as scratch:
         model = learned(arguments.mocap, Path(scratch)) if arguments.mocap else None
         for trial in trials(arguments.rooms, arguments.goals, arguments.seed):
             if re.search(arguments.only, " ".join(map(str, trial))):
-                found, figures = run(trial, model)
+                found, figures = run(trial, model, not arguments.unjudged)
                 tally.add(f"{trial.room}, {trial.gait}", f"{trial.body} {trial.seed}", found)
                 rows.append(figures)
     tally.show()
@@ -124,6 +146,7 @@ def main() -> None:
         "bend, degrees a second",
         "stretch, %",
         "stops",
+        "CPU s for 10 s of motion",
         "CPU s for 10 s, scene and keys too",
     )
     for name, column in zip(names, np.transpose(rows), strict=True):

@@ -16,6 +16,7 @@ from .errors import PiGraphError
 from .io.archive import read_archive, write_archive
 from .io.values import flatten, rebuild
 from .locomotion.building import learn_graph
+from .locomotion.clip import Clip
 from .locomotion.graph import MotionGraph
 from .locomotion.library import folder_of, read_clips
 from .pigraphs.aggregate import aggregate, engaged
@@ -92,11 +93,18 @@ def with_clips(model: Model, paths: Sequence[Path]) -> Steps[Model]:
     If they make no graph, that too is only a note, unless the model would be empty.
     """
     clips, faults = yield from within(read_clips(paths), 0, RETARGETING)
+    return (yield from within(with_graph(model, clips, faults, paths), RETARGETING, 1))
+
+
+def with_graph(
+    model: Model, clips: Sequence[Clip], faults: Sequence[PiGraphError], paths: Sequence[Path]
+) -> Steps[Model]:
+    """`with_clips`, once the files have been read."""
     notes = (*model.notes, *(f"Left out {fault}" for fault in faults))
     try:
-        graph = yield from within(learn_graph(clips), RETARGETING, 1)
+        graph = yield from learn_graph(clips)
     except PiGraphError as error:
-        if model.pigraphs or model.plots:
+        if model.pigraphs or model.plots or model.gestures:
             return replace(model, notes=(*notes, str(error)))
         unread = f" {len(faults)} of {len(paths)} file(s) cannot be read. {faults[0]}" if faults else ""
         raise PiGraphError(f"{folder_of(paths)}: {error}{unread}") from error

@@ -6,12 +6,13 @@ from typing import Any
 
 import bpy
 
-from . import edits, graph, people, plot_list, refitting, tabletop, teach
+from . import edits, gesture_capture, gestures, graph, people, plot_list, refitting, tabletop, teach
 from .animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
 from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphAgent, PiGraphCosts
 from .costs import PIGRAPH_OT_cost_map
 from .exporting import PIGRAPH_OT_export_bvh
+from .gesture_settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
 from .graph_settings import PiGraphCut, PiGraphGraph, PiGraphKept
 from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
 from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
@@ -24,6 +25,9 @@ CLASSES: tuple[Any, ...] = (
     PiGraphAnimation,
     PiGraphStep,
     PiGraphTabletop,
+    PiGraphPlace,
+    PiGraphSegment,
+    PiGraphGesture,
     PiGraphKept,
     PiGraphCut,
     PiGraphGraph,
@@ -62,6 +66,21 @@ CLASSES: tuple[Any, ...] = (
     plot_list.PIGRAPH_OT_jump_to_step,
     plot_list.PIGRAPH_OT_load_plot,
     plot_list.PIGRAPH_OT_save_plot,
+    gestures.PIGRAPH_OT_gesture,
+    gestures.PIGRAPH_OT_next_gesture,
+    gestures.PIGRAPH_OT_edit_gesture,
+    gestures.PIGRAPH_OT_remove_gesture,
+    gestures.PIGRAPH_OT_add_target,
+    gestures.PIGRAPH_OT_remove_target,
+    gestures.PIGRAPH_OT_add_segment,
+    gestures.PIGRAPH_OT_remove_segment,
+    gestures.PIGRAPH_OT_move_segment,
+    gestures.PIGRAPH_OT_load_gesture,
+    gestures.PIGRAPH_OT_save_gesture,
+    gesture_capture.PIGRAPH_OT_mark_gesture,
+    gesture_capture.PIGRAPH_OT_toggle_boundary,
+    gesture_capture.PIGRAPH_OT_clear_boundaries,
+    gesture_capture.PIGRAPH_OT_learn_gesture,
     teach.PIGRAPH_OT_add_figure,
     teach.PIGRAPH_OT_teach,
     teach.PIGRAPH_OT_forget,

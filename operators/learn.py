@@ -90,4 +90,5 @@ def model_folder() -> Path:
 def _adopt(context: Context, learned: Learned) -> Sequence[str]:
     settings_of(context).model = str(learned.path)
     gaits = f" and {len(learned.gaits)} gait(s)" if learned.gaits else ""
-    return (f"Learned {len(learned.actions)} action(s){gaits} into {learned.path.name}.", *learned.report)
+    gestures = f" and {len(learned.gestures)} gesture(s)" if learned.gestures else ""
+    return (f"Learned {len(learned.actions)} action(s){gaits}{gestures} into {learned.path.name}.", *learned.report)

@@ -105,13 +105,13 @@ class PIGRAPH_OT_jump_to_step(OnList):
         return ()
 
 
-class _OnFile(PiGraphOperator):
+class OnFile(PiGraphOperator):
     def invoke(self, context: Context, event: Event) -> set[Any]:
         manager_of(context).fileselect_add(self)
         return {"RUNNING_MODAL"}
 
 
-class PIGRAPH_OT_load_plot(_OnFile):
+class PIGRAPH_OT_load_plot(OnFile):
     """Fill the list from a plot: JSON, a text of one step a line, or a label file"""
 
     bl_idname = "pigraph.load_plot"
@@ -127,7 +127,7 @@ class PIGRAPH_OT_load_plot(_OnFile):
         return (f"Loaded {len(plot.steps)} step(s). Press Play List to perform them.",)
 
 
-class PIGRAPH_OT_save_plot(_OnFile, OnList):
+class PIGRAPH_OT_save_plot(OnFile, OnList):
     """Save the list as JSON, to be played in another scene"""
 
     bl_idname = "pigraph.save_plot"

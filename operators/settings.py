@@ -10,6 +10,7 @@ from bpy.types import Context
 from ..pigraph_addon.profile import taught_file
 from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphCosts
+from .gesture_settings import PiGraphGesture
 from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
 from .searches import known_nouns, known_specs
@@ -87,6 +88,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
     animation: PointerProperty(type=PiGraphAnimation)
     tabletop: PointerProperty(type=PiGraphTabletop)
+    gesture: PointerProperty(type=PiGraphGesture)
     graph: PointerProperty(type=PiGraphGraph)
     costs: PointerProperty(type=PiGraphCosts)
     report: StringProperty(name="Report", description="What the last operator had to say, a sentence a line")

@@ -8,6 +8,7 @@ import bpy
 
 from .animate import PIGRAPH_PT_animate, PIGRAPH_PT_route
 from .costs import PIGRAPH_PT_costs
+from .gesture import PIGRAPH_PT_capture, PIGRAPH_PT_gesture, PIGRAPH_PT_segments, PIGRAPH_UL_segments
 from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
 from .people import PIGRAPH_PT_people
 from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage, PIGRAPH_PT_teach
@@ -16,12 +17,16 @@ from .tabletop import PIGRAPH_PT_tabletop, PIGRAPH_PT_tabletop_options, PIGRAPH_
 CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_steps,
     PIGRAPH_UL_kept,
+    PIGRAPH_UL_segments,
     PIGRAPH_PT_stage,
     PIGRAPH_PT_people,
     PIGRAPH_PT_animate,
     PIGRAPH_PT_route,
     PIGRAPH_PT_tabletop,
     PIGRAPH_PT_tabletop_options,
+    PIGRAPH_PT_gesture,
+    PIGRAPH_PT_segments,
+    PIGRAPH_PT_capture,
     PIGRAPH_PT_report,
     PIGRAPH_PT_teach,
     PIGRAPH_PT_learn,

@@ -70,7 +70,7 @@ def _local_rotations(rig: Rig, matrices: Floats) -> Floats:
 
 def _played(rig: Rig, frames: Floats) -> Floats:
     """Blender works out constraints, drivers and strips, at the cost of evaluating the whole scene."""
-    return _sampled(lambda: bone_matrices(rig), frames)
+    return sampled(lambda: bone_matrices(rig), frames)
 
 
 def read_moves(objects: Sequence[Object], frames: Floats) -> Steps[Floats]:
@@ -82,11 +82,11 @@ def read_moves(objects: Sequence[Object], frames: Floats) -> Steps[Floats]:
     back, moves = np.linalg.pinv(places()), []
     for start in range(0, len(frames), PLAYED_AT_ONCE):
         yield Progress(start / len(frames), objects[0].name)
-        moves.append(_sampled(places, frames[start : start + PLAYED_AT_ONCE]) @ back)
+        moves.append(sampled(places, frames[start : start + PLAYED_AT_ONCE]) @ back)
     return np.concatenate(moves).swapaxes(0, 1)
 
 
-def _sampled(read: Callable[[], Floats], frames: Floats) -> Floats:
+def sampled(read: Callable[[], Floats], frames: Floats) -> Floats:
     current, matrices = (scene().frame_current, scene().frame_subframe), []
     try:
         for frame in frames.tolist():
@@ -131,9 +131,11 @@ def _keyed(rig: Rig, curves: dict[tuple[str, int], Floats], frames: Floats) -> F
 
 def _basis(bone: PoseBone, curves: dict[tuple[str, int], Floats], frames: Floats) -> Floats:
     def channel(name: str) -> Floats:
-        rows, path = np.tile(np.array(getattr(bone, name), float), (len(frames), 1)), bone.path_from_id(name)
+        rows, path = np.array([getattr(bone, name)[:]]).repeat(len(frames), axis=0), bone.path_from_id(name)
         for index in range(rows.shape[1]):
-            if (keys := curves.get((path, index))) is not None:
+            if (keys := curves.get((path, index))) is not None and len(keys) == 1:
+                rows[:, index] = keys[0, 1]
+            elif keys is not None:
                 near = keys[max(np.searchsorted(keys[:, 0], frames[0]) - 1, 0) :]
                 rows[:, index] = np.interp(frames, *near[: np.searchsorted(near[:, 0], frames[-1]) + 1].T)
         return rows

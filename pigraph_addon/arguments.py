@@ -61,13 +61,28 @@ def parser() -> argparse.ArgumentParser:
     tabletop.add_argument("--robot", action="store_true", help="add a cup that drives to where it will be wanted")
     tabletop.add_argument("--grasps", type=Path, metavar="X.json", help="your own, as save_grasp wrote them")
     tabletop.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+    gesture = add("gesture", "have someone gesture, or write a captured gesture as a schema")
+    gesture.add_argument("gesture", help="a name such as wave, a JSON schema, or a track with a captured gesture")
+    gesture.add_argument("--out", type=Path, metavar="X.blend")
+    gesture.add_argument("--render", type=Path, metavar="X.png", help="a moment of its middle segment")
+    gesture.add_argument("--save-schema", type=Path, metavar="X.json", help="with the count, targets and timing")
+    gesture.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
+    gesture.add_argument("--person", metavar="NAME", help="the armature, if the scene has several")
+    gesture.add_argument("--at", type=_target, action="append", help="an object, X,Y,Z or 'cursor'; may be repeated")
+    gesture.add_argument("--location", type=_location, action="append", metavar="NAME=TARGET", default=[])
+    gesture.add_argument("--count", type=int, help="how many times, or up to what")
+    gesture.add_argument("--hand", choices=("left", "right"))
+    gesture.add_argument("--frame", type=int, help="at which it begins; by default the scene's current one")
+    gesture.add_argument("--seconds", type=float, help="from its first stroke to the end of its last")
+    gesture.add_argument("--clip", type=int, nargs=2, metavar=("FIRST", "LAST"), help="the frames of the track, from 1")
+    gesture.add_argument("--model", type=Path, metavar="M.pigraph", help="with gestures of your own")
     analyze = add("analyze", "find where in a scene an action can happen; by default, print the places")
     analyze.add_argument("text", help="a sentence about one person, a spec, or a verb")
     analyze.add_argument("--scene", type=Path, metavar="FILE", required=True, help="a .blend, mesh or scan")
     analyze.add_argument("--picture", type=Path, metavar="X.png", help="the heat map")
     analyze.add_argument("--places", type=Path, metavar="X.json")
     analyze.add_argument("--out", type=Path, metavar="X.blend", help="the scene with the heat map on it")
-    learn = add("learn", "learn a model from the recordings, motion capture and action plots in a folder")
+    learn = add("learn", "learn a model from the recordings, motion capture, gestures and plots in a folder")
     learn.add_argument("folder", type=Path)
     learn.add_argument("--out", type=Path, metavar="M.pigraph", required=True)
     predict = add("predict", "measure how often a model foresees the next event of action plots")
@@ -120,7 +135,7 @@ def parser() -> argparse.ArgumentParser:
     show.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
     show.add_argument("--histograms", type=Path, metavar="X.png")
     show.add_argument("--out", type=Path, metavar="X.blend")
-    inspect = add("inspect", "describe a track, a scan, an action plot or a model")
+    inspect = add("inspect", "describe a track, a scan, an action plot, a gesture or a model")
     inspect.add_argument("file", type=Path)
     inspect.add_argument("--json", action="store_true")
     parse = add("parse", "print what a text is understood to say, a line a person")
@@ -130,11 +145,11 @@ def parser() -> argparse.ArgumentParser:
         maker.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
         maker.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
         maker.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
-    for stager in (snapshot, animate, tabletop, analyze):
+    for stager in (snapshot, animate, tabletop, gesture, analyze):
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
     for furnisher in (snapshot, animate, tabletop, parse):
         furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
-    for scanner in (snapshot, animate, tabletop, analyze, costs, bring):
+    for scanner in (snapshot, animate, tabletop, gesture, analyze, costs, bring):
         scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
         scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
         scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
@@ -149,6 +164,20 @@ def _point(text: str) -> str | tuple[float, ...]:
         if text == "cursor" or len(point := tuple(map(float, text.split(",")))) == 3:
             return text if text == "cursor" else point
     raise argparse.ArgumentTypeError(f"{text!r} is neither X,Y,Z nor 'cursor'")
+
+
+def _target(text: str) -> str | tuple[float, ...]:
+    with suppress(ValueError):
+        if len(numbers := tuple(map(float, text.split(",")))) > 1:
+            return numbers
+    return text
+
+
+def _location(text: str) -> tuple[str, str | tuple[float, ...]]:
+    name, equals, target = text.partition("=")
+    if not (name and equals and target):
+        raise argparse.ArgumentTypeError(f"{text!r} is not NAME=TARGET")
+    return name, _target(target)
 
 
 def _spot(text: str) -> str | tuple[float, ...]:

@@ -124,6 +124,26 @@ def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
     return tabletop_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
 
 
+def _gesture(arguments: argparse.Namespace) -> Iterable[str]:
+    outputs = _outputs(arguments, out=".blend", render=".png", save_schema=".json")
+    from ..learning.io.tracks import is_track
+    from .gesture_sources import schema_given, schema_in
+
+    if is_track(source := Path(arguments.gesture)):
+        if outputs[2] and outputs[2].resolve() == source.resolve():
+            raise PiGraphError(f"{source}: is the capture itself. Give --save-schema another file.")
+        schema = schema_in(source, outputs[2].stem if outputs[2] else None, *arguments.clip or ())
+    elif arguments.clip:
+        raise PiGraphError(f"--clip is for a track, and {arguments.gesture!r} is none.")
+    else:
+        schema = schema_given(arguments.gesture, arguments.model)
+    from .commands import gesture_files
+
+    options = _options(arguments, "person", "at", "count", "hand", "frame", "seconds", "body")
+    options["locations"] = dict(arguments.location)
+    return gesture_files(arguments.scene, _options(arguments, *SCAN_FLAGS), schema, options, *outputs)
+
+
 def _analyze(arguments: argparse.Namespace) -> Iterable[str]:
     suffixes = {"out": ".blend", "picture": ".png", "places": ".json"}
     outputs = {
@@ -208,6 +228,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "snapshot": _snapshot,
     "animate": _animate,
     "tabletop": _tabletop,
+    "gesture": _gesture,
     "analyze": _analyze,
     "learn": _learn,
     "predict": _predict,

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 import bpy
 
 from ..learning.errors import PiGraphError
+from ..learning.gestures.schema import Schema
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
 from .outputs import Drafts, drafts
 from .scans import import_scan
@@ -21,6 +22,7 @@ from .viewpoint import subjects_of
 
 Axes: TypeAlias = dict[str, Any]  # `up`, `units` and `floor` of a scan; None for what is to be found
 
+TELLING = 0.7  # the share of a segment by which its stroke is over, and is held
 # Formats that only Blender reads, and .glb when it is opened for its armature.
 _IMPORTERS = {
     ".fbx": "import_scene.fbx",
@@ -92,6 +94,31 @@ def tabletop_files(
         if render:
             _render(pending, render, frame, [*animated.people, *animated.objects])
     return [*notes, *animated.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def gesture_files(
+    source: Path | None, axes: Axes, schema: Schema, options: dict[str, Any], *paths: Path | None
+) -> list[str]:
+    """A fresh scene lasts as long as the gesture."""
+    from ..learning.gestures.files import schema_from_json, schema_to_json, write_schema
+    from .gesture_records import gestures_on
+    from .gesturing import gesture
+
+    notes, (out, render, saved) = open_scene(source, axes, rigged=options["person"] is not None), paths
+    made = gesture(schema_to_json(schema), **options)
+    if source is None:
+        scene().frame_end = made.frames[-1]
+    with drafts() as pending:
+        if out:
+            _save(pending, out)
+        if saved:
+            played = next(each for each in gestures_on(made.person) if each.last == made.frames[-1])
+            write_schema(schema_from_json(played.schema), pending.of(saved))
+        if render:
+            _, first, last = made.segments[len(made.segments) // 2]
+            met = [each.frame for each in (*made.touches, *made.aims) if first <= each.frame <= last]
+            _render(pending, render, max(met, default=round(first + TELLING * (last - first))), [made.person])
+    return [*notes, *made.report, *(f"Wrote {path}" for path in pending.files)]
 
 
 def analyze_files(

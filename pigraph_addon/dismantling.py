@@ -14,6 +14,7 @@ from . import tags
 from .armatures import posable
 from .beats import read_beat, staged_people
 from .belongings import find, handle_of, is_referred_to, is_untouched
+from .gesture_keys import Lifted
 from .keys import action_of
 from .posing import restored_on_failure
 from .rooms import Set
@@ -59,6 +60,7 @@ class Dismantling:
         self.leaving = [each for each in added if each not in self.furniture and each != self.rig]
         self.homes = {home for each in added for home in each.users_collection}
         self.actions: list[Any] = []
+        self.gestures = [Lifted(each, undo) for each in dict.fromkeys(filter(None, (*self.leaving, self.rig)))]
         for source in [each for each in scene().objects if each not in added and is_ours(action_of(each))]:
             if (keys := action_of(source)) and tags.has(keys, tags.STOOD):
                 self._unkey(source, None)
@@ -87,13 +89,17 @@ class Dismantling:
 
     def finish(self) -> None:
         """There is no way back after this."""
+        for lifted in self.gestures:
+            lifted.finish()
         delete(self.leaving)
         bpy.data.batch_remove([action for action in set(self.actions) if not action.users])
         ours = [home for home in self.homes if home.name.startswith("PiGraph") and not home.is_embedded_data]
         bpy.data.batch_remove([home for home in ours if not home.all_objects and not home.children])
 
     def posable(self, rig: Object) -> Object:
-        return rig if rig == self.rig else posable(rig)
+        if rig != self.rig:
+            self.gestures.append(Lifted(posable(rig), self.undo))
+        return rig
 
     def _unkey(self, source: Object, own: bpy.types.Action | None) -> None:
         animation: Any = source.animation_data

@@ -61,6 +61,10 @@ def _fill(curve: FCurve, keys: Floats) -> None:
     curve.update()
 
 
+def rotation_channel(mode: str) -> str:
+    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")
+
+
 def action_of(owner: Object) -> Action | None:
     return owner.animation_data.action if owner.animation_data else None
 

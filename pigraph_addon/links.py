@@ -6,13 +6,13 @@ import hashlib
 from collections.abc import Iterable
 from typing import Any
 
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from . import tags
 from .scene import scene
 
 
-def link(person: Object, record: str, names: Iterable[str]) -> None:
+def link(person: ID, record: str, names: Iterable[str]) -> None:
     """Remember the objects that one of a person's records names. A part of a scan is `SCAN/part`."""
     objects = scene().objects
     found: list[Any] = [objects.get(name) or objects.get(name.rpartition("/")[0]) for name in names]
@@ -24,7 +24,7 @@ def link(person: Object, record: str, names: Iterable[str]) -> None:
         person[tags.LINKS] = links
 
 
-def name_now(person: Object, record: str, name: str) -> str:
+def name_now(person: ID, record: str, name: str) -> str:
     """What an object, or a part of a scan, is called since the record was written."""
     links, (whole, _, part) = _links(person).get(record, {}), name.rpartition("/")
     if isinstance(source := links.get(_key(name)), Object):
@@ -32,7 +32,7 @@ def name_now(person: Object, record: str, name: str) -> str:
     return f"{source.name}/{part}" if isinstance(source := links.get(_key(whole)), Object) else name
 
 
-def _links(person: Object) -> dict[str, Any]:
+def _links(person: ID) -> dict[str, Any]:
     links: Any = person.get(tags.LINKS)
     groups = links.items() if hasattr(links, "items") else ()
     return {key: group for key, group in groups if hasattr(group, "items")}

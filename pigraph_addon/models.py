@@ -13,22 +13,24 @@ from ..learning.action_plots.prediction import accuracy, forecasts
 from ..learning.beat import spec_of
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import Room
+from ..learning.gestures.learning import find_schemas, learn_gestures
 from ..learning.io.folder import find_recordings, read_recording
 from ..learning.io.interactions import ranges_path
 from ..learning.io.tracks import RIGGED_SUFFIXES
 from ..learning.language.spec import parse
-from ..learning.locomotion.library import clip_files
-from ..learning.model import Model, learn_model, load_model, save_model, with_clips, with_plots
+from ..learning.locomotion.library import clip_files, read_clips
+from ..learning.model import RETARGETING, Model, learn_model, load_model, save_model, with_graph, with_plots
 from ..learning.progress import Steps, finish, within
 from ..learning.teaching import without
 from .outputs import MODEL_SUFFIX, checked_output
 from .results import Learned
 
 PLOT_WORK, CLIP_WORK = 10.0, 0.1  # roughly, in recordings: for the progress bar
+GESTURING = 0.02  # likewise, the share of the work on clips that it takes to find the gestures among them
 
 
 def learn(folder: Path | str | None = None, out: Path | str | None = None) -> Learned:
-    """Learn from a folder's recordings, mocap and action plots, or else from the open scene, and write `out`."""
+    """Learn from a folder's recordings, mocap, gestures and plots, or else from the open scene, and write `out`."""
     return finish(learning(folder, out))
 
 
@@ -44,24 +46,38 @@ def learning(folder: Path | str | None, out: Path | str | None) -> Steps[Learned
     else:
         model = yield from _from_folder(folder)
     save_model(model, path)
-    return Learned(path, tuple(model.pigraphs), model.notes, tuple(model.gaits.gaits) if model.gaits else ())
+    gaits = tuple(model.gaits.gaits) if model.gaits else ()
+    return Learned(path, tuple(model.pigraphs), model.notes, gaits, tuple(model.gestures))
 
 
 def _from_folder(folder: Path | str) -> Steps[Model]:
-    """Motion capture with action ranges is a recording, and without them a clip."""
+    """Motion capture with action ranges is a recording, and without them a clip, which may be a gesture."""
     plots, rooms, model = find_plots(folder), dict[Path, Room](), Model({}, {})
-    clips = [path for path in clip_files(folder) if path.suffix.lower() in RIGGED_SUFFIXES and not ranges_path(path)]
-    found = find_recordings(folder, needed=not plots and not clips)
-    work = np.cumsum([len(found), PLOT_WORK * bool(plots), CLIP_WORK * len(clips)])
+    tracks, schemas = [path for path in clip_files(folder) if not ranges_path(path)], find_schemas(folder)
+    rigged = [path for path in tracks if path.suffix.lower() in RIGGED_SUFFIXES]
+    found = find_recordings(folder, needed=not (plots or tracks or schemas))
+    work = np.cumsum([len(found), PLOT_WORK * bool(plots), CLIP_WORK * (len(tracks) + len(schemas))])
     first, second = (work[:2] / work[2]).tolist()
     if found:
         recordings = (read_recording(track, folder, rooms) for track in found)
         model = yield from within(learn_model(recordings, len(found)), 0, first)
     if plots:
         model = yield from within(with_plots(model, plots), first, second)
-    if clips:
-        model = yield from within(with_clips(model, clips), second, 1)
+    if tracks or schemas:
+        model = yield from within(_from_clips(model, schemas, tracks, rigged), second, 1)
+    if not (found or plots or rigged or model.gestures):
+        find_recordings(folder)  # which says what a folder should hold
     return model
+
+
+def _from_clips(model: Model, schemas: list[Path], tracks: list[Path], rigged: list[Path]) -> Steps[Model]:
+    """Each file is read once. Where every clip is a gesture, no motion graph was meant."""
+    read = (RETARGETING - GESTURING) * len(rigged) / max(len(tracks), 1)
+    clips, faults = (yield from within(read_clips(rigged), 0, read)) if rigged else ([], [])
+    model, gestures = yield from within(learn_gestures(model, schemas, tracks, clips), read, RETARGETING)
+    if set(rigged) <= set(gestures):
+        return model
+    return (yield from within(with_graph(model, clips, faults, rigged), RETARGETING, 1))
 
 
 def predict(labels: Path | str, model: Path | str | None = None) -> dict[str, float]:

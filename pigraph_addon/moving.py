@@ -88,13 +88,13 @@ def _own_channels(source: Object, moves: Mapping[Object, Floats]) -> tuple[dict[
     channels = channels_of(np.c_[places, to_quaternions(turns)], source.rotation_mode)
     del channels["scale"]
     if "rotation_euler" in channels:
-        channels["rotation_euler"] = _eulers(turns, source.rotation_euler)
+        channels["rotation_euler"] = eulers_near(turns, source.rotation_euler)
     elif "rotation_quaternion" in channels and channels["rotation_quaternion"][0] @ source.rotation_quaternion[:] < 0:
         channels["rotation_quaternion"] *= -1
     return channels, float(np.linalg.norm(space[:3, :3], axis=0).max())
 
 
-def _eulers(turns: Floats, start: Euler) -> Floats:
+def eulers_near(turns: Floats, start: Euler) -> Floats:
     """(T, 3): of the angles that give each turn, those nearest to the frame before."""
     angles = [start]
     for turn in turns.tolist():

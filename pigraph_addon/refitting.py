@@ -19,6 +19,7 @@ from .followers import followings, shift, shifted
 from .performing import record_take
 from .pin_objects import pin_points
 from .posing import Rig
+from .regesturing import without_gestures
 from .results import Staged
 from .retakes import TAKES_TRIED, first_that_fits, further_takes, usable_beat
 from .rigs import read_rig
@@ -59,6 +60,11 @@ def refit(person: Object | str | None = None, model: Path | str | None = None) -
 
 
 def refit_one(armature: Object, pins: Mapping[str, list[float]], model: Path | str | None = None) -> Staged:
+    with without_gestures(armature) as regestured:
+        return regestured(_refitted(armature, pins, model))
+
+
+def _refitted(armature: Object, pins: Mapping[str, list[float]], model: Path | str | None) -> Staged:
     """Others who have yet to follow their furniture are in nobody's way."""
     (saved, notes), rig = usable_beat(armature, model), read_rig(armature)
     waiting = [told.person for told in beats() if told.moved and not told.locked and told.person != armature]

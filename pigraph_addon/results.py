@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from bpy.types import Object
@@ -24,6 +24,7 @@ class Learned:
     actions: tuple[str, ...]  # the specs that the model knows
     report: tuple[str, ...]
     gaits: tuple[str, ...] = ()  # the ways of travelling of a motion graph that was learned
+    gestures: tuple[str, ...] = ()  # the names of those that the file has
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,25 @@ class Acted:
     objects: tuple[Object, ...]  # the furniture and props that were added
     deeds: tuple[tuple[tuple[str, int], ...], ...]  # for each person, each deed as a spec, and its first frame
     scores: tuple[dict[str, float], ...]
+    report: tuple[str, ...]
+
+
+class Met(NamedTuple):
+    """How a touch or an aim came out."""
+
+    field: str  # its path in the schema
+    hand: str
+    frame: int
+    miss: float  # metres, or radians
+
+
+@dataclass(frozen=True)
+class Gestured:
+    person: Object  # an armature
+    frames: range  # with the preparation and the retraction
+    segments: tuple[tuple[int, int, int], ...]  # as they are played: the index in the schema, first and last frame
+    touches: tuple[Met, ...]
+    aims: tuple[Met, ...]
     report: tuple[str, ...]
 
 

@@ -24,6 +24,7 @@ from .leaving import loose_things, pelvis_of
 from .performing import home_of
 from .pin_objects import every_pin, pin_points
 from .pointing import Objects, handles_of
+from .regesturing import without_gestures
 from .results import Staged
 from .retakes import first_that_fits, further_takes, usable_beat
 from .rigs import read_rig
@@ -39,11 +40,10 @@ from .viewpoint import frame_people
 
 def another_take(person: Object | str | None = None, model: Path | str | None = None) -> Staged:
     """Pose a staged person again on the same seat, by default the latest. `model` replaces the one used so far."""
-    with object_mode():
-        armature = posable(staged_person(person))
+    with object_mode(), without_gestures(armature := posable(staged_person(person))) as regestured:
         (saved, notes), rig = usable_beat(armature, model), read_rig(armature)
         role = Role(saved, rig, armature, pin_points(armature))
-        return first_that_fits([(each, True) for each in further_takes(role)], notes)
+        return regestured(first_that_fits([(each, True) for each in further_takes(role)], notes))
 
 
 def edit_beat(
@@ -61,8 +61,7 @@ def edit_beat(
     `text` is read as by `snapshot`. `actions`, as `verb-noun`, correct what was understood and keep the words. `on`
     moves them to another object.
     """
-    with object_mode():
-        armature = posable(staged_person(person))
+    with object_mode(), without_gestures(armature := posable(staged_person(person))) as regestured:
         saved, notes = usable_beat(armature, model)
         beat, told = saved.beat, None if text is None else _one_person(text, saved, words)
         if told:
@@ -80,13 +79,12 @@ def edit_beat(
         stays = on is None and _seat_may_serve(saved, beat)
         roles = [role, *(further_takes(role)[1::2] if role.pins else ())]
         ways = [(each, True) for each in roles if stays] + [(_moved_to(each, on), False) for each in roles]
-        return first_that_fits(ways, [*notes, *skipped([told] if told else [])])
+        return regestured(first_that_fits(ways, [*notes, *skipped([told] if told else [])]))
 
 
 def show_take(person: Object | str | None, number: int) -> Staged:
     """Go back or forward to one of a person's takes, counted from one, as it was left and with what it had."""
-    with object_mode():
-        armature = posable(staged_person(person))
+    with object_mode(), without_gestures(armature := posable(staged_person(person))) as regestured:
         history, now = history_of(armature), read_beat(armature)
         if not isinstance(number, Integral) or not 1 <= number <= len(history.takes):
             raise PiGraphError(f"{armature.name!r} has no take {number!r}: it has {len(history.takes)}.")
@@ -116,7 +114,7 @@ def show_take(person: Object | str | None, number: int) -> Staged:
             *changes_since(player, wanted),
             *_crowding(player),
         )
-        return Staged((player,), tuple(things), (wanted.saved.scores,), (*report, *notes))
+        return regestured(Staged((player,), tuple(things), (wanted.saved.scores,), (*report, *notes)))
 
 
 def lock(person: Object | str | None = None, locked: bool = True) -> None:
@@ -128,8 +126,7 @@ def lock(person: Object | str | None = None, locked: bool = True) -> None:
 
 def remove(person: Object | str | None = None) -> None:
     """Delete a person, their takes and pins, and what only they needed. An artist's rig is put back as it was."""
-    with object_mode():
-        armature = posable(staged_person(person))
+    with object_mode(), without_gestures(armature := posable(staged_person(person))):
         history, home = history_of(armature), home_of(read_beat(armature))
         delete(every_pin(armature))
         leaving = loose_things(armature, read_set(keep=lambda owner, _: owner != armature))

@@ -20,6 +20,7 @@ from .beats import SavedBeat, read_beat, staged_people
 from .performing import perform
 from .pin_objects import pin_points
 from .pointing import Objects, Point, handles_of, point_in_metres, selection
+from .regesturing import without_gestures
 from .results import Staged
 from .rigs import read_rig
 from .roles import Role
@@ -57,8 +58,9 @@ def snapshot(
     nouns = {pair.noun for person in people for pair in person.pairs}
     sources = absolute(model), kept_as(library), aliases(text, nouns, model, library, words)
     chosen, selected, point = handles_of(on), selection(), point_in_metres(near)
-    with object_mode():
-        own = None if rig is None else read_rig(posable(armature_called(rig)))
+    armature = None if rig is None else posable(armature_called(rig))
+    with object_mode(), without_gestures(armature) as regestured:
+        own = read_rig(armature) if armature else None
         cast: list[Role] = []
         for number, person in enumerate(people):
             order, own_seed = first + number, int(seed) + SEEDS_APART * number
@@ -76,7 +78,7 @@ def snapshot(
             cast.append(Role(SavedBeat(beat, order, *sources), player or character, player and player.armature, pins))
         staged = perform(cast, keep_seat=False, notes=skipped(people))
         frame_people(always=True)
-    return staged
+        return regestured(staged)
 
 
 def skipped(people: Collection[Person]) -> list[str]:

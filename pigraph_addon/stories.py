@@ -16,6 +16,7 @@ from ..learning.beat import Beat
 from ..learning.body.builtin import builtin
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import Room
+from ..learning.gestures.library import gestures_of
 from ..learning.language.gaits import STARTER
 from ..learning.language.itinerary import Itinerary
 from ..learning.language.parsing import itineraries
@@ -25,6 +26,7 @@ from ..learning.progress import Progress, Steps, finish, within
 from ..learning.starter import gaits_of
 from ..learning.story import animation
 from ..learning.story.casting import Actor
+from ..learning.story.phrasing import signs_of
 from . import tags
 from .animation import read_pose
 from .armatures import armature_called
@@ -75,7 +77,7 @@ def animate(
     noise: float = 1.0,
     speed: float = 1.0,
 ) -> Acted:
-    """Animate people who walk, sit down and get up as a text says, in place of the earlier such animation.
+    """Animate people who walk, sit, get up and gesture as a text says, in place of the earlier such animation.
 
     It adds what is missing and sets the frame range. `start`, `goal` and `curve` are the first person's. The first two
     are an object, `"cursor"`, `(x, y)` or `(x, y, heading)`; `goal` ends their last walk that names no place, and
@@ -108,9 +110,11 @@ def animating(
         if not isinstance(value, Real):
             raise PiGraphError(f"The {name} {value!r} is not a number.")
     known, catalog = None if model is None else open_model(model), open_catalog(library)
-    people = read_with(partial(itineraries, behaviours={*STARTER, *gaits_of(known).gaits}), text, model, library, words)
+    read = partial(itineraries, behaviours={*STARTER, *gaits_of(known).gaits}, signs=signs_of(gestures_of(known)))
+    people = read_with(read, text, model, library, words)
     deeds = [deed for person in people for deed in person.deeds]
     nouns = {*(action.noun for deed in deeds for action in deed.actions), *(deed.to for deed in deeds)}
+    nouns |= {target for deed in deeds for target in deed.targets}
     nouns -= {"", *(person.key for person in people)}
     asked = Beat("", "", (), int(seed), text, chosen=handles_of(on), selected=selection())
     with object_mode():

@@ -11,7 +11,7 @@ from bpy.types import Object
 from . import tags
 from .beats import SavedBeat, beat_from, read_beat
 from .belongings import find, handle_of, held_by, stamp
-from .keys import action_of, is_animated, retire, write_action
+from .keys import action_of, is_animated, retire, rotation_channel, write_action
 from .links import link, name_now
 from .people import is_built_in
 from .scene import armature_data, pose_bones, scene
@@ -77,7 +77,7 @@ def take_stance(person: Object, stance: Stance, keyed: bool = True) -> list[str]
         rows = np.split(np.array(stance[name]), np.cumsum([*_CHANNELS.values()])[:-1])
         for channel, row in zip(_CHANNELS, rows, strict=True):
             setattr(owners[name], channel, row)
-            if name != _OBJECT and channel in ("location", "scale", _rotation_channel(owners[name].rotation_mode)):
+            if name != _OBJECT and channel in ("location", "scale", rotation_channel(owners[name].rotation_mode)):
                 channels[owners[name].path_from_id(channel)] = row[None]
     if not (keyed and is_animated(person)):
         return []
@@ -142,7 +142,3 @@ def _read(person: Object) -> History:
         return History(takes, record["before"] and table(record["before"], width), str(record["action"]))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(person, tags.TAKES) from error
-
-
-def _rotation_channel(mode: str) -> str:
-    return {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}.get(mode, "rotation_euler")

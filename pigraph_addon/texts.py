@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,8 +13,10 @@ from ..learning.beat import Action, plain_word
 from ..learning.errors import PiGraphError
 from ..learning.language import parsing
 from ..learning.language.person import Person
+from ..learning.language.signs import Signs
 from ..learning.language.vocabulary import Vocabulary, default_vocabulary, read_words, spelling_of
 from ..learning.progress import T
+from ..learning.story.gesture_words import starter_words
 
 Words: TypeAlias = Mapping[str, str] | Path | str | None  # what each word means, or a file of them
 PEOPLE = ("role", "name")  # kinds of word: a large library has a model of a boy, who is still someone to pose
@@ -23,7 +26,7 @@ def parse(
     text: str, model: Path | str | None = None, library: Path | str | None = None, words: Words = None
 ) -> list[Person]:
     """The people of a sentence or a spec. Blender is not loaded; if it is, the open scene's objects are known too."""
-    return read_with(parsing.parse, text, model, library, words)
+    return read_with(partial(parsing.parse, signs=_signs(model)), text, model, library, words)
 
 
 def read_with(
@@ -90,6 +93,16 @@ def aliases(
 
 def noun_meant(word: str, known: Vocabulary) -> str:
     return known.action(Action("", plain_word(word))).noun
+
+
+def _signs(model: Path | str | None) -> Signs:
+    if model is None:
+        return starter_words()
+    from ..learning.gestures.library import gestures_of
+    from ..learning.story.phrasing import signs_of
+    from .models import open_model
+
+    return signs_of(gestures_of(open_model(model)))
 
 
 def _with_words(known: Vocabulary, words: Words, text: str) -> Vocabulary:

@@ -13,6 +13,7 @@ from mathutils import Vector
 
 if TYPE_CHECKING:
     from .window_costs import costs
+    from .window_gestures import gestures
     from .window_graph import graph
     from .window_hands import (
         FOLDER,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
     from window_costs import costs
+    from window_gestures import gestures
     from window_graph import graph
     from window_hands import (
         FOLDER,
@@ -77,6 +79,7 @@ def tour() -> Waits:
         costs,
         graph,
         walks,
+        gestures,
     ):
         if part.__name__ in only or not only:
             yield from part()

@@ -27,6 +27,7 @@ FORMAT, VERSION = "pigraph-plot", 1
 SNIFFED = 8192  # bytes
 LONGEST, FURTHEST = 3600.0, 100.0  # s, m
 _FILLERS = frozenset({"the", "a", "an", "into", "onto", "from", "to", "of"})
+_GESTURE = re.compile(r'"pigraph-gesture"|"segments"\s*:')  # whose words and locations may be called anything
 T = TypeVar("T", Item, Step)
 
 
@@ -108,7 +109,7 @@ def is_plot_file(path: Path) -> bool:
     except PiGraphError:
         return False
     if path.suffix.lower() == ".json":
-        return FORMAT in start or ('"steps"' in start and '"action"' in start)
+        return FORMAT in start or ('"steps"' in start and '"action"' in start and not _GESTURE.search(start))
     return LABEL in start
 
 

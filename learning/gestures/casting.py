@@ -9,10 +9,11 @@ from ..io.typed import within
 from .checks import uses_hand
 from .places import WORLD, Body, Reader, Setting
 from .planning import Cast
-from .schema import Path, Place, Schema, Segment
+from .schema import Path, Place, Schema, Segment, Touch
 from .variation import unrolled
 
 NAMES = {"l": "left", "r": "right"}
+MIDDLE = 0.03  # m
 ASIDE = np.radians(20)  # to the other side, from which that side's hand is used
 
 
@@ -39,6 +40,8 @@ def cast_of(schema: Schema, setting: Setting, body: Body, hand: str | None) -> t
         sides = [side if wanted == lead or own == "both" else _other(side) for side in written]
         free = [side for side in sides if side not in setting.holding]
         dropped |= set(sides) - set(free) if uses_hand(segment) else set()
+        if own == "both" and len(free) == 1 and any(map(_meets, segment.path.touches)):
+            raise HandsFullError(f"The gesture {schema.name!r} needs both hands, and one holds something.")
         if not free:
             segment = Segment(Path(duration=segment.path.duration, hold=segment.path.hold), head=segment.head)
         if free or segment.head or not dropped:
@@ -47,6 +50,15 @@ def cast_of(schema: Schema, setting: Setting, body: Body, hand: str | None) -> t
     if dropped and not any(uses_hand(each) or (each.head and each.head.motion) for _, each, _ in cast):
         raise HandsFullError(f"There is no free hand for the gesture {schema.name!r}.")
     return cast, notes + [f"The {NAMES[side]} hand holds something, and is left alone." for side in sorted(dropped)]
+
+
+def _meets(touch: Touch) -> bool:
+    """Whether it is in the air before the middle of the body, where the other hand comes too."""
+    place = touch.place
+    return (
+        not (touch.zone or place.name or place.object or place.body or place.frame == "world")
+        and abs(place.at[0]) < MIDDLE
+    )
 
 
 def _other(side: str) -> str:

@@ -12,8 +12,8 @@ from ..body.limits import RELAXED
 from .schema import DIGITS
 
 _STRAIGHT_THUMB = ((-4, -14, 6), (0, 0, 0), (0, 0, 0))
-_OUT_THUMB = ((-24, -22, 0), (-8, -6, 0), (-10, -8, 0))
-_CLOSED_THUMB = ((12, 12, -14), (26, 14, 0), (34, 24, 0))
+_OUT_THUMB = ((-8, -20, 0), (0, -3, 0), (-2, -3, 0))
+_CLOSED_THUMB = ((-2, 14, -8), (60, 11, 0), (60, -5, 0))
 _FIST = (78, 92, 58)
 
 

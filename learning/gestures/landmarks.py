@@ -33,7 +33,7 @@ _FACE = {
     "forehead": _Landmark("head", (0, 0, 0.48), FRONT),
     "nose": _Landmark("head", (0, 0, 0), FRONT),
     "lips": _Landmark("head", (0, 0, -0.22), FRONT),
-    "chin": _Landmark("head", (0, 0, -0.45), FRONT),
+    "chin": _Landmark("head", (0, 0, -0.41), FRONT),
     "cheek": _Landmark("head", (0.28, 0, -0.08), FRONT),
 }
 _OTHERS = {

@@ -144,10 +144,9 @@ class Spot:
 
 
 def bearings_of(lines: Floats, side: str) -> Floats:
-    """Of lines (..., 3) in the chest's frame: from straight ahead, outwards. What is just past the back is far out."""
-    return np.asarray(
-        (np.arctan2(outwards(side) * lines[..., 0], lines[..., 1]) + 0.8 * np.pi) % (2 * np.pi) - 0.8 * np.pi
-    )
+    """(T,): of lines (T, 3) in the chest's frame, from straight ahead and outwards. They never jump."""
+    bearings = np.unwrap(np.arctan2(outwards(side) * lines[:, 0], lines[:, 1]))
+    return np.asarray(bearings - 2 * np.pi * np.round(np.median(bearings) / (2 * np.pi)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,11 +12,12 @@ from ..body import regions
 from ..body.probes import Balls
 from ..geometry.room import Room
 from ..locomotion.joining import cut
-from ..settling.obstacles import Obstacles, apart, bulk_of
-from .places import Body, arm_length
+from ..settling.obstacles import PRESSED, Obstacles, apart, bulk_of
+from .places import Body, arm_length, outwards
 
 RATE = 13  # samples a second
-HAND = 0.09  # arm lengths: the radius of a ball that stands for a hand
+HAND, LONG = 0.09, 0.36  # arm lengths: the radius of two balls that stand for a hand, and its length
+ELBOW = (0.45, -0.15, -0.45)  # arm lengths from the chest: about where a right one is
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +57,14 @@ class Surroundings:
             gaps = np.minimum(gaps, room.reshape(gaps.shape))
         return np.asarray(gaps - radii)
 
-    def hand_depths(self, frames: Ints, points: Floats) -> Floats:
-        """(K, N): of a hand at points (K, N, 3) in the chest's frame."""
-        world = self.body.origin[frames] + dot(self.body.axes[frames], points[..., None, :])
-        return -self.gaps(world.swapaxes(0, 1), HAND * arm_length(self.body.character), frames).T
+    def hand_depths(self, frames: Ints, points: Floats, tips: Floats) -> Floats:
+        """(K, N): of a hand with its wrist or, by shares (N,), its tip at points (K, N, 3) in the chest's frame."""
+        length = arm_length(self.body.character)
+        along = unit(points - length * np.multiply(ELBOW, (outwards(self.side), 1, 1)))
+        balls = np.concatenate([points + LONG * length * (share - tips)[:, None] * along for share in (0, 0.8)])
+        world = self.body.origin[frames] + dot(self.body.axes[frames], balls[..., None, :])
+        gaps = self.gaps(world.swapaxes(0, 1), HAND * length, frames).T
+        return np.asarray(-gaps.reshape(2, len(points), -1).min(axis=0))
 
     @cached_property
     def _before(self) -> Floats:
@@ -82,6 +87,11 @@ class Surroundings:
         own = np.flatnonzero(bulk.of("forearm", "hand", side=self.side))
         others = np.flatnonzero(~bulk.of(*regions.ARM, side=self.side) & ~bulk.of("heel", "toes"))
         gaps, ways, partners = apart(balls, own, others)
+        # A hand is too thin to have an inside that the other must be led out of.
+        lines = balls.centres[:, own] - np.take_along_axis(balls.centres, partners[..., None], axis=1)
+        plain = np.sqrt(dot(lines, lines)) - balls.radii[:, own] - np.take_along_axis(balls.radii, partners, axis=1)
+        thin = bulk.of("forearm", "hand")[partners]
+        gaps, ways = np.where(thin, plain + PRESSED, gaps), np.where(thin[..., None], unit(lines), ways)
         # What is deep in the trunk comes out at the front.
         ahead = self.body.axes[frames, None, :, 1]
         behind = bulk.of("hips", "waist", "chest")[partners] * dot(ways, ahead).clip(max=0) * (gaps < -0.02)

@@ -15,16 +15,17 @@ from ..body.rotations import to_angles
 from . import fingers, forms
 from .landmarks import in_hand
 from .places import Body, outwards
+from .schema import DIGITS
 from .score import Lane, Move, Span, weights_of
 
 # Bulges of a way that is free, in lengths of it: outwards, forwards and up. The first is a little round the body.
 DETOURS = np.array(
     [(0.02, 0.1, 0.02), (0, 0, 0.3), (0.1, 0.3, 0.1), (0.35, 0, 0.15), (0, -0.3, 0.3), (0.45, -0.35, 0.1)]
 )
-PER_DETOUR, PROBED = 0.012, 11  # m of depth that one is worth, and the points of it that are measured
+PER_DETOUR, PROBED = 0.012, 15  # m of depth that one is worth, and the points of it that are measured
 LETTING_GO = 0.25  # s round a touch, in which a hand gives way less and less
 
-Depths = Callable[[Ints, Floats], Floats]  # of frames (N,) and points (..., N, 3) in the chest's frame
+Depths = Callable[[Ints, Floats, Floats], Floats]  # as `Surroundings.hand_depths`
 
 
 class Travel(NamedTuple):
@@ -88,8 +89,9 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
 def _detour(move: Move, side: str, points: Floats, eased: Floats, frames: Ints, depths: Depths) -> Floats:
     length = np.linalg.norm(points[-1] - points[0])
     ways = 4 * eased * (1 - eased) * (length * DETOURS * (outwards(side), 1, 1))[:, None]
-    some = np.linspace(0, len(frames) - 1, PROBED).astype(int)
-    deep = depths(frames[some], (points + ways)[:, some])
+    some = np.abs(eased - np.linspace(0, 1, PROBED)).argmin(axis=0)
+    tips = np.interp(eased[some, 0], (0, 1), [knot.part in DIGITS for knot in (move.start, move.end)])
+    deep = depths(frames[some], (points + ways)[:, some], tips)
     deep = (deep - deep[:, [0, -1]].max(axis=1, keepdims=True).clip(0)).clip(0).max(axis=1)
     return np.asarray(ways[(deep + PER_DETOUR * (np.arange(len(ways)) > 0)).argmin()])
 

@@ -12,7 +12,7 @@ from ..body.joints import INDEX
 from ..body.rotations import from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..geometry.transforms import about_z
 from .forms import least_jerk
-from .places import CHEST, HEAD, WORLD, Body, Spot, arm_length, bearings_of, outwards
+from .places import AXES, CHEST, HEAD, WORLD, Body, Spot, arm_length, bearings_of, outwards
 from .score import Knot, Score, Swing, weights_of
 
 SPINE, NECK = np.flatnonzero(joints.named("spine")), INDEX["neck_01"]
@@ -91,10 +91,10 @@ def _sight(body: Body, spot: Spot) -> Floats:
 
 
 def _angles(lines: Floats) -> Floats:
-    """(T, 2): to the left and down. What passes behind does not make the head whip round."""
-    yaws = np.unwrap(np.arctan2(lines[:, 0], -lines[:, 1]))
-    yaws -= 2 * np.pi * np.round(np.median(yaws) / (2 * np.pi))
-    return np.asarray(np.c_[yaws, np.arctan2(-lines[:, 2], np.hypot(lines[:, 0], lines[:, 1]))])
+    """(T, 2): to the left and down."""
+    return np.asarray(
+        np.c_[bearings_of(lines @ AXES, "l"), np.arctan2(-lines[:, 2], np.hypot(lines[:, 0], lines[:, 1]))]
+    )
 
 
 def looking(body: Body, score: Score) -> tuple[Body, Gaze]:

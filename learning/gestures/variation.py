@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import PiGraphError, unknown
 from ..io.typed import from_json, within
-from .checks import checked, travels
+from .checks import checked, travels, uses_hand
 from .schema import TARGET, Lasting, Place, Schema, Segment, Times
 
 Numbered = tuple[int, Segment]  # with its index in the schema
@@ -80,7 +80,7 @@ def _at(value: Any, target: Place) -> Any:  # noqa: ANN401 (any part of a segmen
 
 
 def _repeated(segment: Segment, times: int, schema: Schema) -> Segment:
-    """Whatever of it can be done again, is."""
+    """Whatever of it can be done again, is. A nod that only goes with a hand does not count."""
     path, hand, head = segment.path, segment.hand_motion, segment.head
     if travels(path) or (path.orientation and path.orientation.start):
         path = replace(path, repeat=path.repeat * times)
@@ -88,7 +88,7 @@ def _repeated(segment: Segment, times: int, schema: Schema) -> Segment:
         hand = replace(
             hand, fingers=tuple(replace(f, repeat=f.repeat * times) if f.motion else f for f in hand.fingers)
         )
-    if head and head.motion:
+    if head and head.motion and (not uses_hand(segment) or (path, hand) != (segment.path, segment.hand_motion)):
         head = replace(head, repeat=head.repeat * times)
     if (path, hand, head) == (segment.path, segment.hand_motion, segment.head):
         raise PiGraphError(f"The gesture {schema.name!r} goes up to {segment.count}, not to {schema.count}.")

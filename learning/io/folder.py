@@ -35,7 +35,8 @@ def find_recordings(folder: str | Path, needed: bool = True) -> list[Path]:
         raise PiGraphError(
             f"{folder}: holds no recording. It should hold tracks (such as recordings/ROOM_1.csv, .json or .bvh), each"
             f" with its action ranges beside it (ROOM_1{SUFFIX}), and their scans (scans/ROOM.ply);"
-            " or motion capture (BVH, or AMC with its ASF); or action plots (label files, or JSON)."
+            " or motion capture (BVH, or AMC with its ASF); or action plots (label files, or JSON);"
+            " or gestures (clips in which someone stays in place and raises a hand, or schemas as JSON)."
         )
     return sorted(found)
 

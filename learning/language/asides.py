@@ -11,6 +11,8 @@ from typing import NamedTuple
 from ..errors import PiGraphError
 from .inflection import BASE, GERUND
 from .lexicon import items_of, table_of
+from .sign_details import with_details
+from .signs import Signs, with_signs
 from .syntax import Clause
 from .terms import OPENERS, Term, Terms
 from .tokens import read_terms
@@ -37,7 +39,7 @@ class Aside(NamedTuple):
     end: int
 
 
-def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
+def read_asides(text: str, vocabulary: Vocabulary, signs: Signs) -> tuple[Terms, list[Aside]]:
     """The terms that are left, and what was taken out."""
     asides, rest = [], text
     for match in _PAUSE.finditer(text):
@@ -52,13 +54,14 @@ def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
             rest = rest[: aside.start] + " " * (aside.end - aside.start) + rest[aside.end :]
             if aside.kind == METRES and (takes := _TAKES.search(text, 0, aside.start)):  # "takes two steps back"
                 rest = rest[: takes.start()] + "goes".ljust(len(takes[1])) + rest[takes.end(1) :]
-    terms, kept, moving = read_terms(rest, vocabulary), Terms(), False
+    terms = with_details(with_signs(read_terms(rest, vocabulary), rest, vocabulary.lexicon, signs), signs)
+    kept, moving = Terms(), False
     for index, term in enumerate(terms):
         before, after = kept.at(len(kept) - 1), terms.at(index + 1)
         if _is_way(term, after, moving):
             asides.append(Aside(WAY, term.tags["way"], term.start, term.end))
             continue
-        if (not kept or before.get("joint") == "bar") and term.has("gait") and term.form == BASE:
+        if (not kept or before.get("joint") == "bar") and term.has("gait", "gesture") and term.form == BASE:
             kept.append(Term("", term.start, term.start, "", {"pronoun": ""}))  # an order: "Walk to the couch"
         # One continues to the desk, but also continues to read.
         leads = after.has("preposition") and terms.at(index + 2).has(*OPENERS, "thing", "name")
@@ -66,7 +69,7 @@ def read_asides(text: str, vocabulary: Vocabulary) -> tuple[Terms, list[Aside]]:
         kept.append(replace(term, tags={"auxiliary": ""}) if helps else _as_verb(term, before, after))
         verbal = kept[-1].has("gait", "still") and kept[-1].tags.keys() <= set(_VERB_TAGS)
         # After `turns` it must come at once, since "turns it on" is no turn.
-        moving = verbal or (moving and not term.has("joint") and not before.has("still"))
+        moving = verbal or (moving and not term.has("joint", "gesture") and not before.has("still"))
     return kept, asides
 
 

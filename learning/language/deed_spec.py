@@ -11,6 +11,7 @@ from .asides import LONGEST, SECONDS
 from .cast import MOST_PEOPLE
 from .errands import STANDING, Errands
 from .gaits import BACK, SIDE_STEPS, TURN, WAIT, WALK, Gaits
+from .gesture_spec import read_gesture, split_gesture
 from .goings import A_WAY
 from .itinerary import Deed, Itinerary, Shift, key_of
 from .spec import is_spec, read_spec
@@ -32,7 +33,9 @@ def without_arrows(text: str) -> str:
 
 
 def is_deed_spec(text: str, gaits: Gaits) -> bool:
-    return bool(re.search(r">|\w-[@\d]", text)) or is_spec(text, gaits.vocabulary.lexicon.verbs)
+    steps = re.split(r"\s*[+|]\s*", text.strip())
+    gestures = " " not in "".join(steps) and any(re.search(r"\w[-*:]\w", s) and split_gesture(s, gaits) for s in steps)
+    return gestures or bool(re.search(r">|\w-[@\d]|\w\*\d", text)) or is_spec(text, gaits.vocabulary.lexicon.verbs)
 
 
 def read_deed_spec(text: str, gaits: Gaits) -> list[Itinerary]:
@@ -48,9 +51,19 @@ def read_deed_spec(text: str, gaits: Gaits) -> list[Itinerary]:
         for step in (step.strip() for step in re.split("-*>", own)):
             if not step:
                 raise PiGraphError(f"{quoted(own)} has a '>' with nothing on one side of it.")
-            _read(step, errands, gaits, [other for other in keys if other != key])
+            _read_together(step, errands, gaits, [other for other in keys if other != key])
         found.append(Itinerary(key, tuple(errands.deeds)))
     return found
+
+
+def _read_together(step: str, errands: Errands, gaits: Gaits, others: list[str]) -> None:
+    """`+` joins gestures to a going, to a pose or to each other."""
+    pieces = [(p, read_gesture(p.strip(), gaits, lambda word: _end(word, gaits, others))) for p in step.split("+")]
+    rest = [piece for piece, gesture in pieces if not gesture]
+    if rest:
+        _read("+".join(rest).strip(), errands, gaits, others)
+    for number, gesture in enumerate(gesture for _, gesture in pieces if gesture):
+        errands.gesture(gesture, step, meanwhile=bool(rest or number))
 
 
 def _read(step: str, errands: Errands, gaits: Gaits, others: list[str]) -> None:
@@ -78,7 +91,7 @@ def _read(step: str, errands: Errands, gaits: Gaits, others: list[str]) -> None:
             Deed(gaits.available(means, verb), to, source=step, pace=pace, by=None if to else _SHIFTS.get(means))
         )
     elif not end:
-        raise unknown("step", step[:60], (*gaits.behaviours, WAIT, TURN, "stand"))
+        raise unknown("step", step[:60], (*gaits.behaviours, WAIT, TURN, "stand", *gaits.signs))
     else:
         errands.pose(read_spec(step, gaits.vocabulary.action)[0].pairs, (), step, later=True)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..beat import Action
 from .gaits import WALK
-from .itinerary import Cue, Deed
+from .itinerary import Cue, Deed, Gesture
 from .lexicon import Lexicon
 
 STANDING = Action("stand", "floor")
@@ -88,6 +88,15 @@ class Errands:
             kept = self.posture if self.posture and not postures else None
             held = next((deed.manner for deed in reversed(self.deeds) if kept in deed.actions), ())
             self.add(Deed("", "", (*filter(None, [kept]), *actions), (*held, *manner), source=source))
+
+    def gesture(self, gesture: Gesture, source: str, meanwhile: bool) -> None:
+        """`meanwhile` is for one that is made during the last deed, if that is a going or another gesture."""
+        last = self._unfinished or Deed()
+        goes_on = (last.gait or last.gestures) and last.seconds is None and not self._postures(last.actions)
+        if meanwhile and goes_on:
+            self.deeds[-1] = replace(last, gestures=(*last.gestures, gesture), source=_both(last.source, source))
+        else:
+            self.add(Deed(source=source, gestures=(gesture,)))
 
     def wait(self, seconds: float | None, source: str = "") -> None:
         last, seconds = self._unfinished, seconds or WAITING

@@ -10,6 +10,7 @@ from dataclasses import dataclass, fields, replace
 from ..errors import PiGraphError
 from .inflection import verb_forms
 from .lexicon import Lexicon, items_of, table_of
+from .signs import Signs
 from .vocabulary import Vocabulary, quoted, spelling_of
 
 WALK, RUN, SNEAK = "walk", "run", "sneak"
@@ -40,6 +41,7 @@ class Gaits:
     vocabulary: Vocabulary
     by_verb: Mapping[str, Gait]
     behaviours: Collection[str]
+    signs: Signs  # the gestures that can be played
 
     def available(self, behaviour: str, typed: str) -> str:
         if behaviour not in self.behaviours:
@@ -50,7 +52,7 @@ class Gaits:
         return behaviour
 
 
-def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER) -> Gaits:
+def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER, signs: Signs | None = None) -> Gaits:
     """A behaviour's own name is a verb too, unless it is one of a snapshot's: to carry a cup is to hold it."""
     table = table_of("gaits")
     lexicon = Lexicon(*(copy.copy(getattr(vocabulary.lexicon, each.name)) for each in fields(Lexicon)))
@@ -74,7 +76,7 @@ def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER) ->
     lexicon.tag_nouns((word for word in items_of(table["onlookers"]) if word not in lexicon.words), setting="")
     for way, phrases in table["ways"].items():
         lexicon.tag(items_of(phrases), way=way)
-    return Gaits(replace(vocabulary, lexicon=lexicon), by_verb, behaviours)
+    return Gaits(replace(vocabulary, lexicon=lexicon), by_verb, behaviours, signs or {})
 
 
 @functools.cache

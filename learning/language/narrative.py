@@ -17,11 +17,12 @@ from .descriptions import Member
 from .english import introduce
 from .errands import STANDING, Errands
 from .gaits import RISE, TURN, WAIT, WALK, Gaits
+from .gesturing import Gesturing
 from .goings import Going
 from .itinerary import Cue, Deed, Itinerary, key_of
 from .lexicon import DIRECT
 from .meaning import Meaning, meaning_of
-from .order import AND, THEN, WITH, Turn, in_order
+from .order import AND, THEN, WITH, Turn, in_order, with_gestures_last
 from .phrases import CONTENT, IT, PERSON, THING, UNKNOWN, Phrase
 from .stays import Stay
 from .syntax import Clause, Complement, Mention
@@ -34,7 +35,7 @@ _ONCE = ("twice",)
 
 
 def read_narrative(text: str, gaits: Gaits) -> list[Itinerary]:
-    terms, asides = read_asides(text, gaits.vocabulary)
+    terms, asides = read_asides(text, gaits.vocabulary, gaits.signs)
     items = read_clauses(terms)
     clauses = [item for item in items if isinstance(item, Clause)]
     for before, clause in pairwise(clauses):  # "walks to the couch, to the table and back to the bed"
@@ -48,7 +49,7 @@ def read_narrative(text: str, gaits: Gaits) -> list[Itinerary]:
     for aside in asides:
         story.asides[owner_of(aside, clauses, terms)].append(aside)
     story.meet(items)
-    for turn in in_order(clauses, terms):
+    for turn in with_gestures_last(in_order(clauses, terms), terms, story.alike):
         story.play(turn)
     return story.itineraries()
 
@@ -65,6 +66,7 @@ class _Story:
     errands: dict[Member, Errands] = field(default_factory=dict)
     latest: list[Member] = field(default_factory=list)  # who acted last
     comers: dict[str, list[Cue]] = field(default_factory=dict)  # by key: arrivals that they have not yet waited for
+    addressed: dict[str, str] = field(default_factory=dict)  # by key: who last made a gesture at them
     left_handed: set[Member] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -83,11 +85,21 @@ class _Story:
             members, self.things[item] = self.cast.of(item.subjects), things[:]
             phrases = [each for each in (item.topic, *(one.phrase for one in item.complements), item.part) if each]
             for phrase in phrases:
-                if phrase.kind == PERSON and not phrase.words and item.verb and item.verb.has("gait", "still"):
+                if (
+                    phrase.kind == PERSON
+                    and not phrase.words
+                    and item.verb
+                    and item.verb.has("gait", "still", "gesture")
+                ):
                     self.people[phrase.start] = self._pronoun(phrase, members)
                 elif len(members) == 1:
                     self.cast.owns(members[0], phrase.whose or "")
+            if item.verb and len(members) == 1:
+                self.cast.owns(members[0], item.verb.get("whose") or "")
             things += [phrase for phrase in reversed(phrases) if phrase.kind in (THING, UNKNOWN, CONTENT)]
+
+    def alike(self, one: Clause, other: Clause) -> bool:
+        return self.cast.of(one.subjects) == self.cast.of(other.subjects)
 
     def play(self, turn: Turn) -> None:
         clause, members = turn.clause, self.cast.of(turn.clause.subjects)
@@ -113,14 +125,17 @@ class _Story:
             self._announce(member, earlier[member])
 
     def itineraries(self) -> list[Itinerary]:
-        """Whoever is only gone to stands there. What is said of those who are left out is reported with the first."""
+        """Whoever is only gone to or waved at stands there. Those who are left out are reported with the first."""
         deeds = {member: errands.deeds for member, errands in self.errands.items() if errands.deeds}
         if not deeds:
             words = quoted(self.text.strip().rstrip("."))
             why = next((f" {note}" for account in self.accounts.values() for note in account.skipped), "")
             hint = "Say who does what: 'She walks to the couch and sits'."
             raise PiGraphError(f"Nothing to animate in {words}.{why} {hint}")
-        ends, notes = {deed.to for own in deeds.values() for deed in own}, self.accounts[None]
+        ends, notes = (
+            {end for own in deeds.values() for deed in own for end in (deed.to, *deed.targets)},
+            self.accounts[None],
+        )
         unread: list[Aside | Term] = [*self.asides[None], *(term for term in self.terms if term.spelling in _ONCE)]
         for each in unread:
             notes.skip(each.start, each.end)
@@ -156,11 +171,14 @@ class _Story:
             min([clause.start, *(a.start for a in asides)]) : max([clause.end, *(a.end for a in asides)])
         ]
         seconds = next((float(aside.value) for aside in asides if aside.kind == SECONDS), None)
+        if verb and verb.has("gesture"):
+            reading = Gesturing(clause, verb, asides, self.gaits, account, partial(self._all_named, clause, member))
+            return self._gesture(member, reading, turn, source)
         still, meaning = verb.get("still") if verb else None, self._meaning(clause)
         named = partial(self._named, clause=clause, member=member)
         if verb and not meaning and (verb.has("gait") or still == TURN):
             going = Going(clause, verb, asides, self.gaits, account, named, errands.earlier_place)
-            return self._go(going, errands, source)
+            return self._go(going, errands, source, turn.link == WITH)
         for aside in (aside for aside in asides if aside.kind != SECONDS and not (still and aside.value == "plain")):
             account.skip(aside.start, aside.end)
         if meaning and errands.under_way and turn.link == WITH and member in self.latest:
@@ -178,6 +196,28 @@ class _Story:
             errands.wait(seconds, source)
         return None
 
+    def _gesture(self, member: Member, reading: Gesturing, turn: Turn, source: str) -> None:
+        """The rest of its clause may give a pose: "waves from the couch". Whoever it is aimed at acts after it."""
+        gesture, errands, key = reading.gesture(), self.errands[member], self._key(member)
+        if reading.verb.has("replies") and not gesture.targets and key in self.addressed:
+            gesture = replace(gesture, targets=(self.addressed[key],))
+        if reading.rest:
+            rest = Clause(turn.clause.subjects, turn.clause.start, turn.clause.end, complements=reading.rest)
+            stay = Stay(
+                rest,
+                self.gaits,
+                reading.account,
+                errands,
+                partial(self._named, clause=turn.clause, member=member),
+                source,
+            )
+            self._pose(member, stay, Turn(rest, AND), meaning_of(rest, self.things[turn.clause], self.gaits.vocabulary))
+        errands.gesture(gesture, source, meanwhile=turn.link == WITH and member in self.latest)
+        together = [self._key(other) for other in self.cast.of(turn.clause.subjects)]
+        for target in (target for target in gesture.targets if target not in together):
+            self.addressed[target] = key
+            self.comers.setdefault(target, []).append(Cue(key, len(errands.deeds)))
+
     def _meaning(self, clause: Clause) -> Meaning | None:
         """As in a snapshot, unless it goes, waits, turns or gets up: one may also run a hand along a table."""
         verb = clause.verb
@@ -194,18 +234,22 @@ class _Story:
         said = [task for task in meaning.tasks if task.word or verb.get("still") == WAIT]
         return meaning if said else None
 
-    def _go(self, going: Going, errands: Errands, source: str) -> None:
+    def _go(self, going: Going, errands: Errands, source: str, meanwhile: bool) -> None:
         if going.verb.get("still") == TURN:
             if going.clause.complements or self.text[going.verb.end :].lower().split()[:2] == ["to", "face"]:
                 return going.account.skip(going.clause.start, going.clause.end)
             return errands.add(going.turn(source))
         deeds = going.deeds(source)
+        last = errands.deeds[-1] if errands.under_way else Deed()
+        if last.gestures and meanwhile and not (deeds[0].to or deeds[0].by):  # "walks off, waving as he goes"
+            return None
         if going.origin and going.origin != errands.place:
             errands.add(Deed(deeds[0].gait if errands.deeds else "", going.origin, source=source))
         for deed in deeds:
             aimless = errands.under_way and not (errands.deeds[-1].to or errands.deeds[-1].by)
             if aimless and deed.to and errands.deeds[-1].gait == deed.gait:  # "crosses the room and goes to the table"
-                errands.add(replace(deed, after=errands.deeds.pop().after))
+                begun = errands.deeds.pop()
+                errands.add(replace(deed, after=begun.after, gestures=begun.gestures))
             else:
                 errands.add(deed)
         if going.resumes and (seat := errands.earlier_posture):
@@ -255,6 +299,16 @@ class _Story:
             return next((thing.noun for thing in reversed(self.things[clause]) if thing.noun), "")
         others = [other for other in self.people.get(phrase.start, ()) if other is not member]
         return self._key(others[0]) if others else phrase.noun
+
+    def _all_named(self, clause: Clause, member: Member, phrase: Phrase) -> list[str]:
+        """One may wave at several."""
+        people = self.people.get(phrase.start, [])
+        if phrase.head.spelling in ("them", "everyone", "everybody") and not (
+            phrase.kind == IT and self.things[clause]
+        ):
+            people = [other for other in self.cast.members if other not in self.cast.of(clause.subjects)]
+        keys = [self._key(other) for other in people if other is not member]
+        return keys or list(filter(None, [self._named(phrase, clause, member)]))
 
     def _pronoun(self, phrase: Phrase, subjects: list[Member]) -> list[Member]:
         """`him`, `her` or `each other`, as where someone goes. It may be someone new."""

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from .inflection import GERUND
@@ -56,6 +57,32 @@ def in_order(clauses: Sequence[Clause], terms: Terms) -> list[Turn]:
         else:
             groups.append([turn])
     return [turn for group in (*groups, held) for turn in group]
+
+
+def with_gestures_last(turns: Sequence[Turn], terms: Terms, alike: Callable[[Clause, Clause], bool]) -> list[Turn]:
+    """A gesture follows what it is made during, linked by WITH. `alike` is for clauses about the same people."""
+    ordered, during = list(turns[:1]), False
+    for before, turn in pairwise(turns):
+        first, second = (bool(each.clause.verb and each.clause.verb.has("gesture")) for each in (before, turn))
+        overlap = (first or second) and alike(before.clause, turn.clause) and _overlap(before, turn, terms)
+        if not overlap or second or during:
+            ordered.append(turn._replace(link=WITH) if overlap and second else turn)
+        else:  # "waves as he walks"
+            gesture = ordered.pop()
+            ordered += [gesture._replace(clause=turn.clause), Turn(gesture.clause, WITH, gesture.meanwhile)]
+        during = overlap and second and not first and not (before.clause.verb and before.clause.verb.has("mood"))
+    return ordered
+
+
+def _overlap(before: Turn, turn: Turn, terms: Terms) -> bool:
+    low, high = (each.clause.verb.start if each.clause.verb else each.clause.start for each in (before, turn))
+    joints = {term.get("joint") for term in terms if low < term.start < high}
+    first, second = (not each.clause.verb or each.clause.verb.form == GERUND for each in (before, turn))
+    if turn.clause.verb and turn.clause.verb.has("during"):
+        return True
+    if turn.link != AND:
+        return turn.link == WITH
+    return first and second if "and" in joints else first or before.link == WITH  # "As he walks, he waves"
 
 
 def _link(clause: Clause, between: Sequence[Term], opens: bool) -> str:

@@ -102,7 +102,7 @@ class Sentence:
         clause, model, self.clause = self.clause, self.model, None
         if not clause or not clause.verb:
             return
-        if not clause.verb.has("empty") or clause.complements:
+        if not clause.verb.has("empty") or clause.verb.has("gait") or clause.complements:  # "as he goes" is no echo
             self.model = clause
         elif model and not clause.words and (self.echoes or clause.verb.get("verb") == "do"):
             clause.verb, clause.part, clause.complements = model.verb, model.part, list(model.complements)

@@ -63,3 +63,8 @@ END = Term("", 0, 0, "", {"joint": "stop"})
 class Terms(list[Term]):
     def at(self, index: int) -> Term:
         return self[index] if 0 <= index < len(self) else END
+
+    def since(self, *kinds: str) -> range:
+        """The indices after the last term of one of these kinds, from the end backwards."""
+        last = next((index for index in reversed(range(len(self))) if self[index].has(*kinds)), -1)
+        return range(len(self) - 1, last, -1)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from ..body.motion import Motion
 from ..errors import PiGraphError
 from ..geometry.room import Room
 from ..geometry.transforms import to_world, upright
+from ..gestures.schema import Schema
 from ..locomotion.behaviours import RUN
 from ..locomotion.clip import FPS
 from ..locomotion.floor_plan import FloorPlan, plan_of
@@ -26,14 +27,16 @@ from ..settling.waiting import waited
 from ..settling.ways import Way, ways_into
 from ..take import Performance
 from .arriving import beside, facing, shifted
-from .blocking import ACCESS, Mark
+from .blocking import ACCESS, Mark, roams
 from .carrying import carrying
 from .casting import as_a_part
 from .furnishing import APART, some_way_off
 from .going import Going
 from .reel import Reel
+from .signing import Signing
 
 STAY, PAUSE = 1.6, 0.25  # s in a pose, and at a place, where the text gives none
+SETTLED = 0.5  # s in a pose before a gesture
 CLEAN = 0.012  # m of depth in a passage, below which no other way is tried
 TRIED, PER_METRE = 3, 0.05  # ways at most, and what a metre of walking adds to the cost of one
 ALONG = 1.8  # m between two poses on one seat, within which no one gets up
@@ -49,6 +52,7 @@ class Acting:
     cast: Sequence[Reel]
     bare: Room  # without people
     graph: MotionGraph
+    schemas: Mapping[str, Schema]  # of the gestures, by name
 
     @cached_property
     def rng(self) -> np.random.Generator:
@@ -83,6 +87,11 @@ class Acting:
             self.reel.actor, self.mark.deed, self.graph, self.room, self.plan, self.reel.brought, self.rng, others
         )
 
+    @property
+    def signing(self) -> Signing:
+        room = self._with(self.reel.pose) if self.reel.pose and not roams(self.reel.pose) else self.room
+        return Signing(self.reel, self.mark, self.cast, self.schemas, room, self.stay)
+
     def play(self) -> None:
         reel, deed, pose = self.reel, self.mark.deed, self.mark.pose
         goes = bool(deed.gait or deed.to or deed.by)
@@ -98,9 +107,12 @@ class Acting:
         if pose and not reel.pose:
             here = _moved(pose, reel.stance, float(self.plan.ground(reel.stance.place)))
             reel.pass_into(here, settle(pose.character, reel.last, Way(reel.stance), here.motion, self._with(here)))
+        if deed.gestures and not goes:
+            self.signing.here(self._turn if not reel.pose or roams(reel.pose) else None)
         self.stay(round(FPS * (deed.seconds or 0)))
         reel.done.append(len(reel))
-        self.stay(round(FPS * (0 if deed.seconds is not None else STAY if pose else PAUSE * goes)))
+        posed = SETTLED if reel.mark and reel.mark.deed.gestures and not reel.mark.deed.gait else STAY
+        self.stay(round(FPS * (0 if deed.seconds is not None else posed if pose else PAUSE * goes)))
 
     def stay(self, frames: int) -> None:
         if frames > 0:
@@ -157,7 +169,18 @@ class Acting:
         self._walk(walk)
         reel.pass_into(pose, passage)
 
+    def _turn(self, heading: float) -> None:
+        """On the spot."""
+        if self.reel.pose:
+            self._rise(self.reel.pose)
+        self._step(self.going.straight(self.reel.last, Stance(self.reel.stance.place, heading), stepping=True))
+
     def _walk(self, walk: Walk) -> None:
+        first = len(self.reel) - 1
+        self._step(walk)
+        self.signing.on_the_way(first)
+
+    def _step(self, walk: Walk) -> None:
         self.reel.add(walk.motion, on_foot=True)
         self.reel.depth = max(self.reel.depth, walk.depth)
         self.reel.walks.append(walk)

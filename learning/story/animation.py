@@ -10,6 +10,7 @@ import numpy as np
 from ..catalog.library import Catalog
 from ..errors import PiGraphError
 from ..geometry.room import Room
+from ..gestures.library import gestures_of
 from ..locomotion.clip import FPS
 from ..locomotion.graph import SPEEDS
 from ..locomotion.steering import steering_of
@@ -23,6 +24,7 @@ from .casting import Actor
 from .cutting import take_of
 from .entering import enter
 from .reel import Reel
+from .sights import find_sights
 
 __all__ = ["Actor", "Story", "animating"]
 
@@ -41,12 +43,13 @@ def animating(cast: Sequence[Actor], room: Room, model: Model | None, catalog: C
     for actor in cast:
         _check(actor)
     blocking = yield from within(block(cast, room, model, catalog), 0, BLOCKED)
+    find_sights(blocking, cast)
     reels, graph = [Reel(actor, blocking.marks[actor.name]) for actor in cast], gaits_of(model)
 
     def acting(reel: Reel, mark: Mark | None = None) -> Acting:
-        return Acting(reel, mark or reel.marks[-1], reels, blocking.room, graph)
+        return Acting(reel, mark or reel.marks[-1], reels, blocking.room, graph, gestures_of(model))
 
-    for reel in sorted(reels, key=lambda reel: _seeks(reel, reels)):
+    for reel in sorted(reels, key=lambda reel: (_seeks(reel, reels), not reel.marks[0].deed.targets)):
         enter(acting(reel, reel.mark))
         acting(reel).stay(round(OPENING * FPS))
     count = sum(len(actor.deeds) for actor in cast)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 
@@ -16,6 +16,7 @@ from ..geometry.room import FLOOR, Placed, Room
 from ..geometry.walls import with_walls_facing_in
 from ..language.itinerary import Deed
 from ..locomotion.floor_plan import plan_of
+from ..locomotion.stance import Stance
 from ..locomotion.stepping import standing
 from ..model import Model
 from ..pigraphs.choices import serves, serving
@@ -27,7 +28,7 @@ from ..settling.ways import ways_into
 from ..staging import stage
 from ..take import Performance, Take
 from .carrying import carrying
-from .casting import Actor, as_a_part
+from .casting import Actor, Carried, as_a_part
 from .furnishing import destination, some_way_off
 
 STANDING = Action("stand", FLOOR)
@@ -45,11 +46,13 @@ class Mark:
     deed: Deed
     pose: Performance | None = None
     thing: Placed | None = None  # that they go to
+    sights: Mapping[str, Placed | Carried] = field(default_factory=dict)  # what its gestures' targets are
+    start: Stance | None = None  # of a first mark: a place from which those of later ones are seen
 
     @property
     def roams(self) -> bool:
         """Whether its pose needs nothing of the room, and so is taken wherever they then stand."""
-        return self.pose is not None and _roams(self.pose)
+        return self.pose is not None and roams(self.pose)
 
     @property
     def place(self) -> Floats | None:
@@ -92,7 +95,7 @@ class Blocking:
             if any(serves(thing, deed.to) for thing in probe.performances[0].added):
                 return None  # the desk comes with the laptop
         near = self._wish(actor, number, before)
-        self._add(added := destination(deed.to, actor, self.room, near, self.model, self.catalog, rng))
+        self.add(added := destination(deed.to, actor, self.room, near, self.model, self.catalog, rng))
         self.notes.append(f"Added {' and '.join(f'a {thing.part.category}' for thing in added)}.")
         return next(thing for thing in added if serves(thing, deed.to))
 
@@ -129,7 +132,7 @@ class Blocking:
             cause = "there is no room to stand near it, or no way there"
             raise PiGraphError(f"{actor.name} cannot get into {spec_of(deed.actions)}: {cause}.") from refusal
         pose = staged.performances[0]
-        self._add([each for each in pose.added if each.part.name not in pose.held])
+        self.add([each for each in pose.added if each.part.name not in pose.held])
         self.notes += staged.report
         return pose
 
@@ -154,7 +157,7 @@ class Blocking:
 
     def _effort(self, pose: Performance, seat: Performance | None) -> float:
         """The cost of the easiest way into it that can be walked to, and of what that scrapes. Few lie face down."""
-        if _roams(pose):
+        if roams(pose):
             return 0.0
         room = self.room.having(*(each for each in pose.added if each.part.name not in pose.held))
         plan = plan_of(room, pose.character)
@@ -178,7 +181,7 @@ class Blocking:
         faults += max(settle(pose.character, start, way, pose.motion, room).depth / SCRAPED - 1, 0)
         return float(min(costs) + EASY * faults)
 
-    def _add(self, things: Sequence[Placed]) -> None:
+    def add(self, things: Sequence[Placed]) -> None:
         self.room = self.room.having(*things)
         self.added += things
 
@@ -209,7 +212,8 @@ def _richest(deeds: Sequence[Deed]) -> Deed:
     return deed
 
 
-def _roams(pose: Performance) -> bool:
+def roams(pose: Performance) -> bool:
+    """Whether it needs nothing of the room."""
     skeleton = pose.character.skeleton
     return set(pose.used) <= {*pose.held, FLOOR} and stands(skeleton, key_of(skeleton, pose.motion))
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..arrays import Floats
 from ..beat import Beat
@@ -28,6 +29,13 @@ class Actor:
     @property
     def name(self) -> str:
         return self.beat.actor
+
+
+class Carried(NamedTuple):
+    """A target that goes with someone: their face, or the prop in their hand."""
+
+    actor: str
+    joint: str
 
 
 def as_a_part(name: str, character: Character, motion: Motion) -> Placed:

@@ -12,6 +12,7 @@ from ..beat import draws
 from ..body import joints
 from ..body.motion import Motion
 from ..geometry.room import Placed, Room
+from ..gestures.trunk import Gaze
 from ..locomotion.behaviours import BEARINGS, WALK
 from ..locomotion.clip import FPS
 from ..locomotion.footwork import ease
@@ -23,6 +24,7 @@ from ..starter import starter_gaits
 from ..take import Performance, Take, Track
 from .blocking import Blocking
 from .carrying import APPEARING, in_hand
+from .layers import overlaid
 from .reel import Reel
 
 AHEAD = np.array([0.0, -3.0, 0.0])  # from the head, in its own frame: where eyes rest that look at nothing
@@ -33,20 +35,23 @@ SHOWN = 0.12  # the share of a walk's frames, under which its gait does not show
 
 def take_of(reels: Sequence[Reel], blocking: Blocking, graph: MotionGraph, fps: float) -> Take:
     performances, tracks, notes = list[Performance](), list[Track](), list[str]()
+    bodies = {reel.actor.name: (reel.actor.character, resampled(joined(reel.pieces), fps)) for reel in reels}
     for reel in reels:
-        actor, motion = reel.actor, resampled(joined(reel.pieces), fps)
+        actor = reel.actor
+        motion, gazes, remarks = overlaid(actor.name, reel.layers, bodies)
         props, held, moving = _props(reel, motion)
         used = [name for pose, _ in reel.poses for name in pose.used if name not in pose.held]
         used += [mark.thing.part.name for mark in reel.marks if mark.thing]
+        used += [each.part.name for mark in reel.marks for each in mark.sights.values() if isinstance(each, Placed)]
         added = (*(() if performances else blocking.added), *props)
-        eyes = _eyeline(reel, motion), blinks(len(motion), fps, draws(actor.beat, "blinks"))
+        eyes = _eyeline(reel, motion, gazes), blinks(len(motion), fps, draws(actor.beat, "blinks"))
         performances.append(
             Performance(
                 actor.beat, actor.character, motion, added, tuple(dict.fromkeys(used)), _scores(reel), held, *eyes
             )
         )
         tracks += moving
-        notes += _notes(reel, graph, bool(moving))
+        notes += [*_notes(reel, graph, bool(moving)), *reel.notes, *remarks]
     tracks += _chairs(reels, blocking.room, len(performances[0].motion))
     return Take(tuple(performances), tuple(dict.fromkeys([*notes, *blocking.notes])), tuple(tracks))
 
@@ -67,12 +72,15 @@ def _props(reel: Reel, motion: Motion) -> tuple[list[Placed], dict[str, str], li
     return props, held, tracks
 
 
-def _eyeline(reel: Reel, motion: Motion) -> Floats:
+def _eyeline(reel: Reel, motion: Motion, gazes: Sequence[tuple[int, Gaze]]) -> Floats:
     positions, turns = (each[:, joints.INDEX["head"]] for each in motion.joints(reel.actor.character.skeleton))
     points, times = positions + turns @ AHEAD, np.arange(len(motion)) / motion.fps
     for pose, first, last in reel.spans:
         if pose.eyeline is not None:
             points += ease(np.minimum(times - first, last - times) / GLANCE + 1)[:, None] * (pose.eyeline - points)
+    for frame, gaze in gazes:
+        own = points[frame : frame + len(gaze.shares)]
+        own += gaze.shares[:, None] * (gaze.points - own)
     return np.asarray(points)
 
 

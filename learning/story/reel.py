@@ -17,6 +17,7 @@ from ..settling.passages import Passage
 from ..take import Performance, Track
 from .blocking import Mark
 from .casting import Actor
+from .layers import Layer
 
 
 @dataclass(eq=False)
@@ -34,6 +35,8 @@ class Reel:
     tracks: list[tuple[int, Track]] = field(default_factory=list)  # of chairs, and when each begins
     walks: list[Walk] = field(default_factory=list)
     depth: float = 0.0  # m: the deepest that they are left in anything
+    layers: list[Layer] = field(default_factory=list)  # their gestures, which the pieces do not have
+    notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))
@@ -56,6 +59,14 @@ class Reel:
         """The pose whose props they have in hand on foot: the next, or else the last."""
         coming = (mark.pose for mark in self.marks[len(self.done) :] if mark.pose)
         return next(coming, self.poses[-1][0] if self.poses else None)
+
+    def at(self, frame: int) -> Motion:
+        """That one frame, or else the last."""
+        for piece in self.pieces:
+            if frame < len(piece):
+                return cut(piece, slice(frame, frame + 1))
+            frame -= len(piece)
+        return self.last
 
     def places(self, since: int) -> Floats:
         """(T, 2), and at least the last."""
