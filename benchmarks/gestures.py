@@ -28,8 +28,9 @@ from .random_schemas import Draw, Json
 
 WALK = "walk"
 BASES = (
-    ("stand-floor", "man"), ("sit-chair", "woman"), (WALK, "old_woman"), ("stand-floor", "girl"), ("sit-couch", "old_man"),
-    ("stand-floor", "woman"), ("sit-armchair", "man"), (WALK, "boy"), ("sit-stool", "girl"), ("stand-floor", "old_man"),
+    ("stand-floor", "man"), ("sit-chair", "woman"), (WALK, "old_woman"), ("stand-floor", "girl"),
+    ("sit-couch", "old_man"), ("stand-floor", "woman"), ("sit-armchair", "man"), (WALK, "boy"),
+    ("sit-stool", "girl"), ("stand-floor", "old_man"),
 )  # fmt: skip
 NEAR, TRUE, FRAMES = 0.01, 3.0, 8  # m of a touch, degrees of an aim, and frames judged
 Untyped = Any

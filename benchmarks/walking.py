@@ -95,7 +95,7 @@ def run(trial: Trial, model: Path | None, judged: bool) -> tuple[list[str], list
 
 def _timed(steps: Steps[Acted]) -> tuple[Acted, float]:
     """With the CPU seconds from when the scene has been read to when only the keys and the camera are left."""
-    times = list[tuple[float, float]]()
+    times = list[float]()
     while True:
         try:
             next(steps)

@@ -84,5 +84,5 @@ def _clip(person: Object | str | None, start: int | None, end: int | None) -> _C
     if len(frames) > LONGEST * frame_rate():
         raise PiGraphError(f"Frames {frames[0]} to {frames[-1]} last over {LONGEST:g} s. Give a start and an end.")
     rig = known_rig(armature)
-    motion = motion_at(rig, frames[0] + np.arange((len(frames) - 1) * step + 1.0) / step)
+    motion = motion_at(rig, frames[0] + np.arange((len(frames) - 1) * step + 1, dtype=float) / step)
     return _Clip(rig, frames, replace(motion, fps=frame_rate() * step), step)

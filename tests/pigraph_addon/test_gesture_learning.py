@@ -43,7 +43,7 @@ def wrists(person, frames):
     rows = []
     for frame in frames:
         bpy.context.scene.frame_set(frame)
-        rows.append(person.pose.bones["hand_r"].head - person.pose.bones["upperarm_r"].head)
+        rows.append(person.matrix_world @ person.pose.bones["hand_r"].head)
     return np.array(rows)
 
 
@@ -68,7 +68,7 @@ def test_a_folder_of_gestures_alone_makes_a_model_that_plays_them(tmp_path):
         write(tmp_path / name, clip(travel))
     schema = write(tmp_path / "yes.json", json.dumps(NOD | {"words": ["steps", "action"]}))
     learned = pigraph.learn(tmp_path, out=tmp_path / "m.pigraph")
-    assert list(learned.gestures) == pigraph.inspect(learned.path)["gestures"] == ["yes", "loop", "loop-2"]
+    assert sorted(learned.gestures) == pigraph.inspect(learned.path)["gestures"] == ["loop", "loop-2", "yes"]
     assert not any("graph" in line for line in learned.report)
     assert (find_plots(tmp_path), pigraph.inspect(schema)["kind"]) == ([], "gesture")
     pigraph.add_figure()
