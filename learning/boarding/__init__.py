@@ -1,0 +1,1 @@
+"""A scene of a screenplay as one continuous Take."""

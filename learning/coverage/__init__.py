@@ -1,0 +1,1 @@
+"""Where the cameras stand, and when each is cut to."""

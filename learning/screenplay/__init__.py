@@ -1,0 +1,1 @@
+"""From a screenplay to the beats of its scenes."""

@@ -1,0 +1,1 @@
+"""The room that a scene needs: generated, or the artist's with what it lacks."""
