@@ -37,21 +37,26 @@ class Shape:
 
 def shown_shapes(wanted: Callable[[Object], bool]) -> list[Shape]:
     """What is seen both in the viewport and in renders, of the wanted hosts, in the order of their names."""
-    hosts = {host for host in _rendered(scene().collection) if host.visible_get() and wanted(host)}
     shapes, read = [], {}
-    for entry in bpy.context.evaluated_depsgraph_get().object_instances:
-        instance: Any = entry
-        source = instance.object.original
-        host = instance.parent.original if instance.is_instance else source
-        if instance.object.type != "MESH" or not instance.show_self or source.hide_render:
-            continue
-        if host in hosts:
+    for instance, source, host in shown_instances(wanted):
+        if instance.object.type == "MESH":
             data = instance.object.data
             if (key := data.as_pointer()) not in read:
                 read[key] = (triangles(data), *read_labels(source.data or source, data))
             mesh, labels, piece_objects = read[key]
             shapes.append(Shape(source, host, mesh, in_metres(instance.matrix_world), labels, piece_objects))
     return sorted((s for s in shapes if len(s.mesh.vertices)), key=lambda s: (s.host.name_full, s.source.name_full))
+
+
+def shown_instances(wanted: Callable[[Object], bool]) -> Iterator[tuple[Any, Object, Object]]:
+    """Each of Blender's instances with its source and host. It is valid only until the next is asked for."""
+    hosts = {host for host in _rendered(scene().collection) if host.visible_get() and wanted(host)}
+    for entry in bpy.context.evaluated_depsgraph_get().object_instances:
+        instance: Any = entry
+        source = instance.object.original
+        host = instance.parent.original if instance.is_instance else source
+        if instance.show_self and not source.hide_render and host in hosts:
+            yield instance, source, host
 
 
 def shape_of(source: Object) -> Shape:

@@ -13,12 +13,12 @@ from ..learning.arrays import Floats, Ints
 from ..learning.errors import PiGraphError
 from ..learning.geometry.mesh import Mesh, joined
 from ..learning.geometry.room import FLOOR
+from ..learning.geometry.sightlines import Blockers, Marks, coarse, marks_at, together
 from .attention import Plane, Thing, fronts_of, handles, in_use, worktops_of
 from .figures import Figure, read_figure
 from .rigs import is_person
 from .scene import metres_per_unit
 from .shapes import Shape, lineage, shown_shapes
-from .sightlines import Blockers, Marks, coarse, marks_at, together
 from .skins import armature_of, is_prop
 
 WALL = "wall"

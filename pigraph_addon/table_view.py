@@ -13,13 +13,13 @@ from ..learning.arrays import Floats, unit
 from ..learning.body import joints
 from ..learning.errors import PiGraphError
 from ..learning.geometry.scenery import UP
+from ..learning.geometry.sightlines import marks_at, together
 from ..learning.geometry.transforms import to_world
 from ..learning.tabletop import Played
 from .attention import Plane
 from .beats import staged_people
 from .rooms import Set
 from .scene import scene
-from .sightlines import marks_at, together
 from .subjects import BUSY_HAND, Subject, outermost, read_subject
 from .viewpoint import light_and_aim
 

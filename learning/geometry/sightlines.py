@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..learning.arrays import Bools, Floats, Ints, unit
-from ..learning.geometry.cache import by_content
-from ..learning.geometry.mesh import Mesh
-from ..learning.geometry.room import Part
+from ..arrays import Bools, Floats, Ints, unit
+from .cache import by_content
+from .mesh import Mesh
+from .room import Part
 
 NOTHING = -1  # the number of the mesh that a free line meets
 GRAIN = 0.03  # metres: finer detail hides nothing, and takes most of the time
@@ -48,7 +48,7 @@ class Blockers:
 
     def __init__(self, meshes: Sequence[Mesh]) -> None:
         small = [number for number, mesh in enumerate(meshes) if 0 < len(mesh.faces) < LARGE]
-        self._scenes = [(_ray_scene([meshes[number] for number in small]), small)]
+        self._scenes = [(ray_scene([meshes[number] for number in small]), small)]
         self._scenes += [(_kept_scene(Part("", m)), [n]) for n, m in enumerate(meshes) if len(m.faces) >= LARGE]
 
     def first(self, starts: Floats, directions: Floats) -> tuple[Floats, Ints]:
@@ -70,7 +70,7 @@ class Blockers:
         return blocked @ marks.weights
 
 
-def _ray_scene(meshes: Sequence[Mesh]) -> RayScene:
+def ray_scene(meshes: Sequence[Mesh]) -> RayScene:
     from embreex import mesh_construction, rtcore_scene
 
     scene = rtcore_scene.EmbreeScene()
@@ -81,18 +81,23 @@ def _ray_scene(meshes: Sequence[Mesh]) -> RayScene:
 
 @by_content(maxsize=8)
 def _kept_scene(part: Part) -> RayScene:
-    return _ray_scene([part.mesh])
+    return ray_scene([part.mesh])
 
 
 def coarse(mesh: Mesh) -> Mesh:
     """One vertex stands for all those in its cell of a grid. A mesh that would vanish is left as it is."""
     if not len(mesh.faces) and len(mesh.vertices) >= LEAST_CLOUD:
         return _opaque(Part("", mesh))
-    size = np.abs(mesh.vertices - mesh.vertices[0]).max()
-    kept, merged = _cells(mesh.vertices, float(np.clip(size / LEAST_CELLS, 1e-6, GRAIN)))
-    faces = merged[mesh.faces]
-    faces = faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
+    kept, faces = thinned(mesh)
     return Mesh(mesh.vertices[kept], faces) if len(faces) else mesh
+
+
+def thinned(mesh: Mesh) -> tuple[Ints, Ints]:
+    """The vertices that `coarse` keeps, and the faces between them."""
+    size = np.abs(mesh.vertices - mesh.vertices[0]).max()
+    kept, merged = grid_cells(mesh.vertices, float(np.clip(size / LEAST_CELLS, 1e-6, GRAIN)))
+    faces = merged[mesh.faces]
+    return kept, faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
 
 
 @by_content(maxsize=4)
@@ -100,13 +105,13 @@ def _opaque(cloud: Part) -> Mesh:
     """A cloud is a wall to a camera and a lamp, though no line meets a point: three crossed triangles a cell."""
     corners = CLOUD_CELL * np.array([(1.4, 0, 0), (-0.7, 1.2, 0), (-0.7, -1.2, 0)])
     crossed = np.vstack([np.roll(corners, turn, axis=1) for turn in range(3)])
-    firsts, cells = _cells(cloud.mesh.vertices, CLOUD_CELL)
+    firsts, cells = grid_cells(cloud.mesh.vertices, CLOUD_CELL)
     counts = np.bincount(cells)
     vertices = (cloud.mesh.vertices[firsts[counts > STRAY * np.median(counts)], None] + crossed).reshape(-1, 3)
     return Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
 
 
-def _cells(points: Floats, size: float) -> tuple[Ints, Ints]:
+def grid_cells(points: Floats, size: float) -> tuple[Ints, Ints]:
     """One point of each cell of a grid, and each point's cell."""
     cells = np.rint((points - points[0]) / size).astype(np.int64)
     return np.unique(cells @ (1, 1 << 20, 1 << 40), return_index=True, return_inverse=True)[1:]
