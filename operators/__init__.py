@@ -67,6 +67,7 @@ CLASSES: tuple[Any, ...] = (
     plot_list.PIGRAPH_OT_load_plot,
     plot_list.PIGRAPH_OT_save_plot,
     gestures.PIGRAPH_OT_gesture,
+    gestures.PIGRAPH_OT_gesture_from_here,
     gestures.PIGRAPH_OT_next_gesture,
     gestures.PIGRAPH_OT_edit_gesture,
     gestures.PIGRAPH_OT_remove_gesture,

@@ -13,7 +13,7 @@ from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
 from ..learning.io.typed import from_json, to_json
 from ..pigraph_addon.gesture_records import gestures_on
-from ..pigraph_addon.segment_fields import NONE, rounded
+from ..pigraph_addon.segment_fields import NONE, rounded, telling_frame
 from .context import scene_of
 from .settings import ANY_BODY, model_in_use, settings_of
 
@@ -88,12 +88,22 @@ def play_list(context: Context) -> Sequence[str]:
     made, paths = perform(schema, person, hand, frame, body, given.played_from if live else None)
     given.played, given.played_from, given.problem = made.person, frame, ""
     for number, row in enumerate(given.segments):
-        starts = [first for own, first, _ in made.segments if own == number]
-        row.played, row.frame = bool(starts), min(starts, default=0)
+        spans = [(first, last) for own, first, last in made.segments if own == number]
+        first, last = min(spans, default=(0, 0))
+        row.played, row.frame, row.telling = bool(spans), first, telling_frame(first, last)
     if given.show_path and paths:
         beads = {min(last, made.frames[-1]) - made.frames[0] for _, _, last in made.segments}
         show_trails(PATH, paths, sorted(beads))
     return made.report
+
+
+def go_to_segment(context: Context) -> None:
+    """Have the viewport show the chosen segment, so that an edit of it is seen."""
+    given = settings_of(context).gesture
+    if _FILLING or not 0 <= given.index < len(given.segments):
+        return
+    if (row := given.segments[given.index]).played and is_live(context):
+        scene_of(context).frame_set(row.telling)
 
 
 def replay(context: Context) -> None:

@@ -56,6 +56,12 @@ def _chosen(owner: object, context: Context) -> None:
     choose(context)
 
 
+def _segment_chosen(owner: object, context: Context) -> None:
+    from .gesture_list import go_to_segment
+
+    go_to_segment(context)
+
+
 def _someone_else(given: "PiGraphGesture", context: Context) -> None:
     given.played = None
 
@@ -141,6 +147,7 @@ class PiGraphSegment(bpy.types.PropertyGroup):
     look: PointerProperty(type=PiGraphPlace)
     source: StringProperty(name="Segment", description="As JSON: all of it, with what the panel does not show")
     frame: IntProperty(name="Frame", description="Where it began when it was played")
+    telling: IntProperty(name="Telling Frame", description="Where it was best seen when it was played")
     played: BoolProperty(name="Played")
 
     def segment(self) -> Segment:
@@ -186,7 +193,7 @@ class PiGraphGesture(bpy.types.PropertyGroup):
     )
     show_path: BoolProperty(name="Show Path", description="Draw where the hands go", default=True, update=_edited)
     segments: CollectionProperty(type=PiGraphSegment)
-    index: IntProperty(name="Segment")
+    index: IntProperty(name="Segment", update=_segment_chosen)
     schema: StringProperty(name="Schema", description="As JSON: the gesture that the list was filled from")
     aimed: BoolProperty(name="Takes Targets")
     played: PointerProperty(name="Played By", description="Whose gesture an edit changes", type=bpy.types.Object)

@@ -14,7 +14,7 @@ from ..pigraph_addon.scene import metres_per_unit
 from ..pigraph_addon.segment_fields import NONE
 from .base import PiGraphOperator
 from .context import scene_of
-from .gesture_list import fill_by_name, fill_list, listed_schema, play_list, quietly, replay
+from .gesture_list import fill_by_name, fill_list, go_to_segment, listed_schema, play_list, quietly, replay
 from .plot_list import OnFile
 from .settings import RELATIVE, full_path, settings_of
 
@@ -40,7 +40,20 @@ class PIGRAPH_OT_gesture(PiGraphOperator):
         return None if settings_of(context).gesture.kind.strip() else "Choose a gesture"
 
     def run(self, context: Context) -> Sequence[str]:
-        return play_list(context)
+        report = play_list(context)
+        go_to_segment(context)
+        return report
+
+
+class PIGRAPH_OT_gesture_from_here(PiGraphOperator):
+    """Begin the gesture at the current frame"""
+
+    bl_idname = "pigraph.gesture_from_here"
+    bl_label = "From the Current Frame"
+
+    def run(self, context: Context) -> Sequence[str]:
+        settings_of(context).gesture.frame = scene_of(context).frame_current
+        return ()
 
 
 class _OnGestures(PiGraphOperator):
@@ -116,8 +129,11 @@ class PIGRAPH_OT_add_target(PiGraphOperator):
         return None if settings_of(context).gesture.aimed else "This gesture has no target"
 
     def run(self, context: Context) -> Sequence[str]:
-        given = settings_of(context).gesture
-        taken = {given.person, given.played, *(row.object for row in given.targets)} - {None}
+        from ..pigraph_addon.gesturing import people_shown
+
+        given, people = settings_of(context).gesture, people_shown()
+        only = people if len(people) == 1 else ()  # who is selected in order to gesture, and not to be pointed at
+        taken = {given.person, given.played, *only, *(row.object for row in given.targets)} - {None}
         chosen = [each for each in context.selected_objects or () if not taken & {each, each.parent}]
         cursor = Place(at=(scene_of(context).cursor.location * metres_per_unit())[:], frame="world")
         with quietly():
@@ -159,6 +175,7 @@ class PIGRAPH_OT_add_segment(PiGraphOperator):
         given.index = min(given.index + 1, len(given.segments) - 1)
         given.segments.move(len(given.segments) - 1, given.index)
         replay(context)
+        go_to_segment(context)
         return ()
 
 
@@ -196,6 +213,7 @@ class PIGRAPH_OT_move_segment(_OnSegments):
         given.segments.move(given.index, place)
         given.index = place
         replay(context)
+        go_to_segment(context)
         return ()
 
 

@@ -53,10 +53,14 @@ class PIGRAPH_PT_gesture(Sidebar):
         if given.aimed:
             _draw_targets(layout.column(align=True), given)
         numbers = layout.column(align=True)
-        for names in (("count", "hand"), ("frame", "seconds")):
-            row = numbers.row(align=True)
-            for name in names:
-                row.prop(given, name, text="" if name == "hand" else None)
+        row = numbers.split(align=True)
+        row.prop(given, "count", text="Count" if given.count else "Count: Auto")
+        row.prop(given, "hand", text="")
+        row = numbers.split(align=True)
+        start = row.row(align=True)
+        start.prop(given, "frame")
+        start.operator("pigraph.gesture_from_here", text="", icon="TIME")
+        row.prop(given, "seconds", text="Seconds" if given.seconds else "Time: Auto")
         row = tall(layout).row(align=True)
         row.operator("pigraph.gesture", icon="VIEW_PAN")
         row.prop(given, "show_path", text="", icon="CURVE_PATH")
@@ -73,7 +77,10 @@ class PIGRAPH_PT_segments(Sidebar):
     bl_parent_id = "PIGRAPH_PT_gesture"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        given, row = settings.gesture, layout.row()
+        if not (given := settings.gesture).segments:
+            paragraph(layout, context, "Choose a gesture or press Gesture, and its segments are listed here.")
+            return
+        row = layout.row()
         row.template_list("PIGRAPH_UL_segments", "", given, "segments", given, "index", rows=3)
         side = row.column(align=True)
         side.operator("pigraph.add_segment", text="", icon="ADD")
@@ -144,14 +151,17 @@ def _draw_segment(layout: UILayout, segment: PiGraphSegment) -> None:
         _labelled(layout, "Direction").prop(segment, "direction", text="")
     _draw_place(layout, "End", segment.end)
     for name, label in (("duration", "Seconds"), ("hold", "Hold"), ("repeat", "Repeat"), ("pose", "Fingers")):
-        _labelled(layout, label).prop(segment, name, text="")
+        _labelled(layout, label).prop(segment, name, text="Auto" if name == "duration" and not segment.duration else "")
     _draw_place(layout, "Look At", segment.look)
 
 
 def _draw_place(layout: UILayout, label: str, place: PiGraphPlace) -> None:
     _labelled(layout, label).prop(place, "kind", text="")
-    if place.kind != NONE:
-        _labelled(layout, "").prop(place, _FIELD_OF.get(place.kind, "at"), text="", placeholder=place.called)
+    if place.kind in _FIELD_OF:
+        _labelled(layout, "").prop(place, _FIELD_OF[place.kind], text="", placeholder=place.called)
+    elif place.kind != NONE:
+        for index, axis in enumerate("XYZ" if place.kind == "world" else ("Right", "Forward", "Up")):
+            _labelled(layout, "").prop(place, "at", index=index, text=axis)
 
 
 def _labelled(layout: UILayout, label: str) -> UILayout:

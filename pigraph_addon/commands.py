@@ -17,12 +17,12 @@ from ..learning.io.scans import SCAN_SUFFIXES, is_scan
 from .outputs import Drafts, drafts
 from .scans import import_scan
 from .scene import scene
+from .segment_fields import telling_frame
 from .studio import render_still
 from .viewpoint import subjects_of
 
 Axes: TypeAlias = dict[str, Any]  # `up`, `units` and `floor` of a scan; None for what is to be found
 
-TELLING = 0.7  # the share of a segment by which its stroke is over, and is held
 # Formats that only Blender reads, and .glb when it is opened for its armature.
 _IMPORTERS = {
     ".fbx": "import_scene.fbx",
@@ -117,7 +117,7 @@ def gesture_files(
         if render:
             _, first, last = made.segments[len(made.segments) // 2]
             met = [each.frame for each in (*made.touches, *made.aims) if first <= each.frame <= last]
-            _render(pending, render, max(met, default=round(first + TELLING * (last - first))), [made.person])
+            _render(pending, render, max(met, default=telling_frame(first, last)), [made.person])
     return [*notes, *made.report, *(f"Wrote {path}" for path in pending.files)]
 
 

@@ -109,6 +109,10 @@ def remove_gesture(person: Object | str | None = None, frame: int | None = None)
         draft.finish()
 
 
+def people_shown() -> list[Object]:
+    return [each for each in scene().objects if each.type == "ARMATURE" and each.visible_get() and is_person(each)]
+
+
 def _plain(number: T) -> T:
     return cast("T", number.item()) if isinstance(number, np.generic) else number
 
@@ -128,8 +132,8 @@ def _gesturer(person: Object | str | None, schema: Schema, body: str | None) -> 
             raise PiGraphError(f"{armature.name!r} has another body than {body!r}, which is for someone who is added.")
         return armature
     targets = [person_in(name) for name in objects_in(schema)]
-    people = [o for o in scene().objects if o.type == "ARMATURE" and o.visible_get() and is_person(o)]
-    return _chosen([o for o in people if o not in targets and wanted in (None, armature_data(o).get(tags.BODY))])
+    people = [each for each in people_shown() if each not in targets]
+    return _chosen([each for each in people if wanted in (None, armature_data(each).get(tags.BODY))])
 
 
 def _chosen(people: list[Object]) -> Object | None:

@@ -12,6 +12,7 @@ from ..learning.gestures.schema import DIGITS, Fingers, HandMotion, Head, Path, 
 
 NONE, DATA, OBJECT, NAME, BODY = "none", "data", "object", "name", "body"
 DECIMALS = 4  # that a field of Blender's holds faithfully
+TELLING = 0.7  # the share of a segment by which its stroke is over, and is held
 
 
 class PlaceFields(NamedTuple):
@@ -37,6 +38,11 @@ class SegmentFields(NamedTuple):
 
 def rounded(number: float) -> float:
     return round(float(number), DECIMALS)
+
+
+def telling_frame(first: int, last: int) -> int:
+    """Where a segment of these frames is best seen."""
+    return round(first + TELLING * (last - first))
 
 
 def place_fields(place: Place | None) -> PlaceFields:

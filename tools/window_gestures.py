@@ -13,8 +13,8 @@ else:
     from window_hands import FOLDER, OPS, C, W, Waits, click, find, look_at, press, shot, unfold, until
 
 TAB, CAPTURE_TAB = "Gestures", "Capture"
-LEFT_HALF, RIGHT_HALF, RIGHT_END = 0.25, 0.62, 0.84  # shares of the sidebar's width
-NUMBERS = 50  # pixels from the Gesture button up to the count
+LEFT_HALF, MIDDLE, RIGHT_HALF, RIGHT_END = 0.25, 0.43, 0.62, 0.84  # shares of the sidebar's width
+NUMBERS = 20  # pixels from the row of the frame up to the count
 
 
 def gestures() -> Waits:
@@ -35,8 +35,9 @@ def gestures() -> Waits:
     W.sidebar.active_panel_category = TAB
     yield from click("gesture")
     yield from until("Gesture adds someone who waves", lambda: [name for name, _ in told()] == ["wave"])
+    yield from until("and goes to where it is seen", lambda: W.scene.frame_current > 1)
     look_at((0, 0, 1.15), 2.7, -0.3)
-    (_, thrice), (_, y) = told()[0], (yield from find("gesture(", 0.4))
+    (_, thrice), (_, y) = told()[0], (yield from find("gesture_from_here(", MIDDLE))
     yield from press("LEFTMOUSE", at=(W.sidebar.x + int(LEFT_HALF * W.sidebar.width), y + NUMBERS))
     yield 0.5
     for key, letter in (("SIX", "6"), ("RET", "")):
@@ -45,6 +46,7 @@ def gestures() -> Waits:
         )
         yield 0.3
     yield from until("a typed count plays it again", lambda: len(told()) == 1 and told()[0][1] > thrice)
+    yield from shot("wave")
     yield from press("Z", ctrl=True)
     yield from until("one Ctrl+Z undoes the count and its keys", lambda: told() == [("wave", thrice)])
     yield from click("next_gesture")
@@ -60,7 +62,7 @@ def gestures() -> Waits:
     yield from click("add_segment", RIGHT_END)
     yield from until("a new segment is played at once", lambda: told()[1][1] > short)
     W.settings.gesture.segments[1].type = "cyclic"
-    W.scene.frame_set(W.settings.gesture.frame + 24)
+    W.settings.gesture.index = 0
     yield from shot("gesture")
     yield from click("remove_gesture(index=0", RIGHT_END)
     yield from until("the bin takes the wave away", lambda: [name for name, _ in told()] == ["point"])

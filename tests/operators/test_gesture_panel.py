@@ -69,6 +69,28 @@ def test_a_played_gesture_follows_edits_with_its_path(scene, settings):
     assert [name for name, *_ in told(person)] == ["nod"]
 
 
+def test_the_viewport_shows_the_chosen_segment(scene, settings):
+    given, person = settings.gesture, pigraph.add_figure()
+    given.kind, scene.frame_current = "count", 40
+    ops.gesture_from_here()
+    ops.gesture()
+    assert told(person)[0][1] == 40
+    assert given.segments[0].frame < scene.frame_current < given.segments[1].frame
+    given.index = 2
+    assert given.segments[2].frame < scene.frame_current < given.segments[3].frame
+
+
+def test_the_only_person_is_not_their_own_target(scene, settings):
+    person, lamp = pigraph.add_figure(), box("Lamp")
+    lamp.location = (2, -2, 1)
+    person.select_set(True)
+    lamp.select_set(True)
+    settings.gesture.kind = "point"
+    ops.add_target()
+    ops.gesture()
+    assert ([row.object for row in settings.gesture.targets], settings.gesture.played) == ([lamp], person)
+
+
 def test_gesture_is_one_undo_step(settings):
     pigraph.add_figure()
     bpy.ops.ed.undo_push()
