@@ -22,6 +22,7 @@ class Lamp(NamedTuple):
     place: Floats  # (3,)
     watts: float
     colour: tuple[float, float, float]
+    radius: float = 0.4  # m; a larger one casts softer shadows
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,3 +35,6 @@ class Setting:
     brought: Mapping[str, Prop] = field(default_factory=dict)  # by key: what someone brings, and is not in the room
     lamps: tuple[Lamp, ...] = ()
     notes: tuple[str, ...] = ()  # what was added to a given set, and where people enter it
+    opened: frozenset[str] = frozenset()  # the props that start open or on, since the first beat on them shuts them
+    seats: Mapping[tuple[str, str], str] = field(default_factory=dict)  # by actor and key, their own if it is for one
+    stances: Mapping[str, Stance] = field(default_factory=dict)  # by an added prop's part: free floor that reaches it

@@ -1,0 +1,79 @@
+"""The models of a set. Each is drawn by its own name, so that no other thing changes it."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..catalog import states
+from ..catalog.decor import DECOR, decor
+from ..catalog.generate import STYLES, generate
+from ..catalog.library import Catalog
+from ..catalog.working import Prop
+from ..geometry.mesh import Look, Mesh, joined
+from ..geometry.room import Labels, Part
+from ..geometry.transforms import to_world
+
+HINGED = ("microwave", "lightswitch", "laptop", "book", "phone")  # a library's model of these would have no states
+# The styles that a part is drawn from, where the others do not suit every use.
+SUITED = {
+    "chair": ("slat_back", "upholstered", "shell"),
+    "couch": ("rolled_arm", "mid_century", "boxy"),
+    "table": ("dining", "oval"),
+    "desk": ("writing", "studio"),
+    "stool": ("low_round", "square"),
+    "bed": ("double", "upholstered"),
+    "monitor": ("office",),
+    "cup": ("mug",),
+}
+
+
+@dataclass(frozen=True)
+class Workshop:
+    catalog: Catalog
+    seed: int
+    place: str = ""
+    props: dict[bytes, Prop] = field(default_factory=dict)  # by the key of a part that was made whole, its pieces
+
+    def draws(self, purpose: str) -> np.random.Generator:
+        return np.random.default_rng([self.seed % 2**63, zlib.crc32(f"{self.place}/{purpose}".encode())])
+
+    def can_make(self, noun: str) -> bool:
+        return noun in DECOR or noun in self.catalog.categories
+
+    def make(self, noun: str, name: str = "", style: str | None = None, state: float = 0.0) -> Part:
+        """The library's model if it has one. Things of one noun and name are alike, as a table's chairs are."""
+        rng = self.draws(f"{noun}/{name}")
+        if noun in self.catalog.categories and noun not in HINGED:
+            part = self.catalog.retrieve(noun, self.draws(f"{noun}/{name}"))
+            if part.credit or noun not in STYLES:
+                return replace(part, name=noun.capitalize())
+        if noun in DECOR:
+            return decor(noun, rng)
+        style = style or (str(rng.choice(SUITED[noun])) if noun in SUITED else None)
+        if noun not in states.NOUNS:
+            return generate(noun, rng, style)
+        prop = states.working(noun, rng, style)
+        part = whole(prop, state)
+        self.props[part.key] = prop
+        return part
+
+
+def whole(prop: Prop, state: float) -> Part:
+    """A prop as one rigid part, shut or open."""
+    swing = prop.hinge.swung(np.array([state]))[0] if prop.hinge else np.eye(4)
+    moving = [part for part in (prop.leaf, prop.light if state else None) if part]
+    parts = [prop.part, *(replace(p, mesh=Mesh(to_world(swing, p.mesh.vertices), p.mesh.faces)) for p in moving)]
+    names, materials, pieces, slots = list[str](), [], [], []
+    for part in parts:
+        assert part.labels and part.look
+        pieces.append(part.labels.vertex_pieces + len(names))
+        slots.append(part.look.face_materials + len(materials))
+        names += part.labels.names
+        materials += part.look.materials
+    assert prop.part.look
+    look = Look(tuple(materials), np.concatenate(slots), prop.part.look.crease)
+    labels = Labels(tuple(names), np.concatenate(pieces))
+    return replace(prop.part, mesh=joined([part.mesh for part in parts]), labels=labels, look=look)
