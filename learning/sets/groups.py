@@ -112,11 +112,15 @@ def table_for(shop: Workshop, chairs: int, style: str | None = None) -> Group:
     return Group(things, _sides(*things), backed=False)
 
 
-def workstation(shop: Workshop, name: str = "") -> Group:
+def workstation(shop: Workshop, name: str = "", style: str | None = "office") -> Group:
     """Whoever sits at it faces -Y, over the desk."""
-    desk, chair = shop.make("desk", name), shop.make("chair", "office", "office")
+    desk, chair = shop.make("desk", name), shop.make("chair", style or "", style)
     things = (at(desk, heading=np.pi), at(chair, 0, size_of(desk)[1] / 2 + TUCKED - chair.mesh.bounds[0, 1]))
     return Group(things, _sides(*things)[:2], backed=False)
+
+
+def school_desk(shop: Workshop) -> Group:
+    return workstation(shop, style=None)
 
 
 def lounge(shop: Workshop) -> Group:

@@ -31,10 +31,11 @@ from .walls import hung_at
 HEIGHT = 2.8  # m
 DOORWAY, LINTEL, CORNER = 1.1, 2.1, 0.9  # m: its width and height, and from its middle to the side wall
 WINDOW, SILL, HEAD = 1.6, 1.05, 2.25  # m
+UPSTAGE = 0.45  # m from the middle of its wall to the window's
 CORRIDOR = 2.0  # m wide, so that one can pass those who wait
 FIRST_WING, NEXT_WING, FEWEST_WINGS = 2.3, 0.9, 4  # m from the doorway, and apart
 STEPS_IN, SWITCH = 1.2, 0.3  # m into the room, and from the doorway's side to the light switch
-LARGER = 0.4  # m by which the seed may add to a room's width and depth
+LARGER = 0.3  # m by which the seed may add to a room's width and depth
 GROUND = 200.0  # m across, outdoors
 LIFT = 0.001  # m by which the floor covers one that the artist has
 SKIES = {"day": (0.8, 0.89, 0.97), "dusk": (0.93, 0.72, 0.55), "night": (0.1, 0.14, 0.25)}  # sRGB
@@ -61,7 +62,7 @@ class Shell(NamedTuple):
 
 def shell_of(place: Place, room: Room, shop: Workshop, cast: int) -> Shell:
     rng = shop.draws("shell")
-    half = ((KINDS[place.kind].size + LARGER * rng.random(2)) / 2).round(1) * (rng.choice([-1, 1]), 1)
+    half = ((KINDS[place.kind].size + LARGER * rng.random(2)) / 2).round(2) * (rng.choice([-1, 1]), 1)
     return (_outdoors if place.kind == "outdoors" else _indoors)(place, room, shop, half, cast)
 
 
@@ -104,13 +105,13 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
         at(_floor(KINDS[place.kind].floor, 2 * np.abs(half) + 2 * THICK, shop), z=LIFT - SLAB),
         at(wall("Side wall", 2 * y), side * x, 0, -side * np.pi / 2),
         at(wall("Back wall", 2 * (x + THICK), Opening(door, DOORWAY, 0, LINTEL)), 0, y),
-        at(wall("Window wall", 2 * y, Opening(0, WINDOW, SILL, HEAD)), -side * x, 0, side * np.pi / 2),
+        at(wall("Window wall", 2 * y, Opening(side * UPSTAGE, WINDOW, SILL, HEAD)), -side * x, 0, side * np.pi / 2),
         at(wall("Front wall", 2 * (x + THICK)), 0, -y, np.pi),
         at(_part("Door", "door", building.door(DOORWAY, LINTEL, side, WOOD.draw(rng))), door, y, support="Back wall"),
         at(
             _part("Window", "window", building.window(WINDOW, HEAD - SILL, sky)),
             -side * x,
-            0,
+            UPSTAGE,
             side * np.pi / 2,
             SILL,
             "Window wall",
@@ -145,7 +146,7 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
             for u in (-0.45, 0.45)
             for v in (-0.55, 0.25)
         ),
-        Lamp(np.array([side * (0.9 - x), 0, 2.3]), daylight * x * y, cool),
+        Lamp(np.array([side * (0.9 - x), UPSTAGE, 2.3]), daylight * x * y, cool),
         Lamp(np.array([door - side * 0.5, back - CORRIDOR / 2, 2.9]), 9 * overhead, warm),
     ]
     raised = tuple(lamp._replace(place=np.add(lamp.place, (0, 0, room.floor))) for lamp in lamps)

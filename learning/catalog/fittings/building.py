@@ -79,7 +79,7 @@ def _surround(width: float, height: float) -> Solid:
 
 
 def door(width: float, height: float, side: float, material: Material) -> Iterator[Piece]:
-    """A frame, and a panelled leaf that stands open into the room. It is hinged at +X if `side` is 1, or at -X if -1."""
+    """A frame, and a panelled leaf that stands open into the room. The sign of `side` is that of the hinges' X."""
     yield Piece("frame", _surround(width, height), TRIM)
     wide, tall = width - 2 * LINING, height - LINING - 0.012
     fields = blocks([(wide - 0.26, LEAF + 0.014, h) for h in (0.62, 0.98)], [(-wide / 2, 0, z) for z in (0.5, 1.44)])
