@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 from collections.abc import Sequence
@@ -71,6 +72,15 @@ def read_asides(text: str, vocabulary: Vocabulary, signs: Signs) -> tuple[Terms,
         # After `turns` it must come at once, since "turns it on" is no turn.
         moving = verbal or (moving and not term.has("joint", "gesture") and not before.has("still"))
     return kept, asides
+
+
+def measures(text: str) -> list[Aside]:
+    """The times and lengths in a text, but for those that are too great to stage."""
+    found = []
+    for match in _measure().finditer(text):
+        with contextlib.suppress(PiGraphError):
+            found.append(_measured(match))
+    return [aside for aside in found if aside]
 
 
 def owner_of(aside: Aside, clauses: Sequence[Clause], terms: Terms) -> Clause | None:

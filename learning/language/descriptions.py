@@ -68,14 +68,14 @@ def described(phrases: Sequence[Phrase], more: Sequence[Term]) -> Member:
             said.adjectives |= {word.spelling for word in phrase.words if word is not head}
     terms = [*(term for phrase in phrases for term in phrase.words or (phrase.head,)), *more]
     traits = " ".join(term.get(kind) or "" for kind in ("pronoun", "role", "title", "sex") for term in terms).split()
-    traits += [_sex_by_ending(phrase.head) for phrase in phrases if not phrase.head.tags and not phrase.named]
+    traits += [sex_by_ending(phrase.head) for phrase in phrases if not phrase.head.tags and not phrase.named]
     sure = [trait for trait in traits if trait in ("male", "female")]
     said.sex = next(iter(sure + [term.tags["name"] for term in terms if term.has("name")]), "")
-    said.sex_is_sure, said.age = bool(sure), _age(terms, traits)
+    said.sex_is_sure, said.age = bool(sure), age_of(terms, traits)
     return said
 
 
-def _sex_by_ending(role: Term) -> str:
+def sex_by_ending(role: Term) -> str:
     return next((sex for sex, ending in _ENDINGS.items() if re.search(ending, role.spelling)), "")
 
 
@@ -88,7 +88,7 @@ def _names(phrase: Phrase) -> list[Term]:
     return names[next((index for index, word in enumerate(names) if word.tags), 0) :]
 
 
-def _age(terms: Sequence[Term], traits: Sequence[str]) -> str:
+def age_of(terms: Sequence[Term], traits: Sequence[str]) -> str:
     for term in terms:
         if term.has("years"):
             years = int(term.tags["years"])

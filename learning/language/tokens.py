@@ -39,17 +39,22 @@ _DECADES = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies"
 
 def read_terms(text: str, vocabulary: Vocabulary) -> Terms:
     """Sluglines and the words of a shot list are left out."""
-    words = Terms(_words(_SLUGLINE.sub(lambda slugline: ".".ljust(len(slugline[0])), text)))
-    terms, index = Terms(), 0
-    while index < len(words):
-        term, index = _longest(words, index, text, vocabulary)
-        terms.append(term)
+    terms = known_terms(_SLUGLINE.sub(lambda slugline: ".".ljust(len(slugline[0])), text), vocabulary)
     kept = Terms()
     for index, term in enumerate(terms):
         before = kept.at(len(kept) - 1)
         if not _is_heading(term, before, terms.at(index + 1)) and not _is_padding(terms, index):
             kept.append(_in_context(term, before, terms, index))
     return kept
+
+
+def known_terms(text: str, vocabulary: Vocabulary) -> Terms:
+    """All of them, each with every tag that the vocabulary gives it."""
+    words, terms, index = Terms(_words(text)), Terms(), 0
+    while index < len(words):
+        term, index = _longest(words, index, text, vocabulary)
+        terms.append(term)
+    return terms
 
 
 def _words(text: str) -> Iterator[Term]:

@@ -1,0 +1,202 @@
+"""One verb of one person, tried in one of its meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..language.lexicon import DIRECT
+from ..language.terms import Term, Terms
+from .glossary import ARTICLES, Meaning, listed
+from .nouns import Part, Rest, is_adverb, rest_of
+from .predicates import Predicate
+from .script import ScriptBeat, noun_of
+from .stage import Stage
+from .things import UNKNOWN
+
+Fits = Callable[[str], bool]  # of a noun
+Beats = list[ScriptBeat] | None  # None if the meaning does not fit
+
+
+def among(kind: str) -> Fits:
+    return listed("classes", kind).__contains__
+
+
+def portable(noun: str) -> bool:
+    return noun not in listed("classes", "fixed")
+
+
+@dataclass
+class Act:
+    """Looking for a part changes nothing on the stage; `key` does."""
+
+    stage: Stage
+    actor: str
+    fellows: Sequence[str]  # all its subjects
+    predicate: Predicate
+    meaning: Meaning
+    rest: Rest
+    between: Sequence[Term]  # inside the verb's phrase: `Theo's` in "shakes Theo's hand"
+    seconds: float | None = None
+    metres: float | None = None
+    used: list[Part] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on what is not staged as it is said
+
+    @property
+    def words(self) -> set[str]:
+        """Those that stand by themselves."""
+        return {term.spelling for term in self.rest.loose}
+
+    @property
+    def hand(self) -> str:
+        words = [term.spelling for term in self.predicate.words]
+        sides = (one for one, two in zip(words, words[1:], strict=False) if two in ("hand", "hands", "arm", "arms"))  # noqa: RUF007
+        return next((side for side in sides if side in ("left", "right", "both")), "")
+
+    def parts(self, *vias: str) -> list[Part]:
+        return [part for part in self.rest.parts if part.via in vias and part not in self.used]
+
+    def thing(self, vias: Collection[str], fits: Fits = bool, held: bool = False) -> Part | None:
+        """The first part that names a fitting thing. It is then used."""
+        for part in self.parts(*vias):
+            noun = noun_of(self._it(fits, held)) if part.noun.is_pronoun else part.noun.category
+            if noun and noun != UNKNOWN and fits(noun):
+                self.used.append(part)
+                return part
+        return None
+
+    def key(self, part: Part | None, fits: Fits = bool, held: bool = False) -> str:
+        if not part:
+            return ""
+        phrase, things = part.noun, self.stage.things
+        noun = phrase.category
+        if phrase.is_pronoun:
+            key = self._it(fits, held)
+            if phrase.head.has("object"):
+                things.mention(key)
+                return key
+            noun = noun_of(key)
+        term = phrase.thing
+        if term and term.has("stand_in") and all(things.known[key].word == "" for key in things.of(noun)):
+            self.notes.append(f"{term.typed!r} is staged as a {noun}.")
+        whose = phrase.owner or (phrase.of and phrase.of.owner) or None
+        inner = phrase.of if phrase.of and phrase.of.thing is term else phrase
+        return things.key(inner, noun, self.actor, self.stage.owner(whose, self.actor))
+
+    def people(self, *vias: str) -> list[str]:
+        """Those whom the first part for people names. It is then used."""
+        for part in self.parts(*vias):
+            head = part.noun.head
+            if head.has("mutual"):
+                found = [name for name in self.fellows if name != self.actor][:1]
+            elif part.noun.is_person or (head.spelling == "them" and part.via != DIRECT):
+                found = self.stage.people(part.noun, [self.actor, *self.fellows], create=not part.noun.owner)
+            else:
+                continue
+            if found := [name for name in found if name != self.actor]:
+                self.used.append(part)
+                return found
+        return []
+
+    def target(self, *vias: str) -> str:
+        """A person or a thing, by the first preposition that has one."""
+        for via in vias:
+            if found := next(iter(self.people(via)), "") or self.key(self.thing([via])):
+                return found
+        return ""
+
+    def other(self) -> str:
+        """The likeliest one, where it goes unsaid."""
+        stage = self.stage
+        return next((name for name in reversed(stage.named) if name != self.actor and stage.inside.get(name)), "")
+
+    def in_hand(self, key: str) -> str:
+        """Someone who has come in has brought whatever they use that is new."""
+        thing = self.stage.things.known.get(key)
+        if thing and key not in self.known and portable(noun_of(key)) and self.stage.cast.get(self.actor) is False:
+            self.stage.bring(self.actor, key)
+        return key
+
+    def beat(self, verb: str, first: str = "", second: str = "", **more: Any) -> list[ScriptBeat]:  # noqa: ANN401
+        hand = self.hand if self.hand != "both" else ""
+        return [ScriptBeat("", self.actor, verb, first, second, **{"hand": hand, "seconds": self.seconds, **more})]
+
+    def __post_init__(self) -> None:
+        self.known = _Before(self.stage)
+
+    def _it(self, fits: Fits, held: bool) -> str:
+        things = self.stage.things
+        keys = list(things.recent(fits))
+        own = things.held(self.actor, fits) if held and keys[:1] != [UNKNOWN] else []
+        return next(iter(own + keys[:1] * (keys[:1] == [UNKNOWN]) + [key for key in keys if key != UNKNOWN]), "")
+
+
+class _Before:
+    """The keys that a stage has now, without a copy of them."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.counts = dict(stage.things.counts)
+
+    def __contains__(self, key: str) -> bool:
+        noun, _, number = key.partition(".")
+        return int(number or 1) <= self.counts.get(noun, 0)
+
+
+def matched(meaning: Meaning, words: Sequence[Term]) -> tuple[Rest, list[Term]] | None:
+    """What is left once the meaning's own words are taken out, and what stood among those."""
+    left, between, index = Terms(words), list[Term](), 0
+    for number, word in enumerate(meaning.words):
+        at = _find(word, left, index, number + 1 == len(meaning.words))
+        if at is None:
+            return None
+        if not left[at].has("particle", "preposition"):
+            start = next((n + 1 for n in reversed(range(index, at)) if not _pads(left, n)), index)
+            between += left[start:at]
+            del left[start:at]
+            at = start
+        if left[at].spelling.startswith(word + " ") and left[at].has("preposition"):  # the `out` of "out of"
+            index = at + 1
+            continue
+        del left[at]
+        index = at
+    return rest_of(left), between
+
+
+def _is(term: Term, word: str) -> bool:
+    if word == "self":
+        return term.has("reflexive")
+    first = term.spelling.partition(" ")[0] if term.has("preposition") else term.spelling
+    return word in (first, term.get("plural"), term.get("preposition")) or (term.has("part") and first == word + "s")
+
+
+def _pads(terms: Terms, index: int) -> bool:
+    """Whether it may stand before a noun inside a phrase: "takes a long sip"."""
+    term = terms[index]
+    if term.has("person"):
+        return terms.at(index + 1).has("owner")
+    plain = not term.tags or (term.has("verb") and term.form != "base" and not term.has("thing", "part"))
+    return plain or term.spelling in (*ARTICLES, "another", "both") or term.has("possessive", "owner", "adjective", "number")
+
+
+def _find(word: str, terms: Terms, start: int, last: bool) -> int | None:
+    """A particle may follow the object, and someone may come before a noun: "gives Theo a nod"."""
+    crossed = False
+    for index in range(start, len(terms)):
+        term, after = terms[index], terms.at(index + 1)
+        if _is(term, word):
+            if term.has("particle"):
+                leads = term.has("preposition") and after.starts_object and crossed
+                return None if leads or (crossed and not last) else index
+            heads = term.has("preposition") or not after.has("thing")
+            return index if heads and not (crossed and term.has("preposition")) and not _has_thing(terms[start:index]) else None
+        if term.has("preposition") and not term.has("particle") and term.spelling != "of":
+            return None
+        if term.has("preposition") and after.starts_object:
+            return None
+        crossed = crossed or not (is_adverb(term) or term.has("particle"))
+    return None
+
+
+def _has_thing(terms: Sequence[Term]) -> bool:
+    return any(term.has("thing") or term.get("object") == "thing" for term in terms)
