@@ -24,6 +24,7 @@ BULGES = np.array(
 LATE = (0.04, 0.3)  # see Arc
 CHECKED = np.linspace(0.04, 0.96, 28)  # shares of a move's time
 BRUSH, CLEAR = 0.004, 0.012  # m that a hand may be in a thing at the ends of a move, and must be from it midway
+DETOUR = 0.1  # m of brushing, summed over CHECKED, that a metre of bulge is worth
 GRAIN = 0.007  # m: the radius of the points of a held thing
 STRAINED = 110.0  # the greatest cost of an arm
 OPENING = 0.2  # the share of a reach in which the fingers open, and likewise close
@@ -137,12 +138,13 @@ def check_held(line: Timeline, transforms: Floats, beside: float = 0.0) -> None:
     things, (points, radii) = line.things.without(line.held), load_of(line)
     for side, grip in grips_of(line).items():
         check_arm(line, side, transforms @ grip)
-    if (radii + beside - things.gaps(points := carried(transforms, points))).max() > BRUSH:
+    if not line.forced and (radii + beside - things.gaps(points := carried(transforms, points))).max() > BRUSH:
         raise BlockedError(f"{things.culprit(points, radii)} is in the way")
 
 
 def check_arm(line: Timeline, side: str, frames: Floats) -> None:
-    if reason := _trouble(line.place.arms[side].effort(frames, line.things.without(line.held)), side):
+    effort = line.place.arms[side].effort(frames, line.things.without(line.held))
+    if (reason := _trouble(effort, side)) and (effort.short.max() > 0 or not line.forced):
         raise BlockedError(reason)
 
 
@@ -183,10 +185,11 @@ def _clear_arc(
     """The lowest arc on which these balls pass everything, and its frames at CHECKED."""
     things, reason = line.things.without(line.held), ""
     margins = (CLEAR + BRUSH) * (eased(CHECKED, 0.25, 0.42) - eased(CHECKED, 0.58, 0.75))[:, None] - BRUSH
-    fair = None
+    fair, least = None, list[tuple[float, Arc, Floats]]()
     for arc in tries:
         moving = carried(frames := arc.timed(CHECKED), points)
         gaps = things.gaps(moving) - radii
+        least.append((float((-gaps).clip(0).max(axis=1).sum() + DETOUR * np.linalg.norm(arc.bulge)), arc, frames))
         deep = gaps.min() < -BRUSH or _grazes(moving, gaps, radii)
         if deep or _meets(moving, hands):
             reason = reason or f"{things.culprit(moving, radii) if deep else 'the other hand'} is in the way"
@@ -202,6 +205,8 @@ def _clear_arc(
                 fair = arc, frames
         if fair and arc.bulge @ UP > fair[0].bulge @ UP + 0.08:
             break
+    if fair is None and line.forced:
+        return min(least, key=lambda each: each[0])[1:]
     if fair is None:
         raise BlockedError(reason)
     return fair

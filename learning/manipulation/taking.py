@@ -103,10 +103,10 @@ def contact_on(line: Timeline, name: str, grasp: Grasp, side: str, turn: float =
     check_arm(line, side, shifted(frame, 0.01 * UP)[None])
     pushes = None if grasp.pushes is None else (grasp.pushes * flipped(side)) @ axes.T
     grip = closed(hand, grasp, frame, pushes, things.only(name), things.without([name]))
-    if grip.sunk > BRUSH:
+    if grip.sunk > BRUSH and not line.forced:
         centres, radii, _ = hand.balls(grip.shape)
         raise BlockedError(f"{things.culprit(to_world(grip.frame, centres), radii)} leaves the fingers no room")
-    if grip.loose > LOOSE:
+    if grip.loose > LOOSE and not line.forced:
         raise BlockedError(f"the fingers do not close on {name}")
     away = APPROACH * axes @ unit(grasp.away * flipped(side))
     return Contact(grip.frame, grip.shape, opened(hand, grip.frame, grip.shape, away, things), away)

@@ -61,6 +61,7 @@ class Timeline:
     marks: tuple[int, ...] = ()  # the frame at which each step on a thing begins
     held: tuple[str, ...] = ()  # the thing in the hands, and what lies in it
     holding: tuple[str, ...] = ()  # the sides that hold it
+    forced: bool = False  # a strained arm or a brush does not stop it; only what is out of reach does
 
     def __len__(self) -> int:
         return sum(len(clip.gazes) for clip in self.clips)

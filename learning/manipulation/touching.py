@@ -53,6 +53,8 @@ def _alighted(line: Timeline, things: Things, name: str, grasp: Grasp, side: str
     blocked = np.flatnonzero((radii - things.gaps(points)).max(axis=1) > PRESSED)
     best = blocked.max(initial=-1) + 1
     if best == len(BACKS) or (things.only(name).gaps(points[best]) - radii).min() > APART:
+        if line.forced:
+            return frame
         culprit = things.culprit(points[max(best - 1, 0)], radii)
         raise BlockedError(f"the fingers cannot get at {name}" + f" for {culprit}" * (culprit != name))
     touching: Floats = frames[best]
@@ -115,7 +117,7 @@ def swing(line: Timeline, name: str, choice: Choice, travel: float, seconds: flo
 def _check_swing(line: Timeline, name: str, moments: list[Things]) -> None:
     others = replace(line.things.without([name]), top=False)
     points = np.array([to_world(at, outline_of(leaf)) for now in moments for leaf, at in now.only(name).solids[1:]])
-    if others.gaps(points).min() < 1.5 * BRUSH:
+    if others.gaps(points).min() < 1.5 * BRUSH and not line.forced:
         raise BlockedError(f"{others.culprit(points, 0)} is in the way")
 
 

@@ -56,6 +56,8 @@ class Acting:
 
     @cached_property
     def rng(self) -> np.random.Generator:
+        if self.mark.seed is not None:
+            return np.random.default_rng(self.mark.seed)
         return draws(self.reel.actor.beat, f"deed {len(self.reel.done)} at {len(self.reel)}")
 
     @cached_property
@@ -212,6 +214,8 @@ class Acting:
         mark, reel = self.mark, self.reel
         if mark.pose and not mark.roams:
             return [way.stance for way in self._ways(mark.pose, here)]
+        if mark.goals:
+            return list(mark.goals)
         if mark.thing:
             return beside(mark.thing, self.plan, here, self.taken)
         if other := next((other for other in self.others if other.actor.name == mark.deed.to), None):

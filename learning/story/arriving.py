@@ -30,8 +30,9 @@ def beside(thing: Placed, plan: FloorPlan, here: Floats | None, taken: Floats) -
     return _around(outline, BEFORE, front, plan, here, taken)
 
 
-def facing(other: Stance, plan: FloorPlan, here: Floats | None, taken: Floats) -> list[Stance]:
-    return _around(other.place[None], TALKING, other.heading, plan, here, taken)
+def facing(other: Stance, plan: FloorPlan, here: Floats | None, taken: Floats, gap: float = TALKING) -> list[Stance]:
+    """From any side, if the other has no heading."""
+    return _around(other.place[None], gap, None if np.isnan(other.heading) else other.heading, plan, here, taken)
 
 
 def _around(

@@ -47,6 +47,8 @@ class Mark:
     pose: Performance | None = None
     thing: Placed | None = None  # that they go to
     sights: Mapping[str, Placed | Carried] = field(default_factory=dict)  # what its gestures' targets are
+    goals: tuple[Stance, ...] = ()  # where its gait leads, the best first, if that was chosen beforehand
+    seed: int | None = None  # if it is to be played alike whenever it begins
     start: Stance | None = None  # of a first mark: a place from which those of later ones are seen
 
     @property
@@ -58,6 +60,8 @@ class Mark:
     def place(self) -> Floats | None:
         if self.pose and not self.roams:
             return self.pose.motion.root[0, :2].copy()
+        if self.goals:
+            return self.goals[0].place
         return None if self.thing is None else middle_of(self.thing)[:2]
 
 
@@ -70,7 +74,8 @@ class Blocking:
     added: list[Placed] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def mark(self, actor: Actor, number: int) -> Mark:
+    def mark(self, actor: Actor, number: int, near: Floats | None = None) -> Mark:
+        """A pose is taken `near` that place, if one is given."""
         deed, earlier = actor.deeds[number], self.marks[actor.name]
         before = next((mark.place for mark in reversed(earlier) if mark.place is not None), None)
         before = actor.start.place if before is None and actor.start else before
@@ -81,7 +86,8 @@ class Blocking:
         seat = last.pose if last and not (deed.gait or deed.to) else None
         if seat and set(deed.actions) <= set(seat.beat.actions) and set(deed.manner) <= set(seat.beat.manner):
             return Mark(deed, seat)
-        return Mark(deed, self._pose(actor, number, thing, seat, before), thing)
+        near = near if thing is None else middle_of(thing)[:2]
+        return Mark(deed, self._pose(actor, number, near, seat, before), thing)
 
     def _thing(self, actor: Actor, number: int, before: Floats | None) -> Placed | None:
         """None if the deed's pose is on it, and so finds or adds it."""
@@ -107,10 +113,9 @@ class Blocking:
         return None if before is None else some_way_off(plan_of(self.room, actor.character), before, rng)
 
     def _pose(
-        self, actor: Actor, number: int, thing: Placed | None, seat: Performance | None, before: Floats | None
+        self, actor: Actor, number: int, near: Floats | None, seat: Performance | None, before: Floats | None
     ) -> Performance:
         deed, rng = _richest(actor.deeds[number:]), draws(actor.beat, "nouns")
-        near = None if thing is None else middle_of(thing)[:2]
         if seat and {action.noun for action in seat.beat.actions} & {action.noun for action in deed.actions}:
             near = seat.motion.root[0, :2]
         elif near is None and not any(serving(action.noun, self.room, rng) for action in deed.actions[:1]):
@@ -118,7 +123,7 @@ class Blocking:
         tried, refusal = list[tuple[float, Take]](), None
         for take in range(TAKES):
             try:
-                staged = self._staged(actor, deed, take, near, self._others(actor, number))
+                staged = self._staged(actor, deed, take, near, self.others(actor, number))
             except PiGraphError as error:
                 if not take:
                     raise
@@ -145,7 +150,7 @@ class Blocking:
         beat = replace(beat, chosen=tuple(t.part.name for t in meant), seed=beat.seed + ANOTHER * (take // 2))
         return stage([(beat, actor.character)], self.room.having(*others), self.model, self.catalog)
 
-    def _others(self, actor: Actor, number: int) -> list[Placed]:
+    def others(self, actor: Actor, number: int) -> list[Placed]:
         """Everyone else in each of their poses, but for those that they are known to have left by then."""
         cues, parts = [deed.after for deed in actor.deeds[: number + 1] if deed.after], []
         for name, marks in self.marks.items():

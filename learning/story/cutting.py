@@ -44,7 +44,7 @@ def take_of(reels: Sequence[Reel], blocking: Blocking, graph: MotionGraph, fps: 
         used += [mark.thing.part.name for mark in reel.marks if mark.thing]
         used += [each.part.name for mark in reel.marks for each in mark.sights.values() if isinstance(each, Placed)]
         added = (*(() if performances else blocking.added), *props)
-        eyes = _eyeline(reel, motion, gazes), blinks(len(motion), fps, draws(actor.beat, "blinks"))
+        eyes = eyeline_of(reel, motion, gazes), blinks(len(motion), fps, draws(actor.beat, "blinks"))
         performances.append(
             Performance(
                 actor.beat, actor.character, motion, added, tuple(dict.fromkeys(used)), _scores(reel), held, *eyes
@@ -52,7 +52,7 @@ def take_of(reels: Sequence[Reel], blocking: Blocking, graph: MotionGraph, fps: 
         )
         tracks += moving
         notes += [*_notes(reel, graph, bool(moving)), *reel.notes, *remarks]
-    tracks += _chairs(reels, blocking.room, len(performances[0].motion))
+    tracks += chair_tracks(reels, blocking.room, len(performances[0].motion))
     return Take(tuple(performances), tuple(dict.fromkeys([*notes, *blocking.notes])), tuple(tracks))
 
 
@@ -72,7 +72,7 @@ def _props(reel: Reel, motion: Motion) -> tuple[list[Placed], dict[str, str], li
     return props, held, tracks
 
 
-def _eyeline(reel: Reel, motion: Motion, gazes: Sequence[tuple[int, Gaze]]) -> Floats:
+def eyeline_of(reel: Reel, motion: Motion, gazes: Sequence[tuple[int, Gaze]]) -> Floats:
     positions, turns = (each[:, joints.INDEX["head"]] for each in motion.joints(reel.actor.character.skeleton))
     points, times = positions + turns @ AHEAD, np.arange(len(motion)) / motion.fps
     for pose, first, last in reel.spans:
@@ -84,7 +84,7 @@ def _eyeline(reel: Reel, motion: Motion, gazes: Sequence[tuple[int, Gaze]]) -> F
     return np.asarray(points)
 
 
-def _chairs(reels: Sequence[Reel], room: Room, count: int) -> list[Track]:
+def chair_tracks(reels: Sequence[Reel], room: Room, count: int) -> list[Track]:
     """They only slide, so their matrices can be interpolated."""
     frames, there = len(reels[0]), {thing.part.name: thing.transform for thing in room.things}
     moves: dict[str, Floats] = {}

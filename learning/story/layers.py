@@ -28,6 +28,7 @@ from ..settling.poses import HEAD
 from ..settling.waiting import AT_THE_HEAD
 from .casting import Carried
 
+SPARE = round(2 * FPS)  # frames by which a gesture may outlast what was planned from one pose
 Bodies = Mapping[str, tuple[Character, Motion]]  # by actor
 
 
@@ -35,6 +36,7 @@ class Layer(NamedTuple):
     name: str  # of the gesture that it is, or is part of
     schema: Schema
     first: int  # a frame at FPS
+    last: int  # about where it ends
     hand: str | None
     setting: Setting
     sights: Mapping[str, Placed | Carried]
@@ -60,12 +62,16 @@ def things_of(sights: Mapping[str, Placed | Carried], bodies: Bodies) -> dict[st
 def overlaid(actor: str, layers: Sequence[Layer], bodies: Bodies) -> Overlaid:
     """`bodies` are everyone's motions without gestures."""
     character, motion = bodies[actor]
-    count, gazes, notes = len(motion), [], []
+    motion, gazes, notes = replace(motion, rotations=motion.rotations.copy()), [], []
     for layer in layers:
-        setting, first = replace(layer.setting, things=things_of(layer.sights, bodies)), layer.first * motion.fps / FPS
-        made = layered(layer.schema, character, motion, setting, round(first), layer.hand)
-        motion = _with_the_head(character, motion, cut(made.motion, slice(count)), made.frames, setting.holding)
-        gazes.append((made.frames.start, Gaze(*(each[: count - made.frames.start] for each in made.gaze))))
+        first, last = (round(frame * motion.fps / FPS) for frame in (layer.first, layer.last + SPARE))
+        span = slice(first, last)
+        base, seen = cut(motion, span), {name: (who, cut(own, span)) for name, (who, own) in bodies.items()}
+        setting = replace(layer.setting, things=things_of(layer.sights, seen))
+        made = layered(layer.schema, character, base, setting, 0, layer.hand)
+        after = _with_the_head(character, base, cut(made.motion, slice(len(base))), made.frames, setting.holding)
+        motion.rotations[span] = after.rotations
+        gazes.append((first + made.frames.start, Gaze(*(each[: len(base) - made.frames.start] for each in made.gaze))))
         notes += [f"{actor}'s {layer.name!r}: {note}" for note in made.notes]
     return Overlaid(motion, gazes, notes)
 

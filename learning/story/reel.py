@@ -37,6 +37,7 @@ class Reel:
     depth: float = 0.0  # m: the deepest that they are left in anything
     layers: list[Layer] = field(default_factory=list)  # their gestures, which the pieces do not have
     notes: list[str] = field(default_factory=list)
+    full: frozenset[str] = frozenset()  # the sides whose hands hold something that no pose brought
 
     def __len__(self) -> int:
         return sum(map(len, self.pieces))

@@ -116,9 +116,9 @@ class Signing:
         """With everyone as they are at that frame, or as they were last."""
         reel = self.reel
         bodies = {each.actor.name: (each.actor.character, each.at(frame)) for each in self.cast}
-        pose = reel.pose or reel.brought
+        pose, left = reel.pose or reel.brought, reel.actor.beat.left_handed
         holding = frozenset(joint[-1] for joint in (pose.held.values() if pose else ())) & set(joints.SIDES)
-        return Setting(self.room, things_of(self.mark.sights, bodies), holding, reel.actor.beat.left_handed)
+        return Setting(self.room, things_of(self.mark.sights, bodies), holding | reel.full, left)
 
     def _made(self, group: Sequence[Gesture], targets: Sequence[str], first: int) -> int:
         """Together. Says the frame by which they have ended."""
@@ -130,8 +130,9 @@ class Signing:
             layers, end = layers + own, max(end, clock)
         if looks and layers:
             look = glance(targets[0], max((end - first) / FPS - LOOKING, LOOKING))
-            layers.insert(0, layers[0]._replace(schema=look, first=first, hand=None))
-            end = max(end, first + span_of(look, reel.actor.character, base, setting).stop)
+            last = first + span_of(look, reel.actor.character, base, setting).stop
+            layers.insert(0, layers[0]._replace(schema=look, first=first, last=last, hand=None))
+            end = max(end, last)
         reel.layers += layers
         return end + 1
 
@@ -146,7 +147,7 @@ class Signing:
         try:
             for schema in phrased(gesture, self.schemas[gesture.name], targets, lasts):
                 first, clock = clock, clock + round(lasts(schema) * FPS)
-                layers.append(Layer(gesture.name, schema, first, hand, setting, self.mark.sights))
+                layers.append(Layer(gesture.name, schema, first, clock, hand, setting, self.mark.sights))
         except HandsFullError:
             reel.notes.append(f"{reel.actor.name} has no free hand for {gesture.name!r}, so that is left out.")
         if gesture.hand == "both" and any(layer.schema.hand != "both" for layer in layers):

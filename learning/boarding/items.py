@@ -1,0 +1,115 @@
+"""The props of a scene through time: where each rests or who holds it, and its state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body import joints
+from ..catalog.working import Prop, PropMotion
+from ..geometry.room import Placed
+from ..geometry.transforms import to_world
+from ..locomotion.clip import FPS
+from ..manipulation.grasps import HOLD, PRESS, built_in
+from ..manipulation.paths import eased
+from ..manipulation.things import box_of
+
+SPAN, TALL = 0.09, 0.08  # m across what one hand takes from above; and the height of what it takes from the side
+GROWING, SPECK = 0.3 * FPS, 1e-3  # frames in which a tool comes or goes, and its scale while it is gone
+Bones = Mapping[str, tuple[Floats, Floats]]  # by actor, the positions and rotations of the joints at every frame
+
+
+class Holder(NamedTuple):
+    actor: str
+    joint: str
+
+
+@dataclass(eq=False)
+class Item:
+    """Frames are at FPS."""
+
+    name: str
+    prop: Prop
+    transform: Floats  # where it rests, or rested last
+    state: float = 0.0  # as in a PropMotion
+    holder: Holder | None = None
+    offset: Floats | None = None  # in the frame of the first holder's joint, if it begins in a hand
+    inside: str = ""  # the item that it lies in
+    tool: bool = False  # a pose brought it, and it is pocketed when the hand is needed
+    seen: tuple[float, float] = (-np.inf, np.inf)
+    changes: list[tuple[int, Holder | None]] = field(default_factory=list)
+    states: list[tuple[int, Floats, Floats]] = field(default_factory=list)  # from a frame: states, and a stream
+
+    def __post_init__(self) -> None:
+        self.first = self.transform, self.state, self.holder
+
+    @property
+    def noun(self) -> str:
+        return self.prop.part.category or "thing"
+
+    @property
+    def middle(self) -> Floats:
+        return to_world(self.transform, box_of(self.prop, self.state).mean(axis=0))
+
+    @property
+    def placed(self) -> Placed:
+        return Placed(replace(self.prop.part, name=self.name), self.transform)
+
+    @cached_property
+    def handled(self) -> Prop:
+        """As the noun whose grasps suit it."""
+        if any(self.noun in grasp.on and set(grasp.use) - {"rest"} for grasp in built_in()):
+            return self.prop
+        *level, height = np.ptp(self.prop.part.mesh.bounds, axis=0)
+        narrow, hollow = min(level) < SPAN, self.prop.cavity is not None
+        noun = ("cup" if hollow else "bottle" if height > TALL else "phone") if narrow else "bowl" if hollow else "book"
+        pressed = self.prop.button is not None and abs(self.prop.button[1, 2]) < 0.5
+        return replace(self.prop, part=replace(self.prop.part, category="lightswitch" if pressed else noun))
+
+    def can_be(self, use: str = HOLD) -> bool:
+        known = any(self.handled.part.category in grasp.on and use in grasp.use for grasp in built_in())
+        return known and (use != PRESS or self.prop.button is not None)
+
+    def passes(self, frame: int, holder: Holder | None) -> None:
+        self.holder = holder
+        self.changes.append((frame, holder))
+
+    def motion(self, bones: Bones, times: Floats) -> PropMotion:
+        """At these frames, which `bones` have. It keeps to a hand as that met it, and so never jumps."""
+        (last, state, holder), count = self.first, len(times)
+        transforms, offset = np.tile(last, (count, 1, 1)), self.offset
+        cuts = [min(int(np.abs(times - frame).argmin()), count - 1) for frame, _ in self.changes]
+        holders = [holder, *(each for _, each in self.changes)]
+        for first, until, who in zip([0, *cuts], [*cuts, count - 1], holders, strict=True):
+            span = slice(first, until + 1)
+            if who is None:
+                transforms[span] = transforms[first]
+                continue
+            hands = joint_frames(*(each[span] for each in bones[who.actor]), who.joint)
+            transforms[span] = hands @ (np.linalg.inv(hands[0]) @ transforms[first] if offset is None else offset)
+            offset = None
+        states, stream = np.full(count, state), np.zeros(count)
+        for frame, own, falls in self.states:
+            frames = frame + np.arange(len(own))
+            states = np.where(times >= frame, np.interp(times, frames, own), states)
+            stream = np.maximum(stream, np.interp(times, frames, falls, 0, 0))
+        return PropMotion(self.prop, transforms @ self._scaling(times), states, stream)
+
+    def _scaling(self, times: Floats) -> Floats:
+        sizes = np.maximum(eased(np.minimum(times - self.seen[0], self.seen[1] - times) / GROWING), SPECK)
+        scaling = np.tile(np.eye(4), (len(times), 1, 1))
+        scaling[:, :3, :3] *= sizes[:, None, None]
+        scaling[:, :3, 3] = np.outer(1 - sizes, self.prop.part.mesh.bounds.mean(axis=0))
+        return scaling
+
+
+def joint_frames(positions: Floats, turns: Floats, joint: str) -> Floats:
+    """(T, 4, 4), from those of all joints."""
+    frames, number = np.tile(np.eye(4), (len(positions), 1, 1)), joints.INDEX[joint]
+    frames[:, :3, :3], frames[:, :3, 3] = turns[:, number], positions[:, number]
+    return frames

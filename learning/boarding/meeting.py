@@ -1,0 +1,170 @@
+"""What takes two: handing something over, and shaking hands."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, cross, unit
+from ..body.limits import MIRROR, both_sides
+from ..errors import PiGraphError
+from ..geometry.mesh import Mesh
+from ..geometry.room import Part, Placed
+from ..geometry.scenery import UP
+from ..geometry.transforms import to_local, to_world
+from ..gestures.places import arm_length
+from ..locomotion.clip import FPS
+from ..manipulation.grasps import HOLD
+from ..manipulation.paths import shifted
+from ..manipulation.taking import Choice, Wish, choices, contact_on, tried
+from ..manipulation.things import Things, box_of
+from ..manipulation.timeline import BlockedError, Contact, Timeline
+from ..story.arriving import facing
+from ..story.casting import Carried
+from . import spells
+from .company import Company, Look, Player, Timing
+from .grips import Holds, InHand, gripped, moved, served
+from .handling import Hands
+from .holds import WORLD, Hold, chest_frames, frames_of
+from .items import Holder, Item
+from .moving import face, go, stand_up
+
+APART, FURTHEST = 0.88, 1.08  # of both arms' lengths together, between the hips: at best, and at most
+SQUARE, BEFORE = np.radians([20, 60])  # off the other, past which one turns; and for someone seated, gets up
+BELOW = 0.5  # arm lengths under the shoulders at which hands meet
+OFFERING, CLOSING, SHARED = 0.95, 0.35, 0.2  # s: out or back, the last of the way, and while both hold on
+ELBOW = np.array([0.4, 0.2, -1.0])  # a left one, in the chest's frame
+PUMPS, PUMP = (0.025, -0.02, 0.018, -0.012, 0.0), 0.2  # m up and down, and s for each
+DROOP, PALMS = np.radians(24), 0.004  # of the fingers in a handshake, and m between the palms' hollows
+CLASPED = {"thumb_01": (-6, 14, -10), "thumb_02": (4, 14, 0), "index": (0, 22, 0), "middle": (0, 28, 0)}
+CLASPED |= {"ring": (0, 32, 0), "pinky": (0, 34, 0)}
+
+
+def hand_over(company: Company, giver: Hands, taker: Hands, item: Item, comes: Player) -> Timing:
+    """`comes` is the one who goes to the other."""
+    held = giver.have(item)
+    giver.end()
+    company.until(giver.now - round(FPS), taker.player)
+    taker.free(len(held.grips))
+    taker.end()
+    one, other = giver.player, taker.player
+    first, point = _meet(company, comes, other if comes is one else one)
+    carried = one.fitting.carrying(held)[held.side]
+    at = frames_of(carried, held.side, one.reel.last.joints(one.character.skeleton), company.scenery)[0]
+    at = at @ np.linalg.inv(held.grips[held.side].frame)
+    at = shifted(at, point - to_world(at, box_of(item.prop, item.state).mean(axis=0)))
+    theirs, own = _taking(company, other, held, one, at), {s: moved(grip, at) for s, grip in held.grips.items()}
+    one.move(_holds(own), first, OFFERING)
+    other.move(_holds(theirs, off=True), first + round(CLOSING * FPS), OFFERING)
+    passed = other.move(_holds(theirs), first, CLOSING) + round(SHARED * FPS / 2)
+    taken = gripped(item, at, theirs)
+    one.has([each for each in one.held if each is not held])
+    other.has([*other.held, taken])
+    for each in (each for each in company.items.values() if item.name in (each.name, each.inside)):
+        each.passes(passed, Holder(other.name, f"hand_{taken.side}"))
+    off = one.move(_holds(own, off=True), passed + round(SHARED * FPS / 2), CLOSING)
+    last = max(
+        one.move(dict.fromkeys(own, Hold()), off, OFFERING), other.move(other.fitting.carrying(taken), off, OFFERING)
+    )
+    return _timed(company, one, other, Timing(first, passed, last))
+
+
+def shake_hands(company: Company, hands: Hands, others: Hands) -> Timing:
+    company.until(hands.now - round(FPS), others.player)
+    for each in (hands, others):
+        each.free(1, "r")
+        each.end()
+    one, other = hands.player, others.player
+    first, point = _meet(company, one, other)
+    height = last = first
+    way = unit(np.append(other.reel.stance.place - one.reel.stance.place, 0))
+    for player, ahead in ((one, way), (other, -way)):
+        hand, frame = player.fitting.place.hand("r"), np.eye(4)
+        shape, inwards = both_sides(CLASPED)[player.fitting.place.hand("l").fingers] * MIRROR, cross(UP, ahead)
+        back = -(np.cos(DROOP) * ahead - np.sin(DROOP) * UP)
+        frame[:3, :3] = np.column_stack([inwards, cross(back, inwards), back])
+        frame[:3, 3] = point - PALMS * inwards - frame[:3, :3] @ hand.anchor(shape, np.zeros(6, bool))
+        clasp = {"r": Contact(frame, shape, 0.2 * shape, -0.07 * ahead - 0.02 * inwards)}
+        player.move(_holds(clasp, off=True), first, OFFERING * 0.8)
+        height = player.move(_holds(clasp), first, CLOSING)
+        for rise in PUMPS:
+            player.move(_holds({"r": clasp["r"]._replace(frame=shifted(frame, rise * UP))}), first, PUMP)
+        player.move(_holds(clasp, off=True), first, CLOSING)
+        last = player.move({"r": Hold()}, first, OFFERING * 0.8)
+    return _timed(company, one, other, Timing(first, height + round(2.5 * PUMP * FPS), last))
+
+
+def _timed(company: Company, one: Player, other: Player, timing: Timing) -> Timing:
+    for player, partner in ((one, other), (other, one)):
+        player.looks.append(Look(timing.first, timing.last, Carried(partner.name, "head")))
+    company.until(timing.last, one, other)
+    return timing
+
+
+def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
+    """Face to face and within reach. Says when, and where their hands then meet."""
+    if not stays.present or stays is comes:
+        raise PiGraphError(f"{stays.name} is not there to meet.")
+    span = arm_length(comes.character) + arm_length(stays.character)
+
+    def gap() -> float:
+        return float(np.linalg.norm(comes.reel.stance.place - stays.reel.stance.place)) / span
+
+    def met() -> bool:
+        pairs = (comes, stays), (stays, comes)
+        return gap() < FURTHEST and all(a.upright or abs(a.bearing(b.reel.stance.place)) < BEFORE for a, b in pairs)
+
+    for goer, host in ((comes, stays), (stays, comes)):
+        front = host.reel.stance._replace(heading=np.nan) if host.upright else host.reel.stance
+        where = company.plan(goer), goer.reel.stance.place, company.taken(goer, but=host)
+        if not met() and (goals := facing(front, *where, APART * span)):
+            company.imply(f"{goer.name} goes to {host.name}")
+            company.until(host.now, goer)
+            go(company, goer, goals)
+    if gap() > 1.3 * FURTHEST:
+        raise PiGraphError(f"{comes.name} and {stays.name} cannot get within reach of each other.")
+    arrival = max(comes.now, stays.now)
+    for player, other in ((stays, comes), (comes, stays)):
+        company.until(arrival - round(1.5 * FPS), player)
+        if player.upright:
+            stand_up(company, player)
+            face(company, player, other.reel.stance.place, SQUARE)
+    company.until(first := max(comes.now, stays.now), comes, stays)
+    chests = [chest_frames(each.reel.last.joints(each.character.skeleton))[0, :3, 3] for each in (comes, stays)]
+    share = arm_length(comes.character) / span
+    spare = np.sqrt(max(1.1 - (np.linalg.norm(chests[1] - chests[0]) / span) ** 2, 0))
+    return first, chests[0] + share * (chests[1] - chests[0]) - min(BELOW, spare) * span / 2 * UP
+
+
+def _holds(contacts: Mapping[str, Contact], off: bool = False) -> Holds:
+    """At these places of the world, or open and a little way off them."""
+    return {
+        side: Hold(
+            WORLD, shifted(c.frame, off * c.away), c.loose if off else c.shape, ELBOW * (1 if side == "l" else -1, 1, 1)
+        )
+        for side, c in contacts.items()
+    }
+
+
+def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Floats) -> dict[str, Contact]:
+    """The taker's hands on the thing, beside the giver's if there is room."""
+    spell, item = spells.begin(company, taker, np.zeros((0, 3)), None), held.item
+    fingers = [
+        to_world(at @ g.frame, giver.fitting.place.hand(s).balls(g.shape).centres) for s, g in held.grips.items()
+    ]
+    cloud = Placed(Part("the other hand", Mesh(to_local(spell.frame, np.vstack(fingers)), np.zeros((0, 3), np.intp))))
+    where = {item.name: item.handled}, {item.name: np.linalg.inv(spell.frame) @ at}, {item.name: item.state}
+    line = replace(spell.start, things=Things(*where, (cloud,), False))
+    uses = {beat.verb for beat in company.coming if beat.actor == taker.name}
+    ways = choices(line, Wish(item.name, HOLD, taker.free, served(line.place, item, uses)), company.rng("taking"))
+
+    def closed(line: Timeline, choice: Choice) -> Timeline:
+        return replace(line, hands={s: contact_on(line, item.name, choice.grasp, s, choice.turn) for s in choice.sides})
+
+    try:
+        line = tried(ways, lambda choice: closed(line, choice), 3)
+    except BlockedError:
+        line = closed(replace(line, things=replace(line.things, clutter=()), forced=True), ways[0])
+    return {side: moved(contact, spell.frame) for side, contact in line.hands.items()}

@@ -1,0 +1,46 @@
+"""Bending for what is low or far: at the hips first, and for the floor at the knees too."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body import joints
+from ..body.character import Character
+from ..body.motion import Motion
+from ..gestures.places import arm_length
+from ..locomotion.joining import cut
+from ..locomotion.stance import ahead_of
+from ..settling.limbs import ARMS, LEGS, closed
+from ..settling.poses import key_of, stands
+
+DEPTHS = np.linspace(0, 1, 21)
+BOW, SEATED_BOW = np.radians([78, 62])  # at the deepest
+AT_THE_HIPS, NECK = 0.55, -0.3  # the shares of a bow that the pelvis takes, and that the neck gives back
+BACK, DOWN = 0.24, (0.06, 0.5)  # leg lengths by which the hips go back; and down, at first and at last
+EASY = 1.08  # arm lengths from between the shoulders to what is taken
+FOLLOWING = 0.55  # of the shoulders' move, by which a hanging hand goes with them
+_SHOULDERS = joints.named("upperarm")
+
+
+def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion, float]:
+    """The least bow of the pose's last frame that brings all points (N, 3) within easy reach; and its depth, to 1."""
+    skeleton, key = character.skeleton, key_of(character.skeleton, pose)
+    (positions, turns), poses, upright = key.joints(skeleton), key.held(len(DEPTHS)), stands(skeleton, key)
+    bows = (BOW if upright else SEATED_BOW) * np.sin(np.pi / 2 * DEPTHS)
+    poses.angles[:, 0, 0] += AT_THE_HIPS * bows
+    poses.angles[:, joints.named("spine"), 0] += (1 - AT_THE_HIPS) * bows[:, None] / 3
+    poses.angles[:, joints.named("neck"), 0] += NECK * bows[:, None]
+    poses.angles[:, joints.named("thigh"), 0] -= AT_THE_HIPS * bows[:, None]
+    if upright:
+        poses.hips[:, :2] -= np.outer(BACK * skeleton.leg_length * np.sin(bows), ahead_of(key.headings[0]))
+        poses.hips[:, 2] -= skeleton.leg_length * (DOWN[0] * DEPTHS + DOWN[1] * DEPTHS**3)
+    body = poses.joints(skeleton)
+    shoulders = body[0][:, _SHOULDERS].mean(axis=1)
+    for limb in (*LEGS, *ARMS):
+        ends = positions[:, limb.end] + FOLLOWING * (shoulders - shoulders[0]) * (limb in ARMS and upright)
+        angles = poses.angles[:, limb.chain]
+        poses.angles[:, limb.chain] = closed(skeleton, limb, body, angles, ends, turns[:, limb.end])
+    short = (np.linalg.norm(shoulders[:, None] - points, axis=2).max(axis=1) - EASY * arm_length(character)).clip(0)
+    best = int((short + 0.05 * DEPTHS).argmin())
+    return cut(poses.motion(skeleton, {}), slice(best, best + 1)), float(DEPTHS[best])
