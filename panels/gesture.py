@@ -101,12 +101,14 @@ class PIGRAPH_PT_capture(Sidebar):
         layout.operator("pigraph.import_track", icon="IMPORT")
         column = layout.column(align=True)
         row = column.row(align=True)
-        row.prop(settings.gesture, "start")
-        row.prop(settings.gesture, "end")
+        row.prop(settings.gesture, "start", text="Start" if settings.gesture.start else "Start: Auto")
+        row.prop(settings.gesture, "end", text="End" if settings.gesture.end else "End: Auto")
         row = column.row(align=True)
         row.operator("pigraph.mark_gesture", icon="MARKER_HLT")
         row.operator("pigraph.clear_boundaries", text="", icon="TRASH")
-        row, markers = layout.row(align=True), boundary_markers()
+        column = layout.column(align=True)
+        column.label(text="Boundary at this frame:")
+        row, markers = column.row(align=True), boundary_markers()
         back: Any = row.operator("screen.marker_jump", text="", icon="PREV_KEYFRAME")
         for side, name in (("l", "Left"), ("r", "Right")):
             frames = [marker.frame for own, marker in markers if own == side]
@@ -123,6 +125,8 @@ class PIGRAPH_PT_capture(Sidebar):
 def _draw_targets(layout: UILayout, given: PiGraphGesture) -> None:
     for index, target in enumerate(given.targets):
         row = layout.row(align=True)
+        if target.kind not in _FIELD_OF:
+            row.label(text="", icon="CURSOR" if target.kind == "world" else "USER")
         row.prop(target, _FIELD_OF.get(target.kind, "at"), text="", placeholder=target.called)
         button: Any = row.operator("pigraph.remove_target", text="", icon="REMOVE")
         button.index = index

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from ..errors import unknown
 from ..io.typed import fault, within
 from .schema import (
@@ -19,6 +21,9 @@ from .schema import (
     Touch,
     Zone,
 )
+
+PARALLEL = 0.01  # the sine of the angle between two ways, below which they leave the hand's turn unsaid
+_AXES = {"left": 0, "right": 0, "in": 0, "out": 0, "forward": 1, "back": 1, "up": 2, "down": 2}
 
 
 def checked(schema: Schema) -> Schema:
@@ -76,8 +81,10 @@ def _check_pose(path: str, pose: HandPose) -> None:
     for name in ("palm", "fingers"):
         if getattr(pose, name) == (0, 0, 0):
             raise fault(f"{path}.{name}", "has no length, so it is no direction.")
-    if pose.palm and pose.palm == pose.fingers:
-        raise fault(path, "the palm and the fingers cannot face the same way.")
+    if pose.palm and pose.fingers:
+        palm, fingers = (np.eye(3)[_AXES[way]] if isinstance(way, str) else way for way in (pose.palm, pose.fingers))
+        if np.linalg.norm(np.cross(palm, fingers)) < PARALLEL * np.linalg.norm(palm) * np.linalg.norm(fingers):
+            raise fault(path, "the palm and the fingers cannot face the same way, or opposite ways.")
 
 
 def _check_path(at: str, path: Path, schema: Schema) -> None:

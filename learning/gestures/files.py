@@ -20,7 +20,7 @@ _HEADER = {"$schema": {"type": "string"}, "format": {"const": FORMAT}, "version"
 
 def read_schema(path: Path | str) -> Schema:
     """Without a name it has the file's."""
-    document = read_json(path)
+    document = read_json(path, typed.with_repeats_marked)
     try:
         schema = schema_from_json(document)
     except PiGraphError as error:
@@ -31,7 +31,7 @@ def read_schema(path: Path | str) -> Schema:
 def schema_from_json(document: object) -> Schema:
     if not isinstance(document, dict):
         raise PiGraphError("A gesture is a JSON object with `segments`.")
-    if (kind := document.get("format", FORMAT)) != FORMAT:
+    if (kind := typed.from_json(str, document.get("format", FORMAT), "format")) != FORMAT:
         raise typed.fault("format", f"is {kind!r}, not {FORMAT!r}.")
     if (version := typed.from_json(int, document.get("version", VERSION), "version")) > VERSION:
         raise typed.fault("version", f"{version} is of a newer PiGraph; this one reads {VERSION}. Update the add-on.")

@@ -6,6 +6,7 @@ import codecs
 import json
 import re
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -76,15 +77,15 @@ def _western(data: bytes) -> str:
         return data.decode("latin-1")
 
 
-def read_json(path: str | Path) -> Any:  # noqa: ANN401 (JSON is open-ended)
-    """A JSON file's value. NaN and Infinity are accepted."""
+def read_json(path: str | Path, pairs: Callable[[list[Any]], Any] | None = None) -> Any:  # noqa: ANN401 (open-ended)
+    """A JSON file's value. NaN and Infinity are accepted. `pairs` makes each object from its keys and values."""
     text = read_text(path)
     if not text or text.isspace():
         raise PiGraphError(f"{path}: is empty.")
     if _nesting(text) > MAX_NESTING:
         raise PiGraphError(f"{path}: is nested more than {MAX_NESTING} deep.")
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=pairs)
     except json.JSONDecodeError as error:
         raise PiGraphError(f"{path}: is not valid JSON: {error}.") from error
     except ValueError as error:

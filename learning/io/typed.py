@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import math
 import types
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, fields, is_dataclass
 from functools import cache
@@ -18,6 +19,7 @@ from ..errors import PiGraphError, unknown
 T = TypeVar("T")
 Kind = Any  # an annotation
 SHOWN = 40  # letters of a wrong value
+_TWICE = object()  # in place of the values of a key that an object has more than once
 _JSON = {str: "string", bool: "boolean", int: "integer", float: "number", tuple: "array", dict: "object"}
 _SAID = {"string": "a text", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
 _SAID |= {"array": "a list", "object": "an object"}
@@ -39,12 +41,20 @@ def fault(path: str, cause: object) -> PiGraphError:
     return PiGraphError(f"{path}: {cause}" if path else str(cause))
 
 
+def with_repeats_marked(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """A JSON object, of which `from_json` refuses a repeated key. A plain one would drop all but the last value."""
+    counts = Counter(key for key, _ in pairs)
+    return {key: _TWICE if counts[key] > 1 else value for key, value in pairs}
+
+
 def from_json(kind: type[T], document: object, path: str = "") -> T:
     """A refusal begins with the path of its field, such as `segments[2].path.hold`."""
     return cast("T", _read(kind, document, path))
 
 
 def _read(kind: Kind, item: object, path: str) -> object:
+    if item is _TWICE:
+        raise fault(path, "is given twice.")
     options = _options(kind)
     fitting = [option for option in options if _is(item, option[0])]
     if not fitting:

@@ -46,6 +46,8 @@ SENSELESS = [
     (with_path(end=None, touches=[{"place": [0, 1, 0], "zone": {}}]), "segments[1].path.touches[0].zone: needs"),
     (with_path() | {"start": 2, "end": 1}, "end: 1 is not after the start"),
     (with_path() | {"constraint": {"ratio": 2}}, "constraint.ratio: needs both hands"),
+    (with_path(orientation={"end": {"palm": "up", "fingers": "down"}}), "segments[1].path.orientation.end: the palm"),
+    (with_path(orientation={"end": {"palm": "in", "fingers": [2, 0, 0]}}), "segments[1].path.orientation.end: the"),
     ({"segments": [{}]}, "segments: none moves"),
 ]
 
@@ -77,6 +79,12 @@ def test_every_starter_gesture_comes_back_from_a_file(tmp_path):
     for name, schema in starter_gestures().items():
         write_schema(schema, tmp_path / "own.json")
         assert read_schema(tmp_path / "own.json") == schema, name
+
+
+def test_a_field_that_is_typed_twice_is_not_dropped_in_silence(tmp_path):
+    (file := tmp_path / "twice.json").write_text('{"segments": [{"path": {"end": "rest", "hold": 1, "hold": 2}}]}')
+    with pytest.raises(pigraph.PiGraphError, match=r"segments\[0\].path.hold: is given twice"):
+        read_schema(file)
 
 
 def test_a_file_names_its_gesture_and_is_named_in_a_refusal(tmp_path):
