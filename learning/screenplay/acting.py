@@ -22,6 +22,7 @@ from .things import UNKNOWN
 
 DESCRIBES = "It describes, and no one does anything."
 NO_ONE = "It is mood or description: no one in the cast does it."
+_TRANSITIVE = ("open", "close", "shut", "lift", "take", "grab", "fill")
 _HANDLERS: dict[str, Callable[[Act], Beats]] = {
     "again": moving.again,
     "enter": moving.enter,
@@ -72,8 +73,10 @@ class _Playing:
         if sentence.direction:
             self._frame()
         self.last = predicates[-1] if predicates else None
-        for predicate in predicates:
-            self._play(predicate)
+        for predicate, after in zip(predicates, [*predicates[1:], None], strict=False):
+            shares = after and after.link == {"and"} and after.subjects is predicate.subjects and not predicate.words
+            shares = shares and predicate.lemma in _TRANSITIVE  # "opens and closes the fridge"
+            self._play(replace(predicate, words=after.words) if after and shares else predicate)
         self.left += [(quote, "Quoted words are not acted.") for quote in self.quotes]
         if len(stage.beats) == self.first and not (sentence.direction and not any(each.verb for each in predicates)):
             reasons = [reason for _, reason in self.left if reason != DESCRIBES] or [DESCRIBES]
@@ -114,7 +117,6 @@ class _Playing:
             if at not in self.people:
                 real = bool(predicate.verb) and not predicate.unreal and (self.past or not predicate.past)
                 self.people[at] = stage.people(noun, found, create=real) if noun.is_person else []
-                self._mention([noun], "")
             found += [name for name in self.people[at] if name not in found]
         return found
 
@@ -133,6 +135,7 @@ class _Playing:
                 self._act(predicate, name, names, words, len(stage.beats) > count)
         if len(stage.beats) == count:
             self._mention([part.noun for part in rest_of(predicate.words).parts], next(iter(names), ""), bool(unreal))
+            self._mention(predicate.subjects, "")
         for term in predicate.words:
             if term.has("person") and term.tags["person"] not in stage.named:
                 stage.named = {term.tags["person"]: None, **stage.named}

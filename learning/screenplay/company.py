@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from ..language.descriptions import Member, age_of, sex_by_ending
 from ..language.inflection import BASE, GERUND, PAST, PRESENT
 from ..language.terms import CLOSED, Term, Terms
-from .glossary import Glossary
+from .glossary import Glossary, listed
 from .sentences import Sentence, terms_of
 
 LONGEST_NAME = 5  # terms
@@ -20,6 +20,7 @@ _NO_NAME = ("thing", "content", "setting", "part", "animal", "abstract", "room",
 _TRADE = re.compile(r"(?:er|or|ist|ian|ant|ent|ess|man|boy|girl)$")
 _QUALITY = re.compile(r"(?:ness|[ts]ion|ity|ment|[ae]nce|ism|dom|ship|ing|ure|light|[^aeiousy]s)$")
 _HUMAN = {"pickup", "put", "pour", "open", "close", "give", "gesture", "pose", "enter", "exit", "gait", "rise", "call"}
+_PRESENTING = ("this is", "it is", "it 's", "meet", "she is", "he is", "her name is", "his name is")
 _SEXES = {"m": "male", "f": "female", "he": "male", "she": "female", "him": "male"}
 
 
@@ -60,7 +61,7 @@ class Company:
     def body(self, name: str) -> str:
         """Where nothing tells, the name alone decides, so that it is the same in every draft."""
         member = self.members[name]
-        sex = member.sex or ("female" if name.endswith("A") or zlib.crc32(name.encode()) % 2 else "male")
+        sex = member.sex or leaning(name) or ("male", "female")[zlib.crc32(name.encode()) % 2]
         return replace(member, sex=sex).body or "man"
 
     def tagged(self, terms: Terms) -> Terms:
@@ -95,7 +96,7 @@ def company_of(cues: Iterable[str], sentences: Sequence[Sentence], glossary: Glo
     }
     for capitals in (True, False):
         formal = bool(company.members)
-        for sentence in sentences:
+        for before, sentence in zip([None, *sentences], sentences, strict=False):
             for first, end in _runs(sentence, capitals, company):
                 words = sentence.terms[first:end]
                 name = _known(words, company)
@@ -107,8 +108,16 @@ def company_of(cues: Iterable[str], sentences: Sequence[Sentence], glossary: Glo
                     company.names.setdefault(_spelled(words), name)
                     company.describe(name, words, own=True)
                     company.describe(name, _description(sentence.terms, first, end))
+                if name and before and _spelled(sentence.terms[:first]) in _PRESENTING:
+                    company.describe(name, _stranger_in(before.terms))
         _add_short_names(company)
     return company
+
+
+def leaning(name: str) -> str:
+    """The sex that the ending of a name suggests, if it does."""
+    first = name.casefold().split()[0]
+    return next((sex for sex in ("female", "male") if first.endswith(tuple(listed("endings", sex)))), "")
 
 
 def traits_of(terms: Sequence[Term]) -> Member:
@@ -118,6 +127,12 @@ def traits_of(terms: Sequence[Term]) -> Member:
     sex = next((trait for trait in traits if trait in ("male", "female")), "")
     words = {term.spelling for term in terms if term.has("role")}
     return Member(words=words, sex=sex, sex_is_sure=bool(sex), age=age_of(terms, traits))
+
+
+def _stranger_in(terms: Terms) -> list[Term]:
+    """The "young woman" of "A young woman runs in. This is TESS."."""
+    role = next((index for index, term in enumerate(terms[:5]) if term.has("role")), -1)
+    return terms[: role + 1] if terms.at(0).spelling in ("a", "an") else []
 
 
 def _spelled(terms: Iterable[Term]) -> str:
@@ -193,7 +208,7 @@ def _is_person(sentence: Sentence, first: int, end: int, glossary: Glossary, dou
         verb = next((term for term in terms[end + 2 : end + DESCRIPTION] if term.has("verb")), verb)
     kinds = {meaning.kind for meaning in glossary.meanings.get(verb.get("verb") or "", ())}
     acts = bool(kinds & _HUMAN) and verb.form != GERUND and not (verb.get("verb") == "be" and not capitals)
-    acts = acts or before.spelling in ("enter", "exit")
+    acts = acts or before.spelling in ("enter", "exit") or (capitals and _spelled(terms[:first]) in _PRESENTING)
     if head.has("role") or (len(words) > 1 and (words[0].has("title") or words[0].has("role")) and not head.has("thing")):
         return capitals or len(words) > 1 or (acts and not before.has("determiner", "possessive"))
     if before.has("determiner", "possessive", "adjective") and before.spelling not in ("both", "this", "that"):

@@ -85,6 +85,8 @@ def glossary_of(vocabulary: Vocabulary | None, signs: Signs | None, behaviours: 
         if " " not in spelling or (tags.keys() & _PHRASES and spelling not in _NOT_PHRASES):
             lexicon.words[spelling] = {kind: value for kind, value in tags.items() if kind not in _VERBAL}
     lexicon.tag_verbs([*sorted(verbs - meanings.keys()), *sorted(meanings)])
+    lexicon.tag_verbs(sorted(meanings), staged="")
+    lexicon.tag((name for name in map(spelling_of, gaits.signs) if name in meanings), sign="")
     _add_words(lexicon, gaits.vocabulary.lexicon)
     return Glossary(Vocabulary(lexicon), gaits, meanings)
 

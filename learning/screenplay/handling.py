@@ -41,12 +41,11 @@ def pick_up(act: Act) -> Beats:
     source = act.target(*_FROM) or act.key(act.thing(("on", "in"), lambda noun: not portable(noun)))
     key = act.key(thing, lambda noun: portable(noun) and not (noun == noun_of(source)))
     holder = act.stage.things.known[key].holder
+    if holder == act.actor and act.stage.things.known[key].given:
+        return act.beat(script.PICK_UP, key, source)
     if holder == act.actor:
         act.notes.append("It is in their hand already.")
         return []
-    last = act.stage.beats[-1:]
-    if last and (last[0].verb, last[0].object) == (script.GIVE, key) and not source:
-        source = last[0].actor
     return act.beat(script.PICK_UP, key, source or holder)
 
 

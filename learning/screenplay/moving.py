@@ -127,10 +127,13 @@ def go(act: Act) -> Beats:
     returns = phrase.endswith(("return", " back")) or "back" in act.words
     if not verb and returns and not stage.inside.get(act.actor) and not act.metres and (bare or stage.inside.get(act.actor) is False) and phrase not in _STEPS and not gait.way:
         verb = script.ENTER
-    if not verb and bare and phrase in ("go", "flee", "bolt") and not act.words & {"over", "back", "closer", "around"}:
+    if not verb and bare and phrase in ("go", "flee", "bolt") and (stage.inside.get(act.actor) or act.predicate.verb.spelling != "gone") and not act.words & {"over", "back", "closer", "around"}:
         verb = script.EXIT
     if verb:
         return _through(act, verb, means if means in behaviours else WALK, pace)
+    if phrase == "join" and (seat := act.thing(("on",), among("seats"))):
+        act.people(DIRECT)
+        return act.beat("sit", act.key(seat))
     near = [part.via for part in act.parts(*_NEAR) if part.said not in _FAR and phrase not in listed("going", "weak")]
     place = act.target("to", "for", *[DIRECT] * reaches, *near)
     if not place and bare and act.words & {"over", "closer", "nearer"} and phrase not in listed("going", "weak"):

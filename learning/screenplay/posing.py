@@ -48,6 +48,9 @@ def pose(act: Act) -> Beats:
         if sense.vague and not part and stage.seats.get(act.actor) == "":
             return None
         key = stage.seat(key, act.actor)
+        if stage.seats.get(act.actor) == key and stage.postures.get(act.actor) == verb and not sense.manner:
+            act.notes.append("They are there already.")
+            return []
         second = act.key(act.thing(("at", "near", "front"), among("surfaces"))) if verb == "sit" else ""
     manners = [sense.manner, *(term.get("manner") or "" for term in act.rest.loose)]
     manners += [frame.manners.get(part.noun.head.spelling, "")] if part else []

@@ -55,7 +55,7 @@ def predicates_of(terms: Terms) -> list[Predicate]:
 
 def _pieces(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
     link: set[str] = set()
-    piece = Terms()
+    piece, skipped = Terms(), 0
     for index, term in enumerate(terms):
         after = terms.at(index + 1)
         listing = piece and piece[-1].has("adjective") and len(piece) > 1 and piece[-2].has("determiner", "possessive")
@@ -64,7 +64,13 @@ def _pieces(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
         chases = term.spelling == "after" and after.has("object", "person") and terms.at(index + 2).has("joint")
         relative = term.spelling == "that" and piece and after.has("verb", "modal", "person", "pronoun")
         relative = relative and not after.has("thing")
-        if chases:
+        sign = _sign_after(terms, index)
+        if index < skipped:
+            continue
+        if sign:  # "with a nod" is "nodding"
+            yield from [(link, piece)] * bool(piece)
+            link, piece, skipped = {"-"}, Terms([replace(terms[sign], tags={**terms[sign].tags, "form": GERUND})]), sign + 1
+        elif chases:
             piece.append(replace(term, tags={"preposition": "to"}))
         elif term.has("joint", "supposing", "lacking") or relative or (term.spelling == "so" and not piece):
             if piece:
@@ -76,6 +82,13 @@ def _pieces(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
             piece.append(term)
     if piece:
         yield link, piece
+
+
+def _sign_after(terms: Terms, index: int) -> int | None:
+    if terms[index].spelling != "with" or terms.at(index + 1).spelling != "a":
+        return None
+    at = next((n for n in (index + 2, index + 3) if terms.at(n).has("sign")), None)
+    return at if at and terms.at(at + 1).spelling != "of" else None
 
 
 @dataclass
@@ -95,6 +108,11 @@ class _Reader:
         if self._is_verb(terms, first, link):
             return self._verb_first(link, terms, first)
         index = first
+        when = noun_at(terms, first, subject=True)
+        if when and when[0].head.has("setting") and terms.at(when[1]).spelling == "later":  # "A moment later she"
+            first = index = when[1] + 1
+            if first == len(terms):
+                return self._describe(link, terms)
         while terms.at(index).has("preposition", "particle") and not terms[index].has("thing"):
             place = noun_at(terms, index + 1, subject=True) if terms[index].has("preposition") else None
             index = place[1] if place else index + 1
@@ -124,11 +142,15 @@ class _Reader:
         if term.has("part"):  # "heads for the door", but "hands in his pockets"
             leads = after.spelling in ("to", "for", "toward", "towards", "out", "off", "away", "back", "over")
             return term.form == PRESENT and (takes or (leads and term.get("verb") in ("head", "back", "hand")))
+        if term.has("staged") and term.form == PRESENT and (self.last or self.waiting) and not after.has("verb"):
+            return True
+        if term.spelling in ("enter", "exit", "exeunt"):
+            return True
         if term.has("thing") or (term.has("role", "setting", "abstract") and not self.last and not self.waiting):
             return term.form != BASE and (takes or (after.has("particle") and not term.has("abstract")))
         if term.form == BASE:
             plural = self.last and self.last.verb and self.last.verb.form in (BASE, PAST)
-            return bool(plural or len(self.waiting) > 1 or term.spelling in (*_SAME_PAST, "enter", "exit", "exeunt", "do"))
+            return bool(plural or len(self.waiting) > 1 or term.spelling in (*_SAME_PAST, "do"))
         if term.form == PRESENT:
             return bool(self.last or self.waiting) or not (after.has("verb") and after.form == BASE and not after.has("particle"))
         return not (after.has("person", "role") and term.form == PAST and not self.last and not self.waiting)
@@ -143,8 +165,8 @@ class _Reader:
             self.resumed, self.subjects = self.subjects, [Noun((term,)) for term in named[-1:]] or [Noun((verb,))]
         elif self.waiting:
             self.subjects, self.waiting = self.waiting, []
-        elif self.resumed and "-" in link and verb.form != GERUND:
-            self.subjects, self.resumed = self.resumed, []
+        elif self.resumed and verb.form != GERUND and ("-" in link or not self.subjects[0].is_person):
+            self.subjects, self.resumed, self.doubt = self.resumed, [], ""
         self._add(link, self.subjects, terms, 0, terms[0].start)
 
     def _inverted(self, link: set[str], terms: Terms, index: int) -> bool:
@@ -176,7 +198,7 @@ class _Reader:
             self.found.append(Predicate(self.waiting, None, [], self.waiting[0].terms[0].start, self.waiting[-1].end))
             self.waiting = []
         dangling = [each for each in self.found if each.verb and not each.subjects]  # "Sighing, she sits"
-        aside = link & {"supposing", "as", "while"} and self.last
+        aside = link & {"supposing", "as", "while", "where"} and self.last
         self.resumed, self.subjects, self.waiting = self.subjects if aside else [], [*self.waiting, subject], []
         for each in dangling:
             each.subjects = self.subjects
@@ -308,7 +330,7 @@ def _main_verb(terms: Terms, start: int) -> tuple[int, str, bool]:
         if not after.has("verb") or nominal or (to and after.form not in (BASE, GERUND)):
             break
         if verb in listed("helping", "phase") and (to or after.form == GERUND):
-            unreal = unreal or (SUPPOSED if to and after.get("verb") in ("go", "leave", "exit") else "")
+            unreal = unreal or (SUPPOSED if to and after.get("verb") in listed("helping", "brief") and verb in ("start", "begin", "decide") else "")
         elif to and verb not in listed("helping", "purpose"):
             unreal = unreal or SUPPOSED
         elif verb == "have" and (after.form == PAST or after.spelling in _SAME_PAST):

@@ -47,6 +47,10 @@ def sentences_of(lines: Sequence[Line], glossary: Glossary) -> Iterator[Sentence
 def terms_of(text: str, glossary: Glossary, start: int = 0) -> Terms:
     text = " " * start + QUOTE.sub(lambda quote: " " * len(quote[0]), text)[start:]
     terms = known_terms(text, glossary.vocabulary)
+    known = glossary.vocabulary.lexicon.words
+    for index, term in enumerate(terms):  # "re-enters", "tip-toes"
+        if not term.tags and "verb" in (tags := known.get(term.spelling.replace(" ", ""), {})):
+            terms[index] = replace(term, tags=tags)
     return Terms(_in_context(terms, index) for index in range(len(terms)))
 
 

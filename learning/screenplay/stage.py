@@ -8,7 +8,7 @@ from itertools import islice
 
 from ..language.terms import Term
 from . import script
-from .company import Company, traits_of
+from .company import Company, leaning, traits_of
 from .glossary import listed
 from .nouns import Noun
 from .script import Framing, ScriptBeat, noun_of
@@ -17,6 +17,7 @@ from .things import Things
 REMEMBERED = 16  # people whom a pronoun may mean
 _SEX_OF = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female", "hers": "female"}
 _ANYONE = {"man", "woman", "boy", "girl", "lady", "guy", "child", "kid", "person", "gentleman", "teenager"}
+_TITLED = {"teacher", "doctor", "professor", "detective", "boss"}  # "the teacher" is the MR. ABARA who is there
 _GIVEN_UP = (script.PUT_DOWN, script.PUT_INTO, script.GIVE)
 _IN_HAND = (script.DRINK, script.CALL)
 
@@ -31,6 +32,7 @@ class Stage:
     cast: dict[str, bool | None] = field(default_factory=dict)  # whether they are there at first; None until seen
     inside: dict[str, bool] = field(default_factory=dict)  # now, of those who have been seen
     seats: dict[str, str] = field(default_factory=dict)  # of those who sit or lie
+    postures: dict[str, str] = field(default_factory=dict)  # the verb of each who has a seat
     places: dict[str, str] = field(default_factory=dict)  # where each last went or sat
     brings: dict[str, list[str]] = field(default_factory=dict)
     calling: set[str] = field(default_factory=set)
@@ -60,7 +62,7 @@ class Stage:
         self.cast.setdefault(actor, None)
         if not (beat.speech and beat.speech.unseen):
             self.see(actor, verb == script.ENTER)
-        for key in (beat.object, beat.second) if verb == script.POUR else (beat.second, beat.object):
+        for key in (beat.second, beat.object):
             if key in self.company.members:
                 self.cast.setdefault(key, None)
             elif key:
@@ -79,6 +81,8 @@ class Stage:
         elif thing and beat.verb in _GIVEN_UP:
             thing.holder = beat.second if beat.verb == script.GIVE else ""
             thing.owner = thing.holder or thing.owner
+        if thing:
+            thing.given = beat.verb == script.GIVE
         if beat.verb == script.CALL:
             self.calling.add(beat.actor)
         elif beat.verb == script.HANG_UP or (beat.verb in _GIVEN_UP and noun_of(beat.object) == "phone"):
@@ -90,6 +94,7 @@ class Stage:
             self.inside[actor] = verb == script.ENTER
         if verb in ("sit", "lie"):
             self.seats[actor] = self.places[actor] = beat.object
+            self.postures[actor] = verb
         elif verb in (script.ENTER, script.EXIT, script.STAND_UP, "stand", *self.company.glossary.gaits.behaviours):
             self.seats[actor] = ""
             self.places[actor] = self.places.get(actor, "") if verb == script.STAND_UP else beat.object
@@ -153,11 +158,12 @@ class Stage:
         if sure:
             return next(iter(known), "")
         unknown = [name for name in recent if not members[name].sex]
-        just = [name for name in unknown[:1] if [name] == self.subjects == recent[:1]]
+        likely = [name for name in unknown if leaning(name) in ("", sex)]
+        just = [name for name in likely[:1] if [name] == self.subjects == recent[:1]]
         earlier = [name for name, member in members.items() if member.sex == sex and name not in but][:2]
         doubtful = [name for name in recent if not members[name].sex_is_sure and not but]
         present = [name for name in known if self.inside.get(name, True) or name in self.subjects]
-        found = next(iter(just + present + unknown + known + earlier * (not recent) + doubtful + earlier), "")
+        found = next(iter(just + present + likely + unknown + known + earlier * (not recent) + doubtful + earlier), "")
         if found:
             self.company.gendered(found, sex)
         return found
@@ -175,6 +181,8 @@ class Stage:
         if not new and (role in _ANYONE or (noun.owner and said.sex)):
             alike = [name for name in fitting if name in self.named]
             found += sorted(alike, key=lambda name: (members[name].sex != said.sex, members[name].age != said.age))
+        if not new and role in _TITLED:
+            found += [name for name in fitting if name in self.cast and "." in name and not members[name].words]
         if found or not create:
             return found[:1]
         name = " ".join(term.spelling for term in noun.terms if term.has("age") or term is noun.head).upper()

@@ -22,6 +22,7 @@ class Thing:
     colour: str = ""
     owner: str = ""
     holder: str = ""
+    given: bool = False  # to its holder, who has done nothing with it yet
     used: bool = False  # a beat names it
 
 
@@ -74,7 +75,7 @@ class Things:
         word = (term.get("plural") or term.spelling) if term and term.has("stand_in") else ""
         colour = min(words & _COLOURS, default="")
         keys = [key for key in self.of(noun) if self._may_be(self.known[key], colour, owner)]
-        alike = [key for key in keys if self.known[key].word == word]
+        alike = [key for key in keys if self.known[key].word in (word, f"news{word}")]
         vague = not term or not term.has("thing") or noun == "cup"  # "her coffee"; a cup and a glass
         keys = alike or [key for key in keys if vague and not (word and self.known[key].used and not owner)]
         if words & _ANOTHER or ("own" in words and not any(self.known[key].owner == owner for key in keys)):
