@@ -16,16 +16,19 @@ from ..geometry.transforms import to_world, upright
 from ..locomotion.stance import Stance
 from ..model import Model
 from ..pigraphs.spots import piece_box
-from ..screenplay.script import CLOSE, OPEN, ScriptScene, noun_of
+from ..screenplay.script import ScriptScene, noun_of
 from .entrances import surveyed
 from .furnishing import Furnisher
 from .making import Workshop
-from .needs import Needs, needs_of
+from .needs import needs_of
 from .places import KINDS, place_of
 from .setting import Entrance, Lamp, Setting
 from .shell import shell_of
-from .supplying import Supplier
+from .stock import Stock
+from .supplying import supply
 from .walls import faces_of
+
+PICTURES = ("poster", "clock")
 
 
 def dress(
@@ -36,36 +39,39 @@ def dress(
     shop = Workshop(catalog, seed, place.name)
     if any(len(thing.part.mesh.vertices) and thing.part.category != FLOOR for thing in room.things):
         site, entrance, said = surveyed(room, door, cast)
-        supplier = Supplier(Furnisher(site, shop, faces_of(site)), needs)
-        supplier.supply(computers=False)
-        supplier.notes[:0] = [*_additions(site.added), said]
-        return _setting(supplier, room, entrance, ())
-    shell = shell_of(place, room, shop, cast)
-    furnisher = Furnisher(shell.site, shop, faces_of(shell.site))
-    for number, wish in enumerate(KINDS[place.kind].wishes):
-        furnisher.grant(wish, shell.half, str(number))
-    supplier = Supplier(furnisher, needs)
-    supplier.supply(KINDS[place.kind].computers)
-    setting = _setting(supplier, room, shell.entrance, shell.lamps)
+        stock = Stock(Furnisher(site, shop, faces_of(site)), needs)
+        supply(stock, model)
+        stock.notes[:0] = [*_additions(site.added), said]
+        return _setting(stock, room, entrance, ())
+    shell, kind = shell_of(place, room, shop, cast), KINDS[place.kind]
+    stock, nouns = Stock(Furnisher(shell.site, shop, faces_of(shell.site)), needs), set(map(noun_of, needs.keys))
+    # A picture that no one asks for gives its wall up to what is needed.
+    last = [n for n, wish in enumerate(kind.wishes) if wish.what in PICTURES and wish.what not in nouns]
+    for number in (number for number in range(len(kind.wishes)) if number not in last):
+        stock.furnisher.grant(kind.wishes[number], shell.half, str(number))
+    supply(stock, model, kind.computers)
+    for number in last:
+        stock.furnisher.grant(kind.wishes[number], shell.half, str(number))
+    setting = _setting(stock, room, shell.entrance, shell.lamps)
     return setting if door is None else _moved(setting, room, _frame(door) @ np.linalg.inv(_frame(shell.threshold)))
 
 
 def _additions(added: list[Placed]) -> Iterator[str]:
     for thing in added:
         where = "" if thing.support == FLOOR else f", on {thing.support!r}"
-        yield f"The set had no {thing.part.category} to use: one was added{where}."
+        yield f"Added to the set: {thing.part.category}{where}."
 
 
-def _setting(supplier: Supplier, room: Room, entrance: Entrance, lamps: tuple[Lamp, ...]) -> Setting:
-    site, shop, needs, names = supplier.site, supplier.shop, supplier.needs, supplier.names
+def _setting(stock: Stock, room: Room, entrance: Entrance, lamps: tuple[Lamp, ...]) -> Setting:
+    site, shop, needs, names = stock.site, stock.shop, stock.needs, stock.names
     things, props, opened = {thing.part.name: thing for thing in site.room.things}, {}, set()
     for key, name in names.items():
         if key in needs.handled and name in things:
-            props[name], things[name] = _as_prop(things[name], shop, needs, key)
-            if props[name].leaf and _starts_open(needs, key):
+            props[name], things[name] = _as_prop(things[name], shop)
+            if props[name].leaf and needs.starts_open(key):
                 opened.add(name)
     brought = {key: _brought(key, shop) for key in needs.brought if shop.can_make(noun_of(key))}
-    notes = list(supplier.notes)
+    notes = list(stock.notes)
     for key in (key for key in (*needs.keys, *needs.brought) if key not in names and key not in brought):
         cause = "no room was found for one" if shop.can_make(noun_of(key)) else "there is no model of one"
         notes.append(f"The scene has no {noun_of(key)}: {cause}.")
@@ -80,17 +86,12 @@ def _setting(supplier: Supplier, room: Room, entrance: Entrance, lamps: tuple[La
         lamps,
         tuple(dict.fromkeys(notes)),
         frozenset(opened),
-        supplier.seats,
+        stock.seats,
         site.stances,
     )
 
 
-def _starts_open(needs: Needs, key: str) -> bool:
-    first = next((verb for verb in needs.handled[key] if verb in (OPEN, CLOSE)), "")
-    return first == CLOSE or (noun_of(key) == "laptop" and not first)
-
-
-def _as_prop(thing: Placed, shop: Workshop, needs: Needs, key: str) -> tuple[Prop, Placed]:
+def _as_prop(thing: Placed, shop: Workshop) -> tuple[Prop, Placed]:
     """The prop, and its rigid part where the thing is."""
     if prop := shop.props.get(thing.part.key):
         prop = replace(prop, part=replace(prop.part, name=thing.part.name))

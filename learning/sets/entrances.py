@@ -7,18 +7,20 @@ from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from ..arrays import Bools, Floats
-from ..geometry.room import PERSON, Room
+from ..geometry.room import FLOOR, PERSON, Room
 from ..geometry.scenery import FLAT, world_bounds
 from ..geometry.transforms import to_world
+from ..geometry.walls import WALL
 from ..locomotion.floor_plan import INDOORS, FloorPlan
 from ..locomotion.stance import Stance, ahead_of, heading_along
 from ..pigraphs.spots import middle_of
+from .habits import HUNG
 from .setting import Entrance
 from .site import SLACK, Site, plan_for, site_of
 from .walls import walls_of
 
 AROUND = 2.5  # m round the things of a set with no walls, within which it may be added to
-STEPS_IN = 1.1  # m
+STEPS_IN, BEFORE = 1.1, 0.5  # m into the room, and from a thing to whoever uses it
 EASE = 0.04  # m of clearance that the wings have to spare
 DOORWAY = 1.0  # m of walkable width, up to which a gap in the walls is a door's
 AT_THE_DOOR = 1.5  # m from walkable floor, past which a door is of no use
@@ -45,9 +47,23 @@ def surveyed(room: Room, door: Stance | None, cast: int) -> tuple[Site, Entrance
     site = site_of(room, within, inside, given=True)
     site.middle = places.mean(axis=0)
     for place in (wing, (wing + inside) / 2, inside):
-        site.reserve("", Stance(place, heading), 0.5)
-    site.stances.clear()
+        site.keep(place, 0.5)
+    _respect(site)
     return site, Entrance(Stance(inside, heading), (Stance(wing, heading),) * cast, False), said
+
+
+def _respect(site: Site) -> None:
+    """The set's furniture stays within reach from its front, and what is on its walls stays in sight."""
+    walkable = site.walkable()
+    for thing in site.room.things:
+        if thing.part.category in (None, FLOOR, WALL, PERSON) or not len(thing.part.mesh.vertices):
+            continue
+        low, high = thing.part.mesh.bounds[:, :2]
+        front = to_world(thing.transform, np.array([(low[0] + high[0]) / 2, low[1] - BEFORE, 0]))[:2]
+        if site.among(walkable, front):
+            site.stands.append(front)
+        if thing.part.category in HUNG:
+            site.low_only |= site.cells_in(thing.transform, np.array([low - BEFORE, high + BEFORE]))
 
 
 def _within(room: Room, plan: FloorPlan) -> Bools:

@@ -23,7 +23,7 @@ from .habits import CARRIERS, HUNG, SEATS
 from .making import Workshop
 from .places import Wish
 from .site import Site
-from .siting import Cost, Sites, along_walls, open_floor, put
+from .siting import Sites, along_walls, open_floor, put
 from .walls import Faces, hang, hung_at
 
 TURNED = 2.0  # m that it is worth to face the way that is wished, for each radian
@@ -31,7 +31,8 @@ IN_THE_WAY = 3.0  # m, likewise, to keep off the cameras' side of a generated ro
 VIEWING, FURTHEST, ASKEW = 2.7, 4.0, np.radians(35)  # m from a seat to its screen, and how far aside that may be
 EYES = 1.05  # m, of someone who sits
 PIECE = (1.0, 2.3)  # m: the least width of an added wall, and its height
-ORNAMENTS = ("plant", "floorlamp", "rug", "tree", "lamppost")
+ORNAMENTS = ("plant", "floorlamp", "tree", "lamppost")  # no one needs to get at them
+STRAYING = 0.5  # m from its place in a plan, past which a thing is not hung
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,10 @@ class Furnisher:
 
         if isinstance(wish.what, str) and wish.what in HUNG:
             part, costs = self.shop.make(wish.what, name), cost(self.faces.places, self.faces.headings)
+            costs[costs > STRAYING] = np.inf
             hang(self.site, self.faces, part, HUNG[wish.what], costs, reached=wish.what == "whiteboard")
+        elif wish.what == "rug":
+            self.site.add(groups.at(self.shop.make("rug", name), *near, z=self.site.room.floor))
         elif wish.what == "tv":
             self.screen(next((t for t in self.site.added if t.part.category in SEATS), None), "", near)
         else:
@@ -116,11 +120,10 @@ class Furnisher:
         )
         costs = np.abs(apart - VIEWING) + (aside if site.given else -aside)
         costs = np.where(seen, costs if near is None else np.linalg.norm(places - near, axis=1), np.inf)
-        cost: Cost = lambda *_: costs  # noqa: E731
-        sites = Sites(places, headings, [])
-        return (
-            put(site, centred(group), sites, cost) or put(site, centred(group), sites, cost, True) or self.stand(group)
+        trials = (
+            put(site, centred(group), Sites(places, headings, []), lambda *_: costs, tight) for tight in (False, True)
         )
+        return next(filter(None, trials), None) or self.stand(group)
 
 
 def centred(group: Group) -> Group:

@@ -83,11 +83,6 @@ def alone(part: Part) -> Group:
     return Group((_backed(part),), _sides(_backed(part))[:1])
 
 
-def ornament(part: Part) -> Group:
-    """No one needs to get at it."""
-    return replace(alone(part), aisles=())
-
-
 def carried(shop: Workshop, noun: str, name: str = "") -> Group:
     """An appliance, with what it stands on."""
     under = _backed(shop.make(CARRIERS[noun]))
@@ -95,11 +90,10 @@ def carried(shop: Workshop, noun: str, name: str = "") -> Group:
 
 
 def kitchen_run(shop: Workshop) -> Group:
-    counter, cupboard = shop.make("counter"), shop.make("cupboard")
-    row = _row(counter, shop.make("stove"), replace(counter, name="Worktop"))
-    height, back = HUNG["cupboard"] - size_of(cupboard)[2] / 2, -cupboard.mesh.bounds[1, 1]
+    counter, cupboard = shop.make("counter"), shop.make("wallcupboard")
+    row = _row(counter, shop.make("stove"), replace(counter, name=f"{counter.name}.001"))
+    height, back = HUNG["wallcupboard"] - size_of(cupboard)[2] / 2, -cupboard.mesh.bounds[1, 1]
     hung = [at(cupboard, unit.transform[0, 3], back, z=height, support=WALL) for unit in row[::2]]
-    row[2] = replace(row[2], part=replace(counter, name=f"{counter.name}.001"))
     return Group((*row, _on(shop.make("microwave"), row[2]), *hung), _sides(*row)[:1])
 
 
@@ -117,6 +111,13 @@ def workstation(shop: Workshop, name: str = "", style: str | None = "office") ->
     desk, chair = shop.make("desk", name), shop.make("chair", style or "", style)
     things = (at(desk, heading=np.pi), at(chair, 0, size_of(desk)[1] / 2 + TUCKED - chair.mesh.bounds[0, 1]))
     return Group(things, _sides(*things)[:2], backed=False)
+
+
+def wall_desk(shop: Workshop, name: str = "") -> Group:
+    """It takes less floor than a workstation."""
+    desk, chair = _backed(shop.make("desk", name)), shop.make("chair", "office", "office")
+    seat = at(chair, 0, world_bounds(desk)[0, 1] - TUCKED + chair.mesh.bounds[0, 1], np.pi)
+    return Group((desk, seat), _sides(seat)[:1])
 
 
 def school_desk(shop: Workshop) -> Group:

@@ -3,17 +3,30 @@
 from __future__ import annotations
 
 FOR_ONE = ("chair", "armchair", "stool")
-SEATS = {"chair": 1, "armchair": 1, "stool": 1, "couch": 2, "bench": 2, "bed": 2}  # how many each holds
+SEATS = (*FOR_ONE, "couch", "bench", "bed")
 TABLES = ("table", "desk")  # which have room for knees
-TOPS = (*TABLES, "counter", "sideboard", "sidetable", "coffeetable", "nightstand", "tvstand")
+TOPS = (*TABLES, "counter", "sideboard", "cabinet", "coffeetable", "nightstand", "tvstand")
 WORKED_AT = ("keyboard", "mouse", "monitor", "laptop", "notebook")
 COMPUTER = ("keyboard", "monitor", "mouse")
-# m from the floor to the middle
-HUNG = {"lightswitch": 1.15, "whiteboard": 1.4, "poster": 1.55, "clock": 2.1, "cupboard": 1.86, "window": 1.55}
-CARRIERS = {"tv": "tvstand", "microwave": "counter", "sink": "counter"}  # what is large, and stands on something
-FREE_STANDING = ("table", "desk", "coffeetable", "tree", "lamppost", "rug")  # the rest has its back to a wall
-FIXTURES = ("floor", "wall", "door", "stove", "fridge", "wardrobe", "cabinet", "bookcase", "floorlamp", "plant")
-_LARGE = frozenset({*SEATS, *TOPS, *HUNG, *CARRIERS, *FREE_STANDING, *FIXTURES, *COMPUTER})
+HUNG = {  # m from the floor to the middle
+    "lightswitch": 1.15,
+    "whiteboard": 1.4,
+    "poster": 1.55,
+    "mirror": 1.5,
+    "clock": 2.1,
+    "wallcupboard": 1.86,
+    "window": 1.55,
+    "curtain": 1.65,
+    "door": 1.07,
+}
+APPLIANCES = ("microwave", "printer", "coffeemachine")
+CARRIERS = {"tv": "tvstand", "sink": "counter", **dict.fromkeys(APPLIANCES, "counter")}  # what each stands on
+FREE_STANDING = ("table", "desk", "coffeetable", "tree", "lamppost", "rug")
+BACKED = (
+    *("stove", "fridge", "dishwasher", "cupboard", "wardrobe", "drawer", "bookcase", "floorlamp", "plant", "bin"),
+    *("radiator", "fireplace", "piano", "safe"),
+)  # besides seats and tops, these too have their backs to a wall
+_LARGE = frozenset({"floor", "wall", *SEATS, *TOPS, *HUNG, *CARRIERS, *FREE_STANDING, *BACKED, *COMPUTER})
 
 
 def is_small(noun: str) -> bool:

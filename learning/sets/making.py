@@ -11,12 +11,14 @@ from ..catalog import states
 from ..catalog.decor import DECOR, decor
 from ..catalog.generate import STYLES, generate
 from ..catalog.library import Catalog
+from ..catalog.pieces import grounded
 from ..catalog.working import Prop
 from ..geometry.mesh import Look, Mesh, joined
 from ..geometry.room import Labels, Part
 from ..geometry.transforms import to_world
 
 HINGED = ("microwave", "lightswitch", "laptop", "book", "phone")  # a library's model of these would have no states
+ON_END = ("pen", "marker")  # they are generated as they are held
 # The styles that a part is drawn from, where the others do not suit every use.
 SUITED = {
     "chair": ("slat_back", "upholstered", "shell"),
@@ -54,7 +56,9 @@ class Workshop:
             return decor(noun, rng)
         style = style or (str(rng.choice(SUITED[noun])) if noun in SUITED else None)
         if noun not in states.NOUNS:
-            return generate(noun, rng, style)
+            part = generate(noun, rng, style)
+            lying = Mesh(grounded(part.mesh.vertices[:, [0, 2, 1]] * (1, 1, -1)), part.mesh.faces)
+            return replace(part, mesh=lying) if noun in ON_END else part
         prop = states.working(noun, rng, style)
         part = whole(prop, state)
         self.props[part.key] = prop

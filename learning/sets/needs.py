@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ..language.itinerary import DIRECTIONS
@@ -34,7 +35,8 @@ class Seat(NamedTuple):
     actor: str
     key: str  # empty if their work only implies a chair
     top: str = ""  # the key of the table that it is at
-    work: tuple[str, ...] = ()  # keys of what lies before them
+    work: Mapping[str, str] = MappingProxyType({})  # by the key of what lies before them, what they do with it
+    verb: str = "sit"
 
 
 class Want(NamedTuple):
@@ -53,9 +55,13 @@ class Needs:
     seats: list[Seat] = field(default_factory=list)
     wants: dict[str, Want] = field(default_factory=dict)
     handled: dict[str, list[str]] = field(default_factory=dict)  # by key, the verbs that move or work it
-    worked: set[str] = field(default_factory=set)  # what is typed or written on
     watchers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by key: who first looks at it, and from where
     brought: tuple[str, ...] = ()
+
+    def starts_open(self, key: str) -> bool:
+        """It does if it is shut before it is opened. So does a laptop that no one opens."""
+        first = next((verb for verb in self.handled.get(key, ()) if verb in (script.OPEN, script.CLOSE)), "")
+        return first == script.CLOSE or (noun_of(key) == "laptop" and not first)
 
 
 def needs_of(scene: ScriptScene) -> Needs:
@@ -78,6 +84,7 @@ def needs_of(scene: ScriptScene) -> Needs:
             _note_work(needs, beat, places.get(beat.actor, ""))
         small = [key for key in things if is_small(noun_of(key))]
         large = next((key for key in things if key not in small), "")
+        large = things[0] if beat.verb in RESTING and things else large
         if large and large != places.get(beat.actor) and not (small and beat.verb in WORKING):
             places[beat.actor], last[beat.actor] = large, ""
         for key in (key for key in small if key not in needs.brought):
@@ -100,8 +107,6 @@ def _keys(beat: ScriptBeat) -> Iterator[str]:
 def _note_use(needs: Needs, beat: ScriptBeat, things: list[str]) -> None:
     for key in things:
         noun, own = noun_of(key), key == beat.object
-        if beat.verb in WORKING and own:
-            needs.worked.add(key)
         held = is_small(noun) and noun not in WORKED_AT
         if held or (beat.verb in HANDLING and (own or (beat.verb == script.PUT_INTO and noun not in TOPS))):
             needs.handled.setdefault(key, []).append(beat.verb if own else script.PUT_INTO)
@@ -113,7 +118,7 @@ def _note_seat(needs: Needs, beat: ScriptBeat, things: list[str], place: str) ->
     if not key and things and not (beat.verb == "sit" and top in things):
         return
     if all((seat.actor, seat.key) != (beat.actor, key) for seat in needs.seats):
-        needs.seats.append(Seat(beat.actor, key, top if not key or noun_of(key) in FOR_ONE else ""))
+        needs.seats.append(Seat(beat.actor, key, top if not key or noun_of(key) in FOR_ONE else "", verb=beat.verb))
 
 
 def _note_work(needs: Needs, beat: ScriptBeat, place: str) -> None:
@@ -125,6 +130,6 @@ def _note_work(needs: Needs, beat: ScriptBeat, place: str) -> None:
     own = [n for n, seat in enumerate(needs.seats) if seat.actor == beat.actor and noun_of(seat.key) in ("", "chair")]
     if own:
         seat = needs.seats[own[-1]]
-        needs.seats[own[-1]] = seat._replace(top=seat.top or top, work=(*seat.work, beat.object))
+        needs.seats[own[-1]] = seat._replace(top=seat.top or top, work={**seat.work, beat.object: beat.verb})
     else:
-        needs.seats.append(Seat(beat.actor, "", top, (beat.object,)))
+        needs.seats.append(Seat(beat.actor, "", top, {beat.object: beat.verb}))

@@ -31,6 +31,7 @@ class Kind(NamedTuple):
     floor: str  # its style
     wishes: tuple[Wish, ...]
     computers: bool = False  # its desks have them
+    curtains: bool = False
 
 
 def _table(chairs: int, style: str | None = None) -> Callable[[Workshop], Group]:
@@ -86,6 +87,7 @@ KINDS = {
             Wish("plant", -1, 0.7, RIGHT),
             Wish("clock", 1, -0.15, LEFT),
         ),
+        curtains=True,
     ),
     "bedroom": Kind(
         "bedroom bedsit dorm dormitory nursery hotel motel ward hospital suite",
@@ -93,13 +95,14 @@ KINDS = {
         "carpet",
         (
             Wish(groups.bedside, -0.2, 1),
-            Wish("wardrobe", 1, 0, LEFT),
+            Wish("cupboard", 1, 0, LEFT),
             Wish("sideboard", -1, -0.15, RIGHT),
             Wish("chair", 1, -0.5, LEFT),
             Wish("poster", -0.2, 1),
             Wish("plant", -0.88, 1),
             Wish("rug", -0.2, -0.15),
         ),
+        curtains=True,
     ),
     "dining room": Kind(
         "dining dinette",
@@ -115,6 +118,7 @@ KINDS = {
             Wish("clock", 1, 0.1, LEFT),
             Wish("rug", -0.1, -0.03),
         ),
+        curtains=True,
     ),
     "cafe": Kind(
         "cafe café coffee bar pub diner restaurant canteen cafeteria bistro tavern saloon club",
@@ -125,7 +129,7 @@ KINDS = {
             Wish(_CAFE_TABLE, -0.45, -0.08),
             Wish(_CAFE_TABLE, 0.42, -0.03),
             Wish("bookcase", -0.82, 1),
-            Wish("cupboard", -0.02, 1),
+            Wish("wallcupboard", -0.02, 1),
             Wish("poster", -0.42, 1),
             Wish("poster", 1, 0.2, LEFT),
             Wish("clock", 0.3, 1),
@@ -187,6 +191,7 @@ KINDS = {
             Wish("plant", -1, 0.7, RIGHT),
             Wish("floorlamp", 1, 0.1, LEFT),
         ),
+        curtains=True,
     ),
     "outdoors": Kind(
         "",

@@ -136,6 +136,16 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
     site.low_only |= site.cells_in(
         site["Window"].transform, np.array([(-WINDOW / 2 - 0.1, -0.5), (WINDOW / 2 + 0.1, 0)])
     )
+    if KINDS[place.kind].curtains:
+        curtain = shop.make("curtain")
+        hung_at(
+            site,
+            curtain,
+            Stance(np.array([-side * x, UPSTAGE]), side * np.pi / 2),
+            HUNG["curtain"],
+            site["Window wall"],
+            False,
+        )
     foot = Stance(np.array([door - side * (DOORWAY / 2 + SWITCH), y]), 0.0)
     hung_at(site, shop.make("lightswitch"), foot, HUNG["lightswitch"], site["Back wall"])
     wings = tuple(Stance(np.array([wait, back - 0.5]), side * np.pi / 2) for wait in waits[:cast])
@@ -162,8 +172,7 @@ def _outdoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int)
     threshold = Stance(np.array([half[0] * 0.9, 0.0]), -side * np.pi / 2)
     inside = threshold._replace(place=threshold.place - (side * 1.5, 0))
     site = _site(room, things, half, inside.place)
-    site.reserve("Ground", inside, 1.6)
-    site.stances.clear()
+    site.keep(inside.place, 1.6)
     colour, watts = SUN[place.hour]
     lamps = (
         Lamp(np.array([-side * 14, -18, room.floor + 22]), watts, colour, 2.0),

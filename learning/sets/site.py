@@ -90,11 +90,29 @@ class Site:
         found: Bools = cells[self.plan.grid.cells_of(places)]
         return found
 
-    def reserve(self, name: str, stance: Stance, radius: float = 0.4) -> None:
-        """Keeps the floor free from which a part is reached."""
+    def keep(self, place: Floats, radius: float = 0.4) -> None:
+        """The floor round a place stays free, and within reach."""
+        self.stands.append(place)
+        self.kept |= np.linalg.norm(self.plan.grid.places - place, axis=-1) < radius
+
+    def reserve(self, name: str, stance: Stance) -> None:
+        """Keeps the floor from which a part is reached."""
         self.stances[name] = stance
-        self.stands.append(stance.place)
-        self.kept |= np.linalg.norm(self.plan.grid.places - stance.place, axis=-1) < radius
+        self.keep(stance.place)
+
+    def saved(self) -> Site:
+        """As it is now, to `restore`."""
+        return replace(
+            self,
+            kept=self.kept.copy(),
+            low_only=self.low_only.copy(),
+            stands=[*self.stands],
+            added=[*self.added],
+            stances={**self.stances},
+        )
+
+    def restore(self, saved: Site) -> None:
+        vars(self).update(vars(saved.saved()))
 
     def ground(self, place: Floats) -> Floats:
         """(3,): the point of the floor there."""

@@ -16,7 +16,7 @@ from ..geometry.transforms import to_local, to_world, upright
 from ..locomotion.grid import Grid, grid_over
 
 CELL, MOST_CELLS = 0.02, 40_000  # m
-HEIGHTS = (0.3, 1.3)  # m above the floor
+HEIGHTS = (0.3, 1.15)  # m above the floor
 OVER = 0.3  # m above a top that must be free
 LEVEL = {False: 0.004, True: 0.02}  # m by which a modelled top and a scanned one may stray
 LEAST_AREA = 0.04  # square metres
@@ -88,6 +88,8 @@ def top_of(thing: Placed, room: Room, below: float | None = None) -> Top | None:
     counts = np.searchsorted(seen, seen + stray) - np.searchsorted(seen, seen - stray)
     height = float(np.median(seen[np.abs(seen - seen[counts.argmax()]) <= stray]))
     level = np.abs(own - height) < stray
+    if below is None and (own > height + OVER / 2).sum() > level.sum():
+        return None
     if level.sum() * grid.cell**2 < LEAST_AREA:
         return None
     origins[:, 2] = over = height + OVER if below is None else below

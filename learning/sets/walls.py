@@ -18,9 +18,10 @@ from .site import Site
 SOUGHT, SIGHT = 1.45, 1.6  # m above the floor at which walls are looked for, and from how far
 EVERY = 0.08  # m along a wall between the places that are tried
 TALL, LONG = 1.8, 1.2  # m that something unnamed must measure, to have a wall in it
-FLAT = {False: 0.006, True: 0.035}  # m by which a modelled wall and a scanned one may stray behind a thing
+FLAT = {False: 0.006, True: 0.08}  # m by which a modelled wall and a scanned one may stray behind a thing
 MARGIN = 0.1  # m of bare wall round a thing
 FELT_FROM, STANDING = 0.65, 0.55  # m before a wall
+SKIRTING = 0.25  # m above the floor, under which a wall need not be flat
 MOST_FELT = 400  # places
 
 
@@ -81,7 +82,7 @@ def hang(site: Site, faces: Faces, part: Part, height: float, costs: Floats, rea
     order = np.flatnonzero(usable)[np.argsort(costs[usable].round(6), kind="stable")][:MOST_FELT]
     scenery, walls = Scenery(site.room), walls_of(site.room)
     xs, zs = (np.linspace(-half, half, int(half / 0.05) + 2) for half in (width / 2 + MARGIN, tall / 2 + MARGIN))
-    x, z = (each.ravel() for each in np.meshgrid(xs, zs))
+    x, z = (each.ravel() for each in np.meshgrid(xs, zs[zs + height > SKIRTING]))
     for n in order:
         origins = np.column_stack([faces.places[n] + FELT_FROM * outwards[n] + np.outer(x, along[n]), z + height])
         origins[:, 2] += site.room.floor

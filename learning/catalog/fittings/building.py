@@ -9,7 +9,7 @@ import numpy as np
 
 from ...geometry.mesh import Material
 from ..blocks import blocks, panel
-from ..palette import METAL, PAINT
+from ..palette import GLASS, METAL, PAINT, WOOD
 from ..pieces import Piece, moved
 from ..shapes import tube
 from ..solid import Solid, joined
@@ -90,6 +90,21 @@ def door(width: float, height: float, side: float, material: Material) -> Iterat
     ]
     hung = moved(shut, lambda solid: solid.turned(z=AJAR).at(width / 2 + 0.005, -PROUD - 0.002))
     yield from hung if side > 0 else moved(hung, Solid.mirrored)
+
+
+def flush_door(rng: np.random.Generator) -> Iterator[Piece]:
+    """A shut door, to set on a wall that has no opening."""
+    yield Piece("frame", _surround(0.9, 2.05).warped(lambda x, y, z: (x, y / 5, z)), TRIM)
+    yield Piece("leaf", blocks((0.86, 0.015, 2.02), (0, 0.015, 1.015)), WOOD.draw(rng))
+    yield Piece("handle", tube([(-0.36, 0.01, 1), (-0.36, -0.04, 1), (-0.24, -0.04, 1)], 0.009, 8), METAL.draw(rng))
+
+
+def flush_window(rng: np.random.Generator) -> Iterator[Piece]:
+    """Likewise, a window."""
+    return moved(
+        window(rng.uniform(0.95, 1.05), 1.0, GLASS.named("Aqua")),
+        lambda solid: solid.warped(lambda x, y, z: (x, y / 3, z)),
+    )
 
 
 def window(width: float, height: float, sky: Material) -> Iterator[Piece]:

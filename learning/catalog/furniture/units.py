@@ -25,16 +25,10 @@ def _bar(start: Point, end: Point) -> Solid:
 
 
 def fridge(rng: np.random.Generator) -> Iterator[Piece]:
-    """A door over a freezer's, with shelves behind it."""
+    """A door over a freezer's."""
     (width, height), depth, split = rng.uniform((0.62, 1.72), (0.7, 1.85)), 0.58, 0.68
     shell, tall = WHITE if rng.random() < 0.6 else ALLOY.named("Silver"), height - split
-    sides = blocks((0.04, depth, tall), (width / 2 - 0.02, 0, split + tall / 2)).pair()
-    back = blocks((width - 0.08, 0.04, tall), (0, depth / 2 - 0.02, split + tall / 2))
-    ends = blocks(
-        [(width, depth, split), (width - 0.08, depth - 0.04, 0.04)], [(0, 0, split / 2), (0, -0.02, height - 0.02)]
-    )
-    yield Piece("body", joined(*sides, back, ends), shell)
-    yield Piece("shelf", blocks((width - 0.08, depth - 0.1, 0.01), [(0, 0.01, z) for z in (1.0, 1.35)]), WHITE)
+    yield Piece("body", panel((width, depth, height)).at(z=height / 2), shell)
     front, grip = -depth / 2 - 0.052, width / 2 - 0.06
     yield Piece("drawer", panel((width, 0.05, split - 0.07), 0.01).at(0, front + 0.025, split / 2 + 0.025), shell)
     yield Piece("trim", _bar((grip, front, split - 0.3), (grip, front, split - 0.08)), STEEL)

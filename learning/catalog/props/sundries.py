@@ -1,4 +1,4 @@
-"""What tells one place from another: plants, a rug, a clock, a park's bench and lamp; and two more things to hold."""
+"""What tells one place from another: plants, a rug, a clock, a park's bench and lamp."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import numpy as np
 from ...geometry.mesh import Material
 from ..blocks import blocks, panel
 from ..furniture.casework import legs, top
-from ..marks import handwriting
 from ..palette import DYED, GLAZE, INK, METAL, NEUTRAL, PAINT, PAPER, WOOD, Swatches
 from ..pieces import Piece, moved, pieces
 from ..shapes import lathe, sweep, tube
@@ -82,14 +81,3 @@ def clock(rng: np.random.Generator) -> Iterator[Piece]:
         Piece("print", joined(*hours, *hands), INK.named("Black")),
     ]
     return moved(lying, Solid.upright)
-
-
-def plate(rng: np.random.Generator) -> Iterator[Piece]:
-    rim = rng.uniform(0.1, 0.12)
-    yield Piece("body", lathe([(0.06, 0), (rim, 0.018), (rim, 0.022), (0.06, 0.006)]), GLAZE.draw(rng))
-
-
-def letter(rng: np.random.Generator) -> Iterator[Piece]:
-    """Folded sheets, thick enough to take hold of."""
-    yield Piece("page", blocks((0.148, 0.21, 0.004), (0, 0, 0.002)), PAPER.named("White"))
-    yield Piece("print", handwriting(rng, 0.11, 0.15, 0.018, 2).at(z=0.004), INK.named("Blue"))
