@@ -12,7 +12,7 @@ from ..arrays import Floats, cheapest_way, cross, dot, unit
 from ..body import joints
 from ..body.arms import FOREARM_SHARE, angles_of, chain_of, hinged
 from ..body.limits import MIRROR
-from ..body.rotations import from_angles, from_quaternions, from_vectors, to_quaternions, to_vectors
+from ..body.rotations import between, from_angles, from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..settling.limbs import within
 from .forms import least_jerk
 from .places import CHEST, Body, arm_length, outwards
@@ -32,6 +32,8 @@ STRAIGHT = (0.972, 0.998)  # of an arm's length: up to which it is exact, and at
 SHRUG, LIFTING, REACHING = np.radians([20, 22, 12])  # of the collarbone: for those, at most
 MOST_AIM = np.radians(30)  # by which a wrist goes on past where it would be, to point true
 ROUNDS, SETTLING = 4, 4  # of giving way, and of finding the wrist for a fingertip
+EAGER = 0.7  # of the way to how a wrist should bend, in each of those
+FOLDED = np.radians(156)  # of an elbow, at most
 BRUSH, CLEAR, WIDE = 0.004, 0.006, 0.1  # m of depth that is left alone, m that are added to a push, s that it spreads
 
 
@@ -131,15 +133,35 @@ class Arm:
         sunk = -gaps.T.reshape(len(ALONG), len(SWIVELS), -1).min(axis=0).clip(max=0)
         return self.wrist.strain(self.wrist.wanted(wrists, lower)) + dot(excess, excess), sunk
 
-    def _closed(self, points: Floats, wrists: Floats, swivels: Floats) -> tuple[Floats, Floats]:
-        """The wrists and the hands' rotations that put the part at these points. Each depends on the other."""
-        for step in range(SETTLING if self.travel.parts.any() else 1):
-            wrists = self._reachable(wrists)
-            lower = self._hinged(wrists, self._poles(wrists, swivels))[1]
-            hands = self._aimed(wrists, lower @ turns_of(self.wrist.taken(wrists, lower)))
-            exact = points - dot(hands, self.travel.parts[:, None])
-            wrists = wrists + 0.7 * (exact - wrists) if step < SETTLING - 1 else exact
-        return self._reachable(exact), self._aimed(exact, hands)
+    def _closed(self, points: Floats, wrists: Floats, swivels: Floats) -> tuple[Floats, Floats, Floats]:
+        """The wrists, hands' rotations and poles that put the part at these points.
+
+        How a wrist should bend depends on where it is, so that is found by turns. The arm is closed last, which keeps
+        the wrist within its limits even where the two do not settle.
+        """
+        bends, rigid = None, bool(self.travel.parts.any())
+        wrists = wrists if rigid else self._reachable(points)
+        for _ in range(SETTLING if rigid else 1):
+            upper, lower, _ = self._hinged(wrists, poles := self._poles(wrists, swivels))
+            wanted = self.wrist.taken(wrists, lower)
+            bends = wanted if bends is None else bends + EAGER * (wanted - bends)
+            if rigid:
+                wrists, poles = self._reaching(points, upper, dot(turns_of(bends), self.travel.parts[:, None]))
+        assert bends is not None
+        return wrists, self._aimed(wrists, self._hinged(wrists, poles)[1] @ turns_of(bends)), poles
+
+    def _reaching(self, points: Floats, upper: Floats, parts: Floats) -> tuple[Floats, Floats]:
+        """The wrists and poles, by the least turn of the upper arm, for parts (T, 3) that are fixed to the forearm."""
+        arm, forearm = self.body.character.skeleton.offsets[self.chain[1:]]
+        lines, ends = points - self.shoulders, forearm + parts
+        cosines = (dot(lines, lines) - arm @ arm - dot(ends, ends)) / (-2 * arm[2] * np.hypot(ends[:, 1], ends[:, 2]))
+        bends = (np.arctan2(ends[:, 1], -ends[:, 2]) + np.arccos(cosines.clip(-1, 1))).clip(0, FOLDED)
+        elbow = from_vectors(np.outer(bends, (-1, 0, 0)))
+        upper = between(dot(upper, (arm + dot(elbow, ends[:, None]))[:, None]), lines) @ upper
+        spans = dot(upper, (arm + elbow @ forearm)[:, None])
+        # What is out of reach pulls the arm as straight as it would pull a wrist.
+        short = lines - dot(upper, (arm + dot(elbow, ends[:, None]))[:, None])
+        return self._reachable(self.shoulders + spans + short * (cosines > 0)[:, None]), cross(upper[..., 0], spans)
 
     def _reachable(self, wrists: Floats) -> Floats:
         length, positions = arm_length(self.body.character), self.body.positions
@@ -157,8 +179,8 @@ class Arm:
             hands = from_vectors(unit(turns) * sizes * shares[:, None]) @ hands
         return hands
 
-    def _posed(self, wrists: Floats, hands: Floats, swivels: Floats) -> Body:
-        upper, lower, elbow = self._hinged(wrists, self._poles(wrists, swivels))
+    def _posed(self, wrists: Floats, hands: Floats, poles: Floats) -> Body:
+        upper, lower, elbow = self._hinged(wrists, poles)
         local = _locals(self.above, upper, elbow, bends_of(lower.swapaxes(1, 2) @ hands))
         rotations = self.body.motion.rotations.copy()
         # A pose may share a roll out otherwise than is done here, and that difference fades.
@@ -180,8 +202,8 @@ class Arm:
         for number in range(ROUNDS):
             if number % 2 == 0:
                 swivels = self._swivels(wrists)
-            wrists, hands = self._closed(points, wrists, swivels)
-            pushes = self.around.pushes(body := self._posed(wrists, hands, swivels), self.travel.away)
+            wrists, hands, poles = self._closed(points, wrists, swivels)
+            pushes = self.around.pushes(body := self._posed(wrists, hands, poles), self.travel.away)
             depths = np.linalg.norm(pushes, axis=1)
             tried.append((float((depths**3).sum()), body, points, float(depths.max())))
             if (depths * self.travel.yielding).max() < BRUSH:
