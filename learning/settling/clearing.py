@@ -18,13 +18,15 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from ..arrays import Floats, Ints, cross, dot
 from ..body import joints
 from ..body.character import Character
+from ..body.legs import BALLS, FEET
 from ..body.limits import both_sides
 from ..body.pose import Freedom, swing_rates
 from ..body.solver import freedom_of
+from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
 from .limbs import ARMS, LEGS, closed, turned
 from .obstacles import Obstacles, apart, bulk_of
-from .playing import Draft
+from .playing import Draft, skimming
 from .poses import Poses
 
 EVERY, ROUNDS, TRIES = 2, 6, 3  # frames to a sample; times that gaps are measured; guesses at which of them will close
@@ -46,6 +48,7 @@ SOLID, LIMITS = 260.0, 40.0  # per metre of depth, and per radian beyond a joint
 PINS, LEVER = np.array([900.0, 900.0, 60.0, 60.0]), 0.12  # per metre for feet and hands; m that a radian is worth
 CLEAR, NEAR = 0.005, 0.015  # m of depth that is left alone, and of a gap that a step might close
 LONGEST = 1.6  # standard deviations in one round
+SOLES, HELD_UP = np.append(FEET, BALLS), 0.6  # and the share of a depth that their sagging towards a seat counts as
 ENDS = np.array([limb.end for limb in (*LEGS, *ARMS)])
 
 
@@ -114,6 +117,21 @@ class _Problem:
         positions, turns = self.draft.poses.joints(self.character.skeleton)
         return positions[:, ENDS], turns[:, ENDS]
 
+    @cached_property
+    def _lowest(self) -> Floats:
+        """(S, 4): of SOLES. A foot that was lifted over a seat is not let down to drag on it."""
+        points = self.draft.poses.joints(self.character.skeleton)[0][:, SOLES]
+        clear = skimming(self.character.skeleton, self.obstacles, SOLES, points, self.draft.seat)
+        lifted = ~np.tile(self.draft.pinned[:, :2], 2) & (clear > self.obstacles.room.floor)
+        return np.asarray(np.where(lifted, np.minimum(clear, points[..., 2]), -np.inf))
+
+    def _sagging(self, positions: Floats, twists: Floats) -> tuple[Ints, Floats, Floats]:
+        spare = positions[:, SOLES, 2] - self._lowest
+        samples, which = np.nonzero(np.isfinite(spare))
+        wrenches = np.hstack([cross(positions[samples, SOLES[which]], UP), np.tile(UP, (len(samples), 1))])
+        rates = np.einsum("nw,nwd->nd", wrenches, twists[samples]) * self.freedom.moves[SOLES[which]]
+        return samples, HELD_UP * spare[samples, which], HELD_UP * rates
+
     def changed(self, poses: Poses, changes: Floats) -> Poses:
         steps, angles = changes * self.spreads, poses.angles.copy()
         angles[:, self.freedom.angles] += steps[:, 3:]
@@ -128,7 +146,7 @@ class _Problem:
         for limb in (*LEGS, *ARMS):
             own = bulk.swinging(limb.kinds, limb.side)
             sets.append((own, *apart(balls, own, bulk.others(limb.kinds, limb.side))))  # type: ignore[arg-type]
-        found = []
+        found = [self._sagging(positions, twists)]
         for own, gaps, normals, partners in sets:
             spare = gaps - gaps[[0, -1]].min(axis=0).clip(max=0)  # what the ends have is no fault
             samples, which = np.nonzero(spare < NEAR)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body.character import Character
+from ..body.joints import INDEX
 from ..body.legs import CALVES
 from ..body.limits import RELAXED, both_sides
 from ..body.rotations import from_vectors
@@ -27,6 +28,8 @@ ARMREST = (0.12, 0.34)  # m above the seat
 LEVEL = 0.035  # m by which what is under a hand may be uneven
 PLANTED = np.array([0.52, 0.62, 0.42, 0.72, 0.32, 0.82])  # leg lengths from the hip to a foot that stands on something
 HANGING = np.radians([(84, 84), (72, 72), (88, 65), (58, 58), (90, 45), (92, 25), (96, 10)])  # a thigh's lift, its knee
+RIM = np.array([(aside, ahead) for aside in np.arange(0.33, 0.16, -0.03) for ahead in (0, -0.08)])  # leg lengths
+SPLAYED, TIPTOE = np.radians([35, 36])  # of fingers over a rim, and of a foot on its ball
 TOUCHING, NEXT_BEST = 0.008, 0.002  # m of depth that is none, and that the next choice is worth
 
 
@@ -72,6 +75,22 @@ class Holds:
         spots = [(aside, ahead - behind) for ahead in (0, -0.08, -0.16) for aside in (0.31, 0.27, 0.35)]
         return self._pressing(arm, key, shift, length * np.array(spots), (seat - 0.06, seat + 0.1))
 
+    def on_rim(self, arm: Limb, key: Poses, shift: Floats) -> Hold | None:
+        """As far out as a seat goes that is too narrow for a flat hand beside the hips."""
+        seat, facing = key.hips[0, 2] - self.seat_depth, about_z(key.headings[0])[:2, :2]
+        places = key.hips[0, :2] + (self.character.skeleton.leg_length * RIM * (arm.outwards, -1)) @ facing.T
+        heights = self.obstacles.heights(places, seat + ARMREST[1], shift)
+        if not (self.presses and (fit := np.abs(heights - seat) < 2 * LEVEL).any()):
+            return None
+        place = np.append(places[fit.argmax()], heights[fit.argmax()]) - shift
+        return self.on_top(arm, place, float(key.headings[0]) + SPLAYED * arm.outwards)
+
+    def on_tiptoe(self, key: Poses, leg: Limb) -> Hold:
+        """With the ball of the foot where it is."""
+        flat, ball, angles = self.as_in(key, leg), INDEX[f"ball_{leg.side}"], key.angles[0].copy()
+        turn, angles[ball, 0] = flat.turn @ _pitched(TIPTOE), -TIPTOE
+        return Hold(angles, flat.place + (flat.turn - turn) @ self.character.skeleton.offsets[ball], turn)
+
     def on_top(self, arm: Limb, place: Floats, heading: float) -> Hold:
         """With the palm at a place (3,) of the seat, and the fingers along a heading."""
         length, facing = arm.length(self.character.skeleton), about_z(heading)
@@ -109,8 +128,8 @@ class Holds:
         worst: Floats = np.maximum(depths - TOUCHING, 3 * short).clip(0)
         return worst
 
-    def foothold(self, leg: Limb, key: Poses, shift: Floats) -> Hold:
-        """For someone who sits: on the floor or on the seat, whichever is under it, or else hanging."""
+    def foothold(self, leg: Limb, key: Poses, shift: Floats, on_seat: bool = True) -> Hold:
+        """For someone who sits: on the floor or `on_seat`, whichever is under it, or else hanging."""
         skeleton, facing = self.character.skeleton, about_z(key.headings[0])
         hip, length = key.joints(skeleton)[0][0, leg.chain[0]], leg.length(skeleton)
         stood = hip + np.outer(PLANTED * length, -facing[:, 1]) + 0.02 * leg.outwards * facing[:, 0]
@@ -124,6 +143,7 @@ class Holds:
         ankles, turns = np.vstack([stood, hung]), facing @ from_vectors(np.outer(tilts, (1, 0, 0)))
         costs = self.sunk(leg, key.held(len(ankles)), ankles, turns, shift) + NEXT_BEST * np.arange(len(ankles))
         costs[: len(stood)] += (np.ptp(under, axis=1) > LEVEL) | (np.linalg.norm(stood - hip, axis=1) < 0.45 * length)
+        costs[: len(stood)] += (not on_seat) & (under.max(axis=1) > hip[2] - 2 * self.seat_depth)
         return Hold(key.angles[0], ankles[costs.argmin()], turns[costs.argmin()])
 
     def drawn_up(self, leg: Limb, key: Poses) -> Hold:

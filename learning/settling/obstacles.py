@@ -56,10 +56,10 @@ class Obstacles:
         through = threaded(self.fixed, positions, ends)
         return through | threaded(self.seat, positions - shifts[:, None], ends) if self.moving else through
 
-    def heights(self, places: Floats, top: float, shift: Floats | None = None) -> Floats:
+    def heights(self, places: Floats, top: Floats | float, shift: Floats | None = None) -> Floats:
         """(N,): of what lies under places (N, 2), looking down from a height."""
         origins = np.column_stack([places, np.full(len(places), top)])
-        down, reach = np.tile(-UP, (len(places), 1)), top - self.room.floor + 1
+        down, reach = np.tile(-UP, (len(places), 1)), float(np.max(top)) - self.room.floor + 1
         drops = cast(self.fixed, origins, down, reach).distance
         if self.moving is not None:
             drops = np.minimum(drops, cast(self.seat, origins - (0 if shift is None else shift), down, reach).distance)

@@ -10,13 +10,16 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 from ..arrays import Bools, Floats, Ints, dot
 from ..body import joints
 from ..body.character import Character
+from ..body.legs import BALLS, FEET
 from ..body.limits import MIRROR, both_sides
+from ..body.skeleton import Skeleton
 from ..geometry.transforms import about_z
 from ..locomotion.clip import FPS
 from .limbs import ARMS, LEGS, Limb, closed, turned, within
 from .obstacles import Obstacles, apart, bulk_of, some_of
 from .poses import Poses
 from .script import SEAT, Hold, Move, Script, arch, ease, glide
+from .ways import STEP_UP
 
 # For each radian of the trunk's pitch. The neck takes some back, since the eyes stay on the room.
 BOW = both_sides({"pelvis": (0.72, 0, 0), "spine": (0.17, 0, 0), "neck": (-0.3, 0, 0), "head": (-0.3, 0, 0)})
@@ -53,6 +56,8 @@ PARTED = both_sides({"thigh": (0, -5, 0)})  # in the middle of a roll
 TRIED = 8  # frames of a move at which its arcs are tried
 FUSS, THROUGH = 0.004, 0.05  # m of depth that the next higher arc is worth, and a bone through something
 EASY_ARM, EASY_LEG, TAUT = 0.9, 0.96, 0.994  # of a limb's length
+OVER, DRAGGING = 0.035, 0.15  # m by which a foot clears a seat, and the m/s from which it does so in full
+SOON = 6  # it is that high within a tenth of its move
 FOREARM_SHARE = 0.6  # of the twist between the elbow and the palm
 WRIST = 0.85  # of its range, which a hand that bears weight does not pass
 
@@ -76,6 +81,14 @@ def played(character: Character, script: Script, obstacles: Obstacles) -> Draft:
     player.loose([move for move in moves if move.limb in LEGS and move.hold.place is None])
     player.arms([move for move in moves if move.limb in ARMS])
     return draft
+
+
+def skimming(skeleton: Skeleton, obstacles: Obstacles, own: Ints, points: Floats, shifts: Floats) -> Floats:
+    """(T, N): the heights at which joints (N,) of the feet, at points (T, N, 3), clear a seat. The floor's over none."""
+    flat, floor = points.reshape(-1, 3), obstacles.room.floor
+    tops = flat[:, 2] + skeleton.heads[FEET[0], 2]
+    under = obstacles.heights(flat[:, :2], tops, np.repeat(shifts, len(own), axis=0)).reshape(len(points), -1)
+    return np.asarray(np.where(under > floor + STEP_UP, under + skeleton.heads[own, 2] + OVER, floor))
 
 
 def _trunk(script: Script, times: Floats) -> tuple[Poses, Floats]:
@@ -125,7 +138,7 @@ class _Player:
             bases[:, leg.joints] += (move.hold.angles - bases)[:, leg.joints] * ease(shares)[:, None, None]
             places[leg] += (move.hold.place - places[leg]) * ease(shares)[:, None]
             turns[leg] = turned(turns[leg], move.hold.turn, ease(shares))
-            aloft[leg] = np.maximum(aloft[leg], arch(shares))
+            aloft[leg] = np.maximum(aloft[leg], arch(shares) * (not move.bears))
             if move.lifted:
                 heading = about_z(poses.headings[np.abs(shares - 0.5).argmin()])
                 arcs = skeleton.leg_length * (STEPS * (leg.outwards, -1, 1)) @ heading.T
@@ -139,6 +152,7 @@ class _Player:
             close(leg)
         for number, leg in enumerate(LEGS):
             self.draft.pinned[:, number] = aloft[leg] == 0
+            places[leg][:, 2] += self._lifts(leg, places[leg], turns[leg]) * np.minimum(SOON * aloft[leg], 1)
         drops = self._drops(body[0], places)
         poses.hips[:, 2] -= drops
         body[0][..., 2] -= drops[:, None]
@@ -156,6 +170,15 @@ class _Player:
             )
             angles[first:, leg.joints] = (angles[first] + changes)[first:, leg.joints]
             self.draft.pinned[first:, LEGS.index(leg)] = False
+
+    def _lifts(self, leg: Limb, ankles: Floats, turns: Floats) -> Floats:
+        """(T,): how far a foot rises so as not to drag over a seat."""
+        skeleton, own = self.character.skeleton, np.array([leg.end, BALLS[LEGS.index(leg)]])
+        points = np.stack([ankles, ankles + turns @ skeleton.offsets[own[1]]], axis=1)
+        needs = (skimming(skeleton, self.obstacles, own, points, self.draft.seat) - points[..., 2]).max(axis=1).clip(0)
+        speeds = np.linalg.norm(np.gradient(ankles[:, :2], axis=0), axis=1) * FPS
+        lifts: Floats = gaussian_filter1d(maximum_filter1d(needs * np.minimum(speeds / DRAGGING, 1), 7), 1.8)
+        return lifts
 
     def _drops(self, positions: Floats, places: dict[Limb, Floats]) -> Floats:
         """(T,): how far the hips come down, so that no leg is too short for a foot that is planted."""

@@ -77,6 +77,7 @@ class Move:
     hold: Hold
     span: Span
     lifted: bool = True  # it leaves by an arc, and not straight
+    bears: bool = False  # the foot only rolls, and stays on the floor
 
 
 @dataclass(eq=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -27,6 +28,11 @@ HOP, HOP_SECONDS, HOP_LIFT = 0.36, 0.7, 0.018  # leg lengths of one scoot; its t
 ROCK, LEAN = np.radians(14), np.radians(-24)  # of the trunk: in a scoot, and while the legs are up
 SWIVEL, SWIVEL_SECONDS = np.radians(40), 1.5  # a wider turn on the seat is a move of its own
 STEP_SECONDS, REACH_SECONDS, SETTLE_SECONDS = 0.42, 0.6, 0.8
+LEAN_SECONDS, HITCH_SECONDS = 0.75, 0.5  # to lean on a high seat; and to get up, with a second more for each metre
+DIP, LEANING = 0.06, 0.3  # leg lengths by which the knees give first, and the share of the sitting posture by then
+BEHIND, PERCHED = 1.15, 0.2  # of the hips' height above a seat: how far they reach back, and the least that they rise
+LAST_OFF = 0.6  # of a hitch, by when the feet have left the floor
+OUTSTRETCHED = 0.8  # leg lengths from the hips to an ankle
 CROOKED = np.radians(60)  # of an elbow that carries something
 USUAL_DROP = 0.5  # leg lengths that the hips come down to a chair
 LOW = 0.3  # leg lengths from the floor to hips that are got down to by a squat
@@ -36,6 +42,10 @@ _LEGS = joints.named("thigh", "calf", "foot", "ball")
 
 def step_seconds(distance: float) -> float:
     return STEP_SECONDS + 0.55 * distance
+
+
+def _by_length(lengths: Floats, values: Floats, shares: Floats) -> Floats:
+    return np.asarray(np.interp(glide(shares), lengths, values))
 
 
 def finish(script: Script, holds: Holds, goal: Poses, span: Span, busy: frozenset[str]) -> None:
@@ -118,10 +128,10 @@ class Sitting:
 
     def _down(self, edge: Floats) -> Poses:
         key, hitched = self._perch(edge)
-        drop = float(self.script.start.hips[0, 2] - key.hips[0, 2]) / self._length
         if hitched:
-            self._hitch(key, -drop * self._length)
+            self._hitch(key, edge)
             return key
+        drop = float(self.script.start.hips[0, 2] - key.hips[0, 2]) / self._length
         share, low, high = np.clip(drop / USUAL_DROP, 0.2, 1.6), self.manner.low, self.manner.high
         descent, squat = low if share > 0.5 else high, drop > 1 - LOW
         span = Span(0, float(np.interp(share, (0.2, 1, 1.6), (high.seconds, low.seconds, 1.5 * low.seconds))))
@@ -140,22 +150,46 @@ class Sitting:
         self.time = span.end
         return key
 
-    def _hitch(self, key: Poses, rise: float) -> None:
-        """A dip, a spring, and back onto a seat that is too high to sit down on, with the hands pressing on it."""
-        start, clear = self.script.start, max(rise, 0.0)
-        dip, span = Span(0, 0.55), Span(0.42, 0.42 + self.manner.high.seconds * (0.75 + clear))
-        low = replace(start, hips=start.hips - (0, 0, 0.03 + 0.2 * clear), angles=start.angles + ROCK * BOW)
-        back, up = (lambda shares: glide(shares ** (1.2 + 4 * clear))), (lambda s: glide(1 - (1 - s) ** 1.7))
-        self.script.shifts += [Shift(low, dip), Shift(key, span, back, up, 0.035, self.manner.high.bow)]
+    def _hitch(self, key: Poses, edge: Floats) -> None:
+        """Onto a seat that is too high to sit down on, as a child does it.
+
+        They lean back on its edge and take hold of it, rise on their toes, and push their hips up and over that edge.
+        """
+        start, way = self.script.start, self._over(edge, key)
+        lengths = np.append(0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1)))
+        angles = start.angles + LEANING * (key.angles - start.angles) + ROCK / 2 * BOW
+        span = Span(LEAN_SECONDS - 0.1, LEAN_SECONDS + HITCH_SECONDS + float(lengths[-1]))
+        along, up = (
+            partial(_by_length, lengths / lengths[-1], each / max(each[-1], 1e-9))
+            for each in (np.linalg.norm((way - way[0])[:, :2], axis=1), way[:, 2] - way[0, 2])
+        )
+        leaning = Shift(replace(start, hips=way[:1], angles=angles), Span(0, LEAN_SECONDS))
+        self.script.shifts += [leaning, Shift(key, span, along, up, bow=ROCK)]
+        there = np.linalg.norm(key.hips[0, :2] - self.goal.hips[0, :2]) < THERE
+        shares, grip = np.linspace(0, LAST_OFF, 13), replace(key, hips=(key.hips + way[-2]) / 2)
+        heights = way[0, 2] + up(shares) * (way[-1, 2] - way[0, 2])
         for number, (arm, leg) in enumerate(zip(ARMS, LEGS, strict=True)):
             hold = self.holds.on_seat(arm, key, self.seat) or self.holds.on_armrest(arm, key, self.seat)
-            self._hand(arm, hold or self.holds.on_thigh(arm, leg), Span(0, 0.6))
-            there = np.linalg.norm(key.hips[0, :2] - self.goal.hips[0, :2]) < THERE
+            hold = hold or self.holds.on_rim(arm, grip, self.seat) or self.holds.on_thigh(arm, leg)
+            self._hand(arm, hold, Span(0, LEAN_SECONDS))
+            toes = self.holds.on_tiptoe(start, leg)
+            risen = np.asarray(toes.place)[2] - np.asarray(self.holds.as_in(start, leg).place)[2]
+            off = shares[heights < start.hips[0, 2] + risen / 2].max(initial=0) - 0.1 * (1 - number)
             foot = (
                 self.holds.as_in(self.goal, leg) if there and not number else self.holds.foothold(leg, key, self.seat)
             )
-            self.script.moves.append(Move(leg, foot, span.part(0.12 * number - 0.1, 0.85 + 0.15 * number)))
+            self.script.moves.append(Move(leg, toes, span.part(off - 0.45, off), lifted=False, bears=True))
+            self.script.moves.append(Move(leg, foot, span.part(off, 1 + 0.1 * number)))
         self.time = span.end
+
+    def _over(self, edge: Floats, key: Poses) -> Floats:
+        """(N, 3): the way of hips that stay against an edge, from where they lean on it with the feet down to the key."""
+        depth, top = self.holds.seat_depth, key.hips[0, 2]
+        lowest = min(self.script.start.hips[0, 2] - DIP * self._length, top - PERCHED * depth)
+        heights = lowest + (top - lowest) * np.sin(np.linspace(0, np.pi / 2, 16))
+        before = BEHIND * depth * np.sqrt(1 - (1 - (top - heights) / depth).clip(0) ** 2)
+        places = edge[:2] + np.outer(before, ahead_of(float(key.headings[0])))
+        return np.vstack([np.column_stack([places, heights]), key.hips])
 
     def _slid(self, key: Poses) -> Poses:
         """The chair is drawn in under its sitter, in a shuffle or two, each after the feet."""
@@ -181,6 +215,8 @@ class Sitting:
         count, origin = max(int(np.ceil(distance / (HOP * self._length) - 0.2)), 1), key.hips[:, :2]
         positions = self.goal.joints(self.holds.character.skeleton)[0][0]
         raised = positions[FEET, 2].min() > self.goal.hips[0, 2] - 0.25 * self._length
+        straight = np.linalg.norm(positions[FEET] - self.goal.hips, axis=1).min() > OUTSTRETCHED * self._length
+        treads = lies(self.holds.character.skeleton, self.goal) or abs(turn) >= SWIVEL or not straight
         for number in range(count):
             swivels = not number and abs(turn) >= SWIVEL
             before, key = (
@@ -194,7 +230,7 @@ class Sitting:
             self.script.shifts.append(Shift(key, span, lift=HOP_LIFT, bow=0.0 if raised else ROCK))
             leftwards = turn if swivels else way @ ahead_of(heading + np.pi / 2)
             for order, leg in enumerate(LEGS if leftwards > 0 else LEGS[::-1]):
-                hold = self.holds.foothold(leg, key, self.seat)
+                hold = self.holds.foothold(leg, key, self.seat, treads)
                 if swivels and raised:
                     lifted = self.holds.drawn_up(leg, replace(middle, headings=before.headings + 0.3 * turn))
                     self.script.moves.append(Move(leg, lifted, span.part(0.08 * order - 0.1, 0.55), lifted=False))
