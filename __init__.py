@@ -14,6 +14,10 @@ from .learning.errors import PiGraphError
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
     from .pigraph_addon.beats import beats
+    from .pigraph_addon.board_edits import lock_beat, lock_shot, revise_beat
+    from .pigraph_addon.board_files import save_storyboard
+    from .pigraph_addon.board_removal import remove_storyboard
+    from .pigraph_addon.board_views import board_beats
     from .pigraph_addon.capabilities import cost_map
     from .pigraph_addon.exporting import export_bvh
     from .pigraph_addon.gesture_marks import mark_gesture
@@ -33,6 +37,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
     from .pigraph_addon.stories import animate, remove_animation
+    from .pigraph_addon.storyboards import storyboard
     from .pigraph_addon.surface_overlay import show_surfaces
     from .pigraph_addon.tabletop import remove_tabletop, tabletop
     from .pigraph_addon.teaching import teach
@@ -46,6 +51,7 @@ __all__ = [
     "animate",
     "another_take",
     "beats",
+    "board_beats",
     "cost_map",
     "edit_beat",
     "export_bvh",
@@ -57,6 +63,8 @@ __all__ = [
     "learn",
     "learn_gesture",
     "lock",
+    "lock_beat",
+    "lock_shot",
     "mark_gesture",
     "motion_graph",
     "next_actions",
@@ -67,14 +75,18 @@ __all__ = [
     "remove",
     "remove_animation",
     "remove_gesture",
+    "remove_storyboard",
     "remove_tabletop",
+    "revise_beat",
     "save_grasp",
     "save_plot",
+    "save_storyboard",
     "show",
     "show_places",
     "show_surfaces",
     "show_take",
     "snapshot",
+    "storyboard",
     "tabletop",
     "teach",
     "unpin",
@@ -87,6 +99,7 @@ _MODULES = {
     "animate": "stories",
     "another_take": "revisions",
     "beats": "beats",
+    "board_beats": "board_views",
     "cost_map": "capabilities",
     "edit_beat": "revisions",
     "export_bvh": "exporting",
@@ -98,6 +111,8 @@ _MODULES = {
     "learn": "models",
     "learn_gesture": "gesture_sources",
     "lock": "revisions",
+    "lock_beat": "board_edits",
+    "lock_shot": "board_edits",
     "mark_gesture": "gesture_marks",
     "motion_graph": "graphs",
     "next_actions": "plots",
@@ -108,14 +123,18 @@ _MODULES = {
     "remove": "revisions",
     "remove_animation": "stories",
     "remove_gesture": "gesturing",
+    "remove_storyboard": "board_removal",
     "remove_tabletop": "tabletop",
+    "revise_beat": "board_edits",
     "save_grasp": "grasping",
     "save_plot": "plots",
+    "save_storyboard": "board_files",
     "show": "overlays",
     "show_places": "plots",
     "show_surfaces": "surface_overlay",
     "show_take": "revisions",
     "snapshot": "snapshots",
+    "storyboard": "storyboards",
     "tabletop": "tabletop",
     "teach": "teaching",
     "unpin": "pinning",

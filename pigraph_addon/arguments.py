@@ -46,6 +46,19 @@ def parser() -> argparse.ArgumentParser:
     animate.add_argument("--steering", choices=("human", "robot"), default="human")
     animate.add_argument("--noise", type=float, default=1.0, help="how much routes vary with the seed")
     animate.add_argument("--speed", type=float, default=1.0, help="how many times as fast they go")
+    board = add("storyboard", "stage a screenplay with its cameras, and write its storyboard")
+    board.add_argument("script", type=Path, help="Fountain or plain text")
+    board.add_argument("--out", type=Path, metavar="FOLDER", required=True)
+    board.add_argument("--scene", type=Path, metavar="FILE", help="your set, or the scene.blend of an earlier draft")
+    board.add_argument("--cast", nargs=2, action="append", metavar=("ROLE", "WHO"), help="an armature, or a body")
+    board.add_argument("--door", type=_spot, metavar="X,Y[,DEGREES]", help="or an object: where people enter")
+    board.add_argument("--motion", choices=("full", "keys"), default="full", help="keys: one stepped pose a beat")
+    board.add_argument("--aspect", metavar="W:H", help="by default the scene's")
+    board.add_argument("--paper", default="a4", help="a4, letter, a3, legal or tabloid; each also as a4-landscape")
+    board.add_argument("--per-page", type=int, default=6, metavar="PANELS")
+    board.add_argument("--animatic", action="store_true", help="also write animatic.mp4")
+    board.add_argument("--gltf", action="store_true", help="also write scene.glb")
+    board.add_argument("--seed", type=int, default=0)
     tabletop = add("tabletop", "animate someone who handles the things on a table")
     tabletop.add_argument("--out", type=Path, metavar="X.blend")
     tabletop.add_argument("--render", type=Path, metavar="X.png")
@@ -147,13 +160,13 @@ def parser() -> argparse.ArgumentParser:
         maker.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
     for stager in (snapshot, animate, tabletop, gesture, analyze):
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")
-    for furnisher in (snapshot, animate, tabletop, parse):
+    for furnisher in (snapshot, animate, board, tabletop, parse):
         furnisher.add_argument("--library", type=Path, help="furniture to choose from: a folder, a .sh3f or a .blend")
-    for scanner in (snapshot, animate, tabletop, gesture, analyze, costs, bring):
+    for scanner in (snapshot, animate, board, tabletop, gesture, analyze, costs, bring):
         scanner.add_argument("--up", metavar="AXIS", help="of a scan: x, y, z, -x, -y or -z; by default it is found")
         scanner.add_argument("--units", type=_units, help="of a scan: m, cm, mm, in, ft, or the metres to one unit")
         scanner.add_argument("--floor", type=float, metavar="HEIGHT", help="of a scan, along up and in its units")
-    for reader in (snapshot, animate, analyze, parse):
+    for reader in (snapshot, animate, board, analyze, parse):
         reader.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
         reader.add_argument("--words", type=Path, metavar="FILE", help="your own words, and what each means")
     return whole

@@ -115,6 +115,15 @@ def _animate(arguments: argparse.Namespace) -> Iterable[str]:
     return animate_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
 
 
+def _storyboard(arguments: argparse.Namespace) -> Iterable[str]:
+    from .commands import storyboard_files
+
+    options = _options(arguments, "script", "out", "seed", "model", "library", "words", "door", "motion", "aspect")
+    options |= _options(arguments, "paper", "per_page", "animatic", "gltf")
+    options["cast"] = dict(arguments.cast) if arguments.cast else None
+    return storyboard_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options)
+
+
 def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
     outputs = _outputs(arguments, out=".blend", render=".png", save_plot=".json")
     from .commands import tabletop_files
@@ -227,6 +236,7 @@ def _with_progress(steps: Steps[T]) -> T:
 _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "snapshot": _snapshot,
     "animate": _animate,
+    "storyboard": _storyboard,
     "tabletop": _tabletop,
     "gesture": _gesture,
     "analyze": _analyze,

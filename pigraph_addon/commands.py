@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import bpy
 
+from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
 from .outputs import Drafts, drafts
+from .saving import blamed_on, save_blend
 from .scans import import_scan
 from .scene import scene
 from .segment_fields import telling_frame
@@ -41,9 +40,9 @@ def snapshot_files(
     staged = snapshot(**options)
     with drafts() as pending:
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
         if render:
-            with _blamed_on(render):
+            with blamed_on(render):
                 render_still(pending.of(render), *subjects_of(staged.people))
     return [*notes, *staged.report, *(f"Wrote {path}" for path in pending.files)]
 
@@ -59,12 +58,26 @@ def animate_files(
     frame = _in_range((scene().frame_start + scene().frame_end) // 2 if frame is None else frame)
     with drafts() as pending:
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
         if bvh:
             export_bvh(pending.of(bvh), acted.people[0])
         if render:
             _render(pending, render, frame, [*acted.people, *acted.objects])
     return [*notes, *acted.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def storyboard_files(source: Path | None, axes: Axes, options: dict[str, Any]) -> list[str]:
+    from .storyboards import storyboard
+
+    notes = open_scene(source, axes, rigged=any(who not in BODIES for who in (options["cast"] or {}).values()))
+    boarded = storyboard(**options)
+    files = [path for path in boarded.files if path.suffix != ".png"]
+    return [
+        *notes,
+        *boarded.report,
+        *(f"Wrote {path}" for path in files),
+        f"Drew {len(boarded.files) - len(files)} panels.",
+    ]
 
 
 def tabletop_files(
@@ -88,7 +101,7 @@ def tabletop_files(
     frame = _in_range(frame)
     with drafts() as pending:
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
         if plot:
             save_plot(pending.of(plot))
         if render:
@@ -110,7 +123,7 @@ def gesture_files(
         scene().frame_end = made.frames[-1]
     with drafts() as pending:
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
         if saved:
             played = next(each for each in gestures_on(made.person) if each.last == made.frames[-1])
             write_schema(schema_from_json(played.schema), pending.of(saved))
@@ -132,7 +145,7 @@ def analyze_files(
         listing = pending.of(places) if places else Path(scratch, "places.json")
         analysed = analyze(**options, picture=picture and pending.of(picture), places=listing)
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
         text = listing.read_text()
     return [*notes, *analysed.report, *(f"Wrote {path}" for path in pending.files)], text
 
@@ -143,7 +156,7 @@ def cost_map_files(source: Path | None, axes: Axes, options: dict[str, Any], out
     report = [*open_scene(source, axes), *cost_map(**options).report]
     with drafts() as pending:
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
     return [*report, *(f"Wrote {path}" for path in pending.files)]
 
 
@@ -161,7 +174,7 @@ def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
     imported = (import_scan(path, **axes) if is_scan(path) else import_track(path) for path in paths)
     report = [line for each in imported for line in each.report]
     with drafts() as pending:
-        _save(pending, out)
+        save_blend(pending, out)
     return [*report, f"Wrote {out}"]
 
 
@@ -172,7 +185,7 @@ def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path
     with drafts() as pending:
         shown = show(spec, model, histograms and pending.of(histograms))
         if out:
-            _save(pending, out)
+            save_blend(pending, out)
     return [*shown.report, *(f"Wrote {path}" for path in pending.files)]
 
 
@@ -191,7 +204,7 @@ def open_scene(path: Path | None, axes: Axes | None = None, rigged: bool = False
     if suffix != ".blend" and suffix not in _IMPORTERS:
         known = ", ".join(sorted({".blend", *SCAN_SUFFIXES, *_IMPORTERS}))
         raise PiGraphError(f"{path}: is not a scene. Scenes are {known} files.")
-    with _blamed_on(path):
+    with blamed_on(path):
         if suffix == ".blend":
             bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
         else:
@@ -216,24 +229,5 @@ def _in_range(frame: int) -> int:
 
 def _render(pending: Drafts, path: Path, frame: int, subjects: list[bpy.types.Object]) -> None:
     scene().frame_set(frame)
-    with _blamed_on(path):
+    with blamed_on(path):
         render_still(pending.of(path), subjects, 0.0)
-
-
-def _save(pending: Drafts, path: Path) -> None:
-    draft = pending.of(path)
-    with _blamed_on(path):
-        if bpy.data.filepath and draft.parent != path.parent:
-            bpy.ops.file.make_paths_absolute()  # they would be made relative to the draft
-        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, compress=True)
-
-
-@contextlib.contextmanager
-def _blamed_on(path: Path) -> Iterator[None]:
-    """Blender's operators print through Python, and fail with a RuntimeError whose last line is the cause."""
-    try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
-            yield
-    except RuntimeError as error:
-        lines = [line for line in str(error).splitlines() if line.strip() and not line.startswith("Location:")]
-        raise PiGraphError(f"{path}: {lines[-1].removeprefix('Error: ') if lines else 'Blender failed.'}") from error

@@ -60,19 +60,25 @@ class Dismantling:
         self.leaving = [each for each in added if each not in self.furniture and each != self.rig]
         self.homes = {home for each in added for home in each.users_collection}
         self.actions: list[Any] = []
-        self.gestures = [Lifted(each, undo) for each in dict.fromkeys(filter(None, (*self.leaving, self.rig)))]
+        self.gestures = [Lifted(each, undo) for each in self.leaving]
         for source in [each for each in scene().objects if each not in added and is_ours(action_of(each))]:
             if (keys := action_of(source)) and tags.has(keys, tags.STOOD):
                 self._unkey(source, None)
                 for name, value in tags.read_record(keys, tags.STOOD).items():
                     if name in _CHANNELS:
                         setattr(source, name, value)
+        self.is_ours, self.rigs = is_ours, list[Object]()
         if borrowed:
-            if is_ours(action_of(borrowed.rig)):
-                self._unkey(borrowed.rig, bpy.data.actions.get(borrowed.action))
-            undo.enter_context(restored_on_failure(borrowed.rig))
-            take_stance(borrowed.rig, borrowed.before, keyed=False)
+            self.give_back(borrowed)
         self._take_out(self.leaving)
+
+    def give_back(self, borrowed: Borrowed) -> None:
+        self.rigs.append(borrowed.rig)
+        self.gestures.append(Lifted(borrowed.rig, self.undo))
+        if self.is_ours(action_of(borrowed.rig)):
+            self._unkey(borrowed.rig, bpy.data.actions.get(borrowed.action))
+        self.undo.enter_context(restored_on_failure(borrowed.rig))
+        take_stance(borrowed.rig, borrowed.before, keyed=False)
 
     def without_furniture(self, found: Set, but: Iterable[Object] = ()) -> Set:
         """What was added stays if the artist has changed it, or if anyone or anything else needs it."""
@@ -97,7 +103,7 @@ class Dismantling:
         bpy.data.batch_remove([home for home in ours if not home.all_objects and not home.children])
 
     def posable(self, rig: Object) -> Object:
-        if rig != self.rig:
+        if rig not in self.rigs:
             self.gestures.append(Lifted(posable(rig), self.undo))
         return rig
 

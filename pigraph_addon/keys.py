@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Key, Object
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Bools, Floats
 from . import tags
 from .thinning import needed, tolerance
 
-LINEAR = 1  # Blender's number for that interpolation
+CONSTANT, LINEAR = 0, 1  # Blender's numbers for those interpolations
 
 
 def write_action(
@@ -25,7 +25,7 @@ def write_action(
     """
     bag = _new_action(owner, "OBJECT", name, len(frames))
     for path, columns in channels.items():
-        heading = path.partition('["')[2].rpartition('"]')[0] or "Object Transforms"
+        heading = path.partition('["')[2].partition('"]')[0] or "Object Transforms"
         group = bag.groups.get(heading) or bag.groups.new(heading)
         varied = np.ptp(columns.astype(np.float32), axis=0) > 1e-6
         kept = needed(columns, tolerance(path, metres)) if metres and varied.any() else slice(None)
@@ -54,11 +54,44 @@ def _new_action(owner: Object | Key, kind: str, name: str, frames: int) -> Any: 
     return action.layers.new("Layer").strips.new(type="KEYFRAME").channelbag(slot, ensure=True)
 
 
-def _fill(curve: FCurve, keys: Floats) -> None:
+def key_switch(owner: Object, path: str, frames: Floats, values: Bools) -> None:
+    """Key a property that is on or off, in the object's action or else in a new one."""
+    animation: Any = owner.animation_data
+    if action := action_of(owner):
+        bag = action.layers[0].strips[0].channelbag(animation.action_slot)  # type: ignore[attr-defined]
+    else:
+        bag = _new_action(owner, "OBJECT", f"{owner.name} (PiGraph)", len(frames))
+    _fill(bag.fcurves.new(path), np.stack([frames, values], 1), CONSTANT)
+
+
+def step_keys(owner: Object | Key | None, old: Floats, new: Floats) -> None:
+    """What the curves have at the old frames stands from each new one until the next."""
+    for curve in curves_of(owner) if owner else ():
+        keys = np.stack([new, [curve.evaluate(frame) for frame in old]], 1)
+        curve.keyframe_points.clear()
+        _fill(curve, keys[: None if np.ptp(keys[:, 1]) else 1], CONSTANT)
+
+
+def _fill(curve: FCurve, keys: Floats, interpolation: int = LINEAR) -> None:
     curve.keyframe_points.add(len(keys))
     curve.keyframe_points.foreach_set("co", keys.astype(np.float32).ravel())
-    curve.keyframe_points.foreach_set("interpolation", np.full(len(keys), LINEAR, np.int32))
+    curve.keyframe_points.foreach_set("interpolation", np.full(len(keys), interpolation, np.int32))
     curve.update()
+
+
+def values_of(owner: Object, path: str) -> list[float]:
+    """Of a channel, or the one of a custom property."""
+    found = owner.path_resolve(path)
+    return [found] if path.endswith('"]') else list(found)
+
+
+def set_values(owner: Object, path: str, row: Sequence[float]) -> None:
+    if not path.endswith('"]'):
+        owner.path_resolve(path)[:] = row
+        return
+    holder, _, key = path[:-2].rpartition('["')
+    owner.path_resolve(holder)[key] = type(owner.path_resolve(path))(row[0])
+    owner.update_tag()  # Blender does not notice by itself that a custom property has changed
 
 
 def rotation_channel(mode: str) -> str:
@@ -79,7 +112,7 @@ def retire(action: Action) -> str | None:
     return f"The pose has an action of its own. The action {action.name!r} is kept in the file."
 
 
-def curves_of(owner: Object) -> list[Any]:
+def curves_of(owner: Object | Key) -> list[Any]:
     """The F-curves of an object's active action."""
     animation: Any = owner.animation_data
     if not animation or not animation.action or not animation.action_slot:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from bpy.types import Object
+    from bpy.types import Object, Scene
 
     from ..learning.action_plots.plot import Plot
 
@@ -104,4 +104,34 @@ class Graphed:
     path: Path | None  # of the model that was written
     clips: dict[str, float]  # their seconds
     gaits: dict[str, float]  # the behaviours that travel and are connected, and their seconds with mirror images
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class BoardBeat:
+    scene: str  # its number in the script
+    number: int  # in its scene, from 1
+    character: str
+    action: str
+    object: str
+    text: str  # its sentence or its speech
+    line: int
+    first: int
+    frame: int  # at which it is at its height, and is drawn
+    last: int
+    seconds: float | None  # that were asked for
+    take: int
+    locked: bool
+    shot: str
+    shot_locked: bool
+    implied: tuple[str, ...]  # the steps that it needed first
+    doubts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Boarded:
+    scenes: tuple[Scene, ...]
+    beats: tuple[BoardBeat, ...]
+    skipped: tuple[str, ...]  # each line that is not acted out, with the reason
+    files: tuple[Path, ...]
     report: tuple[str, ...]

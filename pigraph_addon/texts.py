@@ -38,13 +38,13 @@ def read_with(
 ) -> T:
     if not isinstance(text, str):
         raise PiGraphError(f"The text {text!r} is not a string.")
-    known = _with_words(vocabulary(model, library), words, text)
+    known = with_words(vocabulary(model, library), words, text)
     try:
         return reader(text, known)
     except PiGraphError:
         if library is not None:  # it may have a model of a watch or a ring, which hides the verb
             with suppress(PiGraphError):
-                return reader(text, _with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
+                return reader(text, with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
         # Any word of a name may be a noun, as in `Throne.001`. Most are not, so they count only as a last resort.
         if "bpy" in sys.modules:
             from .categories import words_in_names
@@ -85,8 +85,8 @@ def aliases(
     """
     from .categories import named_by, words_in
 
-    known = _with_words(vocabulary(model, library), words, text)
-    meant = {word: noun_meant(word, known) for word in {*words_in([text]), *map(plain_word, _meanings(words))}}
+    known = with_words(vocabulary(model, library), words, text)
+    meant = {word: noun_meant(word, known) for word in {*words_in([text]), *map(plain_word, meanings_of(words))}}
     others = {word: noun for word, noun in meant.items() if noun in nouns and word not in (noun, "seat")}
     return {word: others[word] for word in sorted(named_by(others))}
 
@@ -105,9 +105,9 @@ def _signs(model: Path | str | None) -> Signs:
     return signs_of(gestures_of(open_model(model)))
 
 
-def _with_words(known: Vocabulary, words: Words, text: str) -> Vocabulary:
+def with_words(known: Vocabulary, words: Words, text: str) -> Vocabulary:
     """A word may mean something of another scene or model. That stops only a text in which it occurs."""
-    meanings = _meanings(words)
+    meanings = meanings_of(words)
     with suppress(PiGraphError):
         return known.knowing(words=meanings)
     for word, meaning in meanings.items():
@@ -119,7 +119,7 @@ def _with_words(known: Vocabulary, words: Words, text: str) -> Vocabulary:
     return known
 
 
-def _meanings(words: Words) -> dict[str, str]:
+def meanings_of(words: Words) -> dict[str, str]:
     if isinstance(words, str | Path):
         return dict(read_words(Path(words)))
     pairs: Iterable[tuple[str, str]] = words.items() if isinstance(words, Mapping) else ()

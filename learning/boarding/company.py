@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +33,13 @@ from ..story.acting import Acting
 from ..story.blocking import Mark
 from ..story.casting import Carried
 from ..story.reel import Reel
+from ..take import Track
 from .grips import Fitting, Holds, InHand, fitting_of
 from .holds import Hold, Move
 from .items import Item
 
 Sight = Placed | Carried
+_scenery = lru_cache(maxsize=2)(Scenery)
 
 
 class Timing(NamedTuple):
@@ -62,6 +64,13 @@ class Splice(NamedTuple):
     fade: int
 
 
+class Rest(NamedTuple):
+    """What is left of getting up from a table: stepping out, and pushing the chair in."""
+
+    motion: Motion
+    chair: Track
+
+
 @dataclass(eq=False)
 class Player:
     reel: Reel
@@ -70,6 +79,7 @@ class Player:
     moves: dict[str, list[Move]] = field(default_factory=lambda: {side: [] for side in joints.SIDES})
     splices: list[Splice] = field(default_factory=list)
     looks: list[Look] = field(default_factory=list)
+    rest: Rest | None = None
     crossings: list[int] = field(default_factory=list)  # when they set out from the wings, and were back in them
 
     @property
@@ -138,9 +148,14 @@ class Company:
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by beat
     implied: dict[str, list[str]] = field(default_factory=dict)  # by beat: the steps that it needed first
 
-    @cached_property
+    @property
     def scenery(self) -> Scenery:
-        return Scenery(self.room)
+        return _scenery(self.room)
+
+    def shift(self, name: str, transform: Floats) -> None:
+        """A piece of furniture is now there."""
+        things = (replace(each, transform=transform) if each.part.name == name else each for each in self.room.things)
+        self.room = replace(self.room, things=tuple(things))
 
     @property
     def resting(self) -> list[Item]:

@@ -55,7 +55,9 @@ def items_of(scene: ScriptScene, setting: Setting) -> dict[str, Item]:
             ):
                 transform = _face_down(prop, transform)
             same = next((item for item in items.values() if item.name == name), None)
-            items[key] = same or Item(name, prop, transform, _state(key, prop, scene.beats))
+            items[key] = same or Item(
+                name, prop, transform, max(_state(key, prop, scene.beats), name in setting.opened)
+            )
     return items
 
 

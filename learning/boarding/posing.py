@@ -121,7 +121,7 @@ def _place(company: Company, beat: ScriptBeat, here: Stance) -> np.ndarray:
 
 def _chosen(company: Company, posing: Posing, player: Player, here: Stance, key: str) -> str:
     """The set's thing for the key; or if someone is on that, the free one that a cost map says is soonest got to."""
-    name = company.setting.names.get(key, "")
+    name = company.setting.seats.get((player.name, key)) or company.setting.names.get(key, "")
     room = posing.room.having(*posing.others(player.reel.actor, 0))
     free = [thing for thing in serving(noun_of(key), room, company.rng("seats")) if not in_use(thing, room)]
     if len(free) < 2 or any(thing.part.name == name for thing in free):

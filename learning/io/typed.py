@@ -75,6 +75,8 @@ def _read(kind: Kind, item: object, path: str) -> object:
         if (word := value.strip().lower()) not in get_args(bare):
             raise fault(path, unknown("word", value, get_args(bare)))
         return word
+    if name == "array" and hasattr(bare, "_fields"):
+        return _instance(bare, dict(zip(bare._fields, value, strict=False)), path)
     if name == "array":
         return tuple(_read(get_args(bare)[0], each, f"{path}[{number}]") for number, each in enumerate(value))
     if name == "object":
@@ -109,6 +111,8 @@ def _options(kind: Kind) -> list[tuple[str, Kind, object]]:
         return [option for each in arguments for option in _options(each)]
     if origin is Annotated:
         return [(name, bare, arguments[1]) for name, bare, _ in _options(arguments[0])]
+    if hasattr(kind, "_fields"):  # a named tuple is a list
+        return [("array", kind, None)]
     if is_dataclass(kind):
         return [(name, kind, None) for name in ("object", *_short(kind))]
     return [("string" if origin is Literal else _JSON.get(origin or kind, "null"), kind, None)]
@@ -131,6 +135,8 @@ def _short(kind: Kind) -> dict[str, tuple[str, Kind]]:
 
 
 def _needed(kind: Kind) -> list[str]:
+    if not is_dataclass(kind):
+        return [name for name in kind._fields if name not in kind._field_defaults]
     return [each.name for each in fields(kind) if each.default is each.default_factory is MISSING]
 
 
