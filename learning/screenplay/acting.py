@@ -22,6 +22,7 @@ from .things import UNKNOWN
 
 DESCRIBES = "It describes, and no one does anything."
 NO_ONE = "It is mood or description: no one in the cast does it."
+_LEADING = (" to", " in", " off", " up", " on", " over", " round", " around", " through")
 _TRANSITIVE = ("open", "close", "shut", "lift", "take", "grab", "fill")
 _HANDLERS: dict[str, Callable[[Act], Beats]] = {
     "again": moving.again,
@@ -38,7 +39,7 @@ _HANDLERS: dict[str, Callable[[Act], Beats]] = {
     "call": handling.call,
     "produce": handling.produce,
     "pour": handling.pour,
-    "fill": handling.pour,
+    "fill": handling.fill,
     "give": handling.give,
     "put": handling.put,
     "put_on": handling.put,
@@ -92,20 +93,26 @@ class _Playing:
         behind = rest_of(stage.company.tagged(terms_of(direction.past, glossary))).parts
         past = [name for part in behind[:1] for name in stage.people(_whole(part.noun), create=False)]
         terms = self.sentence.terms
-        for part in rest_of(terms[: next((n for n, t in enumerate(terms) if n and t.has("joint")), len(terms))]).parts[:1]:
+        for part in rest_of(terms[: next((n for n, t in enumerate(terms) if n and t.has("joint")), len(terms))]).parts[
+            :1
+        ]:
             noun = part.noun
             named = [term for term in noun.terms if term.has("thing") and not noun.thing]
             if noun.category or named:
                 noun = noun if noun.category else Noun((named[0],))
                 subject = stage.things.key(noun, noun.category, "", stage.owner(noun.owner, ""))
-            elif people := stage.people(_whole(noun), past, create=False)[:1] * (_whole(noun).is_person or bool(noun.owner)):
+            elif people := stage.people(_whole(noun), past, create=False)[:1] * (
+                _whole(noun).is_person or bool(noun.owner)
+            ):
                 subject = people[0]
                 stage.notice(subject)
                 stage.cast.setdefault(subject, None)
             elif not noun.head.has("room", "setting"):
                 self.left.append((noun.head.typed, glossary.unknown("object", noun.head.typed)))
         if stage.framing:
-            self.left.append((self.sentence.text, "It replaces the shot direction before it, in which nothing happens."))
+            self.left.append(
+                (self.sentence.text, "It replaces the shot direction before it, in which nothing happens.")
+            )
         stage.framing = Framing(direction.size, subject, next(iter(past), ""))
 
     def _subjects(self, predicate: Predicate) -> list[str]:
@@ -124,7 +131,9 @@ class _Playing:
         stage, words = self.stage, self.sentence.text[predicate.start : predicate.end]
         predicate = self._looking(predicate)
         names, count = self._subjects(predicate), len(stage.beats)
-        posed = predicate.verb and predicate.verb.form == PAST and self.sentence.text[: predicate.verb.start].endswith(", ")
+        posed = (
+            predicate.verb and predicate.verb.form == PAST and self.sentence.text[: predicate.verb.start].endswith(", ")
+        )
         unreal = predicate.unreal or (EARLIER if predicate.past and not self.past and not posed else "")
         if not predicate.verb:
             self._describe(predicate, names, words)
@@ -146,7 +155,7 @@ class _Playing:
             if term.has("possessive") and len(names) == 1:
                 stage.owner(term, names[0])
         for name in names:
-            if len(stage.beats) == count or not stage.beats[-1].second in stage.cast:
+            if len(stage.beats) == count or stage.beats[-1].second not in stage.cast:
                 stage.notice(name)
             there = predicate.verb and predicate.lemma not in ("be", "have") and not unreal
             if there or any(noun.head.typed.isupper() and not self.sentence.direction for noun in predicate.subjects):
@@ -159,8 +168,15 @@ class _Playing:
 
     def _looking(self, predicate: Predicate) -> Predicate:
         """ "Her eyes go to the door" is said of her."""
-        eyes = next((noun for noun in predicate.subjects if noun.head.spelling in ("eyes", "gaze") and noun.owner), None)
-        if not (eyes and eyes.owner and predicate.verb and any(t.get("preposition") in ("to", "on") for t in predicate.words[:2])):
+        eyes = next(
+            (noun for noun in predicate.subjects if noun.head.spelling in ("eyes", "gaze") and noun.owner), None
+        )
+        if not (
+            eyes
+            and eyes.owner
+            and predicate.verb
+            and any(t.get("preposition") in ("to", "on") for t in predicate.words[:2])
+        ):
             return predicate
         verb = replace(predicate.verb, tags={"verb": "look", "form": PRESENT})
         return replace(predicate, subjects=[_whole(eyes)], verb=verb)
@@ -188,7 +204,9 @@ class _Playing:
             denied = noun.terms[0].get("determiner") == "none"
             if thing and (thing.has("thing") or noun.category == "cup") and not denied:
                 if not unreal or self.stage.things.of(noun.category) or not noun.words & {"a", "an"}:
-                    definite = replace(noun, terms=tuple(t for t in noun.terms if t.spelling not in ("a", "an")) or noun.terms)
+                    definite = replace(
+                        noun, terms=tuple(t for t in noun.terms if t.spelling not in ("a", "an")) or noun.terms
+                    )
                     self.stage.things.key(definite, noun.category, actor, self.stage.owner(noun.owner, actor))
 
     def _act(self, predicate: Predicate, name: str, names: Sequence[str], words: str, joins: bool) -> None:
@@ -203,7 +221,7 @@ class _Playing:
                 continue
             rest, between = found
             if meaning.kind == "figure":
-                if meaning.phrase.endswith(("to", "in", "off", "up", "on", "over", "round", "through")) and _is_concrete(rest.parts):
+                if meaning.phrase.endswith(_LEADING) and _is_concrete(rest.parts):
                     continue
                 return self.left.append((words, f"{meaning.phrase!r} is a figure of speech here, or has no pose."))
             rest.parts += [part for part in fronted if part.via != DIRECT and part.noun.category]
@@ -225,7 +243,11 @@ class _Playing:
         stage, sentence, predicate = self.stage, self.sentence, act.predicate
         for index, beat in enumerate(beats):
             last = stage.beats[-1] if len(stage.beats) > self.first else None
-            if last and (last.actor, last.verb, last.object) == (beat.actor, beat.verb, beat.object) and beat.verb in ("sit", "lie", script.ENTER, script.EXIT):
+            if (
+                last
+                and (last.actor, last.verb, last.object) == (beat.actor, beat.verb, beat.object)
+                and beat.verb in ("sit", "lie", script.ENTER, script.EXIT)
+            ):
                 continue
             together = beat.together or (not index and (joins or (predicate.together and bool(last))))
             stage.record(replace(beat, source=sentence.text, line=sentence.line, together=together))
@@ -239,10 +261,21 @@ class _Playing:
                 continue
             said = f"{part.said} {sentence.text[noun.terms[0].start : noun.end]}".strip()
             unknown = not noun.head.tags and part.via in ("to", DIRECT, "at")
-            self.left.append((said, stage.company.glossary.unknown("object", noun.head.typed) if unknown else "These words are not staged."))
+            self.left.append(
+                (
+                    said,
+                    stage.company.glossary.unknown("object", noun.head.typed)
+                    if unknown
+                    else "These words are not staged.",
+                )
+            )
             if noun.category and not stage.things.of(noun.category) and noun.thing and noun.thing.has("thing"):
                 stage.things.aside(noun.category)
-        odd = [term.typed for term in act.rest.loose if term.adverb or not term.has("way", "manner", "filler", "particle", "preposition", "reflexive", "times")]
+        odd = [
+            term.typed
+            for term in act.rest.loose
+            if term.adverb or not term.has("way", "manner", "filler", "particle", "preposition", "reflexive", "times")
+        ]
         self.left += [(" ".join(odd), "These words are not staged.")] * bool(odd)
 
     def _why_not(self, predicate: Predicate, terms: Sequence[Term]) -> str:
@@ -252,7 +285,11 @@ class _Playing:
             return DESCRIBES
         if predicate.lemma not in glossary.meanings:
             tags = glossary.gaits.vocabulary.lexicon.words.get(verb.spelling, {})
-            return f"{verb.typed!r} is mood, and has no pose." if "mood" in tags else glossary.unknown("action", verb.typed)
+            return (
+                f"{verb.typed!r} is mood, and has no pose."
+                if "mood" in tags
+                else glossary.unknown("action", verb.typed)
+            )
         for part in rest_of(terms).parts[:2]:
             noun = part.noun
             if not (noun.category or noun.is_person or noun.is_pronoun or noun.head.has("part", "setting", "abstract")):
@@ -267,7 +304,7 @@ class _Playing:
 
 
 def _is_concrete(parts: Sequence[Part]) -> bool:
-    return any(part.noun.category or part.noun.head.has("person", "room") or part.noun.head.get("object") == "person" for part in parts[:1])
+    return any(part.noun.category or part.noun.is_person or part.noun.head.has("room") for part in parts[:1])
 
 
 def _whole(noun: Noun) -> Noun:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from ..language.lexicon import DIRECT
@@ -15,6 +16,7 @@ from .script import ScriptBeat, noun_of
 from .stage import Stage
 from .things import UNKNOWN
 
+AT_ONCE = 6  # beats back, within which something has just happened
 Fits = Callable[[str], bool]  # of a noun
 Beats = list[ScriptBeat] | None  # None if the meaning does not fit
 
@@ -43,6 +45,13 @@ class Act:
     used: list[Part] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # on what is not staged as it is said
 
+    def __post_init__(self) -> None:
+        self.things_before = len(self.stage.things.known)
+
+    @property
+    def form(self) -> str:
+        return self.predicate.verb.form if self.predicate.verb else ""
+
     @property
     def words(self) -> set[str]:
         """Those that stand by themselves."""
@@ -51,7 +60,7 @@ class Act:
     @property
     def hand(self) -> str:
         words = [term.spelling for term in self.predicate.words]
-        sides = (one for one, two in zip(words, words[1:], strict=False) if two in ("hand", "hands", "arm", "arms"))  # noqa: RUF007
+        sides = (one for one, two in pairwise(words) if two in ("hand", "hands", "arm", "arms"))
         return next((side for side in sides if side in ("left", "right", "both")), "")
 
     def parts(self, *vias: str) -> list[Part]:
@@ -60,7 +69,7 @@ class Act:
     def thing(self, vias: Collection[str], fits: Fits = bool, held: bool = False) -> Part | None:
         """The first part that names a fitting thing. It is then used."""
         for part in self.parts(*vias):
-            noun = noun_of(self._it(fits, held)) if part.noun.is_pronoun else part.noun.category
+            noun = noun_of(self._it(fits, held)) if part.noun.is_pronoun else self.stage.things.category(part.noun)
             if noun and noun != UNKNOWN and fits(noun):
                 self.used.append(part)
                 return part
@@ -70,7 +79,7 @@ class Act:
         if not part:
             return ""
         phrase, things = part.noun, self.stage.things
-        noun = phrase.category
+        noun = things.category(phrase)
         if phrase.is_pronoun:
             key = self._it(fits, held)
             if phrase.head.has("object"):
@@ -113,8 +122,7 @@ class Act:
 
     def in_hand(self, key: str) -> str:
         """Someone who has come in has brought whatever they use that is new."""
-        thing = self.stage.things.known.get(key)
-        if thing and key not in self.known and portable(noun_of(key)) and self.stage.cast.get(self.actor) is False:
+        if self.is_new(key) and portable(noun_of(key)) and self.stage.cast.get(self.actor) is False:
             self.stage.bring(self.actor, key)
         return key
 
@@ -122,25 +130,15 @@ class Act:
         hand = self.hand if self.hand != "both" else ""
         return [ScriptBeat("", self.actor, verb, first, second, **{"hand": hand, "seconds": self.seconds, **more})]
 
-    def __post_init__(self) -> None:
-        self.known = _Before(self.stage)
+    def is_new(self, key: str) -> bool:
+        """Whether this verb is the first to name it."""
+        return self.stage.things.known[key].number >= self.things_before
 
     def _it(self, fits: Fits, held: bool) -> str:
         things = self.stage.things
         keys = list(things.recent(fits))
         own = things.held(self.actor, fits) if held and keys[:1] != [UNKNOWN] else []
         return next(iter(own + keys[:1] * (keys[:1] == [UNKNOWN]) + [key for key in keys if key != UNKNOWN]), "")
-
-
-class _Before:
-    """The keys that a stage has now, without a copy of them."""
-
-    def __init__(self, stage: Stage) -> None:
-        self.counts = dict(stage.things.counts)
-
-    def __contains__(self, key: str) -> bool:
-        noun, _, number = key.partition(".")
-        return int(number or 1) <= self.counts.get(noun, 0)
 
 
 def matched(meaning: Meaning, words: Sequence[Term]) -> tuple[Rest, list[Term]] | None:
@@ -176,7 +174,11 @@ def _pads(terms: Terms, index: int) -> bool:
     if term.has("person"):
         return terms.at(index + 1).has("owner")
     plain = not term.tags or (term.has("verb") and term.form != "base" and not term.has("thing", "part"))
-    return plain or term.spelling in (*ARTICLES, "another", "both") or term.has("possessive", "owner", "adjective", "number")
+    return (
+        plain
+        or term.spelling in (*ARTICLES, "another", "both")
+        or term.has("possessive", "owner", "adjective", "number")
+    )
 
 
 def _find(word: str, terms: Terms, start: int, last: bool) -> int | None:
@@ -188,8 +190,8 @@ def _find(word: str, terms: Terms, start: int, last: bool) -> int | None:
             if term.has("particle"):
                 leads = term.has("preposition") and after.starts_object and crossed
                 return None if leads or (crossed and not last) else index
-            heads = term.has("preposition") or not after.has("thing")
-            return index if heads and not (crossed and term.has("preposition")) and not _has_thing(terms[start:index]) else None
+            apart = crossed if term.has("preposition") else after.has("thing")
+            return None if apart or _has_thing(terms[start:index]) else index
         if term.has("preposition") and not term.has("particle") and term.spelling != "of":
             return None
         if term.has("preposition") and after.starts_object:

@@ -16,7 +16,19 @@ from .sentences import Sentence, terms_of
 
 LONGEST_NAME = 5  # terms
 DESCRIPTION = 14  # terms after a name that may describe them
-_NO_NAME = ("thing", "content", "setting", "part", "animal", "abstract", "room", "camera", "filler", "particle", "modal")
+_NO_NAME = (
+    "thing",
+    "content",
+    "setting",
+    "part",
+    "animal",
+    "abstract",
+    "room",
+    "camera",
+    "filler",
+    "particle",
+    "modal",
+)
 _TRADE = re.compile(r"(?:er|or|ist|ian|ant|ent|ess|man|boy|girl)$")
 _QUALITY = re.compile(r"(?:ness|[ts]ion|ity|ment|[ae]nce|ism|dom|ship|ing|ure|light|[^aeiousy]s)$")
 _HUMAN = {"pickup", "put", "pour", "open", "close", "give", "gesture", "pose", "enter", "exit", "gait", "rise", "call"}
@@ -209,7 +221,9 @@ def _is_person(sentence: Sentence, first: int, end: int, glossary: Glossary, dou
     kinds = {meaning.kind for meaning in glossary.meanings.get(verb.get("verb") or "", ())}
     acts = bool(kinds & _HUMAN) and verb.form != GERUND and not (verb.get("verb") == "be" and not capitals)
     acts = acts or before.spelling in ("enter", "exit") or (capitals and _spelled(terms[:first]) in _PRESENTING)
-    if head.has("role") or (len(words) > 1 and (words[0].has("title") or words[0].has("role")) and not head.has("thing")):
+    if head.has("role") or (
+        len(words) > 1 and (words[0].has("title") or words[0].has("role")) and not head.has("thing")
+    ):
         return capitals or len(words) > 1 or (acts and not before.has("determiner", "possessive"))
     if before.has("determiner", "possessive", "adjective") and before.spelling not in ("both", "this", "that"):
         return capitals and acts and bool(_TRADE.search(head.spelling)) and not head.has(*_NO_NAME)
@@ -217,11 +231,20 @@ def _is_person(sentence: Sentence, first: int, end: int, glossary: Glossary, dou
         return not (first == 0 and words[0].has("modal", "verb") and not acts)
     if any(word.has(*_NO_NAME) for word in (words[0], head)):
         return False
+    if capitals and _is_presented(terms, first):
+        return True
     if capitals:
         return (acts and not (verb.form == BASE and head.spelling.endswith("s"))) or after.typed == "("
     if not acts or (first == 0 and (head.has("verb") or _QUALITY.search(head.spelling))):
         return False
     return not doubted or (verb.form != PAST and not kinds & {"gait", "pose", "enter", "exit", "rise", "put", "pour"})
+
+
+def _is_presented(terms: Terms, first: int) -> bool:
+    """As in "his wife, DINA", "followed by DINA" and "Mara and DINA"."""
+    before = terms.at(first - 1 - (terms.at(first - 1).typed == ","))
+    paired = before.spelling in ("and", "with") and any(term.has("name", "years") for term in terms[:first])
+    return before.has("role") or before.spelling == "followed by" or (paired and not terms.at(first + 1).has("verb"))
 
 
 def _description(terms: Terms, first: int, end: int) -> list[Term]:
@@ -248,7 +271,11 @@ def _description(terms: Terms, first: int, end: int) -> list[Term]:
 
 
 def _years(before: Term, term: Term, after: Term) -> str:
-    if term.has("number") and after.has("joint") and (before.has("joint", "filler", "particle") or term.typed.isdecimal()):
+    if (
+        term.has("number")
+        and after.has("joint")
+        and (before.has("joint", "filler", "particle") or term.typed.isdecimal())
+    ):
         return term.tags["number"]
     decades = ("teens", "twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
     if term.spelling in decades:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..language.gaits import STARTER, Gait, Gaits, with_gaits
-from ..language.inflection import plural, verb_forms
+from ..language.inflection import plural
 from ..language.lexicon import Lexicon, Sense, items_of, table_of
 from ..language.signs import Signs, sign_table
 from ..language.vocabulary import Vocabulary, default_vocabulary, spelling_of

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..language.lexicon import DIRECT
 from . import script
-from .acts import Act, Beats, among, portable
-from .glossary import listed
+from .acts import AT_ONCE, Act, Beats, among, portable
 from .nouns import Noun
 from .script import noun_of
 
@@ -16,6 +15,10 @@ _BODY = ("ear", "lips", "mouth")
 
 def _is_phone(noun: str) -> bool:
     return noun == "phone"
+
+
+def _is_crockery(noun: str) -> bool:
+    return noun in ("cup", "bowl")
 
 
 def _to_body(act: Act) -> Beats:
@@ -37,7 +40,7 @@ def pick_up(act: Act) -> Beats:
     if not thing or (weak and not act.parts(*_FROM)):
         return None
     if act.meaning.phrase in ("take", "get") and (act.people(DIRECT) or act.parts("to")):
-        return [*act.beat(script.PICK_UP, act.key(thing, portable)), *(_carried(act) or [])]
+        return [*_held(act, act.key(thing, portable, held=True), new=False), *(_carried(act) or [])]
     source = act.target(*_FROM) or act.key(act.thing(("on", "in"), lambda noun: not portable(noun)))
     key = act.key(thing, lambda noun: portable(noun) and not (noun == noun_of(source)))
     holder = act.stage.things.known[key].holder
@@ -63,9 +66,9 @@ def produce(act: Act) -> Beats:
     if thing.noun.is_pronoun and not pockets:
         return None
     act.used += pockets
-    opened = act.stage.beats[-1:] if not pockets and not thing.noun.owner else []
-    if opened and opened[0].verb == script.OPEN and among("holding")(noun_of(opened[0].object)):
-        return act.beat(script.PICK_UP, act.key(thing, portable), opened[0].object)
+    last = act.stage.beats[-1].object if act.stage.beats and not pockets and not thing.noun.owner else ""
+    if among("holding")(noun_of(last)) or noun_of(last) == "bookcase":  # "opens the fridge and takes out a beer"
+        return act.beat(script.PICK_UP, act.key(thing, portable), last)
     return _held(act, act.key(thing, portable))
 
 
@@ -78,9 +81,10 @@ def hold(act: Act) -> Beats:
     return [*_held(act, act.key(thing, portable, held=True)), *(_carried(act) or [])]
 
 
-def _held(act: Act, key: str) -> list[script.ScriptBeat]:
+def _held(act: Act, key: str, new: bool = True) -> list[script.ScriptBeat]:
+    """What is `new` to the scene they have had all along; anything else they pick up."""
     thing = act.stage.things.known[key]
-    if key not in act.known:
+    if new and act.is_new(key):
         act.stage.bring(act.actor, key)
     elif thing.holder != act.actor:
         return act.beat(script.PICK_UP, key, thing.holder)
@@ -128,31 +132,36 @@ def give(act: Act) -> Beats:
     return act.beat(script.GIVE, act.in_hand(act.key(thing, portable, held=True)), whom[0])
 
 
-def pour(act: Act) -> Beats:
+def fill(act: Act) -> Beats:
     things, filled, vessel = act.stage.things, among("filled"), among("vessels")
-    whom = act.people(DIRECT, "for")
-    if act.meaning.kind == "fill":
-        if not (into := act.thing(_DIRECT, filled)):
-            return None
-        act.used += [part for part in act.parts("with") if part.noun.thing]
-        source = act.key(act.thing(_FROM, vessel), vessel)
-        key = act.key(into, lambda noun: noun in ("cup", "bowl"))  if into.noun.is_pronoun and any(things.recent(lambda noun: noun in ("cup", "bowl"))) else act.key(into, filled)
-    else:
-        into, said = act.thing(("in", "on", "over"), filled), act.parts(DIRECT)
-        what = act.thing(_DIRECT, vessel, held=True)
-        if not into and (act.meaning.phrase not in ("pour", "pour out") or (said and not what and not said[0].noun.is_pronoun)):
-            return None
-        act.used += said
-        poured = what and (what.noun.head.has("object") or (what.noun.head.has("thing") and (into or what.noun.category == "bottle")))
-        source = act.key(act.thing(_FROM, vessel), vessel) or (act.key(what, vessel, held=True) if poured else "")
-        if into:
-            key = act.key(into, lambda noun: filled(noun) and noun != noun_of(source))
-        elif what and not poured and what.noun.category == "cup" and what.noun.head.has("thing"):
-            key = act.key(what)
-        else:
-            key = things.usual("cup", whom[0] if whom else act.actor)
-    held = [other for other in things.held(act.actor, vessel) if other != key and noun_of(other) == "bottle"]
-    return act.beat(script.POUR, key, source or next(iter(held + things.of("bottle")), "")) if key else None
+    if not (into := act.thing(_DIRECT, filled)):
+        return None
+    act.used += [part for part in act.parts("with") if part.noun.thing]
+    source = act.key(act.thing(_FROM, vessel), vessel)
+    cups = any(things.recent(_is_crockery))
+    return _poured(act, act.key(into, _is_crockery if cups else filled), source)
+
+
+def pour(act: Act) -> Beats:
+    """Its direct object may be the bottle, the drink or the glass."""
+    filled, vessel, whom = among("filled"), among("vessels"), act.people(DIRECT, "for")
+    into, said = act.thing(("in", "on", "over"), filled), act.parts(DIRECT)
+    what = act.thing(_DIRECT, vessel, held=True)
+    figure = said and not what and not said[0].noun.is_pronoun
+    if not into and (figure or not act.meaning.phrase.startswith("pour")):
+        return None
+    act.used += said
+    named = bool(what and what.noun.head.has("thing", "object"))
+    tipped = what if what and named and (into or what.noun.category != "cup") else None
+    source = act.key(act.thing(_FROM, vessel), vessel) or act.key(tipped, vessel, held=True)
+    key = act.key(into or (what if named and not tipped else None), lambda n: filled(n) and n != noun_of(source))
+    return _poured(act, key or act.stage.things.usual("cup", whom[0] if whom else act.actor), source)
+
+
+def _poured(act: Act, key: str, source: str) -> Beats:
+    things = act.stage.things
+    bottles = (*things.held(act.actor, lambda noun: noun == "bottle"), *things.of("bottle"))
+    return act.beat(script.POUR, key, source or next((other for other in bottles if other != key), ""))
 
 
 def open_or_close(act: Act) -> Beats:
@@ -161,13 +170,20 @@ def open_or_close(act: Act) -> Beats:
         return None
     if not (thing := act.thing((DIRECT, "of"), fits)):
         return None
-    last = next((beat for beat in reversed(act.stage.beats[-8:]) if beat.verb in (script.OPEN, script.CLOSE)), None)
-    if last and last.verb == script.OPEN and verb == script.CLOSE and not portable(noun_of(last.object)):
-        door = thing.noun.words == {"the", "door"} and noun_of(last.object) in listed("classes", "holding")
-        if door or (thing.noun.is_pronoun and noun_of(act.key(thing, fits)) == "bottle"):
-            return act.beat(verb, last.object)
+    if verb == script.CLOSE and (thing.noun.is_pronoun or thing.noun.words == {"the", "door"}) and (key := _ajar(act)):
+        return act.beat(verb, key)
     act.used += [part for part in act.parts("near") if part.said == "behind"]
     return act.beat(verb, act.key(thing, fits))
+
+
+def _ajar(act: Act) -> str:
+    """The microwave, or the like, that they have just opened or filled."""
+    for beat in reversed(act.stage.beats[-AT_ONCE:]):
+        key = beat.second if beat.verb == script.PUT_INTO else beat.object
+        if beat.verb in (script.OPEN, script.CLOSE, script.PUT_INTO, script.ENTER, script.EXIT):
+            cabinet = among("opening")(noun_of(key)) and among("holding")(noun_of(key))
+            return key if cabinet and beat.verb != script.CLOSE else ""
+    return ""
 
 
 def switch(act: Act) -> Beats:
@@ -180,9 +196,8 @@ def call(act: Act) -> Beats:
     things, phrase = act.stage.things, act.meaning.phrase
     thing = act.thing((DIRECT, "on"), _is_phone) if phrase != "pick up" else None
     ringing = any(key.startswith("phone") for key in list(things.recent())[:2])
-    if not thing and "dial" not in phrase and not phrase.endswith(("call", "number")) and (act.rest.parts or not ringing):
-        return None
-    if not thing and phrase in ("be on", "get on"):
+    sure = "dial" in phrase or phrase.endswith(("call", "number"))
+    if not (thing or sure or (ringing and not act.rest.parts and phrase in ("answer", "pick up"))):
         return None
     return act.beat(script.CALL, act.in_hand(act.key(thing, _is_phone) or things.usual("phone", act.actor)))
 

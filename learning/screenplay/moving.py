@@ -97,23 +97,41 @@ def _crossing(act: Act) -> str:
     doors = {part.via for part in act.rest.parts if part.noun.category == "door"}
     if words & {"in", "inside"} or (not inside and ("in" in rooms or doors & {"through", "in"})):
         return "" if inside and act.meaning.phrase != "come" and "back" not in words else script.ENTER
-    elsewhere = any(rooms[via] not in (*act.stage.heading.casefold().split(), "room") for via in rooms.keys() & {"in", "to"})
+    elsewhere = any(
+        rooms[via] not in (*act.stage.heading.casefold().split(), "room") for via in rooms.keys() & {"in", "to"}
+    )
     if act.parts("to", "for") and not elsewhere:
         return ""
     if words & {"out", "off", "outside", "upstairs", "home"} or "through" in doors or elsewhere:
         return script.ENTER if not inside and act.meaning.phrase == "come" else script.EXIT
     if "from" in doors or rooms.keys() & {"from", "off"}:
         said = {part.said for part in act.rest.parts}
-        return "" if said == {"from"} and doors else script.ENTER if not inside and act.meaning.phrase == "come" else script.EXIT
+        return (
+            ""
+            if said == {"from"} and doors
+            else script.ENTER
+            if not inside and act.meaning.phrase == "come"
+            else script.EXIT
+        )
     return ""
 
 
 def go(act: Act) -> Beats:
     gait, phrase, stage = act.meaning.gait, act.meaning.phrase, act.stage
     reaches = phrase in listed("going", "reaching") or phrase.endswith(" for")
-    whole = [part for part in act.parts(DIRECT, "across", "around", "through") if part.noun.head.has("room") or part.noun.category == "floor"]
+    whole = [
+        part
+        for part in act.parts(DIRECT, "across", "around", "through")
+        if part.noun.head.has("room") or part.noun.category == "floor"
+    ]
     act.used += whole
-    if (act.parts(DIRECT) and not reaches and not (gait.escorts and act.people(DIRECT))) or phrase in ("enter", "exit", "leave", "arrive", "depart"):
+    if (act.parts(DIRECT) and not reaches and not (gait.escorts and act.people(DIRECT))) or phrase in (
+        "enter",
+        "exit",
+        "leave",
+        "arrive",
+        "depart",
+    ):
         return None
     ways = [*_ways(act), gait.way]
     means = next((way for way in ways if way in (SNEAK, RUN) and gait.means == WALK), gait.means)
@@ -122,12 +140,28 @@ def go(act: Act) -> Beats:
         act.notes.append(f"{phrase!r} is staged as a plain {gait.otherwise}.")
         means = gait.otherwise
     pace = 1.0 if gait.otherwise and means == gait.means else gait.pace
-    bare = not act.rest.parts and not any(term.has("adjective") or not term.tags for term in act.rest.loose if not term.adverb)
+    bare = not act.rest.parts and not any(
+        term.has("adjective") or not term.tags for term in act.rest.loose if not term.adverb
+    )
     verb = _crossing(act)
     returns = phrase.endswith(("return", " back")) or "back" in act.words
-    if not verb and returns and not stage.inside.get(act.actor) and not act.metres and (bare or stage.inside.get(act.actor) is False) and phrase not in _STEPS and not gait.way:
+    if (
+        not verb
+        and returns
+        and not stage.inside.get(act.actor)
+        and not act.metres
+        and (bare or stage.inside.get(act.actor) is False)
+        and phrase not in _STEPS
+        and not gait.way
+    ):
         verb = script.ENTER
-    if not verb and bare and phrase in ("go", "flee", "bolt") and (stage.inside.get(act.actor) or act.predicate.verb.spelling != "gone") and not act.words & {"over", "back", "closer", "around"}:
+    if (
+        not verb
+        and bare
+        and phrase in ("go", "flee", "bolt")
+        and (stage.inside.get(act.actor) or act.predicate.verb.spelling != "gone")
+        and not act.words & {"over", "back", "closer", "around"}
+    ):
         verb = script.EXIT
     if verb:
         return _through(act, verb, means if means in behaviours else WALK, pace)
@@ -136,12 +170,22 @@ def go(act: Act) -> Beats:
         return act.beat("sit", act.key(seat))
     near = [part.via for part in act.parts(*_NEAR) if part.said not in _FAR and phrase not in listed("going", "weak")]
     place = act.target("to", "for", *[DIRECT] * reaches, *near)
+    if (
+        phrase in ("go", "return", "go back", "come back")
+        and place in stage.things.known
+        and portable(script.noun_of(place))
+        and returns
+    ):
+        return None  # "goes back to his book"
     if not place and bare and act.words & {"over", "closer", "nearer"} and phrase not in listed("going", "weak"):
         return act.beat(means, pace=pace_of(act, pace)) if means in behaviours else None
     stepped = phrase in _STEPS or bool(act.metres)
     way = "back" if "back" in ways or (stepped and "back_or_again" in ways) else ""
     way = way or next((way for way in ways if way in A_WAY), "left" if "aside" in ways else "ahead" * bool(act.metres))
-    figure = any(not (part.noun.category or part.noun.is_person or part.noun.head.has("room", "setting")) for part in act.parts("through", "in", "on", "from", "over"))
+    figure = any(
+        not (part.noun.category or part.noun.is_person or part.noun.head.has("room", "setting"))
+        for part in act.parts("through", "in", "on", "from", "over")
+    )
     plain = (phrase in listed("going", "plain") or phrase == means or bool(whole) or "away" in act.words) and not figure
     if not place and (phrase in listed("going", "weak") or not (plain or (way and (stepped or gait.way)))):
         return None
@@ -168,9 +212,21 @@ def rise(act: Act) -> Beats:
     if act.parts(DIRECT) or (phrase.endswith((" out", " off")) and not origin):
         return None
     if phrase == "stand" and not origin:
-        described = act.rest.parts or any(not term.adverb and term.spelling not in ("too", "again") for term in act.rest.loose)
-        first = act.actor not in act.stage.inside and act.predicate.subjects[0].head.typed.isupper() if act.predicate.subjects else False
-        if seat == "" or first or (described and not seat) or act.parts(*_NEAR, "in") or act.predicate.verb.form == "gerund":
+        described = act.rest.parts or any(
+            not term.adverb and term.spelling not in ("too", "again") for term in act.rest.loose
+        )
+        first = (
+            act.actor not in act.stage.inside and act.predicate.subjects[0].head.typed.isupper()
+            if act.predicate.subjects
+            else False
+        )
+        if (
+            seat == ""
+            or first
+            or (described and not seat)
+            or act.parts(*_NEAR, "in")
+            or act.predicate.verb.form == "gerund"
+        ):
             return None
     if phrase == "rise" and act.parts("to"):
         return None
@@ -180,7 +236,9 @@ def rise(act: Act) -> Beats:
 
 def stay(act: Act) -> Beats:
     """A place to be: "stands by the window"."""
-    if act.meaning.phrase == "be" and (act.parts(DIRECT) or any(among("surfaces")(part.noun.category) for part in act.parts("at"))):
+    if act.meaning.phrase == "be" and (
+        act.parts(DIRECT) or any(among("surfaces")(part.noun.category) for part in act.parts("at"))
+    ):
         return None
     near = [part.via for part in act.parts(*_NEAR, "over") if part.said not in _FAR]
     door = act.thing(("in", "on"), lambda noun: noun == "door")
@@ -201,8 +259,13 @@ def turn(act: Act) -> Beats:
         return act.beat(script.TURN, by=Shift(turn=math.pi))
     if place := act.target(*((DIRECT,) if faces else ("to", "front"))):
         return act.beat(script.TURN, place)
-    odd = any(not (term.has("way", "filler") or term.adverb) or term.spelling in ("on", "off", "over", "in") for term in act.rest.loose)
+    odd = any(
+        not (term.has("way", "filler") or term.adverb) or term.spelling in ("on", "off", "over", "in")
+        for term in act.rest.loose
+    )
     if faces or odd or act.parts(DIRECT, "to", "in", "on", "off") or (act.meaning.phrase == "swing" and not act.words):
         return None
     ways = _ways(act)
-    return act.beat(script.TURN, by=Shift(turn=math.pi / 2 if "left" in ways else -math.pi / 2 if "right" in ways else math.pi))
+    return act.beat(
+        script.TURN, by=Shift(turn=math.pi / 2 if "left" in ways else -math.pi / 2 if "right" in ways else math.pi)
+    )

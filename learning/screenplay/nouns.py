@@ -118,7 +118,9 @@ def _goes_on(terms: Terms, index: int, first: bool, determined: bool, subject: b
     if first:
         if determined:
             pronoun = before.get("determiner") in ("all", "other") or before.has("number") or before.spelling == "his"
-            alone = (term.has("particle") and not term.has(*_HEADS)) or is_adverb(term) or (subject and term.has("verb"))
+            alone = (
+                (term.has("particle") and not term.has(*_HEADS)) or is_adverb(term) or (subject and term.has("verb"))
+            )
             return not (pronoun and alone and not nominal and not term.has("role"))
         if term.has("particle") or is_adverb(term):
             return term.has("thing") or (term.has("adjective") and after.has("thing"))

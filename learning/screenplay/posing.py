@@ -26,9 +26,13 @@ def pose(act: Act) -> Beats:
     vias = (*(sense.via or frame.via), *("of",) * bool(act.meaning.words))
     vias = tuple(part.via for part in act.rest.parts) if frame.taught else vias
     if verb == script.LOOK:
-        vias += ("from",) * any(part.said.startswith("out") for part in act.rest.parts) + (DIRECT,) * bool(act.meaning.words)
+        vias += ("from",) * any(part.said.startswith("out") for part in act.rest.parts) + (DIRECT,) * bool(
+            act.meaning.words
+        )
         if whom := ([] if sense.only else act.people(*vias)) or _each_other(act):
             return act.beat(verb, whom[0])
+    if act.meaning.phrase == "go to bed" and any(term.has("determiner", "possessive") for term in act.between):
+        return None  # to go to the bed is only a walk
     fits = _fitting(act, frame)
     held = verb in (script.DRINK, script.CALL, "read")
     where = [via for via in vias if via in frame.where]
@@ -54,7 +58,9 @@ def pose(act: Act) -> Beats:
         second = act.key(act.thing(("at", "near", "front"), among("surfaces"))) if verb == "sit" else ""
     manners = [sense.manner, *(term.get("manner") or "" for term in act.rest.loose)]
     manners += [frame.manners.get(part.noun.head.spelling, "")] if part else []
-    beats = act.beat(verb, act.in_hand(key) if held else key, second, manner=tuple(dict.fromkeys(filter(None, manners))))
+    beats = act.beat(
+        verb, act.in_hand(key) if held else key, second, manner=tuple(dict.fromkeys(filter(None, manners)))
+    )
     if frame.pastime and not stage.seats.get(act.actor) and (seat := act.thing(("on", "in"), among("seats"))):
         posture = "lie" if seat.noun.category == "bed" and seat.via == "in" else "sit"
         return [*act.beat(posture, stage.seat(act.key(seat), act.actor)), *(_with(beat) for beat in beats)]
@@ -86,18 +92,34 @@ def _fitting(act: Act, frame: Verb) -> Fits:
 def _is_figure(act: Act, vias: tuple[str, ...], frame: Verb) -> bool:
     """With no object that fits: "sits on the secret", "reads his face", "swallows", "calls his name"."""
     verb, phrase = act.meaning.sense.means, act.meaning.phrase
-    said = [part for part in act.parts(*vias, DIRECT) if part.via == DIRECT or not part.noun.head.has("setting", "room")]
+    said = [
+        part for part in act.parts(*vias, DIRECT) if part.via == DIRECT or not part.noun.head.has("setting", "room")
+    ]
     if verb == script.CALL:
         whom = [part for part in said if part.via == DIRECT]
         near = any(act.stage.inside.get(part.noun.head.get("person") or "") for part in whom)
+        near = near and not act.stage.things.held(act.actor, lambda noun: noun == "phone")
         phones = phrase != "call" and phrase != "ring"
-        someone = whom and not near and (whom[0].noun.is_person or whom[0].noun.words & {"police", "ambulance", "taxi", "number"})
+        someone = (
+            whom
+            and not near
+            and (whom[0].noun.is_person or whom[0].noun.words & {"police", "ambulance", "taxi", "number"})
+        )
         act.used += whom if someone else []
         return not (someone or (phones and not whom)) or bool(act.words & {"over", "in", "out"})
     if verb in ("type", "write") and phrase in ("type", "write", "scribble", "jot", "scrawl", "doodle", "sketch"):
         act.used += act.parts(DIRECT)
         return False
-    if verb in ("type", "write", script.DRINK) and phrase in ("note", "mark", "draw", "pen", "swallow", "gulp", "down", "drain"):
+    if verb in ("type", "write", script.DRINK) and phrase in (
+        "note",
+        "mark",
+        "draw",
+        "pen",
+        "swallow",
+        "gulp",
+        "down",
+        "drain",
+    ):
         return True
     if verb == "lie" and phrase in ("lie", "lay") and not act.rest.parts and not act.rest.loose:
         return True
@@ -115,7 +137,11 @@ def _unsaid(act: Act, frame: Verb) -> str:
         beside = [stage.seats.get(name, "") for name in act.people("beside", "by", "with")]
         shared = [seat for seat in beside if noun_of(seat) in ("couch", "bed", "floor")]
         at_table = any(among("surfaces")(part.noun.category) for part in act.parts("at"))
-        if own := [key for key in (*shared, place) if noun_of(key) in usual and not (at_table and key == place and not among("single")(noun_of(key)))]:
+        if own := [
+            key
+            for key in (*shared, place)
+            if noun_of(key) in usual and not (at_table and key == place and not among("single")(noun_of(key)))
+        ]:
             return own[0]
         return things.usual(usual[0], act.actor)
     if own := things.held(act.actor, usual.__contains__) + [place] * (noun_of(place) in usual):
@@ -127,7 +153,9 @@ def _unsaid(act: Act, frame: Verb) -> str:
     named = [noun_of(key) for key in things.recent(usual.__contains__) if noun_of(key) in usual[:2] or frame.needs]
     if not usual or (frame.needs and not named and not sense.usual):
         return ""
-    noun = named[0] if named and sense.means != script.DRINK else usual[0] if usual[0] in named or not named else named[0]
+    noun = (
+        named[0] if named and sense.means != script.DRINK else usual[0] if usual[0] in named or not named else named[0]
+    )
     return things.usual(noun, act.actor)
 
 
@@ -135,11 +163,24 @@ def gesture(act: Act) -> Beats:
     name = act.meaning.sense.means
     aims = act.stage.company.glossary.gaits.signs[name].aims
     whom = act.people("at", "to", DIRECT, "with", "for")
-    act.used += [part for part in act.parts(DIRECT, "with") if part.noun.head.has("part") or part.noun.words & {"goodbye", "hello", "yes", "no", "agreement", "thanks", "approval"}]
-    counts = [part for part in act.parts(DIRECT) if part.noun.head.spelling == "times" and part.noun.terms[0].has("number")]
+    act.used += [
+        part
+        for part in act.parts(DIRECT, "with")
+        if part.noun.head.has("part")
+        or part.noun.words & {"goodbye", "hello", "yes", "no", "agreement", "thanks", "approval"}
+    ]
+    counts = [
+        part for part in act.parts(DIRECT) if part.noun.head.spelling == "times" and part.noun.terms[0].has("number")
+    ]
     act.used += counts
     said = bool(act.parts("at", "to"))
-    if not whom and act.parts(DIRECT) and not (aims and (said or act.meaning.words or act.meaning.phrase == "indicate")):
+    if any(part.noun.head.has("part") for part in act.parts("on", "off")):  # "claps her on the back"
+        return None
+    if (
+        not whom
+        and act.parts(DIRECT)
+        and not (aims and (said or act.meaning.words or act.meaning.phrase == "indicate"))
+    ):
         return None
     if act.meaning.phrase in ("stop", "mark", "marks", "size", "circle", "proportion", "chin") and not whom:
         return None

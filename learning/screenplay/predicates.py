@@ -16,7 +16,21 @@ EARLIER = "It happens at another time, so it is not acted."
 PASSIVE = "It does not say who does it, so it is not acted."
 LONGEST = 60  # terms between two joints that are read
 _SAME_PAST = ("put", "set", "shut", "read", "hit", "cut", "let", "lay", "burst")
-_POSED = ("seat", "sit", "slump", "slouch", "perch", "sprawl", "curl", "sleep", "stretch", "settle", "prop", "stand", "hunch")
+_POSED = (
+    "seat",
+    "sit",
+    "slump",
+    "slouch",
+    "perch",
+    "sprawl",
+    "curl",
+    "sleep",
+    "stretch",
+    "settle",
+    "prop",
+    "stand",
+    "hunch",
+)
 
 
 @dataclass(eq=False)
@@ -69,7 +83,11 @@ def _pieces(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
             continue
         if sign:  # "with a nod" is "nodding"
             yield from [(link, piece)] * bool(piece)
-            link, piece, skipped = {"-"}, Terms([replace(terms[sign], tags={**terms[sign].tags, "form": GERUND})]), sign + 1
+            link, piece, skipped = (
+                {"-"},
+                Terms([replace(terms[sign], tags={**terms[sign].tags, "form": GERUND})]),
+                sign + 1,
+            )
         elif chases:
             piece.append(replace(term, tags={"preposition": "to"}))
         elif term.has("joint", "supposing", "lacking") or relative or (term.spelling == "so" and not piece):
@@ -152,7 +170,9 @@ class _Reader:
             plural = self.last and self.last.verb and self.last.verb.form in (BASE, PAST)
             return bool(plural or len(self.waiting) > 1 or term.spelling in (*_SAME_PAST, "do"))
         if term.form == PRESENT:
-            return bool(self.last or self.waiting) or not (after.has("verb") and after.form == BASE and not after.has("particle"))
+            return bool(self.last or self.waiting) or not (
+                after.has("verb") and after.form == BASE and not after.has("particle")
+            )
         return not (after.has("person", "role") and term.form == PAST and not self.last and not self.waiting)
 
     def _verb_first(self, link: set[str], terms: Terms, first: int) -> None:
@@ -160,7 +180,9 @@ class _Reader:
         staged = verb.spelling in ("enter", "exit", "exeunt") or ("so" in link and verb.get("verb") == "do")
         if staged and not self.waiting and self._inverted(link, terms, first):
             return
-        if "who" in link and not self.waiting:
+        if "who" in link and self.last and self.last.lemma == "be" and not self.waiting:  # "is a man who sits"
+            self.doubt = SUPPOSED
+        elif "who" in link and not self.waiting:
             named = [term for each in self.found[-1:] for term in each.words if term.has("person", "role")]
             self.resumed, self.subjects = self.subjects, [Noun((term,)) for term in named[-1:]] or [Noun((verb,))]
         elif self.waiting:
@@ -216,6 +238,9 @@ class _Reader:
             return last.subjects.append(noun)
         if last and last.verb and not self.waiting:
             leads = terms.at(first).has("preposition", "particle")
+            if noun and found and noun.head.has("person") and terms.at(found[1]).starts_object:  # ", Anna the bottle"
+                self.subjects = [noun]
+                return self._add(link, self.subjects, Terms([last.verb, *terms[found[1] :]]), 0, terms[0].start, True)
             listed_too = noun and (noun.thing or (noun.is_person and joined)) and "hand" not in terms[-1].spelling
             if joined and leads and not last.verb.has("person") and last.words:
                 return self._repeat(link, last, list(terms))
@@ -226,7 +251,12 @@ class _Reader:
             if leads and self.found[-1] is last:
                 last.words, last.end = [*last.words, *terms], terms[-1].end
                 return None
-        if noun and found and (not self.waiting or joined or noun.head.has("person")) and not (last and not noun.is_person):
+        if (
+            noun
+            and found
+            and (not self.waiting or joined or noun.head.has("person"))
+            and not (last and not noun.is_person)
+        ):
             if self.waiting and not joined and not self.waiting[-1].head.has("person"):
                 self.waiting.pop()  # "her son, THEO"
             if noun.is_person or noun.terms[0].has("determiner", "possessive") or noun.thing:
@@ -239,14 +269,21 @@ class _Reader:
         return self._describe(link, terms)
 
     def _repeat(self, link: set[str], last: Predicate, words: list[Term]) -> None:
+        place = next((n for n, term in enumerate(words) if n and term.get("preposition") in ("in", "on", "to")), 0)
+        if place and not any(term.has("preposition") for term in last.words):  # "this and that in the bowl"
+            last.words = [*last.words, *words[place:]]
         self.last = replace(last, words=words, end=words[-1].end, link=link, together=False, fronted=[], repeats=True)
         self.found.append(self.last)
 
     def _describe(self, link: set[str], terms: Terms) -> None:
         owners = self.waiting or self.subjects
-        self.found.append(Predicate(owners, None, list(terms), terms[0].start, terms[-1].end, link=link - {"after", "before"}))
+        self.found.append(
+            Predicate(owners, None, list(terms), terms[0].start, terms[-1].end, link=link - {"after", "before"})
+        )
 
-    def _add(self, link: set[str], subjects: list[Noun], terms: Terms, index: int, start: int, own: bool = False) -> None:
+    def _add(
+        self, link: set[str], subjects: list[Noun], terms: Terms, index: int, start: int, own: bool = False
+    ) -> None:
         """`own` subjects are said in this piece."""
         index, unreal, past = _main_verb(terms, index)
         verb, last = terms.at(index), self.last
@@ -257,7 +294,9 @@ class _Reader:
         unreal = unreal or (last.unreal if last and inherits and "lacking" not in last.link else "")
         if any(noun.terms[0].get("determiner") == "none" or "neither" in noun.words for noun in subjects):
             unreal = NEGATED
-        if any(term.has("habit") for term in (*terms, *self.fronted)) or any(t.has("habit") for p in self.found[:1] for t in p.words if not p.verb):
+        if any(term.has("habit") for term in (*terms, *self.fronted)) or any(
+            t.has("habit") for p in self.found[:1] for t in p.words if not p.verb
+        ):
             unreal = unreal or EARLIER
         words, more = _split(terms, index)
         together = bool(link & {"while", "whilst", "as"}) or (verb.form == GERUND and not own and terms[0] is verb)
@@ -269,19 +308,27 @@ class _Reader:
         self.found.append(self.last)
         self.fronted = []
         embeds = any(term.has("verb") and term.form != BASE for term in words[1:]) or not words
-        thinks = self.last.lemma in listed("helping", "thinking") and embeds and any(t.has("person", "pronoun") for t in words)
+        thinks = (
+            self.last.lemma in listed("helping", "thinking")
+            and embeds
+            and any(t.has("person", "pronoun") for t in words)
+        )
         if thinks or (link & {"if", "unless", "as if", "as though", "whenever", "that"}):
             self.doubt = SUPPOSED
+        if last and last.lemma in ("go", "come") and not last.words and link == {"and"} and not own:  # "goes and sits"
+            self.found.remove(last)
         if more:
             self._add_more(self.last, Terms(more))
 
     def _add_more(self, first: Predicate, terms: Terms) -> None:
         """A further verb with no joint before it: "sits reading", "bends to pick it up", "sees Theo leave"."""
         subjects, unreal, purpose = first.subjects, first.unreal, terms[0].spelling == "to"
-        other = next((term for term in first.words[-1:] if term.has("person", "role") or term.get("object") == "person"), None)
+        other = next(
+            (term for term in first.words[-1:] if term.has("person", "role") or term.get("object") == "person"), None
+        )
         if purpose:
             leaves = terms[1].get("verb") in ("go", "leave", "exit")
-            goes = first.lemma in ("go", "move", "head") and first.words
+            goes = first.lemma in ("go", "move", "head") and (first.words or len(terms) > 3)
             done = (first.lemma in listed("helping", "purpose") or goes) and not leaves and not other
             unreal = unreal or ("" if done else SUPPOSED)
             if first.lemma in listed("helping", "seeing") or terms[1].get("verb") in ("find", "see", "reveal"):
@@ -296,7 +343,12 @@ class _Reader:
         added.together, added.past = not purpose and subjects is first.subjects, first.past
         for each in self.found[count:]:
             each.unreal = unreal or each.unreal
-        if not first.words and first.lemma in ("turn", "stop", "pause", "reach") and purpose and not unreal:
+        if (
+            not first.words
+            and first.lemma in ("turn", "stop", "pause", "reach", "go", "move")
+            and purpose
+            and not unreal
+        ):
             self.found.remove(first)
             added.start = first.start
 
@@ -309,7 +361,12 @@ def _after_adverbs(terms: Terms, index: int) -> int:
     while True:
         term, after = terms.at(index), terms.at(index + 1)
         floats = term.spelling in ("both", "all", "each") and after.has("verb") and index > 0
-        if not (is_adverb(term) or floats or term.has("denial", "reflexive", "habit") or (term.has("modal") and not term.has("person"))):
+        if not (
+            is_adverb(term)
+            or floats
+            or term.has("denial", "reflexive", "habit")
+            or (term.has("modal") and not term.has("person"))
+        ):
             return index
         index += 1
 
@@ -330,7 +387,11 @@ def _main_verb(terms: Terms, start: int) -> tuple[int, str, bool]:
         if not after.has("verb") or nominal or (to and after.form not in (BASE, GERUND)):
             break
         if verb in listed("helping", "phase") and (to or after.form == GERUND):
-            unreal = unreal or (SUPPOSED if to and after.get("verb") in listed("helping", "brief") and verb in ("start", "begin", "decide") else "")
+            unreal = unreal or (
+                SUPPOSED
+                if to and after.get("verb") in listed("helping", "brief") and verb in ("start", "begin", "decide")
+                else ""
+            )
         elif to and verb not in listed("helping", "purpose"):
             unreal = unreal or SUPPOSED
         elif verb == "have" and (after.form == PAST or after.spelling in _SAME_PAST):

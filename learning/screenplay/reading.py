@@ -79,7 +79,13 @@ def script_of(
             lines[-1] = sentence.line if sentence.direction else lines[-1]
     for (stage, _), line in zip(stages, lines, strict=True):
         if stage.framing:
-            skipped.append(Skipped(line, text.split("\n")[line - 1].strip() if "\r" not in text else "", "No beat follows this shot direction."))
+            skipped.append(
+                Skipped(
+                    line,
+                    text.split("\n")[line - 1].strip() if "\r" not in text else "",
+                    "No beat follows this shot direction.",
+                )
+            )
     skipped.sort(key=lambda each: each.line)
     if not any(stage.beats for stage, _ in stages):
         why = "".join(f" Line {each.line}, {quoted(each.text)}: {each.reason}" for each in skipped[-1:])
@@ -119,7 +125,9 @@ def reread(
     if not beats:
         raise PiGraphError(f"Nothing to stage in {quoted(text)}. {next((each.reason for each in skipped), '')}".strip())
     if strangers := [name for name in stage.cast if name not in names]:
-        raise PiGraphError(f"{strangers[0]} is not in this scene. It has {', '.join(role.name for role in scene.cast)}.")
+        raise PiGraphError(
+            f"{strangers[0]} is not in this scene. It has {', '.join(role.name for role in scene.cast)}."
+        )
     first = replace(beats[0], id=old.id, framing=beats[0].framing or old.framing, together=old.together)
     return (first, *with_ids(beats[1:], {beat.id for beat in scene.beats}))
 
@@ -132,7 +140,9 @@ def _stage_at(scene: ScriptScene, index: int, sentences: Sequence[Sentence], glo
     for role in scene.cast:
         sex = "female" if role.body in ("woman", "girl", "old_woman") else "male"
         words = company.members[role.name].words if role.name in company.members else set()
-        company.members[role.name] = Member(role.name, words=words, sex=sex, sex_is_sure=True, age=_BODIES.get(role.body, "adult"))
+        company.members[role.name] = Member(
+            role.name, words=words, sex=sex, sex_is_sure=True, age=_BODIES.get(role.body, "adult")
+        )
         stage.cast[role.name] = role.present
         stage.inside |= {role.name: True} if role.present else {}
         stage.notice(role.name)

@@ -16,7 +16,10 @@ from .things import UNKNOWN
 
 def scene_of(stage: Stage, number: str) -> ScriptScene:
     """Call it once the whole script is played, since a later pronoun may tell someone's body."""
-    company, seen = stage.company, {name for beat in stage.beats if not beat.speech for name in (beat.object, beat.second)}
+    company, seen = (
+        stage.company,
+        {name for beat in stage.beats if not beat.speech for name in (beat.object, beat.second)},
+    )
     heard = {beat.actor for beat in stage.beats} - stage.inside.keys() - seen
     cast = tuple(
         Role(

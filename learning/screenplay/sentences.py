@@ -16,7 +16,9 @@ from .framing import Direction, direction_of
 from .glossary import Glossary
 
 WRAPPED = 32  # characters: a shorter line was ended on purpose
-QUOTE = re.compile(r"\"[^\"]{1,600}\"|\u201c[^\u201c\u201d]{1,600}\u201d|(?<!\w)['\u2018](?=\w).{1,200}?['\u2019](?!\w)")
+QUOTE = re.compile(
+    r"\"[^\"]{1,600}\"|\u201c[^\u201c\u201d]{1,600}\u201d|(?<!\w)['\u2018](?=\w).{1,200}?['\u2019](?!\w)"
+)
 _END = re.compile(r"(?<![.!?\u2026])[.!?\u2026]++[)\]]*(?= |$)|[\u3002\uff01\uff1f]|\n")
 _SHORT = re.compile(r"(?:\b(?:mrs?|ms|dr|prof|det|sgt|capt|st|lt|jr|sr|vs|med)|(?:\b|\.)[^\W\d_])$", re.IGNORECASE)
 _UNFINISHED = re.compile(r"(?:[,(-]|\b(?:a|an|the|and|to|at|of|with|by|for|from|as|his|her|then|while|beside))$")
@@ -40,7 +42,9 @@ def sentences_of(lines: Sequence[Line], glossary: Glossary) -> Iterator[Sentence
         if words := " ".join(piece.split()):
             line = lines[bisect.bisect_right(starts, end - len(piece.lstrip())) - 1].number
             direction = direction_of(words)
-            yield Sentence(words, line, terms_of(words, glossary, direction.end if direction else 0), not start, direction)
+            yield Sentence(
+                words, line, terms_of(words, glossary, direction.end if direction else 0), not start, direction
+            )
         start = end
 
 
@@ -61,7 +65,9 @@ def _joint(line: str, following: str) -> str:
 
 def _ends(text: str) -> Iterator[int]:
     def hidden(quote: re.Match[str]) -> str:
-        ends = quote[0][-2] in ".!?" and not re.match(r" (?:[a-z]|\w+ (?:says|said|asks|asked))", text[quote.end() :][:40])
+        ends = quote[0][-2] in ".!?" and not re.match(
+            r" (?:[a-z]|\w+ (?:says|said|asks|asked))", text[quote.end() :][:40]
+        )
         return "x" * (len(quote[0]) - 1) + ("." if ends else "x")
 
     masked = re.sub(r"(?<=\w )\([^()]{1,200}\)", lambda aside: "x" * len(aside[0]), QUOTE.sub(hidden, text))
@@ -81,7 +87,10 @@ def _in_context(terms: Terms, index: int) -> Term:
         verbal = verbal or before.has("pronoun", "object", "filler") or after.has("preposition", "determiner", "denial")
         return replace(term, tags={"verb": "be", "form": PRESENT} if verbal else {"owner": ""})
     if term.spelling == "her":
-        closed = after.has("joint", "preposition", "lacking", "supposing") or after.get("determiner") in ("new", "known")
+        closed = after.has("joint", "preposition", "lacking", "supposing") or after.get("determiner") in (
+            "new",
+            "known",
+        )
         closed = closed or after.has("possessive", "times") or after.spelling in ("another", "back", "again", "one")
         closed = closed or (after.has("particle", "filler") and not terms.at(index + 2).has("thing", "part"))
         if closed or (after.adverb and terms.at(index + 2).has("joint")):

@@ -21,7 +21,9 @@ RATES = (
     (re.compile(r"[^\W_]"), 12.5),  # alphabets
 )
 _ASIDE = re.compile(r"\([^()]*\)")
-_UNSEEN = re.compile(r"\b(?:O\.? ?[SC]|V\.? ?O|OFF|OFFSTAGE|OFFSCREEN|VOICE|FILTERED|PRE-?LAP|(?:ON|OVER) .*(?:TV|RADIO))\b")
+_UNSEEN = re.compile(
+    r"\b(?:O\.? ?[SC]|V\.? ?O|OFF|OFFSTAGE|OFFSCREEN|VOICE|FILTERED|PRE-?LAP|(?:ON|OVER) .*(?:TV|RADIO))\b"
+)
 _TO_NO_ONE = re.compile(r"phone|self\b|\baside\b|\bto (?:all|everyone|the room|camera|no one|nobody)", re.IGNORECASE)
 
 

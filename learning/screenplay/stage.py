@@ -15,6 +15,7 @@ from .script import Framing, ScriptBeat, noun_of
 from .things import Things
 
 REMEMBERED = 16  # people whom a pronoun may mean
+LARGEST_GROUP = 6  # of "ten soldiers"
 _SEX_OF = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female", "hers": "female"}
 _ANYONE = {"man", "woman", "boy", "girl", "lady", "guy", "child", "kid", "person", "gentleman", "teenager"}
 _TITLED = {"teacher", "doctor", "professor", "detective", "boss"}  # "the teacher" is the MR. ABARA who is there
@@ -122,6 +123,8 @@ class Stage:
             return [name for name in here if name not in (but or list(self.named)[-1:])]
         if head.spelling in ("we", "us", "i", "you", "me") or not (noun.is_person or head.spelling == "them"):
             return []
+        if head.has("role") and create and (count := min(int(noun.terms[0].get("number") or 0), LARGEST_GROUP)):
+            return [self.company.add(f"{head.tags['plural']} {number + 1}".upper()) for number in range(count)]
         if head.has("role"):
             kind = traits_of(noun.terms)
             alike = [name for name in here if self.company.members[name].may_be(kind)]

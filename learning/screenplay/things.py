@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from .glossary import listed
+from ..language.lexicon import items_of
+from .glossary import listed, word_table
 from .nouns import Noun
 from .script import noun_of
 
@@ -18,6 +19,7 @@ _COLOURS = {"red", "blue", "green", "yellow", "black", "white", "brown", "grey",
 
 @dataclass
 class Thing:
+    number: int  # of those that were named before it
     word: str = ""  # if it only stands in for its noun: a letter is not the file
     colour: str = ""
     owner: str = ""
@@ -39,6 +41,14 @@ class Things:
     def of(self, noun: str) -> list[str]:
         return list(islice(reversed(self.by_noun.get(noun, {})), REMEMBERED))
 
+    def category(self, phrase: Noun) -> str:
+        """The noun that a phrase has in this scene: "the lamp" is the desk lamp that was named before."""
+        term, noun = phrase.thing, phrase.category
+        if not term or noun in self.counts or phrase.words & {"a", "an", *_ANOTHER}:
+            return noun
+        others = items_of(word_table()["general"].get(term.spelling, ""))
+        return next((other for other in others if other in self.counts), noun)
+
     def held(self, name: str, fits: Callable[[str], bool] = bool) -> list[str]:
         return [key for key in self.recent(fits) if self.known[key].holder == name]
 
@@ -47,7 +57,7 @@ class Things:
         self.counts[noun] = max(self.counts.get(noun, 0), int(number) if number.isdecimal() else 1)
         self.by_noun.setdefault(noun, {}).pop(key, None)
         self.by_noun[noun][key] = None
-        self.known[key] = self.known.pop(key, None) or Thing()
+        self.known[key] = self.known.pop(key, None) or Thing(len(self.known))
         return self.known[key]
 
     def aside(self, noun: str) -> None:
@@ -82,7 +92,9 @@ class Things:
             keys = [key for key in keys if "the" in words and "." in key]
         elif "other" in words:
             keys = keys[1:]
-        elif words & {"a", "an", "one"} and (noun not in listed("classes", "fixed") or noun in listed("classes", "single")):
+        elif words & {"a", "an", "one"} and (
+            noun not in listed("classes", "fixed") or noun in listed("classes", "single")
+        ):
             content = bool(term and not term.has("thing"))
             keys = [key for key in keys if not self.known[key].used or (content and self.known[key].holder == actor)]
         keys.sort(key=lambda key: (bool(owner) and self.known[key].owner != owner, self.known[key].holder != actor))
