@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -31,18 +32,10 @@ LAID = {
     "mouse": (0.3, 0.26, 0.0),
     "monitor": (0.47, -0.2, 0.3),
 }
-SHIFTS = [
-    (0, 0),
-    (0.04, 0),
-    (-0.04, 0),
-    (0, 0.1),
-    (0, -0.1),
-    (-0.08, 0.2),
-    (0, 0.34),
-    (0, -0.34),
-    (0, 0.45),
-    (0, -0.45),
-]
+# m further in and along, where that place is taken
+SHIFTS = sorted(
+    product((0, 0.04, -0.04, -0.08, -0.15), np.linspace(-0.6, 0.6, 13)), key=lambda shift: round(np.hypot(*shift), 6)
+)
 
 
 class Desk(NamedTuple):

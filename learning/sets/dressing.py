@@ -74,6 +74,7 @@ def _setting(stock: Stock, room: Room, entrance: Entrance, lamps: tuple[Lamp, ..
     notes = list(stock.notes)
     for key in (key for key in (*needs.keys, *needs.brought) if key not in names and key not in brought):
         cause = "no room was found for one" if shop.can_make(noun_of(key)) else "there is no model of one"
+        cause = "it is only mentioned" if site.given and key in needs.mentioned else cause
         notes.append(f"The scene has no {noun_of(key)}: {cause}.")
     added = tuple(things[thing.part.name] for thing in site.added)
     return Setting(

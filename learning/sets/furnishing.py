@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..catalog.fittings import building
 from ..catalog.fittings.surfaces import EMULSION
 from ..catalog.pieces import gathered
+from ..geometry.mesh import Mesh
 from ..geometry.rays import cast
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import Scenery
@@ -30,7 +31,9 @@ TURNED = 2.0  # m that it is worth to face the way that is wished, for each radi
 IN_THE_WAY = 3.0  # m, likewise, to keep off the cameras' side of a generated room
 VIEWING, FURTHEST, ASKEW = 2.7, 4.0, np.radians(35)  # m from a seat to its screen, and how far aside that may be
 EYES = 1.05  # m, of someone who sits
-PIECE = (1.0, 2.3)  # m: the least width of an added wall, and its height
+UNNAMED = 1.5  # m, likewise, to hang on a wall and not on what may be a curtain
+SMALL_BOARD = 1.0  # m wide
+PIECE = (0.6, 2.4)  # m: the least width of an added wall, and its height
 ORNAMENTS = ("plant", "floorlamp", "tree", "lamppost")  # no one needs to get at them
 STRAYING = 0.5  # m from its place in a plan, past which a thing is not hung
 
@@ -89,15 +92,21 @@ class Furnisher:
         return []
 
     def hang(self, part: Part, near: Floats | None = None) -> Placed | None:
-        """On a wall of the room, or else on a piece of wall that is added."""
-        site, height = self.site, HUNG[part.category or ""]
-        costs = np.linalg.norm(self.faces.places - (site.middle if near is None else near), axis=1)
-        costs += IN_THE_WAY * (not site.given) * (1 - np.cos(self.faces.headings))
-        if hung := hang(site, self.faces, part, height, costs):
-            return hung
-        if not (added := self.wall(groups.size_of(part)[0] + 0.3, near)):
-            return None
-        return hung_at(site, part, Stance(added.transform[:2, 3], added.heading), height, added)
+        """On a wall of the room, if need be smaller; else on a piece of wall that is added; else out of reach."""
+        site, faces, height = self.site, self.faces, HUNG[part.category or ""]
+        costs = np.linalg.norm(faces.places - (site.middle if near is None else near), axis=1)
+        costs += IN_THE_WAY * (not site.given) * (1 - np.cos(faces.headings))
+        costs += UNNAMED * np.array([site.room.things[number].part.category != WALL for number in faces.walls])
+        sizes = [part]
+        if part.category == "whiteboard" and (scale := SMALL_BOARD / groups.size_of(part)[0]) < 1:
+            sizes.append(replace(part, mesh=Mesh(part.mesh.vertices * (scale, 1, scale), part.mesh.faces)))
+        for each in sizes:
+            if hung := hang(site, faces, each, height, costs):
+                return hung
+        for each in sizes:
+            if added := self.wall(groups.size_of(each)[0] + 0.3, near):
+                return hung_at(site, each, Stance(added.transform[:2, 3], added.heading), height, added)
+        return hang(site, faces, sizes[-1], height, costs, reached=False)
 
     def wall(self, width: float, near: Floats | None = None) -> Placed | None:
         made = building.wall(max(width, PIECE[0]), PIECE[1], EMULSION.draw(self.shop.draws(WALL)))

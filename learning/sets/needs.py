@@ -57,6 +57,7 @@ class Needs:
     handled: dict[str, list[str]] = field(default_factory=dict)  # by key, the verbs that move or work it
     watchers: dict[str, tuple[str, str]] = field(default_factory=dict)  # by key: who first looks at it, and from where
     brought: tuple[str, ...] = ()
+    mentioned: tuple[str, ...] = ()  # the keys that no beat has
 
     def starts_open(self, key: str) -> bool:
         """It does if it is shut before it is opened. So does a laptop that no one opens."""
@@ -93,7 +94,8 @@ def needs_of(scene: ScriptScene) -> Needs:
             want = Want(key, beat.actor, source, places.get(beat.actor, ""), partner or last.get(beat.actor, ""))
             if key not in needs.wants:
                 needs.wants[key], last[beat.actor] = want, key
-    needs.keys |= dict.fromkeys(key for key in scene.mentioned if key not in others and key not in needs.brought)
+    needs.mentioned = tuple(key for key in scene.mentioned if key not in {*others, *needs.keys, *needs.brought})
+    needs.keys |= dict.fromkeys(needs.mentioned)
     needs.wants |= {key: Want(key) for key in needs.keys if is_small(noun_of(key)) and key not in needs.wants}
     return needs
 

@@ -75,6 +75,7 @@ def give_seat(stock: Stock, seat: Seat, model: Model | None) -> None:
     if fallback:
         site.restore(fallback[0])
         _take(stock, seat, *fallback[1:])
+        stock.notes.append(f"{fallback[1].part.name!r} is the best seat that was found, and may not serve.")
     return None
 
 

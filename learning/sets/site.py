@@ -96,8 +96,8 @@ class Site:
         self.kept |= np.linalg.norm(self.plan.grid.places - place, axis=-1) < radius
 
     def reserve(self, name: str, stance: Stance) -> None:
-        """Keeps the floor from which a part is reached."""
-        self.stances[name] = stance
+        """Keeps the floor from which a part is reached: the middle of the cell, which is what was found free."""
+        self.stances[name] = stance._replace(place=self.plan.grid.places[self.plan.grid.cells_of(stance.place)])
         self.keep(stance.place)
 
     def saved(self) -> Site:

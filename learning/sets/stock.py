@@ -68,6 +68,10 @@ class Stock:
         things = [thing for kind in kinds for thing in self.site.room.things if thing.part.category == kind]
         return [top for thing in things if (top := self.top(thing))]
 
+    def may_add(self, key: str) -> bool:
+        """The artist's set gets nothing that is only mentioned."""
+        return self.shop.can_make(noun_of(key)) and not (self.site.given and key in self.needs.mentioned)
+
     def name(self, key: str, thing: Placed | None) -> None:
         if key and thing:
             self.names.setdefault(key, thing.part.name)

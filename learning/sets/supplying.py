@@ -46,13 +46,15 @@ def _give_large(stock: Stock, key: str, model: Model | None) -> None:
     there = stock.there(noun, stock.site.origin if noun in BY_THE_ENTRANCE else None)
     if there or noun == FLOOR:
         stock.names[key] = there[0].part.name if there else FLOOR
+    elif not stock.may_add(key):
+        return
     elif noun in COMPUTER:
         if all(key not in seat.work for seat in stock.needs.seats):
             give_seat(stock, Seat("", "", work={key: "use"}), model)
             stock.seats.pop(("", ""), None)
         if key not in stock.names:
             stock.name(key, laid(stock, stock.model(key), Wanted(stock.site.middle, LOOSELY)))
-    elif stock.shop.can_make(noun):
+    else:
         stock.name(key, _added(stock, key))
 
 
@@ -61,7 +63,10 @@ def _added(stock: Stock, key: str) -> Placed | None:
     if noun == WALL:
         return furnisher.wall(2.0)
     if noun in HUNG:
-        return furnisher.hang(stock.model(key), site.origin if noun in BY_THE_ENTRANCE else None)
+        hung = furnisher.hang(stock.model(key), site.origin if noun in BY_THE_ENTRANCE else None)
+        if hung and hung.part.name not in site.stances:
+            stock.notes.append(f"The {noun} hangs where no one can stand before it.")
+        return hung
     if noun == "tv":
         own = stock.seats.get(stock.needs.watchers.get(key, ("", "")))
         seats = [site[own]] if own else [t for t in site.room.things if t.part.category in ("couch", "bed")]

@@ -17,7 +17,7 @@ from ..locomotion.grid import Grid, grid_over
 
 CELL, MOST_CELLS = 0.02, 40_000  # m
 HEIGHTS = (0.3, 1.15)  # m above the floor
-OVER = 0.3  # m above a top that must be free
+OVER = 0.55  # m above a top that must be free
 LEVEL = {False: 0.004, True: 0.02}  # m by which a modelled top and a scanned one may stray
 LEAST_AREA = 0.04  # square metres
 
@@ -63,9 +63,8 @@ class Top:
     def laid(self, part: Part, place: Floats, heading: float) -> Placed | None:
         """It stands there, if all of it is over bare top."""
         (left, front, _), (right, back, _) = part.mesh.bounds
-        under = np.stack(np.meshgrid(np.linspace(left, right, 9), np.linspace(front, back, 9), [0.0]), -1).reshape(
-            -1, 3
-        )
+        xs, ys = (np.linspace(a, b, int((b - a) / self.grid.cell) + 2) for a, b in ((left, right), (front, back)))
+        under = np.stack(np.meshgrid(xs, ys, [0.0]), axis=-1).reshape(-1, 3)
         under = to_world(upright(np.append(place, 0), heading), under)[:, :2]
         if not self.read(self.bare, under).all():
             return None
@@ -79,10 +78,11 @@ def top_of(thing: Placed, room: Room, below: float | None = None) -> Top | None:
         return None
     grid = grid_over(thing.part.mesh.bounds[:, :2], 3 * CELL, CELL, MOST_CELLS)
     origins = to_world(thing.transform, np.insert(grid.places.reshape(-1, 2), 2, 0, axis=1))
-    origins[:, 2] = start = min(world_bounds(thing)[1, 2], room.floor + HEIGHTS[1]) + 0.01 if below is None else below
+    origins[:, 2] = start = world_bounds(thing)[1, 2] + 0.01 if below is None else below
     down, reach = np.broadcast_to(-UP, origins.shape), max(start - room.floor - HEIGHTS[0], 0)
     own = (start - cast(Scenery(Room((thing,), -np.inf)), origins, down, reach).distance).reshape(grid.shape)
-    if not len(seen := np.sort(own[np.isfinite(own)])):
+    highest = room.floor + HEIGHTS[1] if below is None else below
+    if not len(seen := np.sort(own[np.isfinite(own) & (own < highest)])):
         return None
     stray = LEVEL[thing.part.scanned]
     counts = np.searchsorted(seen, seen + stray) - np.searchsorted(seen, seen - stray)

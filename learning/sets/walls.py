@@ -19,7 +19,7 @@ SOUGHT, SIGHT = 1.45, 1.6  # m above the floor at which walls are looked for, an
 EVERY = 0.08  # m along a wall between the places that are tried
 TALL, LONG = 1.8, 1.2  # m that something unnamed must measure, to have a wall in it
 FLAT = {False: 0.006, True: 0.08}  # m by which a modelled wall and a scanned one may stray behind a thing
-MARGIN = 0.1  # m of bare wall round a thing
+MARGIN, PITCH = 0.1, 0.06  # m of bare wall round a thing, and between the rays that feel it
 FELT_FROM, STANDING = 0.65, 0.55  # m before a wall
 SKIRTING = 0.25  # m above the floor, under which a wall need not be flat
 MOST_FELT = 400  # places
@@ -81,7 +81,7 @@ def hang(site: Site, faces: Faces, part: Part, height: float, costs: Floats, rea
         usable &= site.among(site.walkable(), stands).all(axis=0)
     order = np.flatnonzero(usable)[np.argsort(costs[usable].round(6), kind="stable")][:MOST_FELT]
     scenery, walls = Scenery(site.room), walls_of(site.room)
-    xs, zs = (np.linspace(-half, half, int(half / 0.05) + 2) for half in (width / 2 + MARGIN, tall / 2 + MARGIN))
+    xs, zs = (_felt(size / 2) for size in (width, tall))
     x, z = (each.ravel() for each in np.meshgrid(xs, zs[zs + height > SKIRTING]))
     for n in order:
         origins = np.column_stack([faces.places[n] + FELT_FROM * outwards[n] + np.outer(x, along[n]), z + height])
@@ -93,10 +93,15 @@ def hang(site: Site, faces: Faces, part: Part, height: float, costs: Floats, rea
         depths = hits.distance - slope * x
         if np.ptp(depths) > FLAT[wall.part.scanned or wall.part.category is None]:
             continue
-        behind = (np.abs(x) < width / 2 + 0.03) & (np.abs(z) < tall / 2 + 0.03)
-        foot = faces.places[n] + (FELT_FROM - depths[behind].min(initial=np.median(depths))) * outwards[n]
+        behind = (np.abs(x) <= width / 2 + 1e-6) & (np.abs(z) <= tall / 2 + 1e-6)
+        foot = faces.places[n] + (FELT_FROM - depths[behind].min()) * outwards[n]
         return hung_at(site, part, Stance(foot, float(faces.headings[n] + np.arctan(slope))), height, wall, reached)
     return None
+
+
+def _felt(half: float) -> Floats:
+    """Across a thing from its middle, and a margin beyond."""
+    return np.r_[-half - MARGIN, np.linspace(-half, half, int(2 * half / PITCH) + 2), half + MARGIN]
 
 
 def hung_at(site: Site, part: Part, foot: Stance, height: float, wall: Placed, reached: bool = True) -> Placed:
