@@ -6,9 +6,10 @@ import math
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeAlias
 
-from bpy.types import Object
+from bpy.types import Object, Text
 
 from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError, unknown
@@ -16,6 +17,7 @@ from ..learning.gestures.library import gestures_of
 from ..learning.language.gaits import STARTER
 from ..learning.language.signs import Signs
 from ..learning.language.vocabulary import Vocabulary
+from ..learning.screenplay.reading import read_script, script_of
 from ..learning.screenplay.script import Script
 from ..learning.starter import gaits_of
 from ..learning.story.phrasing import signs_of
@@ -52,10 +54,22 @@ def readers_of(options: Options, words: Words) -> tuple[Vocabulary, Signs, Colle
     return known, signs_of(gestures_of(model)), {*STARTER, *gaits_of(model).gaits}
 
 
+def script_in(source: Path | str | Text, options: Options, words: Words) -> Script:
+    """Of a file, or of a text in Blender's Text Editor."""
+    readers = readers_of(options, words)
+    if not isinstance(source, Text):
+        return read_script(Path(source), *readers)
+    try:
+        found = script_of(source.as_string(), *readers)
+    except PiGraphError as error:
+        raise PiGraphError(f"{source.name}: {error}") from error
+    return replace(found, title=found.title or Path(source.name).stem)
+
+
 def options_of(
     script: Script, options: Options, seed: int, motion: str, words: Words, cast: Cast, door: Spot
 ) -> Options:
-    """In the first scene. With no cast or no door, that of its earlier storyboard stays."""
+    """In the first scene. With no cast or no door, that of its earlier storyboard stays; a door of `""` drops it."""
     if not is_whole(seed):
         raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
     if motion not in MOTIONS:
@@ -67,7 +81,7 @@ def options_of(
     marks = (o for o in scene().objects if o.type == "EMPTY" and not o.children and o.name.lower().startswith(DOOR))
     if door is None and earlier.door:
         return replace(options, door=earlier.door, marker=earlier.marker)
-    return with_door(options, next(marks, None) if door is None else door)
+    return with_door(options, next(marks, None) if door is None or (isinstance(door, str) and not door) else door)
 
 
 def with_door(options: Options, door: Spot) -> Options:

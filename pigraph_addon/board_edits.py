@@ -52,7 +52,21 @@ def revising(
     remove: bool = False,
 ) -> Steps[Boarded]:
     """`revise_beat`, a little at a time."""
-    saved = read_scene()
+    return (yield from restaging(revised(read_scene(), number, text, seconds, position, take, shot, hand, remove)))
+
+
+def revised(
+    saved: SavedScene,
+    number: int,
+    text: str | None = None,
+    seconds: float | None = None,
+    position: int | None = None,
+    take: int | None = None,
+    shot: str | None = None,
+    hand: str | None = None,
+    remove: bool = False,
+) -> SavedScene:
+    """With that change to its beats, which is not staged yet."""
     beats, old = list(saved.edited.beats), _beat(saved, number)
     if old.locked:
         raise PiGraphError(f"Beat {number} is locked. Unlock it first.")
@@ -70,7 +84,7 @@ def revising(
     place = number if position is None else beats.index(_beat(saved, position)) + 1
     del beats[number - 1]
     beats[place - 1 : place - 1] = [replace(each, together=each.together and place == number) for each in new]
-    return (yield from restaging(replace(saved, edited=replace(saved.edited, beats=tuple(beats)))))
+    return replace(saved, edited=replace(saved.edited, beats=tuple(beats)))
 
 
 def restaging(saved: SavedScene) -> Steps[Boarded]:

@@ -56,7 +56,7 @@ class SavedShot:
 class SavedScene:
     place: int  # among the script's scenes
     title: str
-    script: str  # its path
+    script: str  # its absolute path, or the name of its text in the Text Editor
     read: ScriptScene  # as the script has it
     edited: ScriptScene  # as it is played
     options: Options

@@ -8,19 +8,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
-from bpy.types import Object, Scene
+from bpy.types import Object, Scene, Text
 
 from ..learning.boarding.merging import merged, paired
 from ..learning.body.character import Character
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import Room
 from ..learning.progress import Progress, Steps, finish, within
-from ..learning.screenplay.reading import read_script
 from ..learning.screenplay.script import Script
 from ..learning.sets.places import place_of
 from . import tags
 from .belongings import stamp
-from .board_arguments import Cast, aspect_of, options_of, readers_of
+from .board_arguments import Cast, aspect_of, options_of, script_in
 from .board_files import Printing, check_printing, printing
 from .board_planning import Planned, castable, characters_of, planning, seen_in, set_of
 from .board_records import Options, SavedScene, boarded_scenes, read_scene
@@ -43,7 +42,7 @@ PLANNED, STAGED = 0.85, 0.65  # shares: of the staging when only the keys are le
 
 
 def storyboard(
-    script: Path | str,
+    script: Path | str | Text,
     out: Path | str | None = None,
     seed: int = 0,
     model: Path | str | None = None,
@@ -68,7 +67,7 @@ def storyboard(
 
 
 def storyboarding(
-    script: Path | str,
+    script: Path | str | Text,
     files: Printing | None,
     seed: int = 0,
     model: Path | str | None = None,
@@ -80,7 +79,7 @@ def storyboarding(
     aspect: float | str | None = None,
 ) -> Steps[Boarded]:
     """`storyboard`, a little at a time. Nothing is changed until all scenes are planned."""
-    if not isinstance(script, str | Path):
+    if not isinstance(script, str | Path | Text):
         raise PiGraphError(f"The script {script!r} is not the path of a file.")
     if files:
         check_printing(files)
@@ -90,9 +89,10 @@ def storyboarding(
         options = Options(
             model=None if model is None else str(model), library=None if library is None else str(library)
         )
-        read = read_script(Path(script), *readers_of(options, words))
+        read = script_in(script, options, words)
         options = options_of(read, options, seed, motion, words, cast, door)
-    jobs, gone, notes = _jobs(read, Path(script), options, earlier, first)
+    source = script.name if isinstance(script, Text) else str(Path(script).absolute())
+    jobs, gone, notes = _jobs(read, source, options, earlier, first)
     report = yield from within(staging(jobs, first.name, ratio), 0, STAGED if files else 1)
     for name in gone:
         notes += take_down(bpy.data.scenes[name], sparing=True)
@@ -101,13 +101,13 @@ def storyboarding(
 
 
 def _jobs(
-    read: Script, path: Path, options: Options, earlier: Sequence[Scene], first: Scene
+    read: Script, source: str, options: Options, earlier: Sequence[Scene], first: Scene
 ) -> tuple[list[tuple[str | None, SavedScene]], list[str], list[str]]:
     """Each scene with the name of its Blender scene, if it has one; those of the scenes that are cut; and notes."""
     scenes, olds = [each for each in read.scenes if each.beats], [read_scene(each) for each in earlier]
     matches, jobs, notes = paired([old.read for old in olds], scenes), list[tuple[str | None, SavedScene]](), []
     for place, (new, match) in enumerate(zip(scenes, matches, strict=True)):
-        saved = SavedScene(place, read.title, str(path.absolute()), new, new, options, read.skipped * (not place))
+        saved = SavedScene(place, read.title, source, new, new, options, read.skipped * (not place))
         if match is not None:
             old = olds[match]
             fresh, edited, remarks = merged(old.read, old.edited, new)
