@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -20,6 +17,7 @@ from ..learning.errors import PiGraphError
 from ..learning.geometry.mesh import Look, Mesh
 from ..learning.geometry.room import Part
 from ..learning.io.surfaces import MOST_ELEMENTS
+from .second_blender import start_worker
 
 WORKER = Path(__file__).with_name("libraries_worker.py")
 PATIENCE = 120.0  # s for one file
@@ -60,15 +58,7 @@ def _answers(jobs: list[dict[str, Any]]) -> Iterator[dict[str, Any] | PiGraphErr
 
 def _run(scratch: Path, jobs: list[tuple[int, dict[str, Any]]]) -> None:
     (scratch / "jobs").write_text(json.dumps(jobs), "ascii")
-    # With a profile of its own it enables none of the user's add-ons, and cannot change their preferences.
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
-    environment |= dict.fromkeys(("BLENDER_USER_RESOURCES", "TMPDIR", "TEMP"), str(scratch))
-    silent = subprocess.DEVNULL
-    try:
-        worker = subprocess.Popen(
-            [*_command(), "--", scratch], stdin=silent, stdout=silent, stderr=silent, env=environment
-        )
-    except OSError:
+    if not (worker := start_worker(WORKER, scratch)):
         return
     try:
         begun, deadline = 0, time.monotonic() + PATIENCE
@@ -79,13 +69,6 @@ def _run(scratch: Path, jobs: list[tuple[int, dict[str, Any]]]) -> None:
     finally:
         worker.kill()
         worker.wait()
-
-
-def _command() -> list[str]:
-    """The running Blender, or else this Python with its bpy module."""
-    if program := "bpy" in sys.modules and sys.modules["bpy"].app.binary_path:
-        return [program, "--background", "--factory-startup", "--disable-autoexec", "--python", str(WORKER)]
-    return [sys.executable, "-P", str(WORKER)]
 
 
 def _part(name: str, said: dict[str, Any]) -> Part:

@@ -8,7 +8,7 @@ import pytest
 import pigraph
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Placed
-from pigraph.pigraph_addon import libraries_loader
+from pigraph.pigraph_addon import libraries_loader, second_blender
 from pigraph.pigraph_addon.libraries import open_catalog
 from pigraph.pigraph_addon.writer import add_part
 from pigraph.tests.libraries import model, size_of, write_model
@@ -74,7 +74,7 @@ def test_a_library_of_the_preferences_is_found_by_name_and_listed_from_the_index
 
 def test_a_blender_that_fails_is_not_held_against_the_file(library, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(libraries_loader, "_command", lambda: [sys.executable, "-c", "pass"])
+        patch.setattr(second_blender, "_command", lambda script: [sys.executable, "-c", "pass"])
         with pytest.raises(PiGraphError, match=r"set\.blend: Blender crashed"):
             open_catalog(library / "set.blend")
     assert open_catalog(library / "set.blend").categories
