@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from ..arrays import Bools, Floats, dot
+from ..arrays import Bools, Floats, dot, unit
 from ..body.character import Character
 from ..body.legs import BALLS, FEET, Legs, legs_of, with_feet
 from ..body.motion import Motion
@@ -25,9 +25,11 @@ STILL, HURRIED = 0.22, 0.22  # m/s of a foot that bears, and more for each m/s o
 FLAT, STEEPEST = np.radians(4), np.radians(58)  # the pitch within which a foot lies flat, and the most on its toes
 TWISTED = np.radians(22)  # that a leg twists over a flat foot before that pivots on its ball
 SKIM = 0.012  # m by which a foot clears the floor in the middle of its swing
+FLYING, SWIFT = 0.036, 1.5  # m by which it does while neither foot bears, and the m/s from which it does in full
 REACH = (0.988, 0.998)  # of a leg's length. Nearer to straight, a knee snaps
 CUSHION, CALM = 0.014, 2.0  # m that a sole gives, and frames over which the change to a knee is smoothed
 MOST_DROP = 0.12  # leg lengths by which the hips come down for a foot that is far
+NARROWEST, BESIDE = 0.14, (0.15, 0.3)  # leg lengths between ankles that stand abreast; and ahead, to where they do not
 LETTING_GO = 10  # frames over which a correction fades where no footfall follows
 ABOUT_X = np.array([1.0, 0, 0])
 
@@ -96,13 +98,32 @@ def locked(character: Character, motion: Motion, ground: Ground | None = None) -
     legs, bearing = legs_of(skeleton, motion), planted(motion)
     bends = 2 * np.arctan2(motion.rotations[:, BALLS, 1], np.abs(motion.rotations[:, BALLS, 0]))
     bends *= np.sign(motion.rotations[:, BALLS, 0])
-    feet = [_foot(skeleton, side, legs, bends[:, side], bearing[:, side], ground) for side in range(2)]
+    speeds = np.linalg.norm(np.diff(legs.ankles, axis=0, append=legs.ankles[-1:])[..., :2], axis=2) * motion.fps
+    least = FLYING * np.minimum(speeds / SWIFT, 1) * ~bearing.any(axis=1, keepdims=True)
+    feet = [_foot(skeleton, side, legs, bends[:, side], bearing[:, side], least[:, side], ground) for side in range(2)]
     ankles, turns, bends = (np.stack(each, axis=1) for each in zip(*feet, strict=True))
+    ankles += _partings(skeleton, legs, ankles, bearing)
     rotations = motion.rotations.copy()
     rotations[:, BALLS] = to_quaternions(from_vectors(bends[..., None] * ABOUT_X))
     drops = np.outer(_drops(skeleton, legs, ankles, bearing), UP)
     ankles[..., 2] += _cushions(skeleton, legs, legs.hips - drops[:, None] - ankles)
     return with_feet(skeleton, replace(motion, root=motion.root - drops, rotations=rotations), ankles, turns)
+
+
+def _partings(skeleton: Skeleton, legs: Legs, ankles: Floats, bearing: Bools) -> Floats:
+    """(T, 2, 3): what puts a footprint further out, where it would be on the other foot's."""
+    length, lefts = skeleton.leg_length, unit((legs.hips[:, 0] - legs.hips[:, 1]) * (1, 1, 0))
+    shifts, falls = np.zeros_like(ankles), list[tuple[int, int, int]]()
+    for side, own in enumerate(bearing.T):
+        falls += [(run.start, run.stop, side) for (run,) in ndimage.find_objects(ndimage.label(own)[0]) if run.start]
+    for start, stop, side in sorted(falls):
+        both = start + np.flatnonzero(np.logical_and.accumulate(bearing[start:stop, 1 - side]))
+        lines = ((ankles + shifts)[both, 0] - (ankles + shifts)[both, 1]) * (1, 1, 0) / length
+        across = dot(lines, lefts[both])
+        beside = np.interp(np.linalg.norm(lines - across[:, None] * lefts[both], axis=1), BESIDE, (1, 0))
+        need = ((NARROWEST - across).clip(0, NARROWEST) * beside).max(initial=0)
+        shifts[start:stop, side] = (1 - 2 * side) * need * length * lefts[start]
+    return np.stack([_through_swings(shifts[:, side], bearing[:, side])[0] for side in range(2)], axis=1)
 
 
 def _cushions(skeleton: Skeleton, legs: Legs, lines: Floats) -> Floats:
@@ -121,9 +142,9 @@ def _beyond(values: Floats, limit: float) -> Floats:
 
 
 def _foot(
-    skeleton: Skeleton, side: int, legs: Legs, bends: Floats, bearing: Bools, ground: Ground
+    skeleton: Skeleton, side: int, legs: Legs, bends: Floats, bearing: Bools, least: Floats, ground: Ground
 ) -> tuple[Floats, Floats, Floats]:
-    """One foot's ankles, rotations, and the angles of its toes."""
+    """One foot's ankles, rotations, and the angles of its toes. In the air it is at `least` (T,) so high."""
     ankles, turns, sole = legs.ankles[:, side], legs.feet[:, side], _soles(skeleton)[side]
     changes = np.zeros((len(ankles), 7))
     for (run,) in ndimage.find_objects(ndimage.label(bearing)[0]):
@@ -135,7 +156,7 @@ def _foot(
     balls = ankles + turns @ skeleton.offsets[BALLS[side]]
     floor, pitches = ground(balls[:, :2]), np.arctan2(turns[:, 2, 1], turns[:, 2, 2])
     heights = np.minimum(balls[:, 2] - skeleton.heads[BALLS[side], 2], (ankles + turns @ sole[0])[:, 2]) - floor
-    lifts = (SKIM * aloft**2 - heights).clip(0) * ~bearing
+    lifts = (np.maximum(SKIM * aloft**2, least) - heights).clip(0) * ~bearing
     lifts = ndimage.gaussian_filter1d(ndimage.maximum_filter1d(lifts, 3), 1.5) * np.minimum(3 * aloft, 1)
     dips = np.arcsin(np.clip((heights + lifts) / np.linalg.norm(skeleton.bones[BALLS[side]]), 0, 1))
     bends = np.where(

@@ -84,7 +84,7 @@ def played(character: Character, script: Script, obstacles: Obstacles) -> Draft:
 
 
 def skimming(skeleton: Skeleton, obstacles: Obstacles, own: Ints, points: Floats, shifts: Floats) -> Floats:
-    """(T, N): the heights at which joints (N,) of the feet, at points (T, N, 3), clear a seat. The floor's over none."""
+    """(T, N): how high joints (N,) of the feet must be, at points (T, N, 3), to clear a seat that is under them."""
     flat, floor = points.reshape(-1, 3), obstacles.room.floor
     tops = flat[:, 2] + skeleton.heads[FEET[0], 2]
     under = obstacles.heights(flat[:, :2], tops, np.repeat(shifts, len(own), axis=0)).reshape(len(points), -1)

@@ -183,7 +183,7 @@ class Sitting:
         self.time = span.end
 
     def _over(self, edge: Floats, key: Poses) -> Floats:
-        """(N, 3): the way of hips that stay against an edge, from where they lean on it with the feet down to the key."""
+        """(N, 3): the way of hips that stay against an edge, from where they lean on it to the key."""
         depth, top = self.holds.seat_depth, key.hips[0, 2]
         lowest = min(self.script.start.hips[0, 2] - DIP * self._length, top - PERCHED * depth)
         heights = lowest + (top - lowest) * np.sin(np.linspace(0, np.pi / 2, 16))
