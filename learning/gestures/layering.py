@@ -15,7 +15,7 @@ from ..body.motion import Motion
 from ..body.rotations import from_angles, to_angles, to_quaternions
 from ..errors import PiGraphError
 from ..locomotion.joining import cut
-from ..settling.limbs import ARMS, closed
+from ..settling.limbs import ARMS, closed, within
 from ..settling.poses import key_of, stands
 from .arm import Arm
 from .casting import cast_of
@@ -30,6 +30,7 @@ from .trunk import Gaze, looking, turned_for
 
 HANGING = 0.85  # arm lengths under the shoulder, past which the hand of someone who stands rests on nothing
 SHORT, ASKEW = 0.02, np.radians(3)  # m by which an end may be missed without a word, and an aim
+EASY_ARM = 0.96  # of its length, past which an arm draws a resting hand after it
 DOUBTFUL, HURRIED = 0.02, 6.0  # m of depth, and m/s of a hand
 
 
@@ -76,13 +77,16 @@ def layered(
     staying = [arm.side for arm in ARMS if arm.side in setting.holding or seated or not _hangs(before, arm.side)]
     body = turned_for(before, score, bool(set(staying) - set(score.lanes)), seated)
     body, gaze = looking(body if body is before else _staying(before, body, staying), score)
-    obstacles, paths, depth = obstacles_of(setting.room), dict[str, Floats](), 0.0
+    obstacles, paths, moved = obstacles_of(setting.room), dict[str, Floats](), list[tuple[Surroundings, Floats]]()
+    depth = 0.0
     for lane in sorted(score.lanes.values(), key=lambda lane: (_follows(lane), lane.side == "l")):
         around, shapes = Surroundings(body, lane.side, obstacles), shapes_of(body, lane)
         travel = travel_of(body, lane, shapes, around.hand_depths)
         travel = _constrained(travel, body, Reader(schema, setting, character, lane.side, False), paths.get("r"))
-        body, paths[lane.side], left = Arm(body, lane, shapes, travel, around).solved()
-        depth = max(depth, left)
+        body, paths[lane.side], depth = Arm(body, lane, shapes, travel, around).solved()
+        # The first arm was measured against the second as it rested.
+        depth = max([depth, *(np.linalg.norm(each.pushes(body, away), axis=1).max() for each, away in moved)])
+        moved.append((around, travel.away))
     touches, aims = (
         tuple(met for lane in score.lanes.values() for met in each(body, lane)) for each in (_touches, _aims)
     )
@@ -124,7 +128,9 @@ def _staying(before: Body, after: Body, sides: list[str]) -> Body:
     """Hands that hold or rest on something stay where they were, as the trunk moves."""
     rotations, skeleton = after.motion.rotations.copy(), before.character.skeleton
     for arm in (arm for arm in ARMS if arm.side in sides):
-        angles, ends = to_angles(rotations[:, arm.chain]), (before.positions[:, arm.end], before.turns[:, arm.end])
+        angles, wrists, length = to_angles(rotations[:, arm.chain]), before.positions[:, arm.end], arm.length(skeleton)
+        easy = np.linalg.norm(wrists - before.positions[:, arm.chain[0]], axis=1).clip(EASY_ARM * length)
+        ends = within(after.positions[:, arm.chain[0]], wrists, easy, length), before.turns[:, arm.end]
         rotations[:, arm.chain] = to_quaternions(
             from_angles(closed(skeleton, arm, (after.positions, after.turns), angles, *ends))
         )

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, dot, unit
 from ..body import joints
 from ..body.joints import INDEX
+from ..body.legs import CALVES, THIGHS
 from ..body.rotations import from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..geometry.transforms import about_z
 from .forms import least_jerk
@@ -21,6 +22,7 @@ WITH_IT, BEYOND = 0.14, 0.62  # of a bearing, and of what is outside of those, t
 TWIST, LEAN, REACHING = np.radians([44, 38, 24])  # at most; the last is the twist that brings a shoulder forward
 TETHERED = 0.6  # of the twist that is left if the other hand stays where it is
 OFF_THE_BACK = 0.16  # of a twist, by which someone who sits leans off the backrest
+OVER_THE_LAP, SITTING_UP = 0.45, np.radians(24)  # arm lengths from a thigh's bone to a hand; and for that, at most
 EXTENDED = 0.93  # of the arm's length, past which the trunk helps
 BEYOND_WRIST = {"wrist": 0.0, "palm": 0.08, "knuckles": 0.16, "thumb": 0.14}  # arm lengths; 0.26 for a fingertip
 EFFORTS = np.linspace(0, 1, 7)
@@ -48,6 +50,7 @@ def turned_for(body: Body, score: Score, tethered: bool, seated: bool) -> Body:
         if look.spot and look.spot.joint == WORLD:
             yaws = _angles(_sight(body, look.spot))[:, 0]
             needs[:, 2] += own * (1 - total.clip(max=1)) * BEYOND * (yaws - yaws.clip(-EASY[1], EASY[1]))
+    needs[:, 0] -= _sitting_up(body, score) if seated else 0
     if not needs.any():
         return body
     most = TWIST * (TETHERED if tethered else 1)
@@ -58,6 +61,24 @@ def turned_for(body: Body, score: Score, tethered: bool, seated: bool) -> Body:
     # The head stays nearly as it was, unless it looks somewhere.
     rotations[:, NECK] = to_quaternions(from_vectors(-NECK_SHARE * needs) @ from_quaternions(rotations[:, NECK]))
     return body.posed(rotations)
+
+
+def _sitting_up(body: Body, score: Score) -> Floats:
+    """(T,): radians by which someone who leans over their knees straightens, to make room for their hands."""
+    length, spine = arm_length(body.character), unit(body.positions[:, NECK] - body.positions[:, SPINE[0]])
+    hips, thighs = body.positions[:, THIGHS], body.positions[:, CALVES] - body.positions[:, THIGHS]
+    leans = np.arcsin(dot(spine, unit(thighs.sum(axis=1) * (1, 1, 0))).clip(0, 1))
+    needs = np.zeros(len(leans))
+    for lane in score.lanes.values():
+        ends, own = [move.end.spot for move in lane.moves], np.zeros(len(leans))
+        for spot, weights in zip(ends, weights_of([move.span for move in lane.moves], body.times), strict=True):
+            if spot.joint in (CHEST, HEAD) or spot.reach:
+                lines = body.world(spot.on(body))[:, None] - hips
+                lines -= (dot(lines, thighs) / dot(thighs, thighs)).clip(0, 1)[..., None] * thighs
+                gaps = np.linalg.norm(lines.clip((-np.inf, -np.inf, 0)), axis=2) + lines[..., 2].clip(max=0)
+                own += weights * (OVER_THE_LAP - gaps.min(axis=1) / length).clip(0, np.minimum(leans, SITTING_UP))
+        needs = np.maximum(needs, own)
+    return needs
 
 
 def _need(body: Body, knot: Knot) -> Floats:
