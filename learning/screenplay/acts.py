@@ -8,13 +8,12 @@ from itertools import pairwise
 from typing import Any
 
 from ..language.lexicon import DIRECT
-from ..language.terms import Term, Terms
-from .glossary import ARTICLES, Meaning, listed
-from .nouns import Part, Rest, is_adverb, rest_of
+from ..language.terms import Term
+from .glossary import Meaning, listed
+from .nouns import Part, Rest
 from .predicates import Predicate
 from .script import ScriptBeat, noun_of
 from .stage import Stage
-from .things import UNKNOWN
 
 AT_ONCE = 6  # beats back, within which something has just happened
 Fits = Callable[[str], bool]  # of a noun
@@ -70,7 +69,7 @@ class Act:
         """The first part that names a fitting thing. It is then used."""
         for part in self.parts(*vias):
             noun = noun_of(self._it(fits, held)) if part.noun.is_pronoun else self.stage.things.category(part.noun)
-            if noun and noun != UNKNOWN and fits(noun):
+            if noun and fits(noun):
                 self.used.append(part)
                 return part
         return None
@@ -81,7 +80,7 @@ class Act:
         phrase, things = part.noun, self.stage.things
         noun = things.category(phrase)
         if phrase.is_pronoun:
-            key = self._it(fits, held)
+            key = self._it(fits, held) or self._it(bool, held)
             if phrase.head.has("object"):
                 things.mention(key)
                 return key
@@ -127,6 +126,7 @@ class Act:
         return key
 
     def beat(self, verb: str, first: str = "", second: str = "", **more: Any) -> list[ScriptBeat]:  # noqa: ANN401
+        second = second if second != first else ""
         hand = self.hand if self.hand != "both" else ""
         return [ScriptBeat("", self.actor, verb, first, second, **{"hand": hand, "seconds": self.seconds, **more})]
 
@@ -135,70 +135,7 @@ class Act:
         return self.stage.things.known[key].number >= self.things_before
 
     def _it(self, fits: Fits, held: bool) -> str:
+        """With `held`, what they have in hand comes first. The seat under them comes last."""
         things = self.stage.things
-        keys = list(things.recent(fits))
-        own = things.held(self.actor, fits) if held and keys[:1] != [UNKNOWN] else []
-        return next(iter(own + keys[:1] * (keys[:1] == [UNKNOWN]) + [key for key in keys if key != UNKNOWN]), "")
-
-
-def matched(meaning: Meaning, words: Sequence[Term]) -> tuple[Rest, list[Term]] | None:
-    """What is left once the meaning's own words are taken out, and what stood among those."""
-    left, between, index = Terms(words), list[Term](), 0
-    for number, word in enumerate(meaning.words):
-        at = _find(word, left, index, number + 1 == len(meaning.words))
-        if at is None:
-            return None
-        if not left[at].has("particle", "preposition"):
-            start = next((n + 1 for n in reversed(range(index, at)) if not _pads(left, n)), index)
-            between += left[start:at]
-            del left[start:at]
-            at = start
-        if left[at].spelling.startswith(word + " ") and left[at].has("preposition"):  # the `out` of "out of"
-            index = at + 1
-            continue
-        del left[at]
-        index = at
-    return rest_of(left), between
-
-
-def _is(term: Term, word: str) -> bool:
-    if word == "self":
-        return term.has("reflexive")
-    first = term.spelling.partition(" ")[0] if term.has("preposition") else term.spelling
-    return word in (first, term.get("plural"), term.get("preposition")) or (term.has("part") and first == word + "s")
-
-
-def _pads(terms: Terms, index: int) -> bool:
-    """Whether it may stand before a noun inside a phrase: "takes a long sip"."""
-    term = terms[index]
-    if term.has("person"):
-        return terms.at(index + 1).has("owner")
-    plain = not term.tags or (term.has("verb") and term.form != "base" and not term.has("thing", "part"))
-    return (
-        plain
-        or term.spelling in (*ARTICLES, "another", "both")
-        or term.has("possessive", "owner", "adjective", "number")
-    )
-
-
-def _find(word: str, terms: Terms, start: int, last: bool) -> int | None:
-    """A particle may follow the object, and someone may come before a noun: "gives Theo a nod"."""
-    crossed = False
-    for index in range(start, len(terms)):
-        term, after = terms[index], terms.at(index + 1)
-        if _is(term, word):
-            if term.has("particle"):
-                leads = term.has("preposition") and after.starts_object and crossed
-                return None if leads or (crossed and not last) else index
-            apart = crossed if term.has("preposition") else after.has("thing")
-            return None if apart or _has_thing(terms[start:index]) else index
-        if term.has("preposition") and not term.has("particle") and term.spelling != "of":
-            return None
-        if term.has("preposition") and after.starts_object:
-            return None
-        crossed = crossed or not (is_adverb(term) or term.has("particle"))
-    return None
-
-
-def _has_thing(terms: Sequence[Term]) -> bool:
-    return any(term.has("thing") or term.get("object") == "thing" for term in terms)
+        keys = sorted(things.recent(fits), key=lambda key: key == self.stage.seats.get(self.actor))
+        return "" if things.confused else next(iter(things.held(self.actor, fits) * held + keys), "")

@@ -35,7 +35,7 @@ class Direction(NamedTuple):
 
 
 def direction_of(text: str) -> Direction | None:
-    """The direction that a text begins with. Out of capitals it must be unmistakable: "Close on", but not "Close to"."""
+    """The direction that a text begins with. Out of capitals it must be plain: "Close on", but not "Close to"."""
     for size, pattern in _SHOTS.items():
         if not (found := pattern.match(text)):
             continue

@@ -13,7 +13,7 @@ from typing import Any
 from ..language.gaits import STARTER, Gait, Gaits, with_gaits
 from ..language.inflection import plural
 from ..language.lexicon import Lexicon, Sense, items_of, table_of
-from ..language.signs import Signs, sign_table
+from ..language.signs import Sign, Signs, sign_table
 from ..language.vocabulary import Vocabulary, default_vocabulary, spelling_of
 
 POSE, GAIT, GESTURE = "pose", "gait", "gesture"
@@ -70,7 +70,18 @@ def listed(table: str, key: str) -> frozenset[str]:
 
 
 def glossary_of(vocabulary: Vocabulary | None, signs: Signs | None, behaviours: Collection[str] | None) -> Glossary:
-    gaits = with_gaits(vocabulary or default_vocabulary(), STARTER if behaviours is None else behaviours, signs)
+    gaits = tuple(STARTER if behaviours is None else behaviours)
+    if vocabulary is None or vocabulary is default_vocabulary():
+        return _built_in(gaits, tuple((signs or {}).items()))
+    return _glossary(with_gaits(vocabulary, gaits, signs))
+
+
+@functools.lru_cache(maxsize=4)
+def _built_in(behaviours: tuple[str, ...], signs: tuple[tuple[str, Sign], ...]) -> Glossary:
+    return _glossary(with_gaits(default_vocabulary(), behaviours, dict(signs)))
+
+
+def _glossary(gaits: Gaits) -> Glossary:
     lexicon = Lexicon(*(copy.copy(getattr(gaits.vocabulary.lexicon, each.name)) for each in fields(Lexicon)))
     lexicon.irregular.update({verb: items_of(forms) for verb, forms in word_table()["irregular"].items()})
     meanings: dict[str, list[Meaning]] = {}

@@ -42,7 +42,7 @@ def pick_up(act: Act) -> Beats:
     if act.meaning.phrase in ("take", "get") and (act.people(DIRECT) or act.parts("to")):
         return [*_held(act, act.key(thing, portable, held=True), new=False), *(_carried(act) or [])]
     source = act.target(*_FROM) or act.key(act.thing(("on", "in"), lambda noun: not portable(noun)))
-    key = act.key(thing, lambda noun: portable(noun) and not (noun == noun_of(source)))
+    key = act.key(thing, lambda noun: portable(noun) and noun != noun_of(source))
     holder = act.stage.things.known[key].holder
     if holder == act.actor and act.stage.things.known[key].given:
         return act.beat(script.PICK_UP, key, source)
@@ -67,7 +67,9 @@ def produce(act: Act) -> Beats:
         return None
     act.used += pockets
     last = act.stage.beats[-1].object if act.stage.beats and not pockets and not thing.noun.owner else ""
-    if among("holding")(noun_of(last)) or noun_of(last) == "bookcase":  # "opens the fridge and takes out a beer"
+    if (among("holding")(noun_of(last)) and not portable(noun_of(last))) or noun_of(
+        last
+    ) == "bookcase":  # "opens the fridge and takes out a beer"
         return act.beat(script.PICK_UP, act.key(thing, portable), last)
     return _held(act, act.key(thing, portable))
 

@@ -8,13 +8,18 @@ from dataclasses import replace
 from ..errors import PiGraphError
 from ..language.gaits import BACK, RUN, SIDE_STEPS, SNEAK, WALK
 from ..language.goings import A_WAY, PACES
+from ..language.inflection import GERUND
 from ..language.itinerary import Shift
 from ..language.lexicon import DIRECT
 from . import script
-from .acts import Act, Beats, among, portable
+from .acts import AT_ONCE, Act, Beats, among, portable
 from .glossary import listed
 from .nouns import Part
 
+SHORT_STEP = 0.5  # of a way's usual length, for "steps back"
+_OWN = ("enter", "exit", "leave", "arrive", "depart")  # gaits in a sentence, which have their own beats here
+_OUTWARD = {"out", "off", "outside", "upstairs", "home"}
+_NEARER = {"over", "closer", "nearer", "away"}
 _NEAR = ("at", "by", "beside", "front", "near")
 _STEPS = ("step", "move", "edge", "inch", "shuffle", "stagger", "stumble", "take", "jump")
 _FAR = ("away from", "past", "beyond", "like", "under", "above", "during", "despite")
@@ -38,8 +43,6 @@ def _through(act: Act, verb: str, gait: str = WALK, pace: float = 1.0) -> Beats:
     stage = act.stage
     act.used += [part for part in act.rest.parts if _is_way_out(part)]
     beats = act.beat(verb, gait="" if gait == WALK else gait, pace=pace_of(act, pace), seconds=None)
-    if verb == script.ENTER and stage.cast.get(act.actor) is None:
-        stage.see(act.actor, entering=True)
     while verb == script.ENTER and (thing := act.thing(("with",), portable)):
         if not stage.things.known[key := act.key(thing, portable)].used:
             stage.bring(act.actor, key)
@@ -67,12 +70,17 @@ def leave(act: Act) -> Beats:
     return None if inward and act.meaning.phrase in ("disappear", "vanish") else _through(act, script.EXIT)
 
 
+def _just_done(act: Act) -> script.ScriptBeat | None:
+    """By someone else."""
+    return next((b for b in reversed(act.stage.beats[-AT_ONCE:]) if not b.speech and b.actor != act.actor), None)
+
+
 def follow(act: Act) -> Beats:
     """They do as the other did."""
     if any(not part.noun.is_person and part.noun.head.spelling != "them" for part in act.parts(DIRECT)):
         return None
     whom = act.people(DIRECT)
-    last = next((beat for beat in reversed(act.stage.beats[-4:]) if not beat.speech and beat.actor != act.actor), None)
+    last = _just_done(act)
     if verb := _crossing(act) or (last.verb if last and last.verb in (script.ENTER, script.EXIT) else ""):
         return _through(act, verb)
     place = act.target("to") or next(iter(whom), "") or (last.actor if last else "")
@@ -80,7 +88,7 @@ def follow(act: Act) -> Beats:
 
 
 def again(act: Act) -> Beats:
-    last = next((beat for beat in reversed(act.stage.beats[-4:]) if not beat.speech and beat.actor != act.actor), None)
+    last = _just_done(act)
     if not last or last.object == act.actor:
         return None
     key, things = last.object, act.stage.things
@@ -92,146 +100,133 @@ def again(act: Act) -> Beats:
 
 def _crossing(act: Act) -> str:
     """Whether the words lead in or out."""
-    inside, words = act.stage.inside.get(act.actor), act.words
+    inside = act.stage.inside.get(act.actor) and act.actor in act.stage.acted
+    words, comes = act.words, act.meaning.phrase.startswith("come")
     rooms = {part.via: part.noun.head.spelling for part in act.rest.parts if part.noun.head.has("room")}
     doors = {part.via for part in act.rest.parts if part.noun.category == "door"}
-    if words & {"in", "inside"} or (not inside and ("in" in rooms or doors & {"through", "in"})):
-        return "" if inside and act.meaning.phrase != "come" and "back" not in words else script.ENTER
-    elsewhere = any(
-        rooms[via] not in (*act.stage.heading.casefold().split(), "room") for via in rooms.keys() & {"in", "to"}
-    )
+    unseen = not act.stage.inside.get(act.actor)
+    if words & {"in", "inside"} or (not inside and "in" in rooms) or (unseen and doors & {"through", "in"}):
+        at_door = act.stage.places.get(act.actor) == "door"
+        return script.ENTER if not inside or comes or at_door or "back" in words else ""
+    if comes and "through" in doors:
+        return script.ENTER
+    here = (*act.stage.heading.casefold().split(), "room", "frame", "shot", "view")
+    elsewhere = any(rooms[via].split()[0] not in here for via in rooms.keys() & {"in", "to"})
     if act.parts("to", "for") and not elsewhere:
         return ""
-    if words & {"out", "off", "outside", "upstairs", "home"} or "through" in doors or elsewhere:
-        return script.ENTER if not inside and act.meaning.phrase == "come" else script.EXIT
-    if "from" in doors or rooms.keys() & {"from", "off"}:
-        said = {part.said for part in act.rest.parts}
-        return (
-            ""
-            if said == {"from"} and doors
-            else script.ENTER
-            if not inside and act.meaning.phrase == "come"
-            else script.EXIT
-        )
+    out = any(part.said.startswith("out") for part in act.parts("from") if _is_way_out(part))
+    if out or elsewhere or words & _OUTWARD or "through" in doors or rooms.keys() & {"from", "off"}:
+        return script.ENTER if comes and not inside else script.EXIT
     return ""
 
 
 def go(act: Act) -> Beats:
-    gait, phrase, stage = act.meaning.gait, act.meaning.phrase, act.stage
+    phrase = act.meaning.phrase
     reaches = phrase in listed("going", "reaching") or phrase.endswith(" for")
-    whole = [
-        part
-        for part in act.parts(DIRECT, "across", "around", "through")
-        if part.noun.head.has("room") or part.noun.category == "floor"
-    ]
+    across = act.parts(DIRECT, "across", "around", "through")
+    whole = [part for part in across if part.noun.head.has("room") or part.noun.category == "floor"]
     act.used += whole
-    if (act.parts(DIRECT) and not reaches and not (gait.escorts and act.people(DIRECT))) or phrase in (
-        "enter",
-        "exit",
-        "leave",
-        "arrive",
-        "depart",
-    ):
+    if phrase in _OWN or (act.parts(DIRECT) and not (reaches or (act.meaning.gait.escorts and act.people(DIRECT)))):
         return None
-    ways = [*_ways(act), gait.way]
-    means = next((way for way in ways if way in (SNEAK, RUN) and gait.means == WALK), gait.means)
-    behaviours = stage.company.glossary.gaits.behaviours
-    if means not in behaviours and gait.otherwise:
-        act.notes.append(f"{phrase!r} is staged as a plain {gait.otherwise}.")
-        means = gait.otherwise
-    pace = 1.0 if gait.otherwise and means == gait.means else gait.pace
-    bare = not act.rest.parts and not any(
-        term.has("adjective") or not term.tags for term in act.rest.loose if not term.adverb
-    )
-    verb = _crossing(act)
-    returns = phrase.endswith(("return", " back")) or "back" in act.words
-    if (
-        not verb
-        and returns
-        and not stage.inside.get(act.actor)
-        and not act.metres
-        and (bare or stage.inside.get(act.actor) is False)
-        and phrase not in _STEPS
-        and not gait.way
-    ):
-        verb = script.ENTER
-    if (
-        not verb
-        and bare
-        and phrase in ("go", "flee", "bolt")
-        and (stage.inside.get(act.actor) or act.predicate.verb.spelling != "gone")
-        and not act.words & {"over", "back", "closer", "around"}
-    ):
-        verb = script.EXIT
-    if verb:
-        return _through(act, verb, means if means in behaviours else WALK, pace)
+    gait, pace = _gait(act)
+    if verb := _crossing(act) or _bare_crossing(act):
+        return _through(act, verb, gait if gait in act.stage.company.glossary.gaits.behaviours else WALK, pace)
     if phrase == "join" and (seat := act.thing(("on",), among("seats"))):
         act.people(DIRECT)
         return act.beat("sit", act.key(seat))
-    near = [part.via for part in act.parts(*_NEAR) if part.said not in _FAR and phrase not in listed("going", "weak")]
-    place = act.target("to", "for", *[DIRECT] * reaches, *near)
-    if (
-        phrase in ("go", "return", "go back", "come back")
-        and place in stage.things.known
-        and portable(script.noun_of(place))
-        and returns
-    ):
+    weak = phrase in listed("going", "weak")
+    near = [part.via for part in act.parts(*_NEAR) if part.said not in _FAR and not weak]
+    if _returns(act) and any(part.noun.category and portable(part.noun.category) for part in act.parts("to")):
         return None  # "goes back to his book"
-    if not place and bare and act.words & {"over", "closer", "nearer"} and phrase not in listed("going", "weak"):
-        return act.beat(means, pace=pace_of(act, pace)) if means in behaviours else None
-    stepped = phrase in _STEPS or bool(act.metres)
-    way = "back" if "back" in ways or (stepped and "back_or_again" in ways) else ""
-    way = way or next((way for way in ways if way in A_WAY), "left" if "aside" in ways else "ahead" * bool(act.metres))
-    figure = any(
-        not (part.noun.category or part.noun.is_person or part.noun.head.has("room", "setting"))
-        for part in act.parts("through", "in", "on", "from", "over")
-    )
-    plain = (phrase in listed("going", "plain") or phrase == means or bool(whole) or "away" in act.words) and not figure
-    if not place and (phrase in listed("going", "weak") or not (plain or (way and (stepped or gait.way)))):
+    if place := act.target("to", "for", *[DIRECT] * reaches, *near):
+        return _gone(act, gait, pace, place)
+    way = _way(act)
+    plain = phrase in listed("going", "plain") or phrase == gait or whole or (_is_bare(act) and act.words & _NEARER)
+    if weak or _is_figure(act) or not (plain or (way and (_is_step(act) or act.meaning.gait.way))):
         return None
-    if not place and any(term.has("adjective") and not term.has("way") for term in act.rest.loose):
-        return None
-    by = None
-    if way and not place:
-        length = act.metres or A_WAY[way] / (2 if phrase == "step" else 1)
-        by = Shift({"ahead": length, "back": -length}.get(way, 0.0), {"left": length, "right": -length}.get(way, 0.0))
-        sideways = {"back": BACK, **SIDE_STEPS}.get(way, "")
-        means = sideways if sideways in behaviours else means
+    if not way:
+        return _gone(act, gait, pace)
+    length = act.metres or A_WAY[way] * (SHORT_STEP if phrase == "step" else 1)
+    by = Shift({"ahead": length, "back": -length}.get(way, 0.0), {"left": length, "right": -length}.get(way, 0.0))
+    sideways = {"back": BACK, **SIDE_STEPS}.get(way, "")
+    return _gone(act, sideways if sideways in act.stage.company.glossary.gaits.behaviours else gait, pace, by=by)
+
+
+def _gone(act: Act, gait: str, pace: float, place: str = "", by: Shift | None = None) -> Beats:
     try:
-        stage.company.glossary.gaits.available(means, phrase)
+        act.stage.company.glossary.gaits.available(gait, act.meaning.phrase)
     except PiGraphError as error:
         act.notes.append(str(error))
         return []
-    return act.beat(means, place, pace=pace_of(act, pace), by=by)
+    return act.beat(gait, place, pace=pace_of(act, pace), by=by)
+
+
+def _gait(act: Act) -> tuple[str, float]:
+    """The behaviour, and its pace."""
+    gait = act.meaning.gait
+    if gait.otherwise and gait.means not in act.stage.company.glossary.gaits.behaviours:
+        act.notes.append(f"{act.meaning.phrase!r} is staged as a plain {gait.otherwise}.")
+        return gait.otherwise, gait.pace
+    said = (way for way in _ways(act) if way in (SNEAK, RUN) and gait.means == WALK)
+    return next(said, gait.means), 1.0 if gait.otherwise else gait.pace
+
+
+def _bare_crossing(act: Act) -> str:
+    """Someone who is out "returns", and someone "goes"."""
+    inside, phrase = act.stage.inside.get(act.actor), act.meaning.phrase
+    if _returns(act) and not (inside or _is_step(act) or act.meaning.gait.way) and (_is_bare(act) or inside is False):
+        return script.ENTER
+    leaves = phrase in ("go", "flee", "bolt") and not act.words & {"over", "back", "closer", "around"}
+    return script.EXIT if leaves and _is_bare(act) else ""
+
+
+def _returns(act: Act) -> bool:
+    return act.meaning.phrase.endswith(("return", " back")) or "back" in act.words
+
+
+def _is_bare(act: Act) -> bool:
+    described = any(term.has("adjective") or not term.tags for term in act.rest.loose if not term.adverb)
+    return not act.rest.parts and not described
+
+
+def _is_step(act: Act) -> bool:
+    return act.meaning.phrase in _STEPS or bool(act.metres)
+
+
+def _is_figure(act: Act) -> bool:
+    """As in "walks into a trap" and "runs cold"."""
+    nouns = [part.noun for part in act.parts("through", "in", "on", "from", "over")]
+    abstract = any(not (noun.category or noun.is_person or noun.head.has("room", "setting")) for noun in nouns)
+    return abstract or any(term.has("adjective") and not term.has("way") for term in act.rest.loose)
+
+
+def _way(act: Act) -> str:
+    """A key of A_WAY, if one is said. To step back is to go backwards, but to walk back is not."""
+    ways = [*_ways(act), act.meaning.gait.way]
+    if "back" in ways or (_is_step(act) and _returns(act)):
+        return "back"
+    return next((way for way in ways if way in A_WAY), "left" if "aside" in ways else "ahead" * bool(act.metres))
 
 
 def rise(act: Act) -> Beats:
-    """To stand is to get up only for someone who sits, or who may."""
-    seat, phrase = act.stage.seats.get(act.actor), act.meaning.phrase
+    phrase = act.meaning.phrase
     origin = act.thing(("from", "off", DIRECT), lambda noun: among("seats")(noun) or among("surfaces")(noun))
-    if act.parts(DIRECT) or (phrase.endswith((" out", " off")) and not origin):
+    if act.parts(DIRECT) or (phrase == "rise" and act.parts("to")):
         return None
-    if phrase == "stand" and not origin:
-        described = act.rest.parts or any(
-            not term.adverb and term.spelling not in ("too", "again") for term in act.rest.loose
-        )
-        first = (
-            act.actor not in act.stage.inside and act.predicate.subjects[0].head.typed.isupper()
-            if act.predicate.subjects
-            else False
-        )
-        if (
-            seat == ""
-            or first
-            or (described and not seat)
-            or act.parts(*_NEAR, "in")
-            or act.predicate.verb.form == "gerund"
-        ):
-            return None
-    if phrase == "rise" and act.parts("to"):
+    if not origin and (phrase.endswith((" out", " off")) or (phrase == "stand" and _is_standing(act))):
         return None
     act.key(origin)
     return act.beat(script.STAND_UP)
+
+
+def _is_standing(act: Act) -> bool:
+    """Whether "stands" says how they are, and not that they get up."""
+    seat = act.stage.seats.get(act.actor)
+    if seat == "" or act.form == GERUND or act.parts(*_NEAR, "in"):
+        return True
+    introduced = act.actor not in act.stage.inside and any(noun.head.typed.isupper() for noun in act.predicate.subjects)
+    more = act.rest.parts or any(not term.adverb and term.spelling not in ("too", "again") for term in act.rest.loose)
+    return introduced or bool(more and not seat)
 
 
 def stay(act: Act) -> Beats:

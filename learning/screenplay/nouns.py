@@ -46,6 +46,13 @@ class Noun:
         return head.has("person", "pronoun") or head.get("object") == "person" or several or self._is_role
 
     @property
+    def whole(self) -> Noun:
+        """The person whose face or hand it is; else itself."""
+        if self.owner and not self.is_person:
+            return Noun((replace(self.owner, tags={**self.owner.tags, "pronoun": ""}),))
+        return self
+
+    @property
     def _is_role(self) -> bool:
         return self.head.has("role") and not self.head.has("part")
 

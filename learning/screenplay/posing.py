@@ -44,13 +44,14 @@ def pose(act: Act) -> Beats:
         return None
     if part and part.noun.is_pronoun and sense.only and not sense.fits(noun_of(next(stage.things.recent()))):
         return None  # "writes on it" is no typing just because a keyboard was named earlier
+    loose = (sense.vague and verb == "sit") or act.meaning.phrase == "settle"  # "slumps" may be only a mood
+    if loose and not part and (stage.seats.get(act.actor) or not ("down" in act.words or act.parts("at", "beside"))):
+        return None
     key = act.key(part, fits, held) or _unsaid(act, frame)
     if not key:
         return None
     second = ""
     if verb in ("sit", "lie"):
-        if sense.vague and not part and stage.seats.get(act.actor) == "":
-            return None
         key = stage.seat(key, act.actor)
         if stage.seats.get(act.actor) == key and stage.postures.get(act.actor) == verb and not sense.manner:
             act.notes.append("They are there already.")
@@ -107,6 +108,9 @@ def _is_figure(act: Act, vias: tuple[str, ...], frame: Verb) -> bool:
         )
         act.used += whom if someone else []
         return not (someone or (phones and not whom)) or bool(act.words & {"over", "in", "out"})
+    if phrase in ("text", "message"):
+        act.used += act.parts(DIRECT)
+        return False
     if verb in ("type", "write") and phrase in ("type", "write", "scribble", "jot", "scrawl", "doodle", "sketch"):
         act.used += act.parts(DIRECT)
         return False
@@ -134,6 +138,8 @@ def _unsaid(act: Act, frame: Verb) -> str:
     if sense.means == script.LOOK:
         return ""
     if frame.posture:
+        if "where" in act.predicate.link and noun_of(latest := next(things.recent(), "")) in usual:
+            return latest
         beside = [stage.seats.get(name, "") for name in act.people("beside", "by", "with")]
         shared = [seat for seat in beside if noun_of(seat) in ("couch", "bed", "floor")]
         at_table = any(among("surfaces")(part.noun.category) for part in act.parts("at"))

@@ -2,35 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..language.inflection import BASE, GERUND, PAST, PRESENT
 from ..language.terms import Term, Terms
 from .glossary import listed
+from .joints import pieces_of
 from .nouns import Noun, is_adverb, noun_at
+from .verbs import EARLIER, ELSEWHERE, GOING, NEGATED, SAME_PAST, SUPPOSED, after_adverbs, main_verb, split_at_verb
 
-NEGATED = "It is negated, so it is not acted."
-SUPPOSED = "It is only wished, tried or supposed, so it is not acted."
-EARLIER = "It happens at another time, so it is not acted."
-PASSIVE = "It does not say who does it, so it is not acted."
+_CONDITIONS = {"if", "unless", "as if", "as though", "whenever", "that"}
 LONGEST = 60  # terms between two joints that are read
-_SAME_PAST = ("put", "set", "shut", "read", "hit", "cut", "let", "lay", "burst")
-_POSED = (
-    "seat",
-    "sit",
-    "slump",
-    "slouch",
-    "perch",
-    "sprawl",
-    "curl",
-    "sleep",
-    "stretch",
-    "settle",
-    "prop",
-    "stand",
-    "hunch",
-)
 
 
 @dataclass(eq=False)
@@ -55,7 +37,7 @@ class Predicate:
 def predicates_of(terms: Terms) -> list[Predicate]:
     """In the order in which they happen. Those of a sentence with no subject have none."""
     reader = _Reader()
-    for link, piece in _pieces(terms):
+    for link, piece in pieces_of(terms):
         reader.read(link, piece)
     found = reader.finish()
     for index in range(1, len(found)):
@@ -65,48 +47,6 @@ def predicates_of(terms: Terms) -> list[Predicate]:
         elif index == 1:
             two.together, one.together = two.together or bool(one.link & {"as", "while"}), False
     return found
-
-
-def _pieces(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
-    link: set[str] = set()
-    piece, skipped = Terms(), 0
-    for index, term in enumerate(terms):
-        after = terms.at(index + 1)
-        listing = piece and piece[-1].has("adjective") and len(piece) > 1 and piece[-2].has("determiner", "possessive")
-        if listing and term.typed in (",", "and") and after.open and not after.has("verb"):  # "a big, red mug"
-            continue
-        chases = term.spelling == "after" and after.has("object", "person") and terms.at(index + 2).has("joint")
-        relative = term.spelling == "that" and piece and after.has("verb", "modal", "person", "pronoun")
-        relative = relative and not after.has("thing")
-        sign = _sign_after(terms, index)
-        if index < skipped:
-            continue
-        if sign:  # "with a nod" is "nodding"
-            yield from [(link, piece)] * bool(piece)
-            link, piece, skipped = (
-                {"-"},
-                Terms([replace(terms[sign], tags={**terms[sign].tags, "form": GERUND})]),
-                sign + 1,
-            )
-        elif chases:
-            piece.append(replace(term, tags={"preposition": "to"}))
-        elif term.has("joint", "supposing", "lacking") or relative or (term.spelling == "so" and not piece):
-            if piece:
-                yield link, piece
-                link, piece = set(), Terms()
-            link |= {term.spelling, *(kind for kind in ("supposing", "lacking") if term.has(kind))}
-            link |= {"supposing"} if relative else set()
-        else:
-            piece.append(term)
-    if piece:
-        yield link, piece
-
-
-def _sign_after(terms: Terms, index: int) -> int | None:
-    if terms[index].spelling != "with" or terms.at(index + 1).spelling != "a":
-        return None
-    at = next((n for n in (index + 2, index + 3) if terms.at(n).has("sign")), None)
-    return at if at and terms.at(at + 1).spelling != "of" else None
 
 
 @dataclass
@@ -122,7 +62,7 @@ class _Reader:
     def read(self, link: set[str], terms: Terms) -> None:
         if len(terms) > LONGEST:
             return self._describe(link, terms)
-        first = _after_adverbs(terms, 0)
+        first = after_adverbs(terms, 0)
         if self._is_verb(terms, first, link):
             return self._verb_first(link, terms, first)
         index = first
@@ -168,7 +108,7 @@ class _Reader:
             return term.form != BASE and (takes or (after.has("particle") and not term.has("abstract")))
         if term.form == BASE:
             plural = self.last and self.last.verb and self.last.verb.form in (BASE, PAST)
-            return bool(plural or len(self.waiting) > 1 or term.spelling in (*_SAME_PAST, "do"))
+            return bool(plural or len(self.waiting) > 1 or term.spelling in (*SAME_PAST, "do"))
         if term.form == PRESENT:
             return bool(self.last or self.waiting) or not (
                 after.has("verb") and after.form == BASE and not after.has("particle")
@@ -207,7 +147,7 @@ class _Reader:
         start = index
         while terms.at(index).has("preposition") and (place := noun_at(terms, index + 1, subject=True)):
             index = place[1]
-        verb = terms.at(_after_adverbs(terms, index))
+        verb = terms.at(after_adverbs(terms, index))
         if not (verb.has("verb") or (not verb.tags and verb.typed[:1].isalpha())):
             return False
         plural = verb.form == BASE or verb.spelling in ("are", "were") or (verb.form == PAST and not self.last)
@@ -281,44 +221,45 @@ class _Reader:
             Predicate(owners, None, list(terms), terms[0].start, terms[-1].end, link=link - {"after", "before"})
         )
 
-    def _add(
-        self, link: set[str], subjects: list[Noun], terms: Terms, index: int, start: int, own: bool = False
-    ) -> None:
-        """`own` subjects are said in this piece."""
-        index, unreal, past = _main_verb(terms, index)
+    def _add(self, link: set[str], subjects: list[Noun], terms: Terms, at: int, start: int, own: bool = False) -> None:
+        """The verb at `at`. Its `own` subjects are said in this piece."""
+        index, unreal, past = main_verb(terms, at)
         verb, last = terms.at(index), self.last
-        if link & {"but", ";", "then"} or (own and "-" in link):
-            self.doubt = "" if self.doubt != SUPPOSED or not link & {"then"} or "-" in link else self.doubt
-        inherits = last and not own and last.verb and verb.form == last.verb.form != PRESENT and not link & {"but"}
-        unreal = NEGATED if "lacking" in link else SUPPOSED if "supposing" in link else unreal or self.doubt
-        unreal = unreal or (last.unreal if last and inherits and "lacking" not in last.link else "")
+        if link & {"but", ";"} or ("-" in link and (own or "then" in link)):
+            self.doubt = ""
         if any(noun.terms[0].get("determiner") == "none" or "neither" in noun.words for noun in subjects):
             unreal = NEGATED
-        if any(term.has("habit") for term in (*terms, *self.fronted)) or any(
-            t.has("habit") for p in self.found[:1] for t in p.words if not p.verb
-        ):
-            unreal = unreal or EARLIER
-        words, more = _split(terms, index)
+        unreal = self._why_unreal(link, terms, unreal, None if own else verb)
+        words, more = split_at_verb(terms, index)
         together = bool(link & {"while", "whilst", "as"}) or (verb.form == GERUND and not own and terms[0] is verb)
         together = (together and not link & {"then", "before", "after"}) or terms[0].spelling == "meanwhile"
-        together = together and not (link & {"and"} and last and not last.together)
+        together = together and not ("and" in link and last and not last.together)
         end = words[-1].end if words else verb.end
-        words = [*words, *(term for term in terms[:index] if is_adverb(term) and term.has("way", "manner", "times"))]
-        self.last = Predicate(subjects, verb, words, start, end, unreal, together, past, link, self.fronted)
+        manner = [term for term in terms[:index] if is_adverb(term) and term.has("way", "manner", "times")]
+        self.last = Predicate(subjects, verb, words + manner, start, end, unreal, together, past, link, self.fronted)
         self.found.append(self.last)
         self.fronted = []
-        embeds = any(term.has("verb") and term.form != BASE for term in words[1:]) or not words
-        thinks = (
-            self.last.lemma in listed("helping", "thinking")
-            and embeds
-            and any(t.has("person", "pronoun") for t in words)
-        )
-        if thinks or (link & {"if", "unless", "as if", "as though", "whenever", "that"}):
+        reports = any(term.has("person", "pronoun") for term in words) and any(term.has("verb") for term in words[1:])
+        if link & _CONDITIONS or (reports and self.last.lemma in listed("helping", "thinking")):
             self.doubt = SUPPOSED
         if last and last.lemma in ("go", "come") and not last.words and link == {"and"} and not own:  # "goes and sits"
-            self.found.remove(last)
+            self.found = [each for each in self.found if each is not last]
         if more:
             self._add_more(self.last, Terms(more))
+
+    def _why_unreal(self, link: set[str], terms: Terms, unreal: str, sharing: Term | None) -> str:
+        """A verb that is `sharing` its subject may share helpers too: "wants to sit and drink"."""
+        if link & {"lacking", "supposing"}:
+            return NEGATED if "lacking" in link else SUPPOSED
+        last = self.last
+        if last and last.verb and sharing and sharing.form == last.verb.form != PRESENT:
+            unreal = unreal or ("" if "but" in link or "lacking" in last.link else last.unreal)
+        if self.fronted[:1] and self.fronted[0].spelling in ("in", "on") and self.fronted[-1].has("elsewhere"):
+            self.doubt = ELSEWHERE
+        if "where" in link and not last and any("kind" in noun.words for each in self.found for noun in each.subjects):
+            self.doubt = SUPPOSED
+        opening = [term for each in self.found[:1] if not each.verb for term in each.words]
+        return unreal or self.doubt or EARLIER * any(term.has("habit") for term in (*terms, *self.fronted, *opening))
 
     def _add_more(self, first: Predicate, terms: Terms) -> None:
         """A further verb with no joint before it: "sits reading", "bends to pick it up", "sees Theo leave"."""
@@ -328,7 +269,7 @@ class _Reader:
         )
         if purpose:
             leaves = terms[1].get("verb") in ("go", "leave", "exit")
-            goes = first.lemma in ("go", "move", "head") and (first.words or len(terms) > 3)
+            goes = first.lemma in GOING and (first.words or len(terms) > 3)
             done = (first.lemma in listed("helping", "purpose") or goes) and not leaves and not other
             unreal = unreal or ("" if done else SUPPOSED)
             if first.lemma in listed("helping", "seeing") or terms[1].get("verb") in ("find", "see", "reveal"):
@@ -349,79 +290,9 @@ class _Reader:
             and purpose
             and not unreal
         ):
-            self.found.remove(first)
+            del self.found[count - 1]
             added.start = first.start
 
 
 def _be(at: int) -> Term:
     return Term("is", at, at, "", {"verb": "be", "form": PRESENT})
-
-
-def _after_adverbs(terms: Terms, index: int) -> int:
-    while True:
-        term, after = terms.at(index), terms.at(index + 1)
-        floats = term.spelling in ("both", "all", "each") and after.has("verb") and index > 0
-        if not (
-            is_adverb(term)
-            or floats
-            or term.has("denial", "reflexive", "habit")
-            or (term.has("modal") and not term.has("person"))
-        ):
-            return index
-        index += 1
-
-
-def _main_verb(terms: Terms, start: int) -> tuple[int, str, bool]:
-    """Its index past the helping verbs, why it does not happen, and whether it is in the past."""
-    index, unreal = _after_adverbs(terms, start), ""
-    past = terms.at(index).form == PAST and terms.at(index).get("verb") not in _POSED[:1]
-    while True:
-        verb, at = terms.at(index).get("verb") or "", index + 1
-        if terms.at(at).spelling in ("on", "back") and f"{verb} {terms[at].spelling}" in listed("helping", "phase"):
-            verb, at = f"{verb} {terms[at].spelling}", at + 1
-        at = _after_adverbs(terms, at)
-        to = terms.at(at + (terms.at(at).spelling == "about")).spelling == "to"
-        at += to + (to and terms[at].spelling == "about")
-        after = terms.at(at)
-        nominal = after.has("thing", "setting", "part") or (after.has("adjective") and verb == "be")
-        if not after.has("verb") or nominal or (to and after.form not in (BASE, GERUND)):
-            break
-        if verb in listed("helping", "phase") and (to or after.form == GERUND):
-            unreal = unreal or (
-                SUPPOSED
-                if to and after.get("verb") in listed("helping", "brief") and verb in ("start", "begin", "decide")
-                else ""
-            )
-        elif to and verb not in listed("helping", "purpose"):
-            unreal = unreal or SUPPOSED
-        elif verb == "have" and (after.form == PAST or after.spelling in _SAME_PAST):
-            unreal = unreal or EARLIER
-        elif verb == "be" and (after.form == PAST or after.spelling in _SAME_PAST):
-            unreal = unreal or ("" if after.get("verb") in _POSED or after.spelling == "gone" else PASSIVE)
-        elif verb in listed("helping", "ending") and after.form == GERUND:
-            unreal = unreal or NEGATED
-        elif to or not ((verb == "be" and after.form == GERUND) or (verb == "do" and after.form == BASE)):
-            break
-        index = at
-    before = terms[start : _after_adverbs(terms, index + 1) if verb in ("be", "do", "have") else index]
-    if any(term.has("denial") for term in before):
-        unreal = NEGATED
-    return index, SUPPOSED if any(term.has("modal") for term in before) and unreal != NEGATED else unreal, past
-
-
-def _split(terms: Terms, verb: int) -> tuple[list[Term], Sequence[Term]]:
-    """The words that follow a verb, and those from the next verb on."""
-    seeing = terms.at(verb).get("verb") in listed("helping", "seeing")
-    for index in range(verb + 1, len(terms)):
-        before, term, after = terms[index - 1], terms[index], terms.at(index + 1)
-        if term.spelling == "to" and after.has("verb") and after.form == BASE:
-            takes = terms.at(index + 2).starts_object or terms.at(index + 2).has("person")
-            if takes or not after.has("thing", "setting", "part", "room"):
-                return terms[verb + 1 : index], terms[index:]
-        nominal = before.has("determiner", "possessive", "owner", "adjective") or term.has("thing", "setting")
-        nominal = nominal or (before.has("preposition") and not before.has("particle")) or before.spelling == "on"
-        someone = before.has("person", "role") or before.get("object") == "person"
-        seen = seeing and someone and not term.has("particle") and (term.form == BASE or term.get("verb") in _POSED)
-        if term.has("verb") and not nominal and (term.form == GERUND or seen):
-            return terms[verb + 1 : index], terms[index:]
-    return terms[verb + 1 :], ()

@@ -10,14 +10,16 @@ from pathlib import Path
 from ..errors import PiGraphError
 from ..io.text import read_bytes, read_text
 from ..language.descriptions import Member
-from ..language.inflection import PRESENT
+from ..language.inflection import BASE, PRESENT
 from ..language.signs import Signs
+from ..language.terms import Term, Terms
 from ..language.vocabulary import Vocabulary, quoted
 from .acting import play
-from .company import Company, company_of
+from .company import Company
 from .elements import ACTION, DIALOGUE, HEADING, SHOT, Element, Line
 from .fountain import read_pages
 from .glossary import Glossary, glossary_of
+from .introductions import company_of
 from .markup import lines_of, unmarked
 from .predicates import Predicate, predicates_of
 from .scenes import scene_of, with_ids
@@ -67,25 +69,16 @@ def script_of(
     company = company_of(cues, [sentence for own in prose for sentence in own], glossary)
     parsed = [_parsed(own, company) for own in prose]
     past, skipped = _is_past([each for own in parsed for each in own]), pages.skipped
-    stages, lines = [(Stage(company), "")], [0]
+    stages = [(Stage(company), "")]
     for element, own in zip(pages.elements, parsed, strict=True):
         if element.kind == HEADING:
             stages.append((Stage(company, element.text), element.label))
-            lines.append(0)
         elif element.kind == DIALOGUE:
             _speak(stages[-1][0], element)
         for sentence, predicates in own:
             skipped += play(stages[-1][0], sentence, predicates, past)
-            lines[-1] = sentence.line if sentence.direction else lines[-1]
-    for (stage, _), line in zip(stages, lines, strict=True):
-        if stage.framing:
-            skipped.append(
-                Skipped(
-                    line,
-                    text.split("\n")[line - 1].strip() if "\r" not in text else "",
-                    "No beat follows this shot direction.",
-                )
-            )
+    unused = (stage.directed for stage, _ in stages if stage.framing and stage.directed)
+    skipped += [Skipped(each.line, each.text, "No beat follows this shot direction.") for each in unused]
     skipped.sort(key=lambda each: each.line)
     if not any(stage.beats for stage, _ in stages):
         why = "".join(f" Line {each.line}, {quoted(each.text)}: {each.reason}" for each in skipped[-1:])
@@ -119,7 +112,7 @@ def reread(
     glossary = glossary_of(vocabulary, signs, behaviours)
     sentences = list(sentences_of([Line(old.line, line) for line in lines], glossary))
     stage = _stage_at(scene, index, sentences, glossary)
-    parsed = _parsed([replace(each, opens=False) for each in sentences], stage.company)
+    parsed = _parsed([_said_of(each, old.actor) for each in sentences], stage.company)
     skipped = [each for sentence, own in parsed for each in play(stage, sentence, own, _is_past(parsed))]
     beats, names = stage.beats[index:], {role.name for role in scene.cast}
     if not beats:
@@ -130,6 +123,14 @@ def reread(
         )
     first = replace(beats[0], id=old.id, framing=beats[0].framing or old.framing, together=old.together)
     return (first, *with_ids(beats[1:], {beat.id for beat in scene.beats}))
+
+
+def _said_of(sentence: Sentence, actor: str) -> Sentence:
+    """An order is to them: "Sit on the bed"."""
+    first, terms = sentence.terms.at(0), Terms(sentence.terms)
+    if first.has("staged") and first.form == BASE and not first.has("name", "role"):
+        terms[:1] = Term("", 0, 0, "", {"person": actor}), replace(first, tags={**first.tags, "form": PRESENT})
+    return replace(sentence, terms=terms, opens=False)
 
 
 def _stage_at(scene: ScriptScene, index: int, sentences: Sequence[Sentence], glossary: Glossary) -> Stage:
@@ -181,6 +182,4 @@ def _speak(stage: Stage, element: Element) -> None:
     names = names or [name for name, inside in stage.inside.items() if inside] or [stage.company.add(element.label)]
     dual = element.dual and bool(stage.beats and stage.beats[-1].speech)
     for index, name in enumerate(names):
-        away = stage.inside.get(name) is False
-        said = replace(speech, unseen=speech.unseen or away)
-        stage.record(ScriptBeat("", name, SAY, "", "", element.text, element.line, dual or index > 0, speech=said))
+        stage.record(ScriptBeat("", name, SAY, "", "", element.text, element.line, dual or index > 0, speech=speech))

@@ -13,6 +13,8 @@ from .speaking import addressed
 from .stage import Stage
 from .things import UNKNOWN
 
+_RINGING_OFF = (script.HANG_UP, script.PUT_DOWN, script.GIVE)
+
 
 def scene_of(stage: Stage, number: str) -> ScriptScene:
     """Call it once the whole script is played, since a later pronoun may tell someone's body."""
@@ -49,14 +51,19 @@ def with_ids(beats: Iterable[ScriptBeat], taken: Collection[str] = ()) -> tuple[
 
 
 def _addressed(stage: Stage, cast: Iterable[Role]) -> Iterator[ScriptBeat]:
-    """A speech is to whom it names; else to the only other one there, or to whoever spoke before."""
+    """A speech is to whom it names; else to the only other one there, or to whoever spoke before.
+
+    Whoever is not in the room is unseen.
+    """
     inside, calling, speakers = {role.name for role in cast if role.present}, set[str](), ["", ""]
     names = {spelling: name for spelling, name in stage.company.names.items() if name in stage.cast}
     for beat in stage.beats:
         if beat.verb in (script.ENTER, script.EXIT):
             inside = inside | {beat.actor} if beat.verb == script.ENTER else inside - {beat.actor}
-        elif beat.verb in (script.CALL, script.HANG_UP):
+        elif beat.verb == script.CALL or (beat.verb in _RINGING_OFF and script.noun_of(beat.object) == "phone"):
             calling = calling | {beat.actor} if beat.verb == script.CALL else calling - {beat.actor}
+        if beat.speech and beat.actor not in inside:
+            beat = replace(beat, speech=replace(beat.speech, unseen=True))
         if beat.speech and not beat.object:
             others, whom = inside - {beat.actor}, addressed(beat.speech, names)
             if whom is None and beat.actor not in calling:

@@ -50,6 +50,7 @@ def sentences_of(lines: Sequence[Line], glossary: Glossary) -> Iterator[Sentence
 
 def terms_of(text: str, glossary: Glossary, start: int = 0) -> Terms:
     text = " " * start + QUOTE.sub(lambda quote: " " * len(quote[0]), text)[start:]
+    text = re.sub(r"(?i)(?<=thumbs)-(?=up)", " ", text)
     terms = known_terms(text, glossary.vocabulary)
     known = glossary.vocabulary.lexicon.words
     for index, term in enumerate(terms):  # "re-enters", "tip-toes"

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..language.terms import Term
 from . import script
-from .company import Company, leaning, traits_of
+from .company import Company
 from .glossary import listed
 from .nouns import Noun
 from .script import Framing, ScriptBeat, noun_of
+from .sentences import Sentence
 from .things import Things
+from .traits import leaning, traits_of
 
 REMEMBERED = 16  # people whom a pronoun may mean
 LARGEST_GROUP = 6  # of "ten soldiers"
@@ -36,19 +38,29 @@ class Stage:
     postures: dict[str, str] = field(default_factory=dict)  # the verb of each who has a seat
     places: dict[str, str] = field(default_factory=dict)  # where each last went or sat
     brings: dict[str, list[str]] = field(default_factory=dict)
-    calling: set[str] = field(default_factory=set)
+    acted: set[str] = field(default_factory=set)  # who have had a beat that is no speech
     group: list[str] = field(default_factory=list)  # who were last named together
     subjects: list[str] = field(default_factory=list)  # of the latest clause in this paragraph
     offered: bool = False  # the last clause ended with a hand, which `it` may be
     framing: Framing | None = None  # that waits for the next beat
+    directed: Sentence | None = None  # which asked for it
 
     def notice(self, name: str) -> None:
         self.named[name] = self.named.pop(name, None)
 
     def see(self, name: str, entering: bool = False) -> None:
-        if self.cast.get(name) is None:
+        """Whoever has only spoken, or knocked, before they enter was outside."""
+        if self.cast.get(name) is None or (entering and name not in self.acted):
             self.cast[name] = not entering
         self.inside.setdefault(name, True)
+
+    def mention(self, nouns: Sequence[Noun], names: Sequence[str]) -> None:
+        """The things among words that give no beat. The first is the likeliest `it`."""
+        actor = next(iter(names), "")
+        for noun in reversed(nouns):
+            named = noun.thing and (noun.thing.has("thing") or noun.category == "cup")
+            if named and noun.terms[0].get("determiner") != "none":
+                self.things.key(noun, self.things.category(noun), actor, self.owner(noun.owner, actor), idle=True)
 
     def bring(self, name: str, key: str) -> None:
         self.brings.setdefault(name, []).append(key)
@@ -63,6 +75,7 @@ class Stage:
         self.cast.setdefault(actor, None)
         if not (beat.speech and beat.speech.unseen):
             self.see(actor, verb == script.ENTER)
+        self.acted |= set() if beat.speech else {actor}
         for key in (beat.second, beat.object):
             if key in self.company.members:
                 self.cast.setdefault(key, None)
@@ -84,10 +97,6 @@ class Stage:
             thing.owner = thing.holder or thing.owner
         if thing:
             thing.given = beat.verb == script.GIVE
-        if beat.verb == script.CALL:
-            self.calling.add(beat.actor)
-        elif beat.verb == script.HANG_UP or (beat.verb in _GIVEN_UP and noun_of(beat.object) == "phone"):
-            self.calling.discard(beat.actor)
 
     def _feet(self, beat: ScriptBeat) -> None:
         actor, verb = beat.actor, beat.verb

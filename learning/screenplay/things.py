@@ -36,7 +36,12 @@ class Things:
 
     def recent(self, fits: Callable[[str], bool] = bool) -> Iterator[str]:
         """The keys whose nouns fit, from the latest back."""
-        return (key for key in islice(reversed(self.known), REMEMBERED) if key == UNKNOWN or fits(noun_of(key)))
+        return (key for key in islice(reversed(self.known), REMEMBERED) if key != UNKNOWN and fits(noun_of(key)))
+
+    @property
+    def confused(self) -> bool:
+        """Whether `it` is something unknown."""
+        return next(reversed(self.known), "") == UNKNOWN
 
     def of(self, noun: str) -> list[str]:
         return list(islice(reversed(self.by_noun.get(noun, {})), REMEMBERED))
@@ -60,13 +65,6 @@ class Things:
         self.known[key] = self.known.pop(key, None) or Thing(len(self.known))
         return self.known[key]
 
-    def aside(self, noun: str) -> None:
-        """A first one, which is only a landmark: `it` stays what it was."""
-        latest = list(islice(reversed(self.known), 2))
-        self.new(noun)
-        for key in reversed(latest):
-            self.mention(key)
-
     def new(self, noun: str) -> str:
         key = f"{noun}.{self.counts[noun] + 1}" if noun in self.counts else noun
         self.mention(key)
@@ -79,9 +77,9 @@ class Things:
         free = [key for key in keys if not self.known[key].holder]
         return next(iter(own + free), "") or self.new(noun)
 
-    def key(self, phrase: Noun, noun: str, actor: str, owner: str) -> str:
-        """That of a phrase for a `noun`. `owner` is whose it is said to be."""
-        term, words = phrase.thing, phrase.words
+    def key(self, phrase: Noun, noun: str, actor: str, owner: str, idle: bool = False) -> str:
+        """That of a phrase for a `noun`. `owner` is whose it is said to be. An `idle` "a cup" is not a further one."""
+        term, words = phrase.thing, phrase.words - ({"a", "an"} if idle else set())
         word = (term.get("plural") or term.spelling) if term and term.has("stand_in") else ""
         colour = min(words & _COLOURS, default="")
         keys = [key for key in self.of(noun) if self._may_be(self.known[key], colour, owner)]
