@@ -34,6 +34,7 @@ MOST_AIM = np.radians(30)  # by which a wrist goes on past where it would be, to
 ROUNDS, SETTLING = 4, 4  # of giving way, and of finding the wrist for a fingertip
 EAGER = 0.7  # of the way to how a wrist should bend, in each of those
 FOLDED = np.radians(156)  # of an elbow, at most
+CRAMPED = 0.4  # arm lengths from a shoulder to its wrist
 BRUSH, CLEAR, WIDE = 0.004, 0.006, 0.1  # m of depth that is left alone, m that are added to a push, s that it spreads
 
 
@@ -190,6 +191,14 @@ class Arm:
         rotations[:, joints.named(*joints.FINGERS, side=self.lane.side)] = to_quaternions(from_angles(self.shapes))
         return self.body.posed(rotations)
 
+    def _uncramping(self, wrists: Floats) -> Floats:
+        """(T, 3): what takes a passing hand further before its shoulder, since close by it the elbow whips round."""
+        fps, ahead, lines = self.body.motion.fps, self.body.axes[..., 1], wrists - self.shoulders
+        forwards, least = dot(lines, ahead), CRAMPED * arm_length(self.body.character)
+        clear = np.sqrt((least**2 - dot(lines, lines) + forwards**2).clip(0))
+        sizes = ndimage.maximum_filter1d((clear - forwards).clip(0) * (clear > 0) * self.travel.yielding**2, 5)
+        return np.asarray(ahead * (ndimage.gaussian_filter1d(sizes, WIDE * fps * 0.7) * self.travel.yielding)[:, None])
+
     def solved(self) -> tuple[Body, Floats, float]:
         """With the points (T, 3) that the hand was sent to once it had given way, and the depth that is left."""
         points, fps = self.body.world(self.travel.points), self.body.motion.fps
@@ -198,7 +207,8 @@ class Arm:
         )
         if self.travel.parts.any():
             wrists = self._closed(points, wrists, self._swivels(wrists))[0]
-        tried = []
+        room = self._uncramping(wrists)
+        points, wrists, tried = points + room, wrists + room, []
         for number in range(ROUNDS):
             if number % 2 == 0:
                 swivels = self._swivels(wrists)
