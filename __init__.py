@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
     from .pigraph_addon.mannequin import add_figure
+    from .pigraph_addon.mapping import map_bones
     from .pigraph_addon.models import forget, learn, predict
     from .pigraph_addon.overlays import show
     from .pigraph_addon.pinning import pin, unpin
@@ -65,6 +66,7 @@ __all__ = [
     "lock",
     "lock_beat",
     "lock_shot",
+    "map_bones",
     "mark_gesture",
     "motion_graph",
     "next_actions",
@@ -113,6 +115,7 @@ _MODULES = {
     "lock": "revisions",
     "lock_beat": "board_edits",
     "lock_shot": "board_edits",
+    "map_bones": "mapping",
     "mark_gesture": "gesture_marks",
     "motion_graph": "graphs",
     "next_actions": "plots",

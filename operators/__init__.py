@@ -6,7 +6,20 @@ from typing import Any
 
 import bpy
 
-from . import edits, gesture_capture, gestures, graph, people, plot_list, refitting, tabletop, teach
+from . import (
+    bone_map,
+    edits,
+    gesture_capture,
+    gestures,
+    graph,
+    people,
+    plot_list,
+    refitting,
+    storyboard,
+    storyboard_beats,
+    tabletop,
+    teach,
+)
 from .animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
 from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphAgent, PiGraphCosts
@@ -20,6 +33,7 @@ from .plot_settings import PiGraphStep, PiGraphTabletop
 from .settings import PiGraphSettings
 from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show, PIGRAPH_OT_show_surfaces
 from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
+from .storyboard_settings import PiGraphBeatRow, PiGraphRole, PiGraphStoryboard
 
 CLASSES: tuple[Any, ...] = (
     PiGraphAnimation,
@@ -33,7 +47,30 @@ CLASSES: tuple[Any, ...] = (
     PiGraphGraph,
     PiGraphAgent,
     PiGraphCosts,
+    PiGraphRole,
+    PiGraphBeatRow,
+    PiGraphStoryboard,
     PiGraphSettings,
+    storyboard.PIGRAPH_OT_open_script,
+    storyboard.PIGRAPH_FH_script,
+    storyboard.PIGRAPH_OT_storyboard,
+    storyboard.PIGRAPH_OT_show_board_options,
+    storyboard.PIGRAPH_OT_show_board_scene,
+    storyboard.PIGRAPH_OT_write_boards,
+    storyboard.PIGRAPH_OT_remove_storyboard,
+    storyboard_beats.PIGRAPH_OT_reword_beat,
+    storyboard_beats.PIGRAPH_OT_move_beat,
+    storyboard_beats.PIGRAPH_OT_remove_beat,
+    storyboard_beats.PIGRAPH_OT_discard_changes,
+    storyboard_beats.PIGRAPH_OT_restage,
+    storyboard_beats.PIGRAPH_OT_retake_beat,
+    storyboard_beats.PIGRAPH_OT_lock_beat,
+    storyboard_beats.PIGRAPH_OT_lock_shot,
+    storyboard_beats.PIGRAPH_OT_jump_to_flag,
+    bone_map.PiGraphBones,
+    bone_map.PIGRAPH_OT_guess_bones,
+    bone_map.PIGRAPH_OT_load_bones,
+    bone_map.PIGRAPH_OT_save_bones,
     PIGRAPH_OT_stage,
     PIGRAPH_OT_analyze,
     PIGRAPH_OT_animate,
@@ -106,12 +143,14 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_OT_clear_overlays,
 )
 _SCENE: Any = bpy.types.Scene
+_MANAGER: Any = bpy.types.WindowManager
 
 
 def register() -> None:
     for cls in CLASSES:
         bpy.utils.register_class(cls)
     _SCENE.pigraph = bpy.props.PointerProperty(type=PiGraphSettings)  # type: ignore[func-returns-value]
+    _SCENE.pigraph_bones = bpy.props.PointerProperty(type=bone_map.PiGraphBones)  # type: ignore[func-returns-value]
 
 
 def is_registered() -> bool:
@@ -119,6 +158,6 @@ def is_registered() -> bool:
 
 
 def unregister() -> None:
-    del _SCENE.pigraph
+    del _SCENE.pigraph, _SCENE.pigraph_bones
     for cls in reversed(CLASSES):
         bpy.utils.unregister_class(cls)

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .animate import PIGRAPH_PT_animate, PIGRAPH_PT_route
+from .bone_map import PIGRAPH_PT_bone_map
 from .costs import PIGRAPH_PT_costs
 from .gesture import PIGRAPH_PT_capture, PIGRAPH_PT_gesture, PIGRAPH_PT_segments, PIGRAPH_UL_segments
 from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
@@ -19,6 +20,7 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_kept,
     PIGRAPH_UL_segments,
     PIGRAPH_PT_stage,
+    PIGRAPH_PT_bone_map,
     PIGRAPH_PT_people,
     PIGRAPH_PT_animate,
     PIGRAPH_PT_route,

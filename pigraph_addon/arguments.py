@@ -83,6 +83,7 @@ def parser() -> argparse.ArgumentParser:
     gesture.add_argument("--person", metavar="NAME", help="the armature, if the scene has several")
     gesture.add_argument("--at", type=_target, action="append", help="an object, X,Y,Z or 'cursor'; may be repeated")
     gesture.add_argument("--location", type=_location, action="append", metavar="NAME=TARGET", default=[])
+    gesture.add_argument("--bones", type=Path, metavar="FILE", help="a bone map for the armature of --person")
     gesture.add_argument("--count", type=int, help="how many times, or up to what")
     gesture.add_argument("--hand", choices=("left", "right"))
     gesture.add_argument("--frame", type=int, help="at which it begins; by default the scene's current one")
@@ -157,6 +158,7 @@ def parser() -> argparse.ArgumentParser:
         maker.add_argument("--seed", type=int, default=0)
         maker.add_argument("--scene", type=Path, metavar="FILE", help="a .blend, mesh or scan to work in")
         maker.add_argument("--rig", metavar="NAME", help="an armature of that scene to pose")
+        maker.add_argument("--bones", type=Path, metavar="FILE", help="a bone map for that armature")
         maker.add_argument("--on", metavar="NAME", action="append", help="an object that must serve; may be repeated")
     for stager in (snapshot, animate, tabletop, gesture, analyze):
         stager.add_argument("--body", help="man, woman, boy, girl, old_man or old_woman")

@@ -103,6 +103,7 @@ def _snapshot(arguments: argparse.Namespace) -> Iterable[str]:
     from .commands import snapshot_files
 
     options = _options(arguments, "text", "seed", "model", "library", "body", "rig", "words", "on", "near", "fitted")
+    options["bones"] = arguments.bones
     return snapshot_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, out, render)
 
 
@@ -111,7 +112,7 @@ def _animate(arguments: argparse.Namespace) -> Iterable[str]:
     from .commands import animate_files
 
     options = _options(arguments, "text", "seed", "model", "library", "body", "rig", "words", "on")
-    options |= _options(arguments, "start", "goal", "curve", "steering", "noise", "speed")
+    options |= _options(arguments, "start", "goal", "curve", "steering", "noise", "speed", "bones")
     return animate_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
 
 
@@ -129,7 +130,7 @@ def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
     from .commands import tabletop_files
 
     options = _options(arguments, "steps", "seed", "model", "plot", "objects", "body", "rig", "library", "at", "on")
-    options |= _options(arguments, "standing", "hand", "hands_only", "robot", "grasps")
+    options |= _options(arguments, "standing", "hand", "hands_only", "robot", "grasps", "bones")
     return tabletop_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
 
 
@@ -148,7 +149,7 @@ def _gesture(arguments: argparse.Namespace) -> Iterable[str]:
         schema = schema_given(arguments.gesture, arguments.model)
     from .commands import gesture_files
 
-    options = _options(arguments, "person", "at", "count", "hand", "frame", "seconds", "body")
+    options = _options(arguments, "person", "at", "count", "hand", "frame", "seconds", "body", "bones")
     options["locations"] = dict(arguments.location)
     return gesture_files(arguments.scene, _options(arguments, *SCAN_FLAGS), schema, options, *outputs)
 

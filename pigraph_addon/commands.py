@@ -36,7 +36,7 @@ def snapshot_files(
 ) -> list[str]:
     from .snapshots import snapshot
 
-    notes = open_scene(source, axes, rigged=options["rig"] is not None)
+    notes = open_rigged(source, axes, options)
     staged = snapshot(**options)
     with drafts() as pending:
         if out:
@@ -53,7 +53,7 @@ def animate_files(
     from .exporting import export_bvh
     from .stories import animate
 
-    notes, (out, render, bvh) = open_scene(source, axes, rigged=options["rig"] is not None), paths
+    notes, (out, render, bvh) = open_rigged(source, axes, options), paths
     acted = animate(**options)
     frame = _in_range((scene().frame_start + scene().frame_end) // 2 if frame is None else frame)
     with drafts() as pending:
@@ -92,7 +92,7 @@ def tabletop_files(
     from .plots import save_plot
     from .tabletop import tabletop
 
-    notes = open_scene(source, axes, rigged=options["rig"] is not None)
+    notes = open_rigged(source, axes, options)
     animated = tabletop(**options)
     steps, bounds = animated.plot.steps, [*animated.starts, scene().frame_end]
     if frame is None:
@@ -117,7 +117,7 @@ def gesture_files(
     from .gesture_records import gestures_on
     from .gesturing import gesture
 
-    notes, (out, render, saved) = open_scene(source, axes, rigged=options["person"] is not None), paths
+    notes, (out, render, saved) = open_rigged(source, axes, options, "person"), paths
     made = gesture(schema_to_json(schema), **options)
     if source is None:
         scene().frame_end = made.frames[-1]
@@ -211,6 +211,16 @@ def open_scene(path: Path | None, axes: Axes | None = None, rigged: bool = False
             group, name = _IMPORTERS[suffix].split(".")
             getattr(getattr(bpy.ops, group), name)(filepath=str(path.absolute()))
     return ()
+
+
+def open_rigged(path: Path | None, axes: Axes, options: dict[str, Any], flag: str = "rig") -> tuple[str, ...]:
+    """`open_scene`. The option `bones` is taken out, and the armature that `flag` names is given that map."""
+    from .mapping import map_bones
+
+    if (bones := options.pop("bones", None)) and options[flag] is None:
+        raise PiGraphError(f"--bones is for an armature, and none is given. Add --{flag} NAME.")
+    notes = open_scene(path, axes, rigged=options[flag] is not None)
+    return (*notes, *map_bones(options[flag], path=bones).report) if bones else notes
 
 
 def _check_used(axes: Axes, scanned: bool) -> None:

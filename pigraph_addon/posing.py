@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import bpy
 import numpy as np
@@ -18,7 +19,10 @@ from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_quaternions, to_quaternions
 from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import upright
-from .keys import LINEAR, curves_of, is_animated, write_action
+from .bases import control_bases, plain_bases
+from .bone_maps import companions
+from .keys import LINEAR, curves_of, is_animated, set_values, write_action
+from .rigify import Controls, controls_of, is_rigify, switches_of
 from .scene import frame_rate, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
@@ -39,6 +43,11 @@ class Rig:
     def hips(self) -> str:
         """The pelvis's bone, which every rig has."""
         return str(self.character.bones[0])
+
+    @cached_property
+    def controls(self) -> Controls | None:
+        """Of a Rigify rig. Any other is keyed on the bones of its joints."""
+        return controls_of(self.armature, self.character.bones) if is_rigify(self.armature) else None
 
 
 def standing_place(motion: Motion, floor: float) -> Floats:
@@ -69,6 +78,7 @@ def restored_on_failure(armature: Object) -> Iterator[None]:
     animation, bones = armature.animation_data, pose_bones(armature) if armature.pose else ()
     action, slot = (animation.action, animation.action_slot) if animation else (None, None)
     saved = [(owner, name, getattr(owner, name)[:]) for owner in (armature, *bones) for name in _CHANNELS]
+    switches = {path: armature.path_resolve(path) for path in switches_of(armature)}
     try:
         yield
     except BaseException:
@@ -78,6 +88,8 @@ def restored_on_failure(armature: Object) -> Iterator[None]:
                 animation.action_slot = slot
         for owner, name, value in saved:
             setattr(owner, name, value)
+        for path, switch in switches.items():
+            set_values(armature, path, [switch])
         raise
 
 
@@ -112,6 +124,9 @@ def pose(
         for channel, rows in channels_of(transforms, bone.rotation_mode).items():
             setattr(bone, channel, rows[0])
             channels[bone.path_from_id(channel)] = rows
+    for path, switch in switches_of(armature).items():
+        set_values(armature, path, [switch])
+        channels[path] = np.full((len(motion), 1), switch)
     if len(motion) > 1 or is_animated(armature):
         start = scene().frame_current if first_frame is None else first_frame
         metres = float(np.linalg.norm(in_metres(world_matrix(armature))[:3, :3], axis=0).max()) if thin else None
@@ -138,49 +153,35 @@ def turn_bone(armature: Object, name: str, turn: Floats) -> None:
 def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:
     """By bone, (T, 7): its location and its quaternion."""
     pieces: dict[str, list[Floats]] = {}
+    world = in_metres(world_matrix(rig.armature))
+    soles = (world @ np.linalg.inv(rig.to_character))[2, 3]
+    root = np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character
     for start in range(0, len(motion), AT_ONCE):
-        some = slice(start, start + AT_ONCE)
-        by_bone = _bases(rig, Motion(motion.root[some], motion.rotations[some]))
-        bases = np.array(list(by_bone.values()))
-        rows = np.concatenate([bases[..., :3, 3], to_quaternions(bases[..., :3, :3])], axis=-1)
-        for name, own in zip(by_bone, rows, strict=True):
-            pieces.setdefault(name, []).append(own)
+        some = Motion(motion.root[start : start + AT_ONCE], motion.rotations[start : start + AT_ONCE])
+        for name, bases in bases_of(rig, some, world, np.broadcast_to(root, (len(some), 4, 4))).items():
+            pieces.setdefault(name, []).append(np.c_[bases[:, :3, 3], to_quaternions(bases[:, :3, :3])])
     return {name: np.concatenate(rows) for name, rows in pieces.items()}
 
 
-def _bases(rig: Rig, motion: Motion) -> dict[str, Floats]:
-    """Each bone's transforms (T, 4, 4) from its rest, for the standard joints' bones and all above them."""
-    bones, moves = pose_bones(rig.armature), _moves(rig, motion)
-    hips = bones[rig.hips]
-    if hips.parent:
-        # The root goes along, since other bones hang from it, and hips that are connected to it cannot move alone.
-        moves[hips.parent_recursive[-1].name] = moves[hips.name] if hips.bone.use_connect else _root_move(rig, motion)
-    still = np.tile(np.eye(4), (len(motion), 1, 1))
-    bases: dict[str, Floats] = {}
-    for name, move in moves.items():
-        above = [parent.name for parent in bones[name].parent_recursive]
-        bases |= {parent: still for parent in above if parent not in moves}
-        carried = next((moves[parent] for parent in above if parent in moves), still)
-        rest = np.array(bones[name].bone.matrix_local, float)
-        bases[name] = np.linalg.inv(carried @ rest) @ move @ rest
-    return bases
+def bases_of(rig: Rig, motion: Motion, world: Floats, root: Floats) -> dict[str, Floats]:
+    """By bone that is keyed, its transforms (T, 4, 4) from its rest.
 
-
-def _moves(rig: Rig, motion: Motion) -> dict[str, Floats]:
-    """By bone, the transforms (T, 4, 4) of the armature's space that take it from rest to its pose."""
-    skeleton = rig.character.skeleton
+    `world` is where the armature is, in metres, and `root` (T, 4, 4) how its topmost bone has moved in it.
+    """
+    skeleton, names = rig.character.skeleton, rig.character.bones
     positions, turns = motion.joints(skeleton)
     moves = np.tile(np.eye(4), (*positions.shape[:2], 1, 1))
     moves[..., :3, :3] = turns @ skeleton.bind.swapaxes(1, 2)
     moves[..., :3, 3] = positions - np.einsum("tjab,jb->tja", moves[..., :3, :3], skeleton.heads)
-    moves = np.linalg.inv(in_metres(world_matrix(rig.armature))) @ moves @ rig.to_character
-    return {name: moves[:, joint] for joint, name in enumerate(rig.character.bones) if name}
-
-
-def _root_move(rig: Rig, motion: Motion) -> Floats:
-    world = in_metres(world_matrix(rig.armature))
-    soles = (world @ np.linalg.inv(rig.to_character))[2, 3]
-    return np.tile(np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character, (len(motion), 1, 1))
+    moves = np.linalg.inv(world)[..., None, :, :] @ moves @ rig.to_character
+    if rig.controls:
+        return control_bases(rig.armature, rig.controls, names, moves, root)
+    own = {name: joint for joint, name in enumerate(names) if name} | companions(rig.armature, names)
+    by_bone, hips = {name: moves[:, joint] for name, joint in own.items()}, pose_bones(rig.armature)[rig.hips]
+    if hips.parent:
+        # The root goes along, since other bones hang from it, and hips that are connected to it cannot move alone.
+        by_bone[hips.parent_recursive[-1].name] = moves[:, 0] if hips.bone.use_connect else root
+    return plain_bases(rig.armature, by_bone)
 
 
 def channels_of(rows: Floats, mode: str) -> dict[str, Floats]:

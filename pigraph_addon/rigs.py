@@ -11,7 +11,6 @@ from ..learning.arrays import Floats, unit
 from ..learning.body import joints
 from ..learning.body.builtin import builtin
 from ..learning.body.character import Character, Skin
-from ..learning.body.joint_names import standard_bones
 from ..learning.body.joints import INDEX, PARENTS
 from ..learning.body.limits import HUMAN_LIMITS
 from ..learning.body.rotations import hanging_frame
@@ -21,9 +20,11 @@ from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.room import PERSON
 from ..learning.geometry.transforms import to_world
 from . import tags
+from .bone_maps import check_complete, mapped_bones
 from .people import is_built_in
 from .posing import Rig
 from .rest_pose import filled_skeleton
+from .rigify import is_metarig
 from .scene import armature_data, bones_of, in_metres
 from .shapes import world_matrix
 from .skins import read_skin
@@ -31,8 +32,8 @@ from .skins import read_skin
 HEIGHTS = (0.4, 3.5)  # metres, from a baby to a giant: outside them the units are wrong
 UNEVEN = 1.01  # the ratio of an armature's greatest scale to its least, past which turning a bone would stretch it
 UPRIGHT = np.cos(np.radians(20))  # a rest pose this near an axis of its armature stands along that axis
+BACKWARDS = 0.5  # the share of a foot's length by which it points behind, where left and right are mixed up
 REFERENCE = "man"  # the built-in body that lends its proportions to what a rig lacks
-_NEEDED = joints.named("pelvis", "thigh", "calf", "foot", "upperarm", "lowerarm", "hand")
 
 
 def is_person(armature: Object) -> bool:
@@ -42,19 +43,14 @@ def is_person(armature: Object) -> bool:
         joint_bones(armature)
     except PiGraphError:
         return False
-    return True
+    return not is_metarig(armature) or bool(armature.children)
 
 
 def joint_bones(armature: Object) -> tuple[str | None, ...]:
     """The armature's bone for each standard joint."""
-    bones = bones_of(armature)
-    parents = [bones.find(bone.parent.name) if bone.parent else -1 for bone in bones]
-    names = tuple(None if index is None else bones[index].name for index in standard_bones(bones.keys(), parents))
-    if missing := [
-        joint for joint, name, needed in zip(joints.NAMES, names, _NEEDED, strict=True) if needed and not name
-    ]:
-        raise PiGraphError(f"{armature.name!r} is not a person: no bone of it is known as {', '.join(missing[:4])}.")
-    return names
+    bones = mapped_bones(armature)
+    check_complete(armature, bones)
+    return tuple(bones.values())
 
 
 def read_rig(armature: Object) -> Rig:
@@ -70,6 +66,8 @@ def read_rig(armature: Object) -> Rig:
     else:
         to_character = _standing_up(heads, skin, to_character)
         skeleton = filled_skeleton(to_world(to_character, heads), builtin(REFERENCE).skeleton)
+        if (unit(skeleton.heads[joints.named("ball")] - skeleton.heads[joints.named("foot")])[:, 1] > BACKWARDS).all():
+            raise PiGraphError(f"{armature.name!r} has its feet backwards. Swap left and right in its bone map.")
     if skin:
         skin = replace(skin, mesh=Mesh(to_world(to_character, skin.mesh.vertices), skin.mesh.faces))
     # A joint with no bone cannot turn.

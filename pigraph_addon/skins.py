@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,10 @@ from ..learning.body import joints
 from ..learning.body.character import Skin
 from ..learning.geometry.mesh import Mesh, joined
 from . import tags
+from .bases import carriers
+from .bone_maps import companions
 from .nouns import HANDY, noun_in
+from .rigify import is_rigify, original
 from .scene import armature_data, bones_of, scene, view_layer
 from .shapes import evaluated_mesh, shape_of, world_matrix
 
@@ -36,7 +40,7 @@ def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
     """The shown meshes at rest, in the armature's space; the hidden ones if none is shown. None if it moves none."""
     worn = [o for o in scene().objects if o.type == "MESH" and not is_prop(o) and armature_of(o) == armature]
     worn = [source for source in worn if source.visible_get() and not source.hide_render] or worn
-    joint_of = _nearest_joints(armature, bones)
+    joint_of = carrying_joints(armature, bones)
     meshes, shares = [], []
     with _at_rest(armature):
         to_armature = np.linalg.inv(world_matrix(armature))
@@ -54,11 +58,13 @@ def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
     return Skin(joined(meshes), strongest, kept / kept.sum(axis=1, keepdims=True))
 
 
-def _nearest_joints(armature: Object, bones: tuple[str | None, ...]) -> dict[str, int]:
+def carrying_joints(armature: Object, bones: Sequence[str | None]) -> dict[str, int]:
     """For each bone, the standard joint that is or carries it. The pelvis stands for what is above it."""
-    own = {name: joint for joint, name in enumerate(bones) if name}
+    own = companions(armature, bones) | {name: joint for joint, name in enumerate(bones) if name}
+    if is_rigify(armature):
+        own = {f"{kind}-{original(name)}": joint for name, joint in own.items() for kind in ("ORG", "DEF")}
     return {
-        bone.name: next((own[above.name] for above in (bone, *bone.parent_recursive) if above.name in own), 0)
+        bone.name: next((own[name] for name in chain([bone.name], carriers(armature, bone.name)) if name in own), 0)
         for bone in bones_of(armature)
     }
 

@@ -11,9 +11,10 @@ from bpy.types import Object
 from . import tags
 from .beats import SavedBeat, beat_from, read_beat
 from .belongings import find, handle_of, held_by, stamp
-from .keys import action_of, is_animated, retire, rotation_channel, write_action
+from .keys import action_of, is_animated, retire, rotation_channel, set_values, values_of, write_action
 from .links import link, name_now
 from .people import is_built_in
+from .rigify import keyable_bones, switches_of
 from .scene import armature_data, pose_bones, scene
 from .shapes import world_matrix
 from .whereabouts import MOVED, moved_since
@@ -21,7 +22,7 @@ from .whereabouts import MOVED, moved_since
 MOST_TAKES = 50  # of one person; the oldest is dropped
 _CHANNELS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
 _OBJECT = ""  # among the bones of a Stance, the armature object itself
-Stance = dict[str, list[float]]  # by bone, the values of all its channels
+Stance = dict[str, list[float]]  # by bone, the values of all its channels; by data path, that of a switch
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,15 @@ def handles_in(history: History) -> set[str]:
 
 
 def stance_of(person: Object) -> Stance:
-    owners = {_OBJECT: person} | dict(pose_bones(person).items())
-    return {name: [v for channel in _CHANNELS for v in getattr(owner, channel)] for name, owner in owners.items()}
+    owners = {_OBJECT: person} | {name: pose_bones(person)[name] for name in keyable_bones(person)}
+    stance = {name: [v for channel in _CHANNELS for v in getattr(owner, channel)] for name, owner in owners.items()}
+    return stance | {path: values_of(person, path) for path in switches_of(person)}
+
+
+def stance_from(rows: dict[str, list[float]]) -> Stance:
+    """Of a record. Raises what numpy does if it is damaged."""
+    widths = {name: 1 if name.startswith("pose.bones[") else sum(_CHANNELS.values()) for name in rows}
+    return {name: np.array(row, float).reshape(widths[name]).tolist() for name, row in rows.items()}
 
 
 def take_stance(person: Object, stance: Stance, keyed: bool = True) -> list[str]:
@@ -79,6 +87,9 @@ def take_stance(person: Object, stance: Stance, keyed: bool = True) -> list[str]
             setattr(owners[name], channel, row)
             if name != _OBJECT and channel in ("location", "scale", rotation_channel(owners[name].rotation_mode)):
                 channels[owners[name].path_from_id(channel)] = row[None]
+    for path in (path for path in switches_of(person) if path in stance):
+        set_values(person, path, stance[path])
+        channels[path] = np.array([stance[path]])
     if not (keyed and is_animated(person)):
         return []
     earlier = action_of(person)
@@ -123,7 +134,7 @@ def _as_it_is(person: Object) -> SavedTake:
 
 
 def _read(person: Object) -> History:
-    record, width = tags.read_record(person, tags.TAKES), sum(_CHANNELS.values())
+    record = tags.read_record(person, tags.TAKES)
 
     def table(rows: dict[str, list[float]], width: int) -> dict[str, list[float]]:
         return {name: np.array(row, float).reshape(width).tolist() for name, row in rows.items()}
@@ -134,11 +145,11 @@ def _read(person: Object) -> History:
                 beat_from(take["saved"], person, tags.TAKES),
                 str(take["player"]),
                 take["body"],
-                table(take["stance"], width),
+                stance_from(take["stance"]),
                 {name_now(person, tags.TAKES, name): row for name, row in table(take["places"], 16).items()},
             )
             for take in record["takes"]
         )
-        return History(takes, record["before"] and table(record["before"], width), str(record["action"]))
+        return History(takes, record["before"] and stance_from(record["before"]), str(record["action"]))
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(person, tags.TAKES) from error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from typing import cast
@@ -47,8 +48,8 @@ MIXAMO_BONES = tuple(
 @cache
 def mixamo_body(body: str = "man", t_pose: bool = False) -> Body:
     """A built-in body's mesh with Mixamo's bones and weights, in metres with Z up."""
-    rigged = dressed(body, MakeHuman(find_wheel()), mixamo=True)
-    return _in_t_pose(rigged) if t_pose else rigged
+    rigged = dressed(body, MakeHuman(find_wheel()), "mixamo")
+    return in_t_pose(rigged, [PREFIX + bone for bone in MIXAMO_BONES]) if t_pose else rigged
 
 
 def build_mixamo_rig(
@@ -59,18 +60,22 @@ def build_mixamo_rig(
     The data is Y up in units of `scale` metres, and the object's transform stands it upright at its real size.
     """
     rigged = mixamo_body(body, t_pose)
-    names = [prefix + bone.removeprefix(PREFIX) for bone in rigged.bones]
-    rig = _armature(rigged, names, TO_Y_UP / scale)
+    names = {bone: prefix + bone.removeprefix(PREFIX) for bone in rigged.bones}
+    parents = tuple(parent and names[parent] for parent in rigged.parents)
+    return build_rig(replace(rigged, bones=tuple(names.values()), parents=parents), scale)
+
+
+def build_rig(body: Body, scale: float) -> bpy.types.Object:
+    """`build_mixamo_rig` for a body with any bones."""
+    rig = _armature(body, TO_Y_UP / scale)
     rig.rotation_euler, rig.scale = (np.pi / 2, 0, 0), (scale,) * 3
-    skin = _skin(rigged, names, TO_Y_UP / scale)
-    skin.parent = rig
-    cast(bpy.types.ArmatureModifier, skin.modifiers.new("Armature", "ARMATURE")).object = rig
-    view_layer().update()
+    add_skin(rig, body, TO_Y_UP / scale)
     return rig
 
 
-def _in_t_pose(body: Body) -> Body:
-    order = np.array([body.bones.index(PREFIX + bone) for bone in MIXAMO_BONES])
+def in_t_pose(body: Body, bones: Sequence[str]) -> Body:
+    """`bones` are all that it has, in the order of the standard joints."""
+    order = np.array([body.bones.index(bone) for bone in bones])
     back = np.argsort(order)
     skeleton = Skeleton(body.heads[order], body.tails[order])
     angles = both_sides({"upperarm": (0, -90, 0)})
@@ -83,13 +88,13 @@ def _in_t_pose(body: Body) -> Body:
     )
 
 
-def _armature(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
+def _armature(body: Body, to_data: Floats) -> bpy.types.Object:
     armature = bpy.data.armatures.new("Armature")
     rig = bpy.data.objects.new("Armature", armature)
     view_layer().layer_collection.collection.objects.link(rig)
     view_layer().objects.active = rig
     bpy.ops.object.mode_set(mode="EDIT")
-    bones = {bone: armature.edit_bones.new(name) for bone, name in zip(body.bones, names, strict=True)}
+    bones = {bone: armature.edit_bones.new(bone) for bone in body.bones}
     for bone, parent, head, tail in zip(bones.values(), body.parents, body.heads, body.tails, strict=True):
         bone.head, bone.tail = head @ to_data, tail @ to_data
         bone.parent = bones[parent] if parent else None
@@ -97,12 +102,14 @@ def _armature(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object
     return rig
 
 
-def _skin(body: Body, names: list[str], to_data: Floats) -> bpy.types.Object:
+def add_skin(rig: bpy.types.Object, body: Body, to_data: Floats) -> None:
     mesh = build_mesh("Body", body.mesh, body.look)
     mesh.transform(Matrix(to_data.T.tolist()).to_4x4())
     skin = bpy.data.objects.new("Body", mesh)
     view_layer().layer_collection.collection.objects.link(skin)
-    groups = [skin.vertex_groups.new(name=name) for name in names]
+    groups = [skin.vertex_groups.new(name=name) for name in body.bones]
     for vertex, slot in np.argwhere(body.weights > 0).tolist():
-        groups[body.joints[vertex, slot]].add([vertex], body.weights[vertex, slot], "REPLACE")
-    return skin
+        groups[body.joints[vertex, slot]].add([vertex], body.weights[vertex, slot], "ADD")
+    skin.parent = rig
+    cast(bpy.types.ArmatureModifier, skin.modifiers.new("Armature", "ARMATURE")).object = rig
+    view_layer().update()

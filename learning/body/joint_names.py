@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,13 +12,25 @@ from .bone_words import Word, read_name
 Found = dict[str, int | None]
 
 
-def standard_bones(names: Sequence[str], parents: Sequence[int]) -> tuple[int | None, ...]:
-    """For each standard joint, the index of the rig's bone, or None. A root's parent is -1; any order will do."""
-    found = landmarks(names, parents)
-    return tuple(found.get(name) for name in joints.NAMES)
+def standard_bones(
+    names: Sequence[str], parents: Sequence[int], given: Mapping[str, int | None] | None = None
+) -> tuple[int | None, ...]:
+    """For each standard joint, the index of the rig's bone, or None. A root's parent is -1; any order will do.
+
+    The joints in `given` are taken as they are, and lead to the trunk between them. No bone is two joints.
+    """
+    given = given or {}
+    found, taken = landmarks(names, parents, given), set(given.values())
+    bones = []
+    for name in joints.NAMES:
+        bones.append(given[name] if name in given else _other(found.get(name), *taken))
+        taken.add(bones[-1])
+    return tuple(bones)
 
 
-def landmarks(names: Sequence[str], parents: Sequence[int] | None = None) -> dict[str, int]:
+def landmarks(
+    names: Sequence[str], parents: Sequence[int] | None = None, given: Mapping[str, int | None] | None = None
+) -> dict[str, int]:
     """Indices by standard joint, and by `crown`, `nose`, `eye_l`, `ear_l`, `heel_l`, `handtip_l` and `index_04_l`.
 
     Without parents the names are those of tracked points.
@@ -29,6 +41,7 @@ def landmarks(names: Sequence[str], parents: Sequence[int] | None = None) -> dic
         limbs = _arm(bones, side) | _leg(bones, side)
         limbs |= _fingers(bones, side) | {kind: bones.first(side, kind) for kind in ("eye", "ear", "heel")}
         found |= {f"{name}_{side}": bone for name, bone in limbs.items()}
+    found |= given or {}
     found |= _linked_trunk(bones, found) or _named_trunk(bones)
     found["nose"] = bones.first("", "nose")
     found["crown"] = _either(bones.first("", "crown"), bones.only_child(found["head"]))
@@ -109,7 +122,10 @@ def _leg(bones: _Bones, side: str) -> Found:
     foot = bones.first(side, "ankle", "foot")
     calf = _either(bones.first(side, "calf"), *bones.all(side, "leg")[-1:], bones.unnamed_parent(foot))
     named = (bones.first(side, "thigh"), _other(bones.first(side, "leg"), calf), bones.first(side, "hip"))
-    ball = _either(bones.first(side, "ball"), _other(bones.first(side, "foot"), foot))
+    # Of toes that lie side by side, the one nearest the middle shows where the foot points.
+    toes = bones.all(side, "ball")
+    toes = [toe for toe in toes if bones.parents[toe] == bones.parents[toes[0]] >= 0] or toes[:1]
+    ball = _either(*toes[(len(toes) - 1) // 2 :], _other(bones.first(side, "foot"), foot))
     return {"thigh": _either(*named, bones.unnamed_parent(calf)), "calf": calf, "foot": foot, "ball": ball}
 
 
@@ -137,11 +153,13 @@ def _linked_trunk(bones: _Bones, limbs: Found) -> Found | None:
     chest = bones.fork(limbs["upperarm_l"], limbs["upperarm_r"])
     if chest in bones.all("", "neck"):  # 3ds Max hangs the clavicles on the neck
         chest = bones.parents[chest]
-    pelvis = _either(bones.fork(limbs["thigh_l"], limbs["thigh_r"], chest), bones.first("", "pelvis"))
+    hips = bones.fork(limbs["thigh_l"], limbs["thigh_r"], chest)
+    pelvis = _either(limbs.get("pelvis"), hips, bones.first("", "pelvis"))
     if chest is None or pelvis is None or pelvis not in bones.line(chest)[:-1]:
         return None
     above = [bone for bone in bones.all("", "spine", "neck") if chest in bones.line(bone)[:-1]]
-    head = _either(bones.first("", "head"), *above[-1:])  # Rigify's head is the last bone of its spine
+    # Rigify's head is the last bone of its spine.
+    head = _either(limbs.get("head"), bones.first("", "head"), *above[-1:])
     to_chest, to_head = bones.line(chest), bones.line(head)
     necks = [bone for bone in bones.all("", "neck") if bone in to_head[:-1]]
     neck = _either(*necks, *(bone for bone in to_head[:-1] if bone not in to_chest))

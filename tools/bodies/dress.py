@@ -42,20 +42,20 @@ class Body:
     eye_shares: Floats  # (V, 6)
 
 
-def dressed(name: str, source: MakeHuman, mixamo: bool = False) -> Body:
-    """One of the cast on the standard joints, or the very same mesh on Mixamo's bones."""
+def dressed(name: str, source: MakeHuman, other_rig: str | None = None) -> Body:
+    """One of the cast on the standard joints, or the very same mesh on another of MakeHuman's rigs."""
     if name not in CAST:
         raise unknown("body", name, CAST)
     standard = source.rig("game_engine", joints.NAMES)
     figure = figure_of(CAST[name], source, standard)
-    rig = source.rig("mixamo") if mixamo else standard
-    weights = np.hstack([standard.weights, source.weights("default", LIDS), *([rig.weights] if mixamo else [])])
+    rig = source.rig(other_rig) if other_rig else standard
+    weights = np.hstack([standard.weights, source.weights("default", LIDS), *([rig.weights] if other_rig else [])])
     surface = _assembled(CAST[name], figure, skin_of(figure, source, weights))
     parts, face_materials = np.unique(surface.paint, return_inverse=True)
     look = Look(tuple(material(name, CAST[name], str(part)) for part in parts), face_materials, CREASE)
-    heads, tails = rig.place(figure.vertices) if mixamo else (figure.heads, figure.tails)
+    heads, tails = rig.place(figure.vertices) if other_rig else (figure.heads, figure.tails)
     own, lids, other = np.split(surface.weights, [joints.COUNT, joints.COUNT + len(LIDS)], axis=1)
-    carriers, shares = _strongest_four(other if mixamo else own)
+    carriers, shares = _strongest_four(other if other_rig else own)
     mesh, eyes = Mesh(surface.vertices, surface.faces), eye_shares(surface, lids)
     return Body(rig.names, rig.parents, heads, tails, mesh, carriers, shares, look, figure.eyes, eyes)
 

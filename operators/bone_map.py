@@ -1,0 +1,98 @@
+# mypy: disable-error-code="valid-type"
+"""The bone map of the scene's own rig: a field for each joint, and its files. The map is kept on the rig alone."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Context, Event, Object
+
+from ..learning.body.joints import NAMES
+from ..learning.errors import PiGraphError
+from .base import PiGraphOperator
+from .context import manager_of
+from .settings import RELATIVE, full_path, settings_of
+
+
+def _field(joint: str) -> Any:  # noqa: ANN401 (a property)
+    def shown(fields: Any) -> str:  # noqa: ANN401 (the stubs do not know the scene's settings)
+        from ..pigraph_addon.bone_maps import mapped_bones
+
+        with suppress(PiGraphError):  # the panel says why
+            return ((rig := fields.id_data.pigraph.rig) and mapped_bones(rig)[joint]) or ""
+        return ""
+
+    def pick(fields: Any, bone: str) -> None:  # noqa: ANN401 (likewise)
+        from ..pigraph_addon.mapping import pick_bone
+
+        settings = fields.id_data.pigraph
+        try:
+            if settings.rig:
+                pick_bone(settings.rig, joint, bone)
+        except PiGraphError as error:
+            settings.report = str(error)
+
+    return StringProperty(name=joint, description="The rig's bone for this joint", get=shown, set=pick)
+
+
+class PiGraphBones(bpy.types.PropertyGroup):
+    __annotations__ = {joint: _field(joint) for joint in NAMES}
+
+
+class _MapOperator(PiGraphOperator):
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return None if settings_of(context).rig else "Choose your own rig first"
+
+    def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.mapping import map_bones
+
+        rig: Object = settings_of(context).rig
+        return map_bones(rig, **self.options_of_map()).report
+
+    def options_of_map(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class _FileOperator(_MapOperator):
+    filepath: StringProperty(subtype="FILE_PATH", default="bones.json", options=RELATIVE)
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        manager_of(context).fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class PIGRAPH_OT_load_bones(_FileOperator):
+    """Give the rig the bone map in a file"""
+
+    bl_idname = "pigraph.load_bones"
+    bl_label = "Load Bone Map"
+
+    def options_of_map(self) -> dict[str, Any]:
+        return {"path": full_path(self.filepath) or ""}
+
+
+class PIGRAPH_OT_save_bones(_FileOperator):
+    """Save the rig's bone map to a file, for other rigs with these names"""
+
+    bl_idname = "pigraph.save_bones"
+    bl_label = "Save Bone Map"
+    bl_options = set()  # noqa: RUF012
+
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+
+    def options_of_map(self) -> dict[str, Any]:
+        return {"save": full_path(self.filepath) or ""}
+
+
+class PIGRAPH_OT_guess_bones(_MapOperator):
+    """Forget the bones that were picked, and go by their names again"""
+
+    bl_idname = "pigraph.guess_bones"
+    bl_label = "Guess Bones"
+
+    def options_of_map(self) -> dict[str, Any]:
+        return {"bones": {}}
