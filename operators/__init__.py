@@ -150,6 +150,7 @@ def register() -> None:
     for cls in CLASSES:
         bpy.utils.register_class(cls)
     _SCENE.pigraph = bpy.props.PointerProperty(type=PiGraphSettings)  # type: ignore[func-returns-value]
+    _MANAGER.pigraph_rows = bpy.props.CollectionProperty(type=PiGraphBeatRow)  # type: ignore[func-returns-value]
     _SCENE.pigraph_bones = bpy.props.PointerProperty(type=bone_map.PiGraphBones)  # type: ignore[func-returns-value]
 
 
@@ -158,6 +159,6 @@ def is_registered() -> bool:
 
 
 def unregister() -> None:
-    del _SCENE.pigraph, _SCENE.pigraph_bones
+    del _SCENE.pigraph, _MANAGER.pigraph_rows, _SCENE.pigraph_bones
     for cls in reversed(CLASSES):
         bpy.utils.unregister_class(cls)

@@ -10,16 +10,14 @@ from bpy.types import Context
 from ..pigraph_addon.profile import taught_file
 from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphCosts
+from .fields import ANY_BODY, BODY_ITEMS, RELATIVE
 from .gesture_settings import PiGraphGesture
 from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
 from .searches import known_nouns, known_specs
+from .storyboard_settings import PiGraphStoryboard
 
-ANY_BODY = "any"
-# Written out, since the module of the bodies loads scipy. A saved file holds the position, so only append.
-_BODIES = ("man", "woman", "boy", "girl", "old_man", "old_woman")
-BODY_ITEMS = [(name, name.replace("_", " ").title(), "") for name in _BODIES]
-RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"}
+__all__ = ["ANY_BODY", "BODY_ITEMS", "RELATIVE", "PiGraphSettings", "full_path", "model_in_use", "settings_of"]
 
 
 def full_path(path: str) -> str | None:
@@ -86,6 +84,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     )
     noun: StringProperty(name="Which Is A", description="What it is, if its name does not say", search=known_nouns)
     shown: StringProperty(name="Action", description="The action to show", default="sit-couch", search=known_specs)
+    storyboard: PointerProperty(type=PiGraphStoryboard)
     animation: PointerProperty(type=PiGraphAnimation)
     tabletop: PointerProperty(type=PiGraphTabletop)
     gesture: PointerProperty(type=PiGraphGesture)
