@@ -26,6 +26,7 @@ def check(arguments: argparse.Namespace, folder: Path) -> bool:
     shutil.copy(arguments.zip, folder / "pigraph.zip")
     for script in Path(__file__).parent.glob("window_*.py"):
         shutil.copy(script, folder)
+    shutil.copy(Path(__file__).parents[1] / "examples" / "tea.fountain", folder)
     shutil.copytree(arguments.recordings, folder / "data")
     (folder / "profile").mkdir()
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(seen / "profile")}

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         until,
         write,
     )
+    from .window_storyboard import storyboard
     from .window_walks import walks
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
@@ -55,6 +56,7 @@ else:  # Blender runs this file as a script
         until,
         write,
     )
+    from window_storyboard import storyboard
     from window_walks import walks
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
@@ -68,6 +70,7 @@ def tour() -> Waits:
     yield from open_tab()
     only = sys.argv[sys.argv.index("--") + 1 :]
     for part in (
+        storyboard,
         staging,
         editing,
         refitting,
