@@ -12,6 +12,7 @@ from bpy.types import Object, Scene
 
 from ..learning.boarding.directing import Directed, directing
 from ..learning.boarding.merging import numbered
+from ..learning.boarding.opening import with_props_in_hand
 from ..learning.body.builtin import builtin
 from ..learning.body.character import Character
 from ..learning.coverage.planning import covering
@@ -98,7 +99,7 @@ def castable(rig: Object | str) -> Object:
 
 def planning(target: str | None, saved: SavedScene, seen: Seen, rigs: Mapping[str, Character]) -> Steps[Planned]:
     """`target` names the Blender scene that has its earlier cameras, if any."""
-    options, edited = saved.options, saved.edited
+    options, edited = saved.options, with_props_in_hand(saved.edited)
     model, catalog = None if options.model is None else open_model(options.model), open_catalog(options.library)
     kept = _kept(bpy.data.scenes[target], saved) if target else {}
     yield Progress(0, "Building the set")

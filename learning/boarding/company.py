@@ -24,7 +24,7 @@ from ..language.itinerary import Deed
 from ..locomotion.clip import FPS
 from ..locomotion.floor_plan import FloorPlan, plan_of
 from ..locomotion.graph import MotionGraph
-from ..locomotion.stance import Stance, heading_along
+from ..locomotion.stance import Stance, ahead_of, heading_along
 from ..pigraphs.spots import middle_of
 from ..screenplay.script import ScriptBeat, noun_of
 from ..sets.setting import Setting
@@ -144,6 +144,7 @@ class Company:
     poses: dict[str, Mark] = field(default_factory=dict)  # by beat
     pinned: Mapping[str, Stance] = field(default_factory=dict)  # by beat: where a locked one was played
     beat: ScriptBeat = field(default_factory=lambda: ScriptBeat("", "", ""))  # that is being played
+    played: Sequence[ScriptBeat] = ()
     coming: Sequence[ScriptBeat] = ()
     doubts: dict[str, list[str]] = field(default_factory=dict)  # by beat
     implied: dict[str, list[str]] = field(default_factory=dict)  # by beat: the steps that it needed first
@@ -242,8 +243,8 @@ class Company:
 
     @cached_property
     def doorway(self) -> Placed:
-        entrance = self.setting.entrance
-        place = entrance.inside.place + 0.5 * (entrance.wings[0].place - entrance.inside.place)
+        inside = self.setting.entrance.inside
+        place = inside.place - ahead_of(inside.heading)
         spot = Part("doorway", Mesh(np.zeros((1, 3)), np.zeros((0, 3), np.intp)))
         return Placed(spot, upright(np.append(place, self.room.floor + 1.5), 0.0))
 

@@ -85,7 +85,7 @@ def directing(
     timings, partners, places, failed = list[Timing](), list[tuple[str, str]](), dict[str, Stance](), set[str]()
     for number, beat in enumerate(scene.beats):
         yield Progress(POSED + (PLAYED - POSED) * number / len(scene.beats), f"{beat.actor}: {beat.verb}")
-        company.beat, company.coming = beat, scene.beats[number + 1 :]
+        company.played, company.beat, company.coming = scene.beats[:number], beat, scene.beats[number + 1 :]
         timing, done = _played(playing, beat, _cue(scene.beats[: number + 1], timings))
         player = company.players[beat.actor]
         hearer = next((other.name for other in company.others(player)), "")

@@ -16,7 +16,8 @@ from ..body.character import Character
 from ..body.pose import Pose, Posed
 from ..body.probes import skin_regions
 from ..body.rotations import between, from_vectors, to_angles
-from ..geometry.room import Room
+from ..geometry.mesh import Mesh
+from ..geometry.room import Part, Placed, Room
 from ..geometry.scenery import UP, Scenery
 from ..geometry.transforms import about_z, to_local, to_world, upright
 from ..locomotion.clip import FPS
@@ -40,6 +41,7 @@ IN_BOTH, READ, SCREEN, TAKEN = np.array([(0, 0.66, -0.66), (0, 0.72, -0.36), (0.
 TIPPED = np.radians(42)  # a page that is read, from level
 EAR, EAR_OUT, EAR_UP = np.array([(-0.5, -0.06, 0.14), (-0.98, -0.12, -0.05), (-0.17, 0.55, 0.8)])  # a right one
 EARPIECE, CHEEK = 0.35, 0.003  # of a phone's length from its middle; and m that it keeps from the skin
+TOP = 0.16  # m round a thing
 OFF_THE_EAR = np.arange(0.09, -0.02, -0.002)  # m
 Holds = dict[str, Hold]  # by side
 
@@ -56,6 +58,13 @@ class InHand(NamedTuple):
 
 def gripped(item: Item, transform: Floats, contacts: Mapping[str, Contact]) -> InHand:
     return InHand(item, {side: moved(contact, np.linalg.inv(transform)) for side, contact in contacts.items()})
+
+
+def top_under(item: Item, at: Floats) -> Placed:
+    """As a cloud. A grasp that is made in the air must leave room to set the thing down."""
+    grid = np.mgrid[-TOP:TOP:0.008, -TOP:TOP:0.008].reshape(2, -1).T
+    points = np.column_stack([grid, np.full(len(grid), item.prop.part.mesh.bounds[0, 2])])
+    return Placed(Part("the top", Mesh(points, np.zeros((0, 3), np.intp))), at)
 
 
 def moved(contact: Contact, transform: Floats) -> Contact:
@@ -81,7 +90,9 @@ class Fitting:
         both = all(grasp.both for grasp in self.place.ways(item.handled.part.category or "", HOLD))
         at = upright(self.before(IN_BOTH if both else TAKEN, max(sides)), 0.0)
         at = shifted(at, -box_of(item.prop, item.state).mean(axis=0))
-        things = Things({item.name: item.handled}, {item.name: at}, {item.name: item.state}, (), False)
+        things = Things(
+            {item.name: item.handled}, {item.name: at}, {item.name: item.state}, (top_under(item, at),), False
+        )
         line = Timeline(self.place, things, {}, {}, forced=True)
         choice = choices(line, Wish(item.name, HOLD, (max(sides),), served(self.place, item, serves)), rng)[0]
         return gripped(item, at, {s: contact_on(line, item.name, choice.grasp, s, choice.turn) for s in choice.sides})

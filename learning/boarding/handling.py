@@ -29,15 +29,15 @@ from ..settling.poses import key_of, lies
 from . import spells
 from .company import Company, Player, Timing
 from .grips import InHand, gripped, moved, served
-from .holds import Hold
+from .holds import CHEST, LOWERING, Hold
 from .items import GROWING, Holder, Item
-from .moving import go, stand_up
-from .places import ASKEW, front_of, handiest, in_reach, resting_places, stances_for
+from .moving import face, go, stand_up
+from .places import ASIDE, ASKEW, front_of, handiest, in_reach, resting_places, stances_for
 from .spells import Spell
 
 AT_A_THING = (script.PICK_UP, script.PUT_DOWN, script.PUT_INTO, script.POUR, script.OPEN, script.CLOSE, script.SWITCH)
 LIFTED, SIP, POURING = 0.5, 0.25, 1.8  # s after which a thing is seen to be taken; the share of a cup; and s
-LEVEL, LOWERING = 0.03, 0.9  # m between two tops that one spell serves; s in which a phone comes from the ear
+LEVEL = 0.03  # m between two tops that one spell serves
 
 
 @dataclass(eq=False)
@@ -60,8 +60,12 @@ class Hands:
 
     def goals(self, beats: Sequence[ScriptBeat]) -> list[Stance]:
         """From which the first of these, and as many of the next as can be, are done. None if any place will do."""
-        items = self._worked(beats)
-        return stances_for(self.company, self.player, np.array([i.middle for i in items]), items[0]) if items else []
+        company, beat, items = self.company, beats[0], self._worked(beats)
+        if items:
+            return stances_for(company, self.player, np.array([item.handle for item in items]), items[0])
+        if beat.verb == script.PUT_DOWN and (held := self.player.holding(company.item(beat.object))):
+            return stances_for(company, self.player, self._resting_place(held, surface_of(company, beat))[None])
+        return []
 
     def pick_up(self, item: Item, wanted: str = "") -> Timing:
         company, player = self.company, self.player
@@ -112,14 +116,8 @@ class Hands:
                 self.put_down(held.item, None)
 
     def put_down(self, item: Item, on: Placed | None) -> Timing:
-        held, points = self.have(item), resting_places(self.company, item, on)
-        if not len(points):
-            raise PiGraphError(
-                f"There is no room for the {item.noun} on {f'the {on.part.category}' if on else 'any top'}."
-            )
-        home = item.transform[:3, 3] * (1, 1, 0) + world_bounds(item.placed)[0, 2] * UP
-        returns = np.linalg.norm(points - home, axis=1).min() < LEVEL and in_reach(self.player, home[None])[0]
-        point = home if returns and item.offset is None else handiest(self.company, self.player, points, held.side)
+        held = self.have(item)
+        point = self._resting_place(held, on)
         spell = self._spell(point[None] + 0.05 * UP, point[2], held=held)
         first, line = spell.now, spell.line
         lying = item.transform[:3, :3] if item.offset is None else np.eye(3)
@@ -191,6 +189,17 @@ class Hands:
     ) -> Timeline:
         return tried(ways(line), partial(attempt, line), MOST_TRIED)
 
+    def _resting_place(self, held: InHand, on: Placed | None) -> Floats:
+        """Where it came from, if that is free and in reach."""
+        item, points = held.item, resting_places(self.company, held.item, on)
+        if not len(points):
+            raise PiGraphError(
+                f"There is no room for the {item.noun} on {f'the {on.part.category}' if on else 'any top'}."
+            )
+        home = item.transform[:3, 3] * (1, 1, 0) + world_bounds(item.placed)[0, 2] * UP
+        returns = np.linalg.norm(points - home, axis=1).min() < LEVEL and in_reach(self.player, home[None])[0]
+        return home if returns and item.offset is None else handiest(self.company, self.player, points, held.side)
+
     def _with(self, item: Item, host: Item) -> InHand:
         """The one in hand, and the other on a top."""
         if self.player.holding(host):
@@ -234,9 +243,9 @@ class Hands:
 
     def _at(self, item: Item, held: InHand | None = None) -> Spell:
         host = next((each for each in self.company.items.values() if each.name == item.inside), item)
-        more = [each.middle for each in self._worked(self._run()) if each is not item]
+        more = [each.handle for each in self._worked(self._run()) if each is not item]
         top = None if item.handled.part.category == "lightswitch" else float(world_bounds(host.placed)[0, 2])
-        return self._spell(np.array([item.middle, *more]), top, item, held)
+        return self._spell(np.array([item.handle, *more]), top, item, held)
 
     def _spell(self, points: Floats, top: float | None, item: Item | None = None, held: InHand | None = None) -> Spell:
         """One in which the first of the points is reached; the open one, if that is bent for it."""
@@ -246,8 +255,10 @@ class Hands:
         if self.spell is None:
             if lies(player.character.skeleton, key_of(player.character.skeleton, player.reel.last)):
                 stand_up(company, player)
-            if held and any(player.hold(side).anchor != "chest" for side in held.grips):
+            if held and any(player.hold(side).anchor != CHEST for side in held.grips):
                 company.until(player.move(player.fitting.carrying(held), player.now, LOWERING), player)
+            if len(points) and player.upright and front is None and in_reach(player, points[:1], np.pi)[0]:
+                face(company, player, points[0], ASIDE, back=False)
             if len(points) and not (in_reach(player, points[:1])[0] and self._faces(front)):
                 company.imply(f"goes to {f'the {item.noun}' if item else 'a top'}")
                 go(company, player, stances_for(company, player, points, item))
@@ -275,6 +286,11 @@ class Hands:
 
 def _taken(item: Item, riders: Sequence[Item], line: Timeline, choice: Choice) -> Timeline:
     return taken(line, item.name, choice, [each.name for each in riders], 0.0)
+
+
+def surface_of(company: Company, beat: ScriptBeat) -> Placed | None:
+    """That something is to be put on."""
+    return company.thing(beat.second) if beat.second in company.setting.names else None
 
 
 def bottle_for(company: Company, player: Player, key: str) -> Item:

@@ -27,6 +27,7 @@ from .items import joint_frames
 FREE, CHEST, HEAD, WORLD = "free", "chest", "head", "world"
 BOWED = np.array([0, -0.1, 0.3])  # m that a load comes ahead and up as the chest bows level, to clear the thighs
 MOST_LIFT, OVER = 0.3, 0.03  # m by which a load is raised to pass over something, and clears it
+LOWERING = 0.9  # s in which a hand comes down to carry a thing
 EARLY = 8  # frames by which it is raised before that
 Body = tuple[Floats, Floats]
 _SHOULDERS, _CHEST = joints.named("upperarm"), joints.INDEX["spine_03"]

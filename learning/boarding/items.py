@@ -57,6 +57,14 @@ class Item:
         return to_world(self.transform, box_of(self.prop, self.state).mean(axis=0))
 
     @property
+    def handle(self) -> Floats:
+        """Where a hand goes to work it."""
+        pressed = self.prop.button is not None and not self.can_be()
+        return (
+            to_world(self.transform, self.prop.button[0]) if pressed and self.prop.button is not None else self.middle
+        )
+
+    @property
     def placed(self) -> Placed:
         return Placed(replace(self.prop.part, name=self.name), self.transform)
 

@@ -26,6 +26,7 @@ from ..story.layers import overlaid
 from ..take import Performance, Take, Track
 from .attention import look_layers
 from .company import Company, Player, Splice
+from .fidgets import at_work
 from .holds import HEAD, kept
 
 
@@ -52,6 +53,7 @@ def take_of(company: Company, added: Sequence[Placed], fps: float) -> Steps[Join
         widths[player.name] = _widths(character, looks.motion, motion)
         motion = _spliced(character, kept(character, motion, player.moves, company.scenery), player.splices)
         motion = kept(character, motion, player.moves, company.scenery, only=HEAD)
+        motion = at_work(player, motion, draws(actor.beat, "work"))
         eyeline = eyeline_of(player.reel, motion, [*looks.gazes, *gazes])
         eyes = np.column_stack([np.interp(times, np.arange(count), each) for each in eyeline.T])
         closing = blinks(len(times), fps, draws(actor.beat, "blinks"))
@@ -59,7 +61,7 @@ def take_of(company: Company, added: Sequence[Placed], fps: float) -> Steps[Join
         notes += [*player.reel.notes, *remarks]
     hidden = _absences(company, times)
     things, tracks = _props(company, added, performances, times, hidden)
-    tracks += chair_tracks([player.reel for player in players], company.room, len(times))
+    tracks += chair_tracks([player.reel for player in players], company.setting.room.having(*added), len(times))
     performances[0] = replace(performances[0], added=tuple(things))
     return Joined(Take(tuple(performances), tuple(dict.fromkeys(notes)), tuple(tracks)), hidden, widths)
 

@@ -25,7 +25,7 @@ from ..story.arriving import facing
 from ..story.casting import Carried
 from . import spells
 from .company import Company, Look, Player, Timing
-from .grips import Holds, InHand, gripped, moved, served
+from .grips import Holds, InHand, gripped, moved, served, top_under
 from .handling import Hands
 from .holds import WORLD, Hold, chest_frames, frames_of
 from .items import Holder, Item
@@ -156,7 +156,8 @@ def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Fl
     ]
     cloud = Placed(Part("the other hand", Mesh(to_local(spell.frame, np.vstack(fingers)), np.zeros((0, 3), np.intp))))
     where = {item.name: item.handled}, {item.name: np.linalg.inv(spell.frame) @ at}, {item.name: item.state}
-    line = replace(spell.start, things=Things(*where, (cloud,), False))
+    top = top_under(item, where[1][item.name])
+    line = replace(spell.start, things=Things(*where, (cloud, top), False))
     uses = {beat.verb for beat in company.coming if beat.actor == taker.name}
     ways = choices(line, Wish(item.name, HOLD, taker.free, served(line.place, item, uses)), company.rng("taking"))
 
@@ -166,5 +167,5 @@ def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Fl
     try:
         line = tried(ways, lambda choice: closed(line, choice), 3)
     except BlockedError:
-        line = closed(replace(line, things=replace(line.things, clutter=()), forced=True), ways[0])
+        line = closed(replace(line, things=replace(line.things, clutter=(top,)), forced=True), ways[0])
     return {side: moved(contact, spell.frame) for side, contact in line.hands.items()}

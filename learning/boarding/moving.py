@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,12 +14,17 @@ from ..language.itinerary import Deed, Shift
 from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
 from ..locomotion.fairing import lengths_along
-from ..locomotion.stance import Stance, heading_along
+from ..locomotion.floor_plan import FloorPlan
+from ..locomotion.joining import cut
+from ..locomotion.stance import Stance, ahead_of, heading_along, stance_of
+from ..locomotion.stepping import step_to
 from ..story.blocking import STANDING, Mark
-from .company import Company, Player, Timing
+from .company import Company, Player, Rest, Timing
+from .holds import FREE, LOWERING
 from .places import ELBOW_ROOM
 
 THERE = 0.1, np.radians(14)  # m and radians from a stance, within which no step is taken
+RISEN = 0.03  # m under their standing height, from which hips are up
 STRIDING = 0.75  # m before the end of a walk at which it is drawn: there, and still in stride
 TIGHT = 0.14  # m that someone steps back to turn away from a table
 TALKING, DRAWS = 1.6, 250  # m between people who have nothing to do but talk; and the places that are tried
@@ -32,6 +38,7 @@ def go(company: Company, player: Player, goals: Sequence[Stance], gait: str = ""
     gap, turn = np.linalg.norm(goals[0].place - here.place), np.nan_to_num(wrapped(goals[0].heading - here.heading))
     if gap < THERE[0] and abs(turn) < THERE[1] and not player.reel.pose:
         return
+    step_out(company, player)
     make_way(company, player, goals[0].place)
     company.play(player, Mark(Deed(gait or WALK, pace=pace), goals=tuple(goals)))
 
@@ -46,28 +53,59 @@ def make_way(company: Company, player: Player, place: Floats) -> None:
         if not other.reel.pose and np.linalg.norm(other.reel.stance.place - place) < ELBOW_ROOM:
             company.imply(f"{other.name} makes way")
             company.until(player.now - round(FPS / 2), other)
+            step_out(company, other)
             company.play(other, Mark(Deed(WALK), goals=tuple(spots(company, other, place))))
 
 
 def stand_up(company: Company, player: Player) -> None:
-    if player.reel.pose:
+    """From a table they get no further than their feet, until they go somewhere."""
+    reel, count = player.reel, len(player.reel.tracks)
+    if reel.pose:
+        for held in (each for each in player.held if player.hold(each.side).anchor == FREE):
+            player.move(player.fitting.carrying(held), player.now, LOWERING)
         company.play(player, Mark(Deed(actions=(STANDING,))))
+    if len(reel.tracks) == count:
+        return
+    (first, chair), piece = reel.tracks[-1], reel.pieces[-1]
+    risen = int((piece.root[:, 2] > piece.root[-1, 2] - RISEN).argmax())
+    moving = np.abs(np.diff(piece.root[risen:], axis=0)).max(axis=1) * FPS
+    risen += int(moving[: round(FPS / 2)].argmin())
+    own = len(chair.transforms) - len(piece) + risen
+    player.rest = Rest(cut(piece, slice(risen, None)), replace(chair, transforms=chair.transforms[own:]))
+    reel.pieces[-1], reel.tracks[-1] = (
+        cut(piece, slice(risen + 1)),
+        (first, replace(chair, transforms=chair.transforms[: own + 1])),
+    )
+    company.shift(chair.name, chair.transforms[own])
 
 
-def face(company: Company, player: Player, point: Floats, most: float) -> None:
-    """They turn on the spot, if the point is more than so far to the side."""
+def step_out(company: Company, player: Player) -> None:
+    """Onto the open floor."""
+    stand_up(company, player)
+    reel, rest, player.rest = player.reel, player.rest, None
+    if rest:
+        start = stance_of(rest.motion, 0)
+        if abs(wrapped(start.heading - reel.stance.heading)) > THERE[1] / 4:
+            reel.add(step_to(player.character, reel.last, start, company.plan(player).ground), on_foot=True)
+        reel.add(rest.motion)
+        reel.tracks.append((len(reel) - len(rest.motion), rest.chair))
+        company.shift(rest.chair.name, rest.chair.transforms[-1])
+
+
+def face(company: Company, player: Player, point: Floats, most: float, back: bool = True) -> None:
+    """They turn on the spot, if the point is more than so far to the side; and step `back` if that is tight."""
     if abs(player.bearing(point)) > most:
         stand_up(company, player)
         plan = company.plan(player)
-        back = TIGHT * float(plan.clearance(player.reel.stance.place) < plan.comfortable)
-        company.play(player, Mark(Deed(WALK, by=Shift(-back, 0.0, player.bearing(point)))))
+        step = TIGHT * float(back and plan.clearance(player.reel.stance.place) < plan.comfortable and not player.rest)
+        company.play(player, Mark(Deed(WALK, by=Shift(-step, 0.0, player.bearing(point)))))
 
 
 def spots(company: Company, player: Player, near: Floats | None = None, apart: float = TALKING) -> list[Stance]:
     """Free places to be: so far from a point or else from the others, and facing that. The best first."""
     plan, inside, taken = company.plan(player), company.setting.entrance.inside, company.taken(player)
     floor = plan.free_places(DRAWS, company.rng(f"spots {player.name}"), inside.place)
-    floor = floor[_indoors(company, floor)]
+    floor = _indoors(company, plan, floor)
     middle = near if near is not None else taken.mean(axis=0) if len(taken) else None
     aim = np.median(floor, axis=0) if middle is None else middle[:2]
     costs = np.abs(np.linalg.norm(floor - aim, axis=1) - apart * (middle is not None))
@@ -81,16 +119,13 @@ def spots(company: Company, player: Player, near: Floats | None = None, apart: f
     return [Stance(each, inside.heading if middle is None else float(heading_along(aim - each))) for each in best]
 
 
-def _indoors(company: Company, places: Floats) -> Floats:
-    """The indices of those that are not in the wings."""
-    entrance = company.setting.entrance
-    wings = np.array([wing.place for wing in entrance.wings])
-    if not entrance.screened:
-        return np.arange(len(places))
-    inwards = np.array([np.sin(entrance.inside.heading), -np.cos(entrance.inside.heading)])
-    depth = ((entrance.inside.place - wings) @ inwards).min()
-    own = np.flatnonzero((places - entrance.inside.place) @ inwards > -depth / 3)
-    return own if len(own) else np.arange(len(places))
+def _indoors(company: Company, plan: FloorPlan, places: Floats) -> Floats:
+    """Those that are seen from just inside the door, and are not behind it; or all, if none is."""
+    inside = company.setting.entrance.inside
+    lines = inside.place + np.multiply.outer(np.linspace(0, 1, 80), places - inside.place)
+    seen = plan.grid.read(plan.high, lines).min(axis=0) > plan.grid.cell
+    own = seen & ((places - inside.place) @ ahead_of(inside.heading) > -DOORWAY / 2)
+    return places[own] if own.any() else places
 
 
 def walked(player: Player, first: int) -> Timing:
@@ -109,7 +144,7 @@ def at_the_door(company: Company, player: Player, first: int) -> int:
 def leave(company: Company, player: Player, wing: Stance, gait: str, pace: float) -> Timing:
     if not player.present:
         raise PiGraphError(f"{player.name} is not in the room.")
-    stand_up(company, player)
+    step_out(company, player)
     first = player.now
     go(company, player, [Stance(wing.place, np.nan)], gait, pace)
     player.present = False

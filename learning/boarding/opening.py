@@ -18,9 +18,10 @@ from ..locomotion.stepping import standing
 from ..manipulation.timeline import BlockedError, Contact
 from ..pigraphs.spots import middle_of, piece_box
 from ..screenplay import script
-from ..screenplay.script import Role, ScriptBeat, ScriptScene
+from ..screenplay.script import Role, ScriptBeat, ScriptScene, noun_of
 from ..sets.setting import Setting
 from ..settling.passages import Passage
+from ..story.arriving import beside
 from ..story.blocking import Mark
 from ..take import Performance
 from .company import Company, Player
@@ -31,7 +32,22 @@ from .moving import spots
 from .posing import OPENING, is_going, is_in_hand, is_pose
 
 HANDLED = (*AT_A_THING, script.DRINK, script.CALL, script.HANG_UP, script.GIVE, "grasp", "read", "use")
+IN_USE = {"read": ("book", "phone", "letter"), "use": ("phone",), "call": ("phone",), "drink": ("cup", "bottle")}
 ARM_HIGH, SOME_WAY = 1.05, 3.0  # m at which a rigid door is touched; and from which someone first goes somewhere
+
+
+def with_props_in_hand(scene: ScriptScene) -> ScriptScene:
+    """Someone who is found sitting and reading has the book already."""
+    cast = []
+    for role in scene.cast:
+        own = [beat for beat in scene.beats if beat.actor == role.name]
+        found = [beat for n, beat in enumerate(own) if all(each.together for each in own[1 : n + 1])]
+        first = {beat.object: beat for beat in reversed(scene.beats)}
+        keys = [
+            b.object for b in found if b.verb in IN_USE and noun_of(b.object) in IN_USE[b.verb] and first[b.object] is b
+        ]
+        cast.append(replace(role, brings=tuple(dict.fromkeys((*role.brings, *keys * role.present)))))
+    return replace(scene, cast=tuple(cast))
 
 
 def items_of(scene: ScriptScene, setting: Setting) -> dict[str, Item]:
@@ -123,6 +139,11 @@ def _start(company: Company, player: Player) -> Stance:
             and (goals := Hands(company, player).goals([beat]))
         ):
             return goals[0]
+        if beat and beat.verb == "stand" and beat.object in company.setting.names:
+            return (
+                beside(company.thing(beat.object), company.plan(player), None, company.taken(player))
+                or spots(company, player)
+            )[0]
         if beat and beat.object and beat.object not in company.players and not is_in_hand(company, beat):
             far = is_going(company, beat) or is_pose(company, beat)
             return spots(company, player, middle_of(company.thing(beat.object)), SOME_WAY if far else 1.0)[0]

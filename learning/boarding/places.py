@@ -24,7 +24,7 @@ from .company import Company, Player
 from .items import Item
 
 RANGES, BEARINGS = np.arange(0.7, 1.75, 0.05), np.radians(np.arange(0, 360, 7.5))  # arm lengths to what is reached
-NEAREST, FURTHEST, SEATED = 0.5, 1.5, 1.8  # arm lengths, level, from the hips: standing, and leaning from a seat
+NEAREST, FURTHEST, SEATED = 0.5, 1.5, 2.0  # arm lengths, level, from the hips: standing, and leaning from a seat
 ASIDE, BEFORE = np.radians([50, 12])  # to which one reaches without turning; and where a thing is best
 TOES, OFF_THE_FLOOR = 0.125, 0.3  # of their height from the hips to furniture; and m from where one can walk
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked

@@ -16,15 +16,16 @@ from ..screenplay.script import ScriptBeat
 from ..story.arriving import beside, facing
 from ..story.blocking import Mark
 from ..story.casting import Carried
+from ..take import Performance
 from . import meeting, moving, talking
 from .company import Company, Look, Player, Timing
-from .handling import AT_A_THING, LOWERING, Hands, bottle_for
-from .holds import FREE, HEAD, Hold
+from .handling import AT_A_THING, Hands, bottle_for, surface_of
+from .holds import FREE, HEAD, LOWERING, Hold
 from .opening import bare, take_tools, tools_of
 from .posing import POSTURES, is_going, is_in_hand, is_pose
 
 HELD, RAISING, READING = 1.2, 1.0, 2.2  # s: of a pose or a wait, to raise a thing, and to read it
-UNSEEN = 1.0  # s by which someone in the wings sets out early
+UNSEEN = 2.4  # s by which someone in the wings sets out early
 SAME_PLACE = 1.6  # m between what someone goes to and what they use next, within which they go straight to that
 TO_THE_EAR = np.array([0.07, -0.03, 0])  # m that a left hand swings out on its way
 
@@ -55,7 +56,10 @@ class Playing:
         if not hands.spell:
             company.until(first, player)
         if beat.verb in (*AT_A_THING, script.DRINK, "grasp"):
-            return self._handle(beat, hands)
+            seat = player.reel.pose
+            timing = self._handle(beat, hands)
+            self._tidy(beat, hands, seat)
+            return timing
         hands.end()
         return self._other(beat, player, hands, max(first, 0))
 
@@ -72,14 +76,28 @@ class Playing:
             case script.PUT_INTO if beat.second in company.items:
                 return hands.put_into(item, company.item(beat.second))
             case script.PUT_DOWN | script.PUT_INTO:
-                return hands.put_down(
-                    item, company.thing(beat.second) if beat.second in company.setting.names else None
-                )
+                return hands.put_down(item, surface_of(company, beat))
             case script.POUR:
                 return hands.pour(item, bottle_for(company, hands.player, beat.second))
             case script.DRINK:
                 return hands.drink(item)
         return hands.work(item, beat.verb)
+
+    def _tidy(self, beat: ScriptBeat, hands: Hands, seat: Performance | None) -> None:
+        """Undoes what the beat only implied, if the script goes on as though it had not been."""
+        company, player = self.company, hands.player
+        for key, item in company.items.items():
+            later = next((each for each in company.coming if key in (each.object, each.second)), None)
+            if later and later.verb == script.PICK_UP and later.actor == player.name and player.holding(item):
+                if beat.verb in (script.POUR, script.DRINK):
+                    company.imply(f"puts down the {item.noun}")
+                    hands.put_down(item, None)
+        following = company.next_of(player)
+        if seat and not player.reel.pose and following and following.verb == script.STAND_UP:
+            hands.end()
+            company.imply("sits down again")
+            moving.step_out(company, player)
+            company.play(player, Mark(Deed(actions=seat.beat.actions), seat))
 
     def _other(self, beat: ScriptBeat, player: Player, hands: Hands, first: int) -> Timing:
         company = self.company
@@ -179,9 +197,9 @@ class Playing:
 
     def _go(self, beat: ScriptBeat, player: Player) -> Timing:
         company, gait = self.company, WALK if beat.verb == "stand" else beat.verb
-        if player.reel.pose:
+        if not player.upright:
             company.imply("gets up")
-            moving.stand_up(company, player)
+        moving.step_out(company, player)
         first = player.now
         if beat.by:
             company.play(player, Mark(Deed(gait, by=beat.by, pace=beat.pace)))
@@ -230,12 +248,20 @@ class Playing:
         holds = {script.CALL: fitting.calling, script.HANG_UP: fitting.carrying}.get(beat.verb, fitting.reading)(held)
         by_the_ear = HEAD in (holds[held.side].anchor, player.hold(held.side).anchor)
         bulge = TO_THE_EAR * (1 if held.side == "l" else -1, 1, 1) * by_the_ear
-        shown = first < 2 and beat.verb != script.HANG_UP  # the scene opens on it
-        height = player.move(holds, first, 0.0 if shown else RAISING, bulge)
+        shown = (
+            not any(each.verb not in POSTURES for each in company.played)
+            and held.item.offset is not None
+            and beat.verb != script.HANG_UP
+        )  # the scene opens on it
+        for side in holds if shown else ():
+            player.moves[side].clear()
+        height = max(player.move(holds, 0 if shown else first, 0.0 if shown else RAISING, bulge), first)
         reads = beat.verb not in (script.CALL, script.HANG_UP)
         last = height + round(FPS * (beat.seconds or (READING if reads else HELD / 2)))
         if reads:
-            player.looks.append(Look(first, last + round(HELD * FPS), Carried(player.name, f"middle_01_{held.side}")))
+            player.looks.append(
+                Look(first * (not shown), last + round(HELD * FPS), Carried(player.name, f"middle_01_{held.side}"))
+            )
         company.until(last, player)
         return Timing(first, min(height + round(0.4 * FPS), last), last)
 
@@ -256,6 +282,8 @@ class Playing:
             hands.end()
             take_tools(company, player, pose, player.now)
             first = player.now
+            if player.rest:
+                moving.step_out(company, player)
             moving.make_way(company, player, pose.motion.root[0, :2])
             company.play(player, replace(mark, pose=bare(pose)))
             sides = [side for held in player.held if held.item.tool for side in held.grips]

@@ -17,8 +17,8 @@ from ..settling.poses import key_of, stands
 DEPTHS = np.linspace(0, 1, 21)
 BOW, SEATED_BOW = np.radians([78, 62])  # at the deepest
 AT_THE_HIPS, NECK = 0.55, -0.3  # the shares of a bow that the pelvis takes, and that the neck gives back
-BACK, DOWN = 0.24, (0.06, 0.5)  # leg lengths by which the hips go back; and down, at first and at last
-EASY = 1.08  # arm lengths from between the shoulders to what is taken
+BACK, DOWN = (0.06, 0.18), (0.015, 0.55)  # leg lengths by which the hips go back, and down: at first, and at last
+EASY = 1.27  # arm lengths from between the shoulders to what is taken
 FOLLOWING = 0.55  # of the shoulders' move, by which a hanging hand goes with them
 _SHOULDERS = joints.named("upperarm")
 
@@ -33,7 +33,9 @@ def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion,
     poses.angles[:, joints.named("neck"), 0] += NECK * bows[:, None]
     poses.angles[:, joints.named("thigh"), 0] -= AT_THE_HIPS * bows[:, None]
     if upright:
-        poses.hips[:, :2] -= np.outer(BACK * skeleton.leg_length * np.sin(bows), ahead_of(key.headings[0]))
+        poses.hips[:, :2] -= np.outer(
+            skeleton.leg_length * np.polyval((*BACK[::-1], 0), np.sin(bows)), ahead_of(key.headings[0])
+        )
         poses.hips[:, 2] -= skeleton.leg_length * (DOWN[0] * DEPTHS + DOWN[1] * DEPTHS**3)
     body = poses.joints(skeleton)
     shoulders = body[0][:, _SHOULDERS].mean(axis=1)
