@@ -12,7 +12,7 @@ from ..language.terms import Term
 from . import handling, moving, posing, script
 from .acts import Act, Beats, portable
 from .framing import Direction
-from .glossary import GAIT, GESTURE, POSE
+from .glossary import ANY_VERB, GAIT, GESTURE, POSE
 from .matching import matched
 from .nouns import Part, rest_of
 from .predicates import Predicate
@@ -39,6 +39,7 @@ _HANDLERS: dict[str, Callable[[Act], Beats]] = {
     "turn": moving.turn,
     "wait": moving.wait,
     GAIT: moving.go,
+    "somehow": moving.go_somehow,
     "handshake": handling.shake_hands,
     "hangup": handling.hang_up,
     "call": handling.call,
@@ -61,6 +62,7 @@ _HANDLERS: dict[str, Callable[[Act], Beats]] = {
 def play(stage: Stage, sentence: Sentence, predicates: Sequence[Predicate], past: bool) -> list[Skipped]:
     """`past` is whether the script is told in the past tense. If it is not, what is in the past is not acted."""
     stage.subjects = [] if sentence.opens else stage.subjects
+    stage.offered = stage.offered and not sentence.opens
     playing = _Playing(stage, sentence, past, len(stage.beats), [quote[1:-1] for quote in QUOTE.findall(sentence.text)])
     if sentence.direction:
         playing.frame(sentence.direction)
@@ -144,7 +146,7 @@ class _Playing:
                 stage.owner(term, names[0])
         stage.group = names if len(names) > 1 else stage.group
         stage.subjects = names if predicate.verb or names else stage.subjects
-        stage.offered = any(term.spelling == "hand" for term in predicate.words)
+        stage.offered = stage.offered or any(term.spelling == "hand" for term in predicate.words)
 
     def _describe(self, predicate: Predicate, names: Sequence[str]) -> None:
         """Words with no verb may give a prop ("mug in hand"), a pose ("feet on the desk") or a manner."""
@@ -171,7 +173,7 @@ class _Playing:
         amounts = {each.kind: float(each.value) for each in own}
         lemma = "step" if METRES in amounts and predicate.lemma == "take" else predicate.lemma
         fronted = [part for part in rest_of(predicate.fronted).parts if part.via != DIRECT and part.noun.category]
-        for meaning in glossary.meanings.get(lemma, ()):
+        for meaning in (*glossary.meanings.get(lemma, ()), *glossary.meanings[ANY_VERB]):
             if not (found := matched(meaning, terms)):
                 continue
             rest, between = found
@@ -199,7 +201,7 @@ class _Playing:
         stage, sentence = self.stage, self.sentence
         for part in (part for part in act.rest.parts if part not in act.used):
             noun = part.noun.category
-            if noun and not stage.things.of(noun) and part.via == "with" and portable(noun):
+            if noun and not stage.things.of(noun) and part.via == "with" and portable(noun) and noun != "laptop":
                 stage.bring(act.actor, act.key(part))
                 act.used.append(part)
             elif noun and not stage.things.of(noun) and part.noun.head.has("thing"):

@@ -81,7 +81,7 @@ class Act:
         noun = things.category(phrase)
         if phrase.is_pronoun:
             key = self._it(fits, held) or self._it(bool, held)
-            if phrase.head.has("object"):
+            if phrase.head.has("object") or phrase.of:
                 things.mention(key)
                 return key
             noun = noun_of(key)
@@ -91,6 +91,13 @@ class Act:
         whose = phrase.owner or (phrase.of and phrase.of.owner) or None
         inner = phrase.of if phrase.of and phrase.of.thing is term else phrase
         return things.key(inner, noun, self.actor, self.stage.owner(whose, self.actor))
+
+    def keys(self, part: Part) -> list[str]:
+        """Of what they have in hand: `them` and `both` may be two."""
+        held = self.stage.things.held(self.actor)
+        if part.noun.head.spelling in ("them", "both") and len(held) > 1:
+            return held[1::-1]
+        return [self.in_hand(self.key(part, portable, held=True))]
 
     def people(self, *vias: str) -> list[str]:
         """Those whom the first part for people names. It is then used."""

@@ -23,6 +23,7 @@ class Company:
     members: dict[str, Member] = field(default_factory=dict)  # by name, in capitals
     names: dict[str, str] = field(default_factory=dict)  # by each spelling that they go by
     lower: set[str] = field(default_factory=set)  # names that are typed with no capital
+    surnames: set[str] = field(default_factory=set)  # names that come after a title, whose endings tell nothing
     left_handed: set[str] = field(default_factory=set)
 
     def add(self, typed: str) -> str:
@@ -41,6 +42,7 @@ class Company:
         said = traits_of(terms)
         if own and not said.sex:
             said.sex = next((term.tags["name"] for term in terms[:2] if term.get("name")), "")
+        self.surnames |= {name for term in terms[:-1] if own and term.has("title", "role")}
         known = self.members[name]
         known.learn(said)
         known.age = said.age if any(term.has("years") for term in terms) else known.age
@@ -49,10 +51,13 @@ class Company:
     def gendered(self, name: str, sex: str) -> None:
         self.members[name].learn(Member(sex=sex, sex_is_sure=True))
 
+    def leaning(self, name: str) -> str:
+        return "" if name in self.surnames else leaning(name)
+
     def body(self, name: str) -> str:
         """Where nothing tells, the name alone decides, so that it is the same in every draft."""
         member = self.members[name]
-        sex = member.sex or leaning(name) or ("male", "female")[zlib.crc32(name.encode()) % 2]
+        sex = member.sex or self.leaning(name) or ("male", "female")[zlib.crc32(name.encode()) % 2]
         return replace(member, sex=sex).body or "man"
 
     def tagged(self, terms: Terms) -> Terms:
@@ -60,7 +65,8 @@ class Company:
         kept, index = Terms(), 0
         while index < len(terms):
             term, length = terms[index], 1
-            if not term.typed[:1].islower() or term.typed in self.lower:
+            trade = terms.at(index - 1).spelling == "the" and not term.tags  # "the investor", once she is INVESTOR
+            if not term.typed[:1].islower() or term.typed in self.lower or trade:
                 for count in range(min(LONGEST_NAME, len(terms) - index), 0, -1):
                     words = terms[index : index + count]
                     if (name := self.names.get(spelled(words))) and words[0].typed[:1].isalnum():

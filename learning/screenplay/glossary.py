@@ -10,13 +10,14 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from ..language.gaits import STARTER, Gait, Gaits, with_gaits
+from ..language.gaits import STARTER, WALK, Gait, Gaits, with_gaits
 from ..language.inflection import plural
 from ..language.lexicon import Lexicon, Sense, items_of, table_of
 from ..language.signs import Sign, Signs, sign_table
 from ..language.vocabulary import Vocabulary, default_vocabulary, spelling_of
 
 POSE, GAIT, GESTURE = "pose", "gait", "gesture"
+ANY_VERB = "*"
 ARTICLES = ("a", "an", "the")
 _PHRASES = {"thing", "content", "role", "setting", "preposition", "manner", "filler", "object", "number", "age", "way"}
 _NOT_PHRASES = ("out the", "on the edge", "we see", "we find", "show me", "the same", "as well", "on to", "left of")
@@ -84,6 +85,8 @@ def _built_in(behaviours: tuple[str, ...], signs: tuple[tuple[str, Sign], ...]) 
 def _glossary(gaits: Gaits) -> Glossary:
     lexicon = Lexicon(*(copy.copy(getattr(gaits.vocabulary.lexicon, each.name)) for each in fields(Lexicon)))
     lexicon.irregular.update({verb: items_of(forms) for verb, forms in word_table()["irregular"].items()})
+    for verb, forms in lexicon.irregular.items():
+        lexicon.irregular[verb] = tuple(form for form in forms if " " not in form)
     meanings: dict[str, list[Meaning]] = {}
     for verb, meaning in _meanings(gaits):
         meanings.setdefault(verb, []).append(meaning)
@@ -116,6 +119,8 @@ def _add_words(lexicon: Lexicon, given: Lexicon) -> None:
                 lexicon.tag([word], **tags)
     for traits, words in table["roles"].items():
         lexicon.tag_nouns(items_of(words), role=traits)
+    for sex, words in table["names"].items():
+        lexicon.tag((word for word in items_of(words) if word not in lexicon.words), name=sex)
     for kind, words in table["tags"].items():
         lexicon.tag(items_of(words), **{kind: ""})
     for times, words in sign_table()["times"].items():
@@ -126,6 +131,7 @@ def _add_words(lexicon: Lexicon, given: Lexicon) -> None:
     lexicon.tag(["himself", "herself", "themselves"], reflexive="")
     lexicon.tag(["no one", "both of them", "all of them", "the two of them", "the three of them"], determiner="all")
     lexicon.tag(["no one"], determiner="none")
+    lexicon.tag(["all three", "all three of them", "all four", "all four of them"], determiner="all")
     lexicon.tag(["followed by"], preposition="with")
 
 
@@ -138,12 +144,14 @@ def _meanings(gaits: Gaits) -> Iterator[tuple[str, Meaning]]:
     for entry in table["senses"]:
         via = items_of(entry.get("via", "")) or lexicon.verbs[entry["means"]].via
         sense = Sense(entry["means"], via, items_of(entry.get("only", "")), needs=entry.get("needs", False))
+        sense = replace(sense, vague=entry.get("vague", False))
         senses += [(phrase, sense) for phrase in items_of(entry["say"])]
     senses += [(f"{verb} {deed}", sense) for (verb, deed), sense in lexicon.deeds.items()]
     senses = [(phrase, sense) for phrase, sense in senses if sense.means not in ("grasp", "stand")]
     yield from (_meaning(POSE, phrase, sense=sense) for phrase, sense in taught)
     for kind, phrases in table["verbs"].items():
         yield from (_meaning(kind, phrase) for phrase in items_of(phrases))
+    yield from _of_any_verb()
     yield from (_meaning(POSE, phrase, sense=sense) for phrase, sense in senses if sense.only)
     for kind, phrases in table_of("gaits")["still"].items():
         yield from (_meaning(kind, phrase) for phrase in items_of(phrases))
@@ -156,6 +164,15 @@ def _meanings(gaits: Gaits) -> Iterator[tuple[str, Meaning]]:
             for lead in ("", *items_of(sign_table()["giving"]), *items_of(sign_table()["placing"]) * (" " in phrase)):
                 if phrase:
                     yield _meaning(GESTURE, f"{lead} {phrase}".strip(), sense=Sense(name))
+
+
+def _of_any_verb() -> Iterator[tuple[str, Meaning]]:
+    """For a verb with no fitting meaning of its own: "heaves herself to her feet", "wafts over to the window"."""
+    for words in ("to feet", "self out", "self off"):
+        yield _meaning("rise", f"{ANY_VERB} {words}")
+    seated = Sense("sit", ("in", "on"), needs=True)
+    yield _meaning(POSE, f"{ANY_VERB} self", sense=seated)
+    yield _meaning("somehow", ANY_VERB, gait=Gait(WALK))
 
 
 def _meaning(kind: str, phrase: str, **more: Any) -> tuple[str, Meaning]:  # noqa: ANN401 (the fields of a Meaning)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ..language.lexicon import DIRECT
 from . import script
 from .acts import AT_ONCE, Act, Beats, among, portable
@@ -53,7 +55,7 @@ def pick_up(act: Act) -> Beats:
 
 
 def _carried(act: Act) -> Beats:
-    place = act.target("to")
+    place = act.target("to") if act.meaning.phrase in ("carry", "bring", "take", "get") else ""
     return act.beat("walk", place) if place else None
 
 
@@ -104,8 +106,12 @@ def put(act: Act) -> Beats:
     places = act.parts("in", "on", "to", "beside", "front", "by", "near", "at", "across", "against")
     if act.meaning.kind == "put_on" and not (places or act.words & {"down", "aside", "back", "away", "in", "inside"}):
         return None
-    key = act.in_hand(act.key(thing, portable, held=True))
+    first, *others = act.keys(thing)
+    (beat,) = _put(act, first)
+    return [beat, *(replace(beat, object=key) for key in others)]
 
+
+def _put(act: Act, key: str) -> list[script.ScriptBeat]:
     def holds(noun: str) -> bool:
         return among("holding")(noun) and noun != noun_of(key)
 
@@ -131,7 +137,7 @@ def give(act: Act) -> Beats:
     whom = whom or [act.other()] * sure
     if not thing or not whom or not whom[0]:
         return None
-    return act.beat(script.GIVE, act.in_hand(act.key(thing, portable, held=True)), whom[0])
+    return [beat for key in act.keys(thing) for beat in act.beat(script.GIVE, key, whom[0])]
 
 
 def fill(act: Act) -> Beats:

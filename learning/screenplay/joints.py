@@ -31,6 +31,8 @@ def pieces_of(terms: Terms) -> Iterator[tuple[set[str], Terms]]:
                 Terms([replace(terms[sign], tags={**terms[sign].tags, "form": GERUND})]),
                 sign + 1,
             )
+        elif term.spelling == "before" and piece and after.get("object") == "person":
+            piece.append(replace(term, tags={"preposition": "front"}))
         elif chases:
             piece.append(replace(term, tags={"preposition": "to"}))
         elif term.has("joint", "supposing", "lacking") or relative or (term.spelling == "so" and not piece):

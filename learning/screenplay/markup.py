@@ -11,7 +11,7 @@ from .script import Skipped
 _OPENING = re.compile(r"(?<!\\)(?:/\*|\[\[)")
 _NOTE_END = re.compile(r"\]\]|\n ?\n|\Z")  # a blank line ends the search, unless it has two spaces
 _CUT = "\0"  # stands where something was taken out
-_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
+_UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _ESCAPE = re.compile(r"\\([\\*_\[\]/#@!~^=.<>])")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]*[^\s*])\1|(?<![^\W_])_(?=[^\s_])([^_]*[^\s_])_(?![^\W_])")
 _HIDDEN = 0xD800  # an escaped mark waits among the surrogates, which no text has

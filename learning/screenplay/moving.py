@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..errors import PiGraphError
 from ..language.gaits import BACK, RUN, SIDE_STEPS, SNEAK, WALK
 from ..language.goings import A_WAY, PACES
-from ..language.inflection import GERUND
+from ..language.inflection import GERUND, PAST
 from ..language.itinerary import Shift
 from ..language.lexicon import DIRECT
 from . import script
@@ -55,6 +55,8 @@ def _through(act: Act, verb: str, gait: str = WALK, pace: float = 1.0) -> Beats:
 def enter(act: Act) -> Beats:
     if any(not _is_way_out(part) for part in act.parts(DIRECT)):
         return None
+    if act.meaning.phrase.endswith(" in") and "self" not in act.meaning.words and act.form != PAST:  # "is shown in"
+        return None
     if act.meaning.phrase in ("appear", "arrive", "be back", "turn up"):
         if act.stage.inside.get(act.actor) or any(term.has("adjective") for term in act.rest.loose):
             return None
@@ -64,7 +66,9 @@ def enter(act: Act) -> Beats:
 
 
 def leave(act: Act) -> Beats:
-    if any(not _is_way_out(part) for part in act.parts(DIRECT)):
+    if any(not _is_way_out(part) for part in act.parts(DIRECT)) or (
+        act.meaning.phrase == "withdraw" and act.parts("to")
+    ):
         return None
     inward = [part for part in act.parts("in", "near") if not _is_way_out(part)]
     return None if inward and act.meaning.phrase in ("disappear", "vanish") else _through(act, script.EXIT)
@@ -150,6 +154,21 @@ def go(act: Act) -> Beats:
     by = Shift({"ahead": length, "back": -length}.get(way, 0.0), {"left": length, "right": -length}.get(way, 0.0))
     sideways = {"back": BACK, **SIDE_STEPS}.get(way, "")
     return _gone(act, sideways if sideways in act.stage.company.glossary.gaits.behaviours else gait, pace, by=by)
+
+
+def go_somehow(act: Act) -> Beats:
+    """A verb that is not known is a walk if it leads over to something, or into or out of the room."""
+    known = act.predicate.lemma in act.stage.company.glossary.meanings
+    lexicon = act.stage.company.glossary.gaits.vocabulary.lexicon
+    way = [part for part in act.parts(DIRECT) if part.noun.head.spelling == "way"]
+    act.used += way
+    over = bool(act.words & {"over", "across"} and act.parts("to"))
+    through = any(part.said in ("into", "out of") and part.noun.head.spelling == "room" for part in act.rest.parts)
+    mood = "mood" in lexicon.words.get(act.predicate.lemma, {})
+    if not (way or ((over or through) and not known and not mood)) or not (beats := go(act)):
+        return None
+    act.notes.append("It is staged as a plain walk.")
+    return beats
 
 
 def _gone(act: Act, gait: str, pace: float, place: str = "", by: Shift | None = None) -> Beats:

@@ -11,6 +11,7 @@ from ..language.lexicon import DIRECT
 from ..language.terms import CLOSED, NOUNS, Term, Terms
 
 LONGEST = 12  # terms
+_SHARES = ("rest", "last", "some", "most", "half", "all", "splash", "drop", "piece", "sheet", "bunch")
 _HEADS = (*NOUNS, "person", "room", "abstract")
 _STOPS = (*CLOSED, "supposing", "lacking", "denial", "reflexive", "habit")
 
@@ -35,9 +36,18 @@ class Noun:
 
     @property
     def is_pronoun(self) -> bool:
-        """It stands for a thing: `it`, `them`, `one`, `another`, `his own`."""
+        """It stands for a thing: `it`, `them`, `one`, `another`, `his own`, `half of it`."""
         head = self.head
-        return head.get("object") in ("thing", "things") or head.spelling in ("one", "another", "own", "hers", "his")
+        if self.of and head.spelling in _SHARES:
+            return self.of.is_pronoun
+        return head.get("object") in ("thing", "things") or head.spelling in (
+            "one",
+            "another",
+            "own",
+            "hers",
+            "his",
+            "both",
+        )
 
     @property
     def is_person(self) -> bool:
@@ -61,7 +71,7 @@ class Noun:
         """The word for the thing that it means: "the edge of the table" and "the microwave door" name the whole."""
         head = self.head
         if self.of and self.of.thing and (head.has("portion") or not head.has("thing")):
-            return self.of.thing if head.has("portion", "deed") or head.spelling in ("rest", "last", "some") else None
+            return self.of.thing if head.has("portion", "deed") or head.spelling in _SHARES else None
         wholes = [term for term in self.terms[:-1] if term.has("thing") and not term.has("adjective")]
         if wholes and head.has("portion") and head.spelling not in ("key", "keys", "shelf"):
             return wholes[-1]

@@ -180,8 +180,9 @@ def gesture(act: Act) -> Beats:
     ]
     act.used += counts
     said = bool(act.parts("at", "to"))
-    if any(part.noun.head.has("part") for part in act.parts("on", "off")):  # "claps her on the back"
-        return None
+    on = [part.noun for part in act.parts("on", "off") if not among("seats")(part.noun.category)]
+    if any(noun.head.has("part") or noun.is_pronoun or noun.thing for noun in on):
+        return None  # "claps her on the back", "draws a circle on it"
     if (
         not whom
         and act.parts(DIRECT)
@@ -190,6 +191,7 @@ def gesture(act: Act) -> Beats:
         return None
     if act.meaning.phrase in ("stop", "mark", "marks", "size", "circle", "proportion", "chin") and not whom:
         return None
+    whom = [] if aims and said else whom  # "points him to the stool"
     targets = whom[:1] or [key for key in [act.target("at", "to", *[DIRECT] * (aims and not said))] if key]
     ways = [word for word in DIRECTIONS if word in act.words and aims and not targets]
     times = next((int(term.tags["times"]) for term in act.rest.loose if term.has("times")), None)

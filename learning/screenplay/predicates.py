@@ -92,7 +92,7 @@ class _Reader:
     def _is_verb(self, terms: Terms, index: int, link: set[str]) -> bool:
         """Whether a piece begins with one."""
         term, after = terms.at(index), terms.at(index + 1)
-        takes = after.starts_object or after.has("person")
+        takes = after.starts_object or after.has("person") or after.spelling in ("both", "one")
         if not term.has("verb"):
             follows = bool(self.last or self.waiting) and not (after.has("verb") and not takes)
             inflected = term.form == PRESENT or (term.form != BASE and takes)
@@ -118,6 +118,7 @@ class _Reader:
     def _verb_first(self, link: set[str], terms: Terms, first: int) -> None:
         verb = terms[first]
         staged = verb.spelling in ("enter", "exit", "exeunt") or ("so" in link and verb.get("verb") == "do")
+        staged = staged or bool(self.fronted and not self.last)  # "At the table, sits LYLE"
         if staged and not self.waiting and self._inverted(link, terms, first):
             return
         if "who" in link and self.last and self.last.lemma == "be" and not self.waiting:  # "is a man who sits"

@@ -15,6 +15,7 @@ from ..language.signs import Signs
 from ..language.terms import Term, Terms
 from ..language.vocabulary import Vocabulary, quoted
 from .acting import play
+from .clues import learn_sexes
 from .company import Company
 from .elements import ACTION, DIALOGUE, HEADING, SHOT, Element, Line
 from .fountain import read_pages
@@ -68,6 +69,8 @@ def script_of(
     prose = [list(sentences_of(each.lines, glossary)) if each.kind in (ACTION, SHOT) else [] for each in pages.elements]
     company = company_of(cues, [sentence for own in prose for sentence in own], glossary)
     parsed = [_parsed(own, company) for own in prose]
+    for own in parsed:
+        learn_sexes(company, own)
     past, skipped = _is_past([each for own in parsed for each in own]), pages.skipped
     stages = [(Stage(company), "")]
     for element, own in zip(pages.elements, parsed, strict=True):

@@ -14,7 +14,7 @@ from .nouns import Noun
 from .script import Framing, ScriptBeat, noun_of
 from .sentences import Sentence
 from .things import Things
-from .traits import leaning, traits_of
+from .traits import traits_of
 
 REMEMBERED = 16  # people whom a pronoun may mean
 LARGEST_GROUP = 6  # of "ten soldiers"
@@ -41,7 +41,7 @@ class Stage:
     acted: set[str] = field(default_factory=set)  # who have had a beat that is no speech
     group: list[str] = field(default_factory=list)  # who were last named together
     subjects: list[str] = field(default_factory=list)  # of the latest clause in this paragraph
-    offered: bool = False  # the last clause ended with a hand, which `it` may be
+    offered: bool = False  # this paragraph has named a hand, which `it` may be
     framing: Framing | None = None  # that waits for the next beat
     directed: Sentence | None = None  # which asked for it
 
@@ -170,11 +170,12 @@ class Stage:
         if sure:
             return next(iter(known), "")
         unknown = [name for name in recent if not members[name].sex]
-        likely = [name for name in unknown if leaning(name) in ("", sex)]
+        likely = [name for name in unknown if self.company.leaning(name) in ("", sex)]
         just = [name for name in likely[:1] if [name] == self.subjects == recent[:1]]
         earlier = [name for name, member in members.items() if member.sex == sex and name not in but][:2]
         doubtful = [name for name in recent if not members[name].sex_is_sure and not but]
         present = [name for name in known if self.inside.get(name, True) or name in self.subjects]
+        just += [name for name in likely[:1] if but and name == recent[0]]
         found = next(iter(just + present + likely + unknown + known + earlier * (not recent) + doubtful + earlier), "")
         if found:
             self.company.gendered(found, sex)

@@ -22,6 +22,8 @@ SAME_PAST = ("put", "set", "shut", "read", "hit", "cut", "let", "lay", "burst")
 def after_adverbs(terms: Terms, index: int) -> int:
     while True:
         term, after = terms.at(index), terms.at(index + 1)
+        if term.spelling in ("shown", "let") or term.get("verb") in listed("helping", "posed"):
+            return index
         floats = term.spelling in ("both", "all", "each") and after.has("verb") and index > 0
         if not (
             is_adverb(term)
@@ -64,6 +66,9 @@ def _helped(terms: Terms, index: int) -> tuple[int, str] | None:
         return None if verb in (*listed("helping", "purpose"), *GOING) else (at, SUPPOSED)
     if verb in ("have", "be") and (after.form == PAST or after.spelling in SAME_PAST):
         posed = after.get("verb") in listed("helping", "posed")
+        posed = posed or (
+            after.get("verb") in listed("helping", "ushered") and terms.at(at + 1).spelling in ("in", "out")
+        )
         return at, EARLIER if verb == "have" else "" if posed else PASSIVE
     if verb in listed("helping", "ending") and after.form == GERUND:
         return at, NEGATED
