@@ -100,7 +100,7 @@ def _font_files() -> list[Path]:
 def _letters_of(file: Path) -> frozenset[int]:
     try:
         with TTFont(file, lazy=True) as font:
-            return frozenset(hb.Face(_packed(font, ["cmap"])).unicodes)
+            return frozenset(hb.Face(_packed(font, ["cmap", "maxp"])).unicodes)
     except (OSError, TTLibError):  # a distribution's link to a font that is not installed
         return frozenset()
 

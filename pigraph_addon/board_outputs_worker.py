@@ -1,4 +1,4 @@
-"""Run by a second Blender: does the task of job.json. It ends by writing answer.txt, which is empty or says what failed.
+"""Run by a second Blender: does the task of job.json, and writes answer.txt, which is empty or says what failed.
 
 It imports nothing of PiGraph, which that Blender has not installed.
 """
@@ -68,7 +68,7 @@ def _hide_by_size(source: Any) -> None:  # noqa: ANN401 (the stubs leave every l
     if not (animation and animation.action and animation.action_slot):
         return
     bags = [strip.channelbag(animation.action_slot) for layer in animation.action.layers for strip in layer.strips]
-    for bag, curve in [(bag, curve) for bag in bags if bag for curve in bag.fcurves if curve.data_path in HIDING]:
+    for bag, curve in [(each, curve) for each in bags if each for curve in each.fcurves if curve.data_path in HIDING]:
         path, keys = curve.data_path, [tuple(key.co) for key in curve.keyframe_points]
         bag.fcurves.remove(curve)
         setattr(source, path, False)

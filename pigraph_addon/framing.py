@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..learning.arrays import Floats, dot, unit
-from ..learning.geometry.transforms import about_z, wrapped
+from ..learning.arrays import Floats, dot
+from ..learning.geometry.transforms import wrapped
+from ..learning.geometry.views import Curve, angle_cost, cost_along, looking
 from .scene import metres_per_unit
 from .subjects import Subject, read_subject
 
 __all__ = ["SENSOR_HEIGHT", "Subject", "View", "angle_cost", "best_view", "looking", "read_subject", "wall_cost"]
-
-Curve = dict[int, float]  # costs at angles in degrees, with straight lines between
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
 FILL = 0.88  # the share of the picture's width or height that the subjects take; the rest is margin and headroom
@@ -60,26 +59,12 @@ def best_view(subject: Subject, facing: float, aspect: float, moments: Sequence[
     depths = dot(places[:, :, None] - people, rotations[:, None, :, 2]).max(axis=2)
     smallness = np.log(depths / np.array(list(LENSES))[:, None])
     costs = np.array(list(LENSES.values()))[:, None] + SMALL * (smallness - smallness.min())
-    costs += np.tile(list(pitches.values()), len(SWINGS)) + _along(swing_costs, np.abs(swing))
+    costs += np.tile(list(pitches.values()), len(SWINGS)) + cost_along(swing_costs, np.abs(swing))
     costs += FROM_THE_RIGHT * (swing < 0) + _turned_away(subject, places)
     lens, turn = divmod(_least_hidden(moments or [subject], places.reshape(-1, 3), costs.ravel()), len(swing))
     transform = np.eye(4)
     transform[:3, :3], transform[:3, 3] = rotations[turn], places[lens, turn] / metres_per_unit()
     return View(transform, list(LENSES)[lens], float(wrapped(facing + swing[turn])), float(swing[turn]))
-
-
-def looking(heading: Floats | float, pitch: Floats | float) -> Floats:
-    """The rotations (..., 3, 3) of a camera or lamp that stands on the side `heading` and looks down by `pitch`."""
-    tilt = np.zeros((*np.shape(pitch), 3, 3))
-    cos, sin = np.cos(pitch), np.sin(pitch)
-    tilt[..., 0, 0], tilt[..., 1, 1], tilt[..., 1, 2], tilt[..., 2, 1], tilt[..., 2, 2] = 1, sin, -cos, cos, sin
-    rotation: Floats = about_z(heading) @ tilt
-    return rotation
-
-
-def angle_cost(curve: Curve, point: Floats, direction: Floats, places: Floats) -> Floats:
-    """The cost of places (..., 3), by how far they are off a direction from a point."""
-    return _along(curve, np.arccos(dot(unit(places - point), direction).clip(-1, 1)))
 
 
 def wall_cost(subject: Subject, places: Floats) -> Floats:
@@ -89,10 +74,6 @@ def wall_cost(subject: Subject, places: Floats) -> Floats:
         nearest = subject.centre - wall.normal * (wall.normal @ (subject.centre - wall.point))
         costs += angle_cost(WALL, nearest, wall.normal, places)
     return costs
-
-
-def _along(curve: Curve, angles: Floats) -> Floats:
-    return np.asarray(np.interp(np.degrees(angles), list(curve), list(curve.values())))
 
 
 def _turned_away(subject: Subject, places: Floats) -> Floats:
