@@ -14,7 +14,7 @@ from ..body.limits import MIRROR
 from ..body.rotations import to_angles
 from . import fingers, forms
 from .landmarks import in_hand
-from .places import Body, outwards
+from .places import Body, arm_length, outwards
 from .schema import DIGITS
 from .score import Lane, Move, Span, weights_of
 
@@ -23,6 +23,8 @@ DETOURS = np.array(
     [(0.02, 0.1, 0.02), (0, 0, 0.3), (0.1, 0.3, 0.1), (0.35, 0, 0.15), (0, -0.3, 0.3), (0.45, -0.35, 0.1)]
 )
 PER_DETOUR, PROBED = 0.012, 15  # m of depth that one is worth, and the points of it that are measured
+FOLDED, UNFOLDING = 0.25, 0.24  # arm lengths by which the wrists are then crossed, and that one comes forward
+SOON = 0.36  # of its move
 LETTING_GO = 0.25  # s round a touch, in which a hand gives way less and less
 
 Depths = Callable[[Ints, Floats, Floats], Floats]  # as `Surroundings.hand_depths`
@@ -73,6 +75,8 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
         )
         if move.free and len(shares):
             points[own] += _detour(move, lane.side, points[own], eased, np.arange(len(times))[own], depths)
+        if move.start.spot.rests != move.end.spot.rests:
+            points[own, 1] += _unfolding(body, lane.side) * _early(shares if move.start.spot.rests else 1 - shares)
         if move.end.tolerance is not None:
             touching = np.maximum(move.span.end - times, times - max(min(until, times[-1]), move.span.end))
             firm = np.maximum(firm, 1 - forms.least_jerk(touching / LETTING_GO))
@@ -84,6 +88,18 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
     offsets = sum((own[:, None] * parts[move.end.part] for move, own in zip(moves, weights, strict=True)), 0 * rest)
     away = np.array([not move.end.spot.rests for move in moves]) @ weights
     return Travel(points, offsets, away, (1 - firm) * forms.least_jerk(away / 0.12))
+
+
+def _unfolding(body: Body, side: str) -> float:
+    """m by which the upper one of two folded arms comes forward, to get its hand off the other."""
+    own, other = (joints.INDEX[name] for name in (f"hand_{side}", joints.other_side(f"hand_{side}")))
+    line = (body.positions[0, own] - body.positions[0, other]) @ body.axes[0] / (length := arm_length(body.character))
+    return float(UNFOLDING * length * forms.least_jerk(-outwards(side) * line[0] / FOLDED) * (line[2] > 0))
+
+
+def _early(shares: Floats) -> Floats:
+    """Up to one before the hand has gone far, and slowly back."""
+    return forms.least_jerk(np.minimum(shares / SOON, (1 - shares) / (1 - SOON)))
 
 
 def _detour(move: Move, side: str, points: Floats, eased: Floats, frames: Ints, depths: Depths) -> Floats:

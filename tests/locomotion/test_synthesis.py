@@ -7,6 +7,7 @@ import pytest
 
 from pigraph.learning.body.builtin import builtin
 from pigraph.learning.body.joints import named
+from pigraph.learning.body.legs import legs_of, with_feet
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.transforms import wrapped
 from pigraph.learning.locomotion.feet import locked, planted
@@ -77,6 +78,15 @@ def test_locking_takes_out_a_drift():
     drifting = replace(motion, root=motion.root + np.outer(np.arange(len(motion)), (0.003, 0, 0)))
     assert slide(man, drifting) > 0.08
     assert slide(man, locked(man, drifting)) < 0.02
+
+
+def test_locking_does_not_put_one_footprint_on_another():
+    man = builtin("man")
+    motion = step_to(man, standing(man, HOME), Stance(np.array([0, -0.4]), 0.0))
+    legs = legs_of(man.skeleton, motion)
+    narrow = with_feet(man.skeleton, motion, legs.ankles * (0.3, 1, 1), legs.feet)
+    ankles = legs_of(man.skeleton, locked(man, narrow)).ankles[-1]
+    assert ankles[0, 0] - ankles[1, 0] > 0.11
 
 
 def test_two_moves_flow_together_in_less_time_and_end_alike():
