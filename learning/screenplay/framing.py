@@ -13,7 +13,7 @@ _SIZES = {
     "close": r"(?:(?:EXTREME|BIG|VERY|TIGHT) )?(?:CLOSE(?:[- ]?UP|R)?|TIGHT(?:ER)?)|[EXB]?\.?C\.?U\.?"
     r"|(?:PUSH|ZOOM|DOLLY|MOVE)(?:ING)? IN",
     "wide": r"(?:(?:EXTREME|VERY) )?(?:WIDE(?:R|[- ]ANGLE)?|(?:LONG|FULL|GROUP)(?= SHOT))|E?WS|E?LS|MASTER(?= SHOT|$)"
-    r"|ESTABLISHING|(?:PULL|ZOOM) (?:BACK|OUT)(?: TO REVEAL)?|BACK TO SCENE",
+    r"|ESTABLISHING|(?:PULL|ZOOM) (?:BACK|OUT)(?: TO REVEAL)?|BACK TO (?:SCENE|WIDE)",
     "pov": r"(?:(?P<whose>[\w. ]{1,30}?)(?:['\u2019]S?)? )?(?:P\.?O\.?V\.?|POINT OF VIEW)",
     "": r"(?:(?:NEW|ANOTHER|REVERSE|HIGH|LOW|DUTCH|SIDE) )?ANGLE|REVERSE|OVERHEAD|(?:TRACKING|MOVING|CRANE)(?= SHOT)"
     r"|(?:PAN|TILT UP|TILT DOWN)(?= TO)|(?:BACK|HOLD|STAY|FOCUS)(?= ON)|BACK(?= TO)|FAVOU?RING|(?=ON \w)",

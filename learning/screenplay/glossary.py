@@ -121,6 +121,7 @@ def _add_words(lexicon: Lexicon, given: Lexicon) -> None:
         lexicon.tag_nouns(items_of(words), role=traits)
     for sex, words in table["names"].items():
         lexicon.tag((word for word in items_of(words) if word not in lexicon.words), name=sex)
+    lexicon.tag(("hope", "faith", "joy", "may"), name="female")  # words of their own, too
     for kind, words in table["tags"].items():
         lexicon.tag(items_of(words), **{kind: ""})
     for times, words in sign_table()["times"].items():

@@ -37,7 +37,7 @@ def _to_body(act: Act) -> Beats:
 def pick_up(act: Act) -> Beats:
     if beats := _to_body(act):
         return beats
-    weak = act.meaning.phrase in ("pull", "fish", "remove")
+    weak = act.meaning.phrase in ("pull", "fish")
     thing = act.thing(_DIRECT, portable)
     if not thing or (weak and not act.parts(*_FROM)):
         return None
@@ -73,7 +73,10 @@ def produce(act: Act) -> Beats:
         last
     ) == "bookcase":  # "opens the fridge and takes out a beer"
         return act.beat(script.PICK_UP, act.key(thing, portable), last)
-    return _held(act, act.key(thing, portable))
+    key = act.key(thing, portable)
+    if pockets and not act.stage.things.known[key].used:
+        act.stage.bring(act.actor, key)
+    return _held(act, key)
 
 
 def hold(act: Act) -> Beats:
@@ -137,6 +140,8 @@ def give(act: Act) -> Beats:
     whom = whom or [act.other()] * sure
     if not thing or not whom or not whom[0]:
         return None
+    if thing.noun.is_pronoun and act.stage.beats and (last := act.stage.beats[-1]).verb == script.POUR:
+        return act.beat(script.GIVE, last.object, whom[0])  # the cup, though the bottle is in hand
     return [beat for key in act.keys(thing) for beat in act.beat(script.GIVE, key, whom[0])]
 
 
@@ -180,8 +185,14 @@ def open_or_close(act: Act) -> Beats:
         return None
     if verb == script.CLOSE and (thing.noun.is_pronoun or thing.noun.words == {"the", "door"}) and (key := _ajar(act)):
         return act.beat(verb, key)
+    if thing.noun.words == {"the", "door"} and _is_cabinet(place := act.stage.places.get(act.actor, "")):
+        return act.beat(verb, place)
     act.used += [part for part in act.parts("near") if part.said == "behind"]
     return act.beat(verb, act.key(thing, fits))
+
+
+def _is_cabinet(key: str) -> bool:
+    return among("opening")(noun_of(key)) and among("holding")(noun_of(key))
 
 
 def _ajar(act: Act) -> str:
@@ -189,8 +200,7 @@ def _ajar(act: Act) -> str:
     for beat in reversed(act.stage.beats[-AT_ONCE:]):
         key = beat.second if beat.verb == script.PUT_INTO else beat.object
         if beat.verb in (script.OPEN, script.CLOSE, script.PUT_INTO, script.ENTER, script.EXIT):
-            cabinet = among("opening")(noun_of(key)) and among("holding")(noun_of(key))
-            return key if cabinet and beat.verb != script.CLOSE else ""
+            return key if _is_cabinet(key) and beat.verb != script.CLOSE else ""
     return ""
 
 

@@ -123,6 +123,9 @@ def _is_person(sentence: Sentence, first: int, end: int, glossary: Glossary, dou
     head, capitals = words[-1], words[0].typed.isupper() and not sentence.text.isupper()
     if any(word.has("animal") for word in (head, *described)) or head.has("plural", "group"):
         return False
+    named = terms.at(end).typed == "," and terms.at(end + 1).typed.isupper() and terms.at(end + 2).has("joint")
+    if head.has("role") and before.has("determiner", "possessive", "adjective") and named:  # "A NURSE, ODILE,"
+        return False
     if any(term.has("years") for term in described) and not head.has("thing"):
         return True
     kinds = {meaning.kind for meaning in glossary.meanings.get(verb.get("verb") or "", ())}

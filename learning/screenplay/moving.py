@@ -42,6 +42,9 @@ def _through(act: Act, verb: str, gait: str = WALK, pace: float = 1.0) -> Beats:
     """An entrance or an exit, with those who come along, and where it leads."""
     stage = act.stage
     act.used += [part for part in act.rest.parts if _is_way_out(part)]
+    if verb == script.EXIT and stage.inside.get(act.actor) is False:
+        act.notes.append("They have left already.")
+        return []
     beats = act.beat(verb, gait="" if gait == WALK else gait, pace=pace_of(act, pace), seconds=None)
     while verb == script.ENTER and (thing := act.thing(("with",), portable)):
         if not stage.things.known[key := act.key(thing, portable)].used:

@@ -38,7 +38,7 @@ class Noun:
     def is_pronoun(self) -> bool:
         """It stands for a thing: `it`, `them`, `one`, `another`, `his own`, `half of it`."""
         head = self.head
-        if self.of and head.spelling in _SHARES:
+        if self.of and (head.spelling in _SHARES or head.has("portion")):
             return self.of.is_pronoun
         return head.get("object") in ("thing", "things") or head.spelling in (
             "one",

@@ -136,6 +136,8 @@ def _unsaid(act: Act, frame: Verb) -> str:
     usual = (sense.usual,) if sense.usual and not frame.posture else frame.usual
     place = stage.places.get(act.actor, "")
     if sense.means == script.LOOK:
+        return next(things.recent(among("holding")), "") if "inside" in act.words else ""
+    if sense.vague and sense.means == "lie" and act.parts("at", "over"):  # "asleep at the table"
         return ""
     if frame.posture:
         if "where" in act.predicate.link and noun_of(latest := next(things.recent(), "")) in usual:
