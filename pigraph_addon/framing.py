@@ -13,7 +13,7 @@ from ..learning.geometry.views import Curve, angle_cost, cost_along, looking
 from .scene import metres_per_unit
 from .subjects import Subject, read_subject
 
-__all__ = ["SENSOR_HEIGHT", "Subject", "View", "angle_cost", "best_view", "looking", "read_subject", "wall_cost"]
+__all__ = ["SENSOR_HEIGHT", "Subject", "View", "best_view", "read_subject", "wall_cost"]
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
 FILL = 0.88  # the share of the picture's width or height that the subjects take; the rest is margin and headroom

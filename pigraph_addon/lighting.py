@@ -11,7 +11,8 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..learning.arrays import Floats, unit
-from .framing import Curve, View, angle_cost, looking, wall_cost
+from ..learning.geometry.views import Curve, angle_cost, looking
+from .framing import View, wall_cost
 from .scene import metres_per_unit
 from .subjects import Subject
 

@@ -70,7 +70,7 @@ def wishes_of(moments: Sequence[Moment], stage: Stage) -> list[Wish]:
 
 
 def _in_force(moments: Sequence[Moment], stage: Stage) -> Iterator[Framing | None]:
-    """A wide shot holds until the next direction. A nearer one lapses as the scene leaves its subject, or they leave."""
+    """A wide shot holds until the next direction. A nearer one lapses when its subject is left, or moves."""
     framing = None
     for moment in moments:
         if moment.framing:
