@@ -24,7 +24,7 @@ from .habits import CARRIERS, HUNG, SEATS
 from .making import Workshop
 from .places import Wish
 from .site import Site
-from .siting import Sites, along_walls, open_floor, put
+from .siting import Fit, Sites, along_walls, open_floor, put
 from .walls import Faces, hang, hung_at
 
 TURNED = 2.0  # m that it is worth to face the way that is wished, for each radian
@@ -84,10 +84,10 @@ class Furnisher:
             hidden = (places[:, 1] - site.middle[1]).clip(None, 0) ** 2 / 2 + (np.cos(headings) < -0.5)
             return np.asarray(facing / 2 + (np.abs(apart - 2.0) if near is None else apart) / 2 + IN_THE_WAY * hidden)
 
-        for tight in (False, True):
-            if group.backed and (added := put(site, group, along_walls(site, self.faces), cost, tight)):
+        for fit in Fit:
+            if group.backed and (added := put(site, group, along_walls(site, self.faces), cost, fit)):
                 return added
-            if added := put(site, centred(group), open_floor(site), cost, tight):
+            if added := put(site, centred(group), open_floor(site), cost, fit):
                 return added
         return []
 
@@ -129,9 +129,7 @@ class Furnisher:
         )
         costs = np.abs(apart - VIEWING) + (aside if site.given else -aside)
         costs = np.where(seen, costs if near is None else np.linalg.norm(places - near, axis=1), np.inf)
-        trials = (
-            put(site, centred(group), Sites(places, headings, []), lambda *_: costs, tight) for tight in (False, True)
-        )
+        trials = (put(site, centred(group), Sites(places, headings, []), lambda *_: costs, fit) for fit in Fit)
         return next(filter(None, trials), None) or self.stand(group)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..geometry.mesh import Mesh
 from ..geometry.room import FLOOR, Part, Placed
 from ..geometry.scenery import FLAT, world_bounds
 from ..geometry.transforms import upright
@@ -19,6 +20,7 @@ AISLE = 0.9  # m
 OFF_THE_WALL = 0.015  # m, which clears a skirting
 TUCKED = 0.02  # m from a table's edge to the front of its chair
 SHINS = 0.62  # m between a couch and its table, where someone can still walk
+UNIT = 1.35  # m: the width of a generated counter beside a stove, so that the fridge fits on their wall
 LEDGE = 0.08  # m from a top's front edge to an appliance
 
 
@@ -91,6 +93,10 @@ def carried(shop: Workshop, noun: str, name: str = "") -> Group:
 
 def kitchen_run(shop: Workshop) -> Group:
     counter, cupboard = shop.make("counter"), shop.make("wallcupboard")
+    if not counter.credit:
+        counter = replace(
+            counter, mesh=Mesh(counter.mesh.vertices * (UNIT / size_of(counter)[0], 1, 1), counter.mesh.faces)
+        )
     row = _row(counter, shop.make("stove"), replace(counter, name=f"{counter.name}.001"))
     height, back = HUNG["wallcupboard"] - size_of(cupboard)[2] / 2, -cupboard.mesh.bounds[1, 1]
     hung = [at(cupboard, unit.transform[0, 3], back, z=height, support=WALL) for unit in row[::2]]

@@ -35,6 +35,7 @@ class Site:
     gaps: Floats  # to the nearest thing
     clearances: Floats  # as a FloorPlan's
     kept: Bools  # nothing may stand there
+    aisles: Bools  # nothing should
     low_only: Bools  # nothing tall may, since it would cover what is on the wall
     stands: list[Floats] = field(default_factory=list)  # places that must stay within reach
     added: list[Placed] = field(default_factory=list)
@@ -105,6 +106,7 @@ class Site:
         return replace(
             self,
             kept=self.kept.copy(),
+            aisles=self.aisles.copy(),
             low_only=self.low_only.copy(),
             stands=[*self.stands],
             added=[*self.added],
@@ -128,5 +130,15 @@ def site_of(room: Room, indoors: Bools, origin: Floats, given: bool) -> Site:
     free = np.zeros(plan.grid.shape, bool)
     middle = plan.grid.places[indoors].mean(axis=0)
     return Site(
-        room, plan, indoors, origin, middle, given, np.minimum(plan.low, plan.high), plan.clearances, free, free.copy()
+        room,
+        plan,
+        indoors,
+        origin,
+        middle,
+        given,
+        np.minimum(plan.low, plan.high),
+        plan.clearances,
+        free,
+        free.copy(),
+        free.copy(),
     )

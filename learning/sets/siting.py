@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from enum import Enum, auto
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,9 +26,15 @@ ROOMY = 0.1  # m that the ways keep beyond a walker's need, unless the room is t
 CUT_OFF = 0.5  # square metres of floor that a group may put out of reach
 STAND_OFFS = (0.0, 0.08, 0.2)  # m from an artist's wall, which may have a radiator or be uneven
 EVERY = 0.12  # m between the places that are tried on open floor
-BATCH, MOST_WALKED = 256, 12  # places that are tested at once; and whose ways are, one by one
+BATCH, MOST_WALKED = 256, 24  # places that are tested at once; and whose ways are, one by one
 
 Cost = Callable[[Floats, Floats], Floats]  # (N,), of places (N, 2) and headings (N,)
+
+
+class Fit(Enum):
+    EASY = auto()
+    TIGHT = auto()  # its own aisles need only be reached
+    SQUEEZED = auto()  # and it may stand in those of others
 
 
 class Sites(NamedTuple):
@@ -51,14 +58,14 @@ def open_floor(site: Site, turns: Floats | None = None) -> Sites:
     return Sites(np.tile(places, (len(headings), 1)), np.repeat(headings, len(places)), [])
 
 
-def put(site: Site, group: Group, sites: Sites, cost: Cost, tight: bool = False) -> list[Placed]:
-    """At the cheapest site that will do, if any. In a `tight` room its aisles need only be reached."""
-    spare = 0.0 if tight else ROOMY
+def put(site: Site, group: Group, sites: Sites, cost: Cost, fit: Fit = Fit.EASY) -> list[Placed]:
+    """At the cheapest site that will do, if any."""
+    spare = ROOMY if fit is Fit.EASY else 0.0
     before = site.walkable(spare=spare)
     wide = [place for place in site.stands if site.among(before, place)]
     walkable = site.walkable()
     stands = np.reshape([place for place in site.stands if site.among(walkable, place)], (-1, 2))
-    for n in islice(_fitting(site, group, sites, cost(sites.places, sites.headings), tight), MOST_WALKED):
+    for n in islice(_fitting(site, group, sites, cost(sites.places, sites.headings), fit), MOST_WALKED):
         frame = upright(site.ground(sites.places[n]), sites.headings[n])
         things = [replace(thing, transform=frame @ thing.transform) for thing in group.things]
         distances = np.min([site.distances_to(thing) for thing in things if thing.support == FLOOR], axis=0)
@@ -70,9 +77,10 @@ def put(site: Site, group: Group, sites: Sites, cost: Cost, tight: bool = False)
             continue
         if spare and not site.among(site.walkable(clearances, spare), np.reshape(wide, (-1, 2))).all():
             continue
-        site.stands += list(own)
+        for place in own:
+            site.keep(place)
         for aisle in group.aisles:
-            site.kept |= site.cells_in(frame, aisle)
+            site.aisles |= site.cells_in(frame, aisle)
         return _added(site, things, sites.walls[n] if sites.walls else FLOOR)
     return []
 
@@ -101,15 +109,17 @@ def _footprint(thing: Placed) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def _fitting(site: Site, group: Group, sites: Sites, costs: Floats, tight: bool) -> Iterator[int]:
+def _fitting(site: Site, group: Group, sites: Sites, costs: Floats, fit: Fit) -> Iterator[int]:
     """The sites where it meets nothing and its aisles are free, cheapest first, and none close to one before."""
     solid = [t for t in group.things if t.support in (FLOOR, WALL) and world_bounds(t)[1, 2] > FLAT] or group.things
     feet = _points([_footprint(thing) for thing in solid], PITCH)
-    tall = _points([_footprint(thing) for thing in solid if world_bounds(thing)[1, 2] > SILL], 2 * PITCH)
+    tall = _points(
+        [_footprint(t) for t in group.things if world_bounds(t)[1, 2] > SILL and t.part.category != "sink"], 2 * PITCH
+    )
     if sites.walls:
         feet[:, 1] = np.minimum(feet[:, 1], -GAP - site.plan.grid.cell)
-    aisles = _points([aisle + np.array([[PITCH], [-PITCH]]) for aisle in group.aisles if not tight], 2 * PITCH)
-    free = site.indoors & (site.gaps > GAP) & ~site.kept
+    aisles = _points([aisle + np.array([[PITCH], [-PITCH]]) for aisle in group.aisles if fit is Fit.EASY], 2 * PITCH)
+    free = site.indoors & (site.gaps > GAP) & ~site.kept & ~(site.aisles & (fit is not Fit.SQUEEZED))
     tests = [(site.walkable(), _middles(group)), (free, feet[::7]), (free, feet), (~site.low_only, tall)]
     tests.append((site.gaps > GAP / 2, aisles))
     order, tried = np.argsort(costs.round(6), kind="stable")[: np.isfinite(costs).sum()], list[int]()

@@ -16,6 +16,7 @@ from .seating import desks, equip, give_seat
 from .stock import Stock
 
 SET_BACK = Ease(0.2, 0.3, 0.03)  # an appliance
+BULKY = ("bed", "couch")
 BY_THE_ENTRANCE = ("lightswitch", "door")
 
 
@@ -25,7 +26,7 @@ def supply(stock: Stock, model: Model | None, computers: bool = False) -> None:
     With `computers`, each desk that is still bare gets one.
     """
     needs = stock.needs
-    for seat in sorted(needs.seats, key=lambda seat: (not seat.work, not seat.top)):
+    for seat in sorted(needs.seats, key=lambda seat: (noun_of(seat.key) not in BULKY, not seat.work, not seat.top)):
         if seat.top and not (seat.work and noun_of(seat.top) == "desk"):
             _give_large(stock, seat.top, model)
         give_seat(stock, seat, model)

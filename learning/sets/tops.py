@@ -72,6 +72,13 @@ class Top:
         return Placed(part, upright(np.append(place, height), heading), self.thing.part.name)
 
 
+def _open_to_the_front(thing: Placed, room: Room, grid: Grid, height: float) -> Bools:
+    origins = to_world(thing.transform, np.insert(grid.places[:, 0], 2, 0, axis=1))
+    origins[:, 2], depths = height, grid.places[0, :, 1] - grid.origin[1]
+    hits = cast(Scenery(room), origins, np.tile(thing.transform[:3, 1], (len(origins), 1)), float(depths[-1]))
+    return np.asarray(depths < hits.distance[:, None])
+
+
 def top_of(thing: Placed, room: Room, below: float | None = None) -> Top | None:
     """Its largest level surface that is open from above, or from the height `below`, as a shelf is."""
     if not len(thing.part.mesh.faces):
@@ -96,7 +103,9 @@ def top_of(thing: Placed, room: Room, below: float | None = None) -> Top | None:
     heights = (over - cast(Scenery(room), origins, down, over - height + 0.1).distance).reshape(grid.shape)
     surface = ndimage.binary_fill_holes(ndimage.binary_closing(level | (own > height), iterations=2))
     covered = heights > height + (stray if thing.part.scanned else stray / 2)
-    for other in room.things:  # a ray that starts inside something does not see its top
+    if below is not None:  # a ray that starts inside a row of books does not see it
+        covered |= ~_open_to_the_front(thing, room, grid, height + CELL)
+    for other in room.things:  # nor what is taller than it starts
         if other.support == thing.part.name and len(other.part.mesh.vertices) and below is None:
             local = to_local(other.transform, origins)[:, :2].reshape(*grid.shape, 2)
             low, high = other.part.mesh.bounds[:, :2] + [[-CELL / 2], [CELL / 2]]
