@@ -44,12 +44,12 @@ def direction_of(text: str) -> Direction | None:
         if not words:
             fits = text.isupper() and len(rest.split()) <= 3 and not re.search(r"[,!?]|\.$", rest)
         elif words.isupper():
-            fits = link or not rest or named or size != "" or words.startswith("FAV")
+            fits = bool(link or not rest or named or size or words.startswith("FAV"))
             fits = fits and not (link in ("TO", "AT", ",") and not rest.isupper() and not named)
             fits = fits and bool(link or not rest or named or re.match(r"\(|[A-Z.]{2,4}$|FAV|INSERT|.*REVEAL", words))
         else:
             sure = size in ("close", "wide", "insert", "medium") or words.lower().endswith("angle")
-            fits = (named and (link or not rest)) or (sure and (link.endswith(("ON", ":")) or not rest))
+            fits = bool(named and (link or not rest)) or (sure and (link.endswith(("ON", ":")) or not rest))
         if fits:
             past = found.groupdict().get("past") or found.groupdict().get("whose") or ""
             return Direction(("over" if past else "") if size == "pov" else size, past, found.end())

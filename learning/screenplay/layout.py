@@ -55,7 +55,7 @@ def _unpaged(lines: Sequence[Line]) -> list[Line]:
         elif _MORE.fullmatch(text):
             broken = more = True
         elif text or not broken:
-            resumes = more and bool(cue := cue_of(text)) and "CONT" in cue.extension.upper()
+            resumes = more and (cue := cue_of(text)) is not None and "CONT" in cue.extension.upper()
             while broken and (resumes or text[0].islower()) and kept and not kept[-1].text.strip():
                 kept.pop()
             if broken and not resumes and not text[0].islower():

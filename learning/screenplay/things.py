@@ -62,7 +62,7 @@ class Things:
         self.counts[noun] = max(self.counts.get(noun, 0), int(number) if number.isdecimal() else 1)
         self.by_noun.setdefault(noun, {}).pop(key, None)
         self.by_noun[noun][key] = None
-        self.known[key] = self.known.pop(key, None) or Thing(len(self.known))
+        self.known[key] = self.known.pop(key, Thing(len(self.known)))
         return self.known[key]
 
     def new(self, noun: str) -> str:
