@@ -5,6 +5,7 @@ A class may list in `SHORT` fields of which one may stand for the whole.
 
 from __future__ import annotations
 
+import atexit
 import json
 import math
 import types
@@ -121,6 +122,13 @@ def _options(kind: Kind) -> list[tuple[str, Kind, object]]:
 @cache
 def _hints(kind: Kind) -> dict[str, Kind]:
     return get_type_hints(kind, include_extras=True)
+
+
+@atexit.register
+def _forget_classes() -> None:
+    """Blender 4.5 as a Python module never exits while a cache holds a class of a module that imports it."""
+    _options.cache_clear()
+    _hints.cache_clear()
 
 
 def _origin(kind: Kind) -> Kind:
