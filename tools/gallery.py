@@ -20,8 +20,9 @@ from ..benchmarks.judged import empty_scene, quiet
 from ..learning.arrays import Floats
 from ..learning.body.joints import SIDES
 from ..learning.geometry.sightlines import Blockers, marks_at
+from ..learning.geometry.views import looking
 from ..pigraph_addon.figures import read_figure
-from ..pigraph_addon.framing import SENSOR_HEIGHT, looking
+from ..pigraph_addon.framing import SENSOR_HEIGHT
 from ..pigraph_addon.scene import scene
 from ..pigraph_addon.studio import render_still
 from ..pigraph_addon.subjects import SKIN, read_subject
