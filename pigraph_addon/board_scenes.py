@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 import bpy
 from bpy.types import Collection, Object, Scene
 
+from ..learning.geometry.room import Room
 from . import tags
 from .belongings import is_untouched
 from .board_records import cast_members
@@ -50,7 +52,9 @@ class Struck(Dismantling):
         theirs = any(source not in self.furniture for source in found.objects.values()) or bool(found.scans)
         if generated and (theirs or not all(map(is_untouched, self.furniture))):
             return found
-        return self.without_furniture(found)
+        left = self.without_furniture(found)
+        # The floor's height goes with the generated floor, or each staging would stand on the last one's.
+        return replace(left, room=Room(), has_floor=False) if generated and not left.objects else left
 
     def finish(self) -> None:
         for person in (person for person in self.roles if person not in self.leaving):
@@ -65,6 +69,10 @@ def inside(target: Scene) -> Iterator[None]:
         if target != scene():
             layer: Any = target.view_layers[0]
             stack.enter_context(object_mode())
+            if (window := bpy.context.window) and window.scene != target:  # operators take its active object
+                stack.callback(setattr, window, "view_layer", window.view_layer)
+                stack.callback(setattr, window, "scene", window.scene)
+                window.scene, window.view_layer = target, layer
             stack.enter_context(bpy.context.temp_override(scene=target, view_layer=layer))
         stack.enter_context(object_mode())
         yield
