@@ -18,7 +18,8 @@ from PIL import Image
 from ..learning.arrays import Bools, Floats, Ints, dot, unit
 from ..learning.errors import PiGraphError
 from .board_drawing_rays import Eye, Layer, Samples, corners_of, eye_of, sampled
-from .board_drawing_scene import PERSON, SCAN, Reader, Solid
+from .board_drawing_scene import PERSON, SCAN, SET, Reader, Solid
+from .board_drawing_seams import seams_seen
 from .board_drawing_tones import INK
 from .scene import in_metres
 
@@ -30,13 +31,15 @@ MOST_FACES = 4_000_000  # instances cost Blender no memory, but would ours; thos
 MOST_LAYERS = 12  # of things that move; further ones share a layer
 LIGHT = unit(np.array([-0.5, 0.0, 0.62]))  # towards the lamp, in the camera's frame, before it is raised
 RAISED = 0.75
-# By kind of surface: the set, a scan, a person. Set by eye.
-SHADE_UNDER = np.array([(0.5, 0.12), (0.42, 0.05), (0.2, -1.0)], np.float32)  # cosines to the lamp
-SHADES = np.array([(1, 0.92, 0.82), (1, 0.9, 0.78), (1, 0.86, 0.86)], np.float32)
-STEP = np.array([0.002, 0.05, 0.004], np.float32)  # m off a surface that make an outline, beside STEP_PIXELS
+# By kind of surface: the set, a scan, a prop, a person. Set by eye.
+SHADE_UNDER = np.array([(0.5, 0.12), (0.42, 0.05), (0.3, -1), (0.1, -1)], np.float32)  # cosines to the lamp
+SHADES = np.array([(1, 0.93, 0.85), (1, 0.9, 0.78), (1, 0.88, 0.88), (1, 0.88, 0.88)], np.float32)
+STEP = np.array([0.002, 0.05, 0.002, 0.004], np.float32)  # m off a surface that make an outline, beside STEP_PIXELS
 STEP_PIXELS = 1.5
-CREASE = np.cos(np.radians([28, 50, 48])).astype(np.float32)
-OUTLINE_INK, CREASE_INK, PAINT_INK = np.array([(0.62, 0.42, 0.22), (0.5, 0.25, 0.0), (0.8, 0.3, 0.0)], np.float32).T
+CREASE = np.cos(np.radians([28, 50, 45, 48])).astype(np.float32)
+_INKS = np.array([(0.46, 0.3, 0.14), (0.5, 0.25, 0), (0.85, 0.3, 0), (0.8, 0.3, 0)], np.float32)
+OUTLINE_INK, CREASE_INK, PAINT_INK = _INKS.T
+SEAM_INK = 0.24
 FIGURE_INK = 1.4  # round a person: more than covers a pixel, so the line is bolder
 
 
@@ -174,7 +177,10 @@ def _picture(eye: Eye, layers: Sequence[tuple[Layer, Floats]], size: tuple[int, 
         busy[rows, columns] = (inks[0] + inks[1] > 0) | (tones[1:] != tones[0]).any(axis=0)
         busy = _widened(busy) if step == COARSEST else busy  # a thin thing slips between some of the first rays
         busy, colours, step = _doubled(busy), _doubled(colours), step // 2
-    _inked(colours, rows, columns, 0.6 * np.maximum(*inks) + 0.2 * (inks[0] + inks[1]))
+    ink = 0.6 * np.maximum(*inks) + 0.2 * (inks[0] + inks[1])
+    specks, tones = _specks(grid, rows, columns, corners, ink)
+    ink[specks], colours[rows[specks], columns[specks]] = 0, tones
+    _inked(colours, rows, columns, ink, seams_seen(eye, layers, size))
     pixels = colours[: size[1], : size[0]].astype("<i4").tobytes()
     return Image.frombytes("RGB", size, pixels, "raw", "RGBX")
 
@@ -185,12 +191,31 @@ def _shaded(samples: Samples, lamp: Floats) -> Ints:
     return _joined(_split(samples.paints) * SHADES[samples.kinds, bands][:, None])
 
 
-def _inked(colours: Ints, rows: Ints, columns: Ints, ink: Floats) -> None:
+def _specks(grid: _Grid, rows: Ints, columns: Ints, corners: Ints, ink: Floats) -> tuple[Ints, Ints]:
+    """The pixels where a ray fell into a crack of the set, which is alike on both sides of it; and the tone there."""
+    wholes = grid.samples.wholes[corners]
+    some = np.flatnonzero(
+        (ink > PAINT_INK[SET]) & (grid.samples.kinds[corners[0]] == SET) & (wholes == wholes[0]).all(0)
+    )
+    down, across = np.array([[-1], [2], [-1], [2]]) + rows[some], np.array([[-1], [2], [2], [-1]]) + columns[some]
+    wider = grid.at(down.clip(0, grid.height - 1) * grid.width + across.clip(0, grid.width - 1))
+    plain = (grid.ink(wider[0], wider[1]) == 0) | (grid.ink(wider[2], wider[3]) == 0)
+    tones = np.sort(grid.colours[wider], axis=0)
+    plain &= tones[1] == tones[3]
+    return some[plain], tones[3, plain]
+
+
+def _inked(colours: Ints, rows: Ints, columns: Ints, ink: Floats, seams: Floats) -> None:
     """Lay the lines on, spread a little so that they are smooth."""
     cover, lined = np.zeros(np.add(colours.shape, 2), np.float32), ink > 0
     rows, columns, ink = rows[lined], columns[lined], ink[lined]
     for (down, across), share in np.ndenumerate(np.outer(*[(0.25, 0.8, 0.25)] * 2)):
         cover[rows + down, columns + across] += share * ink
+    parts, wholes = np.modf(seams.astype(np.float32).clip(0) + 0.5)
+    places, flat = wholes.astype(np.int32) @ np.array([1, cover.shape[1]], np.int32), cover.reshape(-1)
+    for down, across in np.ndindex(2, 2):
+        at, share = places + down * cover.shape[1] + across, np.abs(parts - (1 - across, 1 - down))
+        flat[at] = np.maximum(flat[at], SEAM_INK * np.sqrt(share[:, 0] * share[:, 1]))
     where = np.nonzero(cover[1:-1, 1:-1] > 0)
     under = _split(colours[where])
     colours[where] = _joined(under + np.minimum(cover[1:-1, 1:-1][where], 1)[:, None] * (255 * np.array(INK) - under))

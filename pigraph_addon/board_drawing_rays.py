@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Object
 
-from ..learning.arrays import Bools, Floats, Ints, dot, unit
+from ..learning.arrays import Floats, Ints, dot, unit
 from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.sightlines import ray_scene
 from ..learning.geometry.transforms import to_local, to_world
@@ -18,6 +18,7 @@ from .board_drawing_tones import PAPER
 from .scene import in_metres, metres_per_unit, scene
 
 FAR = 1e4  # m: where a ray ends that meets nothing
+SHORTEST_SEAM, SEAM = 0.14, np.cos(np.radians(38))  # m; and between the faces beside it
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +80,8 @@ class Layer:
         self.corners = np.vstack([corners_of(solid, origin) for solid in solids])
         meshes = [Mesh(to_world(s.matrix, s.form.mesh.vertices) - origin, s.form.mesh.faces) for s in solids]
         self.rays = ray_scene(meshes)
+        seams = (_seams(mesh) for mesh, solid in zip(meshes, solids, strict=True) if solid.kind == SET)
+        self.seams = np.concatenate([np.empty((0, 2, 3)), *seams])
         self.starts = np.cumsum([0, *(len(mesh.faces) for mesh in meshes)])
         self.normals = np.concatenate([_normals(solid) for solid in solids])
         self.paints = np.concatenate([_packed(s.colours).take(s.form.slots, mode="clip") for s in solids])
@@ -104,24 +107,51 @@ def sampled(eye: Eye, layers: Sequence[tuple[Layer, Floats]], points: Floats) ->
     depths, normals, planes = np.full(count, FAR, np.float32), -directions, -directions
     paints = np.full(count, _packed(np.array([PAPER]))[0])
     wholes, kinds = np.full(count, -1, np.int32), np.full(count, SET, np.int8)
-    across, down = np.ascontiguousarray(points.T)
-    for layer, ((left, top), (right, bottom)) in reversed(layers):
-        asked = np.flatnonzero((across >= left) & (across <= right) & (down >= top) & (down <= bottom))
-        if not len(asked):
-            continue
-        found = layer.rays.run(starts.take(asked, axis=0), directions.take(asked, axis=0), output=1)
-        nearer: Bools = (found["primID"] >= 0) & (found["tfar"] < depths[asked])
-        met = np.flatnonzero(nearer)
-        solid, u, v, rays = found["geomID"][met], found["u"][met], found["v"][met], asked[met]
-        faces = layer.starts[solid] + found["primID"][met]
+    for layer, rays, found in _hits(layers, points, starts, directions, depths):
+        solid, u, v = found["geomID"], found["u"], found["v"]
+        faces = layer.starts[solid] + found["primID"]
         normals[rays] = np.einsum("nca,cn->na", layer.normals.take(faces, axis=0), np.array([1 - u - v, u, v]))
-        depths[rays], planes[rays] = found["tfar"][met], found["Ng"].take(met, axis=0)
+        planes[rays] = found["Ng"]
         paints[rays], wholes[rays], kinds[rays] = layer.paints[faces], layer.wholes[solid], layer.kinds[solid]
     away = dot(normals, planes) * dot(planes, directions) > 0
     normals = unit(normals) * np.where(away, np.float32(-1), np.float32(1))[:, None]
     return Samples(
         starts + depths[:, None] * directions, depths + eye.near, normals, unit(planes), paints, wholes, kinds
     )
+
+
+def depths_at(eye: Eye, layers: Sequence[tuple[Layer, Floats]], points: Floats) -> Floats:
+    depths = np.full(len(points), FAR, np.float32)
+    for _ in _hits(layers, points, *eye.rays(points), depths):
+        pass
+    return depths + eye.near
+
+
+def _hits(
+    layers: Sequence[tuple[Layer, Floats]], points: Floats, starts: Floats, directions: Floats, depths: Floats
+) -> Iterator[tuple[Layer, Ints, dict[str, Any]]]:
+    """For each layer, the rays that it stops sooner than any before it, and how. `depths` are lowered to match."""
+    across, down = np.ascontiguousarray(points.T)
+    for layer, ((left, top), (right, bottom)) in reversed(layers):
+        asked = np.flatnonzero((across >= left) & (across <= right) & (down >= top) & (down <= bottom))
+        if len(asked):
+            found = layer.rays.run(starts.take(asked, axis=0), directions.take(asked, axis=0), output=1)
+            met = np.flatnonzero((found["primID"] >= 0) & (found["tfar"] < depths[asked]))
+            depths[asked[met]] = found["tfar"][met]
+            yield layer, asked[met], {name: column.take(met, axis=0) for name, column in found.items()}
+
+
+def _seams(mesh: Mesh) -> Floats:
+    """(E, 2, 3): the long edges at which two faces meet at an angle."""
+    edges = np.stack([mesh.faces, np.roll(mesh.faces, 1, axis=1)], axis=2).reshape(-1, 2)
+    spans = mesh.vertices.take(edges[:, 0], axis=0) - mesh.vertices.take(edges[:, 1], axis=0)
+    long = np.flatnonzero(dot(spans, spans) > SHORTEST_SEAM**2)
+    names = np.sort(edges[long], axis=1).astype(np.int64) @ (1, len(mesh.vertices))
+    order = np.argsort(names)
+    shared = np.flatnonzero(np.diff(names[order]) == 0)
+    first, second = long[order[shared]], long[order[shared + 1]]
+    bends = dot(*(unit(Mesh(mesh.vertices, mesh.faces[each // 3]).face_vectors) for each in (first, second)))
+    return mesh.vertices[edges[first[np.abs(bends) < SEAM]]]
 
 
 def _normals(solid: Solid) -> Floats:

@@ -16,14 +16,15 @@ from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.normals import neighbourhoods
 from ..learning.geometry.sightlines import LEAST_CLOUD, grid_cells
 from . import tags
-from .board_drawing_tones import grey_of, tint_of
+from .board_drawing_tones import accent_of, grey_of, tint_of
 from .rigs import is_person
 from .scene import in_metres, metres_per_unit, values
 from .shapes import shown_instances
 from .skins import armature_of, is_prop
 
-SET, SCAN, PERSON = range(3)  # kinds of surface, each with lines of its own
+SET, SCAN, PROP, PERSON = range(4)  # kinds of surface, each with lines of its own
 SURFEL, MOST_SURFELS = 0.025, 150_000  # m between the discs that stand for a cloud; farther apart, if they are more
+HANDY = 0.45  # m across; a smaller thing that moves is a prop, and stands out
 CALM = 0.12  # m over which a scan's normals are averaged, so that its noise is not shaded
 
 
@@ -35,6 +36,7 @@ class Form:
     normals: Floats  # (F, 3, 3), at each corner
     slots: Ints  # (F,): each face's material
     read: Floats  # (V, 3): the points as Blender had them, by which a change is noticed
+    corners: Ints | None = None  # (F, 3): Blender's number for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,8 @@ class Reader:
             return None
         metres = metres_per_unit() * (max(map(abs, evaluated.matrix_world.to_scale())) or 1)
         if evaluated.type == "MESH" and len(data.polygons):
-            self._forms[key] = _surface(data, points, CALM / metres if tags.has(source, tags.SCAN) else 0)
+            bent = old if old and all(each.type == "ARMATURE" for each in source.modifiers) else None
+            self._forms[key] = _surface(data, points, bent, CALM / metres if tags.has(source, tags.SCAN) else 0)
         elif len(points) >= LEAST_CLOUD:
             self._forms[key] = _surfels(points, metres)
         else:
@@ -109,6 +112,8 @@ class Reader:
         if armature and is_person(armature):
             tint = self._tints.setdefault(re.sub(r"\.\d+$", "", armature.name).casefold(), len(self._tints))
             colours, kind, name = [tint_of(each, tint) for each in materials], PERSON, armature.name_full
+        elif (host.animation_data or armature_of(host)) and _size(form, matrix) < HANDY:
+            colours, kind, name = [accent_of(each) for each in materials], PROP, host.name_full
         else:
             scanned = tags.has(host, tags.SCAN) or len(form.read) != len(form.mesh.vertices)
             colours = [(0.97,) * 3] if scanned else [grey_of(each) for each in materials]
@@ -117,11 +122,19 @@ class Reader:
         return Solid(form, matrix, np.array(colours), kind, self._wholes.setdefault(name, len(self._wholes)), restless)
 
 
+def _size(form: Form, matrix: Floats) -> float:
+    return float((np.ptp(form.mesh.bounds, axis=0) * np.linalg.norm(matrix[:3, :3], axis=0)).max())
+
+
 def _is_drawn(host: Object) -> bool:
     return host.visible_camera and not tags.has(host, tags.OVERLAY)
 
 
-def _surface(data: Any, points: Floats, calm: float) -> Form:  # noqa: ANN401 (the stubs lack its newer properties)
+def _surface(data: Any, points: Floats, bent: Form | None, calm: float) -> Form:  # noqa: ANN401 (the stubs lag)
+    """`bent` is the same mesh in another pose, whose faces need not be read again."""
+    if bent and bent.corners is not None and len(bent.read) == len(points):
+        normals = values(data.corner_normals, "vector", 3).take(bent.corners, axis=0)
+        return Form(Mesh(points, bent.mesh.faces), normals, bent.slots, points, bent.corners)
     mesh = Mesh(points, values(data.loop_triangles, "vertices", 3, np.int32))
     slots = np.zeros(len(mesh.faces), np.int32)
     if indices := data.attributes.get("material_index"):
@@ -129,7 +142,7 @@ def _surface(data: Any, points: Floats, calm: float) -> Form:  # noqa: ANN401 (t
     if calm:
         return Form(mesh, _calmed(points, mesh.vertex_normals, calm)[mesh.faces], slots, points)
     corners = values(data.loop_triangles, "loops", 3, np.int32)
-    return Form(mesh, values(data.corner_normals, "vector", 3).take(corners, axis=0), slots, points)
+    return Form(mesh, values(data.corner_normals, "vector", 3).take(corners, axis=0), slots, points, corners)
 
 
 def _calmed(points: Floats, normals: Floats, reach: float) -> Floats:

@@ -18,19 +18,24 @@ TINTS: tuple[Colour, ...] = (
     (0.38, 0.58, 0.84),
     (0.62, 0.8, 0.5),
     (0.7, 0.5, 0.78),
-    (0.96, 0.82, 0.38),
     (0.3, 0.7, 0.7),
     (0.93, 0.6, 0.72),
     (0.62, 0.54, 0.42),
 )
-GREYS = {0.0: 0.66, 0.06: 0.86, 0.3: 0.97}  # of the set, from each luminance of a material up
+GREYS = {0.0: 0.72, 0.06: 0.88, 0.3: 0.97}  # of the set, from each luminance of a material up
 CLOTHES = {0.0: 0.36, 0.03: 0.78, 0.09: 1.0}  # shares of a tint, likewise
 LIGHT_CLOTH, LIGHT_SKIN = 0.45, 0.28  # luminances
 PLAIN = 0.2  # the luminance of what has no material, or a picture for a colour
-# By the last word of a material's name: the share of white in the tint, or if negative of black.
-FEATURES = {"eye": 1.0, "eyes": 0.9, "sclera": 1.0, "teeth": 1.0, "lips": 0.25, "iris": -0.6, "pupil": -0.9}
-FEATURES |= dict.fromkeys(("brow", "brows", "eyebrow", "eyebrows", "lashes", "eyelashes"), -0.7)
-SKIN_WORDS = frozenset(("skin", "face", "head", "body"))
+ACCENT: Colour = (1.0, 0.88, 0.42)  # of props
+PALE_SKIN, DARK_SKIN = (0.99, 0.93, 0.88), (0.92, 0.81, 0.72)
+# By the last word of a material's name.
+FEATURES: dict[str, Colour] = {
+    **dict.fromkeys(("eye", "eyes", "sclera", "teeth"), PAPER),
+    **dict.fromkeys(("brow", "brows", "eyebrow", "eyebrows", "lashes", "eyelashes", "iris"), (0.27, 0.24, 0.24)),
+    "pupil": INK,
+    "lips": (0.82, 0.6, 0.56),
+}
+SKIN_WORDS = frozenset(("skin", "face", "head"))
 
 
 def grey_of(material: Material | None) -> Colour:
@@ -38,16 +43,22 @@ def grey_of(material: Material | None) -> Colour:
     return grey, grey, grey
 
 
+def accent_of(material: Material | None) -> Colour:
+    red, green, blue = (grey_of(material)[0] / max(GREYS.values()) * channel for channel in ACCENT)
+    return red, green, blue
+
+
 def tint_of(material: Material | None, person: int) -> Colour:
     """Skin is pale enough to draw an expression on, and eyes and brows stand out from it."""
     tint, luminance = np.array(TINTS[person % len(TINTS)]), _luminance(material)
     words = re.findall(r"[a-z]+", material.name.lower()) if material else []
     if words and words[-1] in FEATURES:
-        share = FEATURES[words[-1]]
-    elif words and words[-1] in SKIN_WORDS:
-        share = 0.76 if luminance > LIGHT_SKIN else 0.62
-    else:
-        share = 0.4 if luminance > LIGHT_CLOTH else _step(CLOTHES, luminance) - 1
+        return FEATURES[words[-1]]
+    if words and words[-1] in SKIN_WORDS:
+        return PALE_SKIN if luminance > LIGHT_SKIN else DARK_SKIN
+    share = 0.4 if luminance > LIGHT_CLOTH else _step(CLOTHES, luminance) - 1  # of white, or if negative of black
+    if "hair" in words and luminance < PLAIN:
+        share = min(CLOTHES.values()) - 1
     red, green, blue = (tint + share * (1 - tint if share > 0 else tint)).tolist()
     return red, green, blue
 

@@ -16,7 +16,7 @@ from ..learning.progress import Progress, Steps
 from .board_fonts import Face, Fonts
 from .board_fonts_lines import Line, lines_of, printable
 from .board_panels import Board, Panel
-from .board_pdf_layout import Box, Cell, cells_of, paper_size
+from .board_pdf_layout import SPARE, Box, Cell, cells_of, paper_size
 from .board_shot_list import SIZE_NAMES
 
 POINT = 25.4 / 72  # mm
@@ -95,7 +95,7 @@ class _Pages:
         self.pdf.set_creator("PiGraph")
         self.pdf.c_margin = 0
         self._title, self._fonts, self._scratch, self._added = title, fonts, scratch, set[Face]()
-        self._area = Box(MARGIN, MARGIN, self.pdf.w - 2 * MARGIN, self.pdf.h - 2 * MARGIN - 3)
+        self._area = Box(MARGIN, MARGIN, self.pdf.w - 2 * MARGIN, self.pdf.h - 2 * MARGIN - 1)
 
     def cells(self, heading: str, count: int, aspect: float) -> Iterator[Cell]:
         """Without end. A page is begun when its first cell is asked for."""
@@ -143,7 +143,7 @@ class _Pages:
             self.pdf.start_section(" ".join(printable(heading).split()))
         self.pdf.set_line_width(0.2)
         self.pdf.line(area.left, area.top + 1, area.left + area.width, area.top + 1)
-        foot = self._area.under(self._area.height + 2)
+        foot = self._area.under(self._area.height + SPARE + 1)
         title = self._rows([Paragraph(" ".join(self._title.split()), grey=GREY)], foot.width - 15, FOOT)
         self._set(title if len(title) == 1 else [], foot._replace(width=foot.width - 15))
         (page,) = self._rows([Paragraph(str(self.pdf.page), grey=GREY)], foot.width, FOOT)

@@ -11,6 +11,7 @@ _PORTRAIT["tabloid"] = (279.4, 431.8)
 PAPERS = _PORTRAIT | {f"{name}-landscape": (height, width) for name, (width, height) in _PORTRAIT.items()}
 PER_PAGE = (1, 2, 3, 4, 6, 9, 12)
 GUTTER, GAP = 6.0, 1.6  # between cells; between a picture and its words
+SPARE = 3.0  # of the gutter below, which a long caption may use
 LEAST_CAPTION, CAPTION_SHARE = 20.0, 0.2  # of a cell's height, for the words under a picture
 LEAST_MEASURE, SIDE_SHARE = 38.0, 0.33  # of its width, for words beside one
 
@@ -62,5 +63,6 @@ def _cells(area: Box, columns: int, rows: int, aspect: float, beside: bool) -> l
         whole = Box(area.left + column * (width + GUTTER), area.top + row * (height + GUTTER), width, height)
         side = whole._replace(left=whole.left + wide + 2 * GAP, width=width - wide - 2 * GAP)
         picture = whole._replace(width=wide, height=wide / aspect)
-        cells.append(Cell(whole, picture, side if beside else whole.under(picture.height + GAP)))
+        caption = side if beside else whole.under(picture.height + GAP)
+        cells.append(Cell(whole, picture, caption._replace(height=caption.height + SPARE)))
     return cells

@@ -14,7 +14,7 @@ from .wishes import WIDE, Wish
 
 BEAM, ALIKE = 60, 3  # cuts that are kept, and how many of them may end on one set-up
 REMEMBERED = 8  # set-ups that can be gone back to
-CUT, RETURN, WIDE_TO_WIDE, HASTE = 0.38, 0.2, 0.3, 0.5  # costs: the second in place of the first
+CUT, RETURN, WIDE_TO_WIDE, HASTE = 0.38, 0.2, 0.7, 0.5  # costs: the second in place of the first
 BRIEF, STALE, TIRING = 0.9, 14.0, 0.15  # s of a shot that is too short, and too long; the cost of each moment more
 LEAST_TURN, LEAST_STEP = np.radians(30), 1.7  # between two shots of one person; and the factor in size that excuses it
 JUMP, AXIAL, CROSSING = 4.0, 0.7, 5.0

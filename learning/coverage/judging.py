@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Bools, Floats, dot, unit
+from ..arrays import Bools, Floats, cross, dot, unit
 from ..geometry.views import Curve, angle_cost, cost_along
 from ..screenplay.script import SIZES
 from .setups import EYE_LINES, Setups, tallness
@@ -14,14 +14,20 @@ from .wishes import CLOSE, DISOBEYED, INSERT, MEDIUM, OVER, WIDE, Wish
 UNSEEN = 100.0  # the subject is out of the picture, or hidden
 EDGE = 0.96  # of half the picture, within which a point is in it
 FIELDS = {WIDE: (2.1, 3.6), MEDIUM: (0.9, 1.55), CLOSE: (0.4, 0.72), OVER: (0.6, 1.4), INSERT: (0.1, 0.85)}  # m high
+ESTABLISHING = 2.7  # m high, at least
 TOO_LARGE, TOO_SMALL, TOO_WIDE = 3.0, 3.0, 0.7  # for each factor of e outside those; the last in a wide shot
 FACE: Curve = {0: 0.2, 18: 0.0, 48: 0.0, 75: 0.2, 95: 0.6, 120: 1.5, 180: 2.2}  # from where it points
 FACE_SHARES = {"exit": 0.1, "going": 0.7, "speech": 1.5, "look": 1.3}
+FRONT: Curve = {0: 0.0, 65: 0.0, 85: 0.45, 100: 0.9}
 TILT: Curve = {0: 0.0, 12: 0.0, 25: 0.3, 45: 1.0}
 NEAR_LENSES = {18: 0.9, 24: 0.45, 28: 0.25, 35: 0.06, 50: 0.0, 85: 0.0, 135: 0.15}  # mm; short ones bend a face
 WIDE_LENSES = {18: 0.25, 24: 0.06, 28: 0.0, 40: 0.0, 85: 0.3}
+USUAL_ASPECT = 16 / 9  # a wider picture needs shorter lenses for the same sizes
 EYE_LINE, LOOK_ROOM, SIDELINED, CROPPED = 1.6, 1.5, 3.0, 0.5
-STRAYING, FOOTLESS, MISSING, MASTER, PART_HIDDEN = 2.0, 0.35, 0.35, 1.2, 2.5
+STRAYING, FOOTLESS, MISSING, MASTER, PART_HIDDEN = 2.0, 0.35, 0.35, 1.2, 6.0
+BODILESS = 1.0  # a trunk that is hidden
+GLIMPSED = 3.0  # someone who waits in the wings
+STACKED, ABREAST = 0.45, 0.5  # the cost of someone right before or behind the subject; and m aside that clear them
 ELBOW_ROOM, BRUSHED = 0.55, 4.0  # m from someone who passes, and the cost of less
 FOREGROUND, LOOMING = 0.55, 0.5  # of the subject's distance; and metres
 CLUTTER, SHOULDER = 4.0, 0.25  # for a picture that is all foreground; the share that is free over a shoulder
@@ -35,15 +41,20 @@ def composition(setups: Setups, wish: Wish, stage: Stage, aspect: float) -> Floa
     costs = UNSEEN * ~inside + np.array([wish.sizes.get(size, DISOBEYED) for size in SIZES])[setups.sizes]
     costs += _size_cost(setups, wish, aspect) + _passers_by(setups, wish, stage)
     lenses = (
-        np.interp(setups.lenses * aspect**-1 * 1.78, list(c), list(c.values())) for c in (WIDE_LENSES, NEAR_LENSES)
+        np.interp(setups.lenses * max(aspect / USUAL_ASPECT, 1), list(c), list(c.values()))
+        for c in (WIDE_LENSES, NEAR_LENSES)
     )
     costs += np.where(wide, *lenses)
     for sight in (*wish.hands, *wish.things):
         costs += sight.weight * (1 - _shown(setups, sight.points, aspect).mean(axis=1))
+        if sight.front is not None:
+            costs += sight.weight * angle_cost(FRONT, sight.points[0], sight.front, setups.places)
     for other in wish.others.values():
         share = _shown(setups, other.head, aspect).mean(axis=1)
         beheaded = (share < 1) & _shown(setups, np.array([(other.hips + other.eyes) / 2]), aspect)[:, 0]
         costs += CROPPED * (beheaded | ((share > 0) & (share < 1))) * ~setups.are(OVER)
+        aside = np.abs(cross(unit((wish.anchor - setups.places) * (1, 1, 0)), other.eyes - wish.anchor)[:, 2])
+        costs += STACKED * np.maximum(1 - aside / ABREAST, 0) * ~setups.are(OVER)
     if wish.figure:
         costs += _portrait(setups, wish, aspect) + _shoulder(setups, wish, aspect)
     return np.asarray(costs)
@@ -56,7 +67,7 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
     costs = UNSEEN * hidden[:, :2].any(axis=1) + PART_HIDDEN * hidden.mean(axis=1)
     if wish.figure:
         trunk = np.linspace(wish.figure.hips, wish.core[1], 4)[1:3]
-        costs += 0.6 * obstacles.hide(places, trunk, wish.subject, PROP).mean(axis=1)
+        costs += BODILESS * obstacles.hide(places, trunk, wish.subject, PROP).mean(axis=1)
     for sight in (*wish.hands, *wish.things):
         # The hand that holds a thing does not hide it.
         points = sight.points[:1] + 0.05 * unit(places[:, None] - sight.points[:1])
@@ -67,8 +78,13 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
         )
         costs += sight.weight * (lost & _shown(setups, sight.points[:1], aspect))[:, 0]
     for name, other in wish.others.items():
-        lost = ~_shown(setups, other.head[:1], aspect) | obstacles.hide(places, other.head[:1], name, PROP)
-        costs += (MASTER if wish.master else MISSING) * lost[:, 0] * setups.are(WIDE)
+        points = np.vstack([other.head[:2], other.hips])
+        lost = ~_shown(setups, points, aspect) | obstacles.hide(places, points, name, PROP)
+        costs += (MASTER if wish.master else MISSING) * (lost @ (0.45, 0.35, 0.2)) * setups.are(WIDE)
+    for name, other in wish.waiting.items():
+        points = np.vstack([other.head[2:], other.hands[:, 0], other.feet])
+        if (seen := _shown(setups, points, aspect)).any():
+            costs += GLIMPSED * (seen & ~obstacles.hide(places, points, name, PROP)).any(axis=1)
     return np.asarray(costs + _foreground(setups, wish, obstacles, aspect))
 
 
@@ -86,6 +102,7 @@ def _shown(setups: Setups, points: Floats, aspect: float) -> Bools:
 def _size_cost(setups: Setups, wish: Wish, aspect: float) -> Floats:
     least, most = np.array([FIELDS[size] for size in SIZES])[setups.sizes].T
     field = fields_at(setups, wish.anchor, aspect) / wish.scale / tallness(aspect)
+    least = np.where(setups.are(WIDE) & wish.master, ESTABLISHING, least)
     if not wish.figure:
         most = np.maximum(most, 1.6 * np.ptp(wish.core, axis=0).max())
     small = np.where(setups.are(WIDE), TOO_WIDE, np.where(setups.are(INSERT), 3 * TOO_SMALL, TOO_SMALL))

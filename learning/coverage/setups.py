@@ -18,6 +18,7 @@ from .wishes import CLOSE, INSERT, MEDIUM, MOVES, OVER, WIDE, Wish
 SENSOR = 36.0  # mm along the picture's width
 PRIMES = np.array([18.0, 21, 24, 28, 35, 40, 50, 65, 85, 100, 135])
 FIELDS = {WIDE: 2.7, MEDIUM: 1.12, CLOSE: 0.55, OVER: 0.85, INSERT: 0.55}  # m that the picture is high at its subject
+MASTER = 3.1  # m, likewise
 DISTANCES = {WIDE: (3.4, 4.6, 6.5), MEDIUM: (1.8, 2.8), CLOSE: (1.1, 1.8), INSERT: (1.0, 1.5)}  # m
 EYE_LINES = {WIDE: 0.36, MEDIUM: 0.45, CLOSE: 0.3, OVER: 0.36, INSERT: 0.0}  # up from the middle, in half pictures
 LOOK_ROOM, FILL = 0.32, 0.88  # in half pictures: how far a profile is set back, and how far out things may reach
@@ -154,7 +155,7 @@ def _aimed(places: Floats, points: Floats, wish: Wish, size: str, aspect: float)
     lines = unit(points - places[:, None])
     turns = _towards(lines.min(axis=1) + lines.max(axis=1) + 1e-3 * lines[:, 0])
     flat, depths = _flattened(np.vstack([wish.anchor, points]), places, turns)
-    field = FIELDS[size] * wish.scale * tallness(aspect)
+    field = (MASTER if size == WIDE and wish.master else FIELDS[size]) * wish.scale * tallness(aspect)
     holding = (SENSOR * FILL / (np.ptp(flat, axis=1) * (1, aspect) + 1e-6)).min(axis=1)
     longest = np.minimum(holding, 1.08 * SENSOR / aspect * depths[:, 0] / field)
     lenses = PRIMES[np.maximum(PRIMES.searchsorted(longest, "right") - 1, 0)]

@@ -24,6 +24,7 @@ SAMPLES = 7  # frames of each moment at which its subject is looked for
 USUAL_HEAD, USUAL_HEIGHT = 0.24, 1.72  # m from chin to crown, and from sole to crown
 EYES = np.array([0.0, -0.7, 0.05])  # from the middle of a head, in its half sizes
 AXES = np.vstack([np.eye(3), -np.eye(3)])
+FRONTED = frozenset(("whiteboard", "tv", "microwave", "fridge", "cabinet", "stove", "bookshelf", "switch", "picture"))
 HEAD, PELVIS = INDEX["head"], INDEX["pelvis"]
 HANDS = [[INDEX[f"{joint}_{side}"] for joint in ("hand", "middle_03")] for side in "lr"]
 FEET = [INDEX["ball_l"], INDEX["ball_r"]]
@@ -140,6 +141,9 @@ class Stage:
             return None
         box = self._meshes[name].bounds[np.indices((2, 2, 2)).reshape(3, -1).T, (0, 1, 2)]
         return to_world(self._transform(name, frame), box)
+
+    def front(self, name: str, frame: int) -> Floats | None:
+        return -unit(self._transform(name, frame)[:3, 1]) if self._placed[name].part.category in FRONTED else None
 
     def middle(self) -> Floats:
         """Of the set, at the height of someone's eyes."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, unit
+from ..arrays import Floats
 from ..screenplay.script import Framing
 from .shots import Moment
 from .stage import Figure, Stage, frames_of
@@ -22,10 +22,10 @@ SUITED: dict[str, dict[str, float]] = {
     "handling": {WIDE: 0.85, MEDIUM: 0.0, OVER: 0.5, INSERT: -0.15},
     "gesture": {WIDE: 0.8, MEDIUM: 0.0, OVER: 0.15, CLOSE: 0.5},
     "look": {WIDE: 0.8, MEDIUM: 0.15, OVER: 0.2, CLOSE: 0.0},
-    "speech": {WIDE: 1.0, MEDIUM: 0.25, OVER: 0.0, CLOSE: 0.1},
+    "speech": {WIDE: 1.0, MEDIUM: 0.25, OVER: -0.2, CLOSE: 0.1},
 }
 UNSUITED, DISOBEYED = 2.0, 8.0
-THINGS = {"handling": 1.6, "pose": 0.7, "look": 0.35, "gesture": 0.45, "going": 0.3}  # the cost of not seeing them
+THINGS = {"handling": 2.2, "pose": 0.7, "look": 0.35, "gesture": 0.45, "going": 0.3}  # the cost of not seeing them
 SMALL, WHOLE, SCENERY = 0.4, 0.8, 3.6  # m across: a thing for an insert, one that is framed whole, and a backdrop
 BUSY = 0.12  # m above the hips, or of travel about them, that make a hand part of a gesture
 NEAR_HAND = 0.25  # m from a thing that it handles
@@ -38,6 +38,7 @@ class Sight(NamedTuple):
     owner: str
     points: Floats  # (n, 3); the first is its middle
     weight: float
+    front: Floats | None = None  # (3,): the way that it faces, if it should be seen from there
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,7 @@ class Wish:
     hands: tuple[Sight, ...]
     things: tuple[Sight, ...]
     others: Mapping[str, Figure]  # who are on the set
+    waiting: Mapping[str, Figure]  # in the wings, where they should not be seen
     path: tuple[Figure, ...]  # of the subject through the moment, while they are shown
 
     @property
@@ -65,8 +67,19 @@ class Wish:
 
 
 def wishes_of(moments: Sequence[Moment], stage: Stage) -> list[Wish]:
-    framings = _in_force(moments, stage)
-    return [_wish(m, framing, stage, not n) for n, (m, framing) in enumerate(zip(moments, framings, strict=True))]
+    told = enumerate(zip(moments, _in_force(moments, stage), _offstage(moments), strict=True))
+    return [_wish(moment, framing, away, stage, not number) for number, (moment, framing, away) in told]
+
+
+def _offstage(moments: Sequence[Moment]) -> Iterator[frozenset[str]]:
+    """Who is in the wings at the height of each moment."""
+    doors = [moment for moment in moments if moment.kind in ("entrance", "exit")]
+    for moment in moments:
+        away = {door.subject: door.kind == "entrance" for door in reversed(doors)}
+        for door in doors:
+            if (door.first if door.kind == "entrance" else door.last + 1) <= moment.height:
+                away[door.subject] = door.kind == "exit"
+        yield frozenset(name for name, gone in away.items() if gone)
 
 
 def _in_force(moments: Sequence[Moment], stage: Stage) -> Iterator[Framing | None]:
@@ -85,14 +98,14 @@ def _in_force(moments: Sequence[Moment], stage: Stage) -> Iterator[Framing | Non
         yield framing
 
 
-def _wish(moment: Moment, framing: Framing | None, stage: Stage, opening: bool) -> Wish:
+def _wish(moment: Moment, framing: Framing | None, away: frozenset[str], stage: Stage, opening: bool) -> Wish:
     subject = framing.subject if framing and framing.size != WIDE and framing.subject else moment.subject
     figure = stage.figure(subject, moment.height) if stage.is_actor(subject) else None
     box = None if figure else stage.points(subject, moment.height)
     core = figure.head if figure else np.array([stage.middle()] * 2) if box is None else _framed(box, None)
     subject = subject if figure or box is not None else ""
     others = {name: stage.figure(name, moment.height) for name in stage.cast(moment.height) if name != subject}
-    others = {name: other for name, other in others.items() if not _is_offstage(stage, other, core[0])}
+    waiting = {name: others.pop(name) for name in list(others) if name in away}
     own = figure if subject == moment.subject else None
     things = tuple(_things(moment, own, stage)) if own else ()
     frames = [frame for frame in frames_of(moment) if figure and stage.is_shown(subject, frame)]
@@ -103,7 +116,9 @@ def _wish(moment: Moment, framing: Framing | None, stage: Stage, opening: bool) 
         del sizes[INSERT]
     hands = tuple(_hands(moment, own, path, things, others.get(moment.partner))) if own else ()
     master = min(sizes, key=sizes.__getitem__) == WIDE and (opening or bool(moment.framing))
-    return Wish(moment, subject, figure, core, partner, sizes, bool(framing), master, hands, things, others, path)
+    return Wish(
+        moment, subject, figure, core, partner, sizes, bool(framing), master, hands, things, others, waiting, path
+    )
 
 
 def _sizes(
@@ -122,13 +137,6 @@ def _sizes(
     return {size: DISOBEYED + cost for size, cost in usual.items()} | {WIDE: 0.0} if opening else usual
 
 
-def _is_offstage(stage: Stage, other: Figure, subject: Floats) -> bool:
-    """Whether walls come between them at every height, as for one who waits in the wings."""
-    rises = np.array([(0, 0, rise) for rise in (0.0, 0.35, -0.3)])
-    lines = other.head[0] + rises - subject
-    return bool((stage.still.first(subject, unit(lines)).reach < np.linalg.norm(lines, axis=1)).all())
-
-
 def _partner(moment: Moment, framing: Framing | None, others: Mapping[str, Figure], head: Floats) -> str:
     gaps = {name: float(np.linalg.norm(other.eyes - head)) for name, other in others.items()}
     near = sorted((name for name in gaps if gaps[name] < TALKING), key=gaps.__getitem__)
@@ -140,7 +148,8 @@ def _things(moment: Moment, figure: Figure, stage: Stage) -> Iterator[Sight]:
     boxes = {name: box for name, box in boxes.items() if 0.005 < np.ptp(box, axis=0).max() < SCENERY}
     for name, box in boxes.items():
         hands = figure.hands[:, 1] if moment.kind in ("handling", "pose") else None
-        yield Sight(name, _framed(box, hands), THINGS.get(moment.kind, 0.2) / np.sqrt(len(boxes)))
+        weight = THINGS.get(moment.kind, 0.2) / np.sqrt(len(boxes))
+        yield Sight(name, _framed(box, hands), weight, stage.front(name, moment.height))
 
 
 def _framed(box: Floats, hands: Floats | None) -> Floats:
