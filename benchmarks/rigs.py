@@ -32,7 +32,7 @@ from ..tools.rigify_rig import build_rigify_rig
 from .judged import empty_scene, quiet
 
 BOUND = 2.0  # cm
-PLANTED = 0.005  # m: a vertex this near the floor in two frames running is standing on it
+DEEP = 0.06  # m from which a seat is looked for, above a vertex
 RIGS: dict[str, Callable[[], Any]] = {
     "rigify_human": build_rigify_rig,
     "rigify_basic": partial(build_rigify_rig, "woman", basic=True),
@@ -76,8 +76,9 @@ def sunk(points: Floats, seat: Any) -> float:  # noqa: ANN401 (an object)
     """How far the points that are over a seat lie above it at their lowest, or in it at their deepest."""
     mesh = in_world(seat)
     tree: Any = BVHTree.FromPolygons(mesh.vertices.tolist(), mesh.faces.tolist())
-    hits = [tree.ray_cast((x, y, z + 0.06), (0, 0, -1), 0.3) for x, y, z in points.tolist()]
-    return float(abs(min(far - 0.06 for _, normal, _, far in hits if normal and normal.z > 0.8)))
+    low = points[points[:, 2] < points[:, 2].min() + DEEP]  # the rest may be under an armrest
+    hits = [tree.ray_cast((x, y, z + DEEP), (0, 0, -1), 4 * DEEP) for x, y, z in low.tolist()]
+    return float(abs(min(far - DEEP for _, normal, _, far in hits if normal and normal.z > 0.8)))
 
 
 def one_of(things: Iterable[Any], category: str) -> Any:  # noqa: ANN401 (an object)
@@ -89,7 +90,7 @@ def walk_and_sit(figure: Figure) -> dict[str, float]:
     feet, chair = figure.part("foot", "ball"), one_of(acted.objects, "chair")
     frames = [figure.at(frame)[feet] for frame in range(scene().frame_start, scene().frame_end + 1)]
     seated, soles = figure.at(scene().frame_end), np.array(frames)
-    planted = (soles[1:, :, 2] < PLANTED) & (soles[:-1, :, 2] < PLANTED)
+    planted = (soles[1:, :, 2] < BOUND / 100) & (soles[:-1, :, 2] < BOUND / 100)
     steps = np.where(planted, np.linalg.norm(np.diff(soles[..., :2], axis=0), axis=2), np.inf).min(axis=1)
     found = {
         "walk: foot to floor": np.abs(soles[..., 2].min(axis=1)).max(),
@@ -106,19 +107,20 @@ def walk_and_sit(figure: Figure) -> dict[str, float]:
 
 def drink(figure: Figure) -> dict[str, float]:
     played = pigraph.tabletop(plot="drink cup", rig=figure.rig)
-    cup, grips, lips, feet, last = one_of(played.objects, "cup"), [], {}, [], None
+    cup, hands, lips, feet, places = one_of(played.objects, "cup"), [], {}, [], []
     for frame in range(scene().frame_start, scene().frame_end + 1, 3):
-        vertices, place = figure.at(frame), world_matrix(cup)
+        vertices = figure.at(frame)
         feet += figure.soles(vertices)
-        if last is not None and not np.allclose(place, last[0], atol=1e-4) and last[1]:
-            grips.append(last[2])
-        last = place, last is not None and not np.allclose(place, last[0], atol=1e-4), figure.grip(vertices, cup)
+        places.append(world_matrix(cup))
+        hands.append(figure.grip(vertices, cup))
         lips[frame] = gap(vertices[figure.part("head")][::2], cup)
+    moving = np.abs(np.diff(places, axis=0)).max(axis=(1, 2)) > 1e-4
+    grips = np.array(hands)[1:-1][moving[1:] & moving[:-1]]
     scene().frame_set(min(lips, key=lips.__getitem__))
     figure.picture("drink", [cup])
     pigraph.remove_tabletop()
     return {
-        "drink: hand to cup": max(grips),
+        "drink: hand to cup": grips.max(),
         "drink: cup to face": min(lips.values()),
         "drink: feet": np.abs(feet).max(),
     }
@@ -140,7 +142,7 @@ def measure(name: str, folder: Path | None) -> dict[str, float]:
         if folder:
             cameras = [each for each in scene().objects if each.type == "CAMERA"]
             bpy.data.batch_remove(cameras)
-            render_still(folder / f"{name}_{moment}.png", [figure.rig, *things], 0.0)
+            render_still(folder / f"{name}_{moment}.png", [figure.rig, *things], 0.0, (400, 400), 4)
 
     empty_scene()
     with quiet():

@@ -12,7 +12,7 @@ from ..learning.body.motion import Motion
 from ..learning.body.rotations import from_vectors
 from ..learning.geometry.transforms import about_z, to_world
 from .people import is_built_in
-from .posing import Rig, bone_matrices, rest_matrices, turn_bone
+from .posing import Rig, bone_matrices, rest_matrices, tracked_by, turn_bone
 from .scene import bones_of
 
 # How far an eye turns in the head, in radians. People can force some 15 degrees more, but do not hold it.
@@ -68,6 +68,10 @@ def _turns(rig: Rig, eyes: list[Bone], angles: Floats, closed: Floats | float = 
 def _eye_bones(rig: Rig) -> list[Bone]:
     """The left and the right, or none. A control that floats before the face does not hang from the head."""
     head = rig.character.bones[_HEAD]
+    if rig.controls:  # each eye points at a control of its own, which is what gets the keys
+        names = [f"MCH-eye.{side.upper()}" for side in joints.SIDES]
+        aimed = all(name in bones_of(rig.armature) and tracked_by(rig.armature, name) for name in names)
+        return [bones_of(rig.armature)[name] for name in names] if aimed else []
     below = bones_of(rig.armature)[head].children_recursive if head else []
     named = [(read_name(bone.name), bone) for bone in sorted(below, key=lambda bone: not bone.use_deform)]
     sides = [[bone for word, bone in named if word == Word("eye", side, "")] for side in joints.SIDES]

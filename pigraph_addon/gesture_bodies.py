@@ -51,7 +51,7 @@ def known_rig(armature: Object) -> Rig:
         for mesh in worn
     ]
     arrays = shape, values(bones, "matrix_local", 16), *vertices
-    told = repr((armature.name, bones.keys(), facts)).encode()
+    told = repr((armature.name, bones.keys(), armature.get(tags.BONES), facts)).encode()
     if (key := hashlib.blake2b(told + b"".join(each.tobytes() for each in arrays)).digest()) not in _KNOWN:
         rig = read_rig(armature)
         if len(_KNOWN) >= REMEMBERED:

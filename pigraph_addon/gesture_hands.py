@@ -47,7 +47,8 @@ def full_hands(rig: Rig, motion: Motion, frames: Floats) -> frozenset[str]:
 
 def _side_carrying(rig: Rig, source: Object) -> str | None:
     """By a parent or a constraint. What is on a finger is worn, unless it is known as a prop."""
-    hands = {rig.character.bones[INDEX[f"hand_{side}"]]: side for side in SIDES}
+    wrists = {INDEX[f"hand_{side}"]: side for side in SIDES}
+    hands = {name: wrists[joint] for name, joint in rig.joints_by_bone.items() if joint in wrists}
     for link in lineage(source):
         ties: list[Any] = [each for each in link.constraints if each.enabled and each.influence]
         names = [getattr(each, "subtarget", "") for each in ties if getattr(each, "target", None) == rig.armature]

@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 import numpy as np
@@ -19,14 +19,17 @@ from ..learning.errors import PiGraphError
 from . import tags
 from .animation import sampled
 from .gesture_records import Layers, SavedGesture, gesturers, gestures_on, gesturing_action, read_layers, save_layers
-from .keys import action_of, curves_of, rotation_channel
+from .keys import action_of, curves_of, group_of, rotation_channel, set_values, values_of
 from .moving import eulers_near
 from .overlays import overlays, remove_overlays
 from .posing import channels_of, restored_on_failure
-from .scene import on_failure, pose_bones, scene, values, view_layer
+from .rigify import is_rigify, keyable_bones, switches_of
+from .scene import in_metres, on_failure, pose_bones, scene, values, view_layer
+from .shapes import world_matrix
 from .splicing import Curve, add_keys, channel_at, live_curves, splice, turns_of
 from .thinning import needed, tolerance
 
+Under: TypeAlias = dict[str, list[list[float]]]  # by data path, the keys that each curve had: frame, value, frame ...
 PATH = "gesture path"  # the key of the overlay, which goes when the gestures change
 LOOSER = 2.5  # times what other keys are thinned to: 0.05 degrees, since no foot stands on these bones
 
@@ -40,6 +43,7 @@ class Draft:
         if person.animation_data and person.animation_data.use_tweak_mode:
             raise PiGraphError(f"A strip of {person.name!r} is being tweaked. Leave Tweak Mode first.")
         self.person, self.earlier = person, gesturing_action(person)
+        self.metres = float(np.linalg.norm(in_metres(world_matrix(person))[:3, :3], axis=0).max())  # in a bone's unit
         own, slot, end = action_of(person), _slot_of(person), scene().frame_end
         if self.earlier:
             self.layers = read_layers(self.earlier)
@@ -65,17 +69,27 @@ class Draft:
         mode = pose_bones(self.person)[name].rotation_mode
         return turns_of(channel_at(self.person, self.curves, self._path(name), frames), mode)
 
-    def turn(self, turns: Mapping[str, Floats], frames: Floats, thin: bool = True) -> dict[str, list[list[float]]]:
+    def bases_at(self, name: str, frames: Floats) -> Floats:
+        """(T, 4, 4): a bone's transforms from its rest, without their scale."""
+        bases = np.tile(np.eye(4), (len(frames), 1, 1))
+        bases[:, :3, :3] = self.turns_at(name, frames)
+        bases[:, :3, 3] = channel_at(self.person, self.curves, self._path(name, "location"), frames)
+        return bases
+
+    def turn(self, turns: Mapping[str, Floats], frames: Floats, thin: bool = True) -> Under:
         """Turn bones further by rotations (T, 3, 3) that are none at either end. Returns what was under them."""
-        under = {}
-        for name, further in turns.items():
-            mode, path = pose_bones(self.person)[name].rotation_mode, self._path(name)
-            old = channel_at(self.person, self.curves, path, frames)
-            rows = _rows_near(turns_of(old, mode) @ further, mode, old)
-            kept = needed(rows, LOOSER * tolerance(path, 1.0)) if thin else slice(None)
-            keys = (np.c_[frames[kept], column] for column in rows[kept].T)
-            under[path] = [splice(self._curve(name, n), each).round(7).ravel().tolist() for n, each in enumerate(keys)]
+        return self._turn_to({name: self.turns_at(name, frames) @ each for name, each in turns.items()}, frames, thin)
+
+    def place(self, bases: Mapping[str, Floats], frames: Floats, thin: bool = True) -> Under:
+        """Give bones transforms (T, 4, 4) from their rest, at all frames but the first and the last."""
+        under = self._turn_to({name: each[:, :3, :3] for name, each in bases.items()}, frames, thin)
+        for name, each in bases.items():
+            under |= self._shift(self._path(name, "location"), each[:, :3, 3], frames, thin)
         return under
+
+    def switch(self, path: str, value: float, frames: Floats) -> Under:
+        """Likewise for a custom property."""
+        return self._shift(path, np.full((len(frames), 1), value), frames, thin=True)
 
     def add(self, gesture: SavedGesture) -> None:
         gestures = sorted((*self.layers.gestures, gesture), key=lambda each: each.frame)
@@ -110,32 +124,52 @@ class Draft:
         remove_overlays(overlays(PATH))
         _refresh(self.person)
 
-    def _path(self, name: str) -> str:
-        bone = pose_bones(self.person)[name]
-        return str(bone.path_from_id(rotation_channel(bone.rotation_mode)))
+    def _turn_to(self, turns: Mapping[str, Floats], frames: Floats, thin: bool) -> Under:
+        under: Under = {}
+        for name, each in turns.items():
+            mode, path = pose_bones(self.person)[name].rotation_mode, self._path(name)
+            rows = _rows_near(each, mode, channel_at(self.person, self.curves, path, frames))
+            under |= self._splice(path, rows, frames, thin)
+        return under
 
-    def _curve(self, name: str, index: int) -> Curve:
+    def _shift(self, path: str, rows: Floats, frames: Floats, thin: bool) -> Under:
+        old = channel_at(self.person, self.curves, path, frames)
+        rows = np.vstack([old[:1], rows[1:-1], old[-1:]])
+        return self._splice(path, rows, frames, thin) if np.abs(rows - old).max() > tolerance(path, self.metres) else {}
+
+    def _splice(self, path: str, rows: Floats, frames: Floats, thin: bool) -> Under:
+        kept = needed(rows, LOOSER * tolerance(path, self.metres)) if thin else slice(None)
+        keys = (np.c_[frames[kept], column] for column in rows[kept].T)
+        return {path: [splice(self._curve(path, n), each).round(7).ravel().tolist() for n, each in enumerate(keys)]}
+
+    def _path(self, name: str, channel: str = "") -> str:
+        """By default of the bone's rotation."""
+        bone = pose_bones(self.person)[name]
+        return str(bone.path_from_id(channel or rotation_channel(bone.rotation_mode)))
+
+    def _curve(self, path: str, index: int) -> Curve:
         """One that is new holds the value that the bone has."""
-        if (key := (path := self._path(name), index)) not in self.curves:
-            self.layers.posed.setdefault(path, list(self.person.path_resolve(path)))
+        if (key := (path, index)) not in self.curves:
+            self.layers.posed.setdefault(path, values_of(self.person, path))
             if idle := self.bag.fcurves.find(path, index=index):
                 self.bag.fcurves.remove(idle)
             curve = self.curves[key] = self.bag.fcurves.new(path, index=index)
-            curve.group = self.bag.groups.get(name) or self.bag.groups.new(name)
+            curve.group = self.bag.groups.get(group_of(path)) or self.bag.groups.new(group_of(path))
             add_keys(curve, np.array([[scene().frame_start, self.layers.posed[path][index]]]))
         return self.curves[key]
 
     def _trace_strips(self) -> None:
         """A key of the action hides the strips at every frame, so what they do to the bones is keyed first."""
-        names = [bone.name for bone in pose_bones(self.person)]
-        channels = [self.person.path_resolve(self._path(name)) for name in names]
+        names, kinds = keyable_bones(self.person), ("", "location") if is_rigify(self.person) else ("",)
+        paths = [*(self._path(name, kind) for name in names for kind in kinds), *switches_of(self.person)]
+        widths = [len(values_of(self.person, path)) for path in paths]
         strips = [strip for track in _animation(self.person).nla_tracks for strip in track.strips]
         frames = np.arange(scene().frame_start, max(scene().frame_end, *(s.frame_end for s in strips)) + 1.0)
-        table = sampled(lambda: np.array([value for channel in channels for value in channel[:]]), frames)
-        for name, rows in zip(names, np.split(table, np.cumsum([*map(len, channels)])[:-1], axis=1), strict=True):
-            kept = needed(rows, tolerance(path := self._path(name), 1.0))
+        table = sampled(lambda: np.array([value for path in paths for value in values_of(self.person, path)]), frames)
+        for path, rows in zip(paths, np.split(table, np.cumsum(widths)[:-1], axis=1), strict=True):
+            kept = needed(rows, tolerance(path, self.metres))
             for index in (n for n in range(rows.shape[1]) if (path, n) not in self.curves and np.ptp(rows[:, n])):
-                (curve := self._curve(name, index)).keyframe_points.clear()
+                (curve := self._curve(path, index)).keyframe_points.clear()
                 add_keys(curve, np.c_[frames, rows[:, index]][kept])
 
 
@@ -183,7 +217,7 @@ def _put_back(person: Object, action: Action, layers: Layers) -> None:
         person.animation_data_clear()
     for path, row in layers.posed.items():
         with suppress(TypeError, ValueError):  # the bone has been deleted
-            person.path_resolve(path)[:] = row
+            set_values(person, path, row)
 
 
 def _fit_range(layers: Layers) -> tuple[int, int]:

@@ -26,13 +26,14 @@ from . import tags
 from .animation import read_pose
 from .beats import read_beat
 from .eyes import following
-from .gesture_bodies import further_turns, known_rig, motion_at
+from .gesture_bodies import known_rig, motion_at
+from .gesture_controls import key_change
 from .gesture_hands import full_hands
-from .gesture_keys import Draft
+from .gesture_keys import Draft, Under
 from .gesture_places import objects_in, things_in
 from .gesture_records import SavedGesture
 from .people import is_built_in
-from .posing import MOST_MISS, Rig
+from .posing import MOST_MISS, Rig, tracked_by, turning_rows
 from .results import Gestured, Met
 from .rooms import read_set
 from .scene import armature_data, frame_rate, pose_bones, scene
@@ -101,7 +102,7 @@ def _put(
                 break
         own = slice(made.frames.start, count)
         before, after = cut(base, own), cut(made.motion, own)
-        under = draft.turn(further_turns(rig, before, after) | _glances(draft, rig, made, frames[own]), frames[own])
+        under = key_change(draft, rig, before, after, frames[own]) | _glance(draft, rig, made, frames[own])
         _check_obeyed(rig, before, after, frames[own])
     draft.add(SavedGesture(schema.name, schema_to_json(schema), hand, frame, frame + count - 1, under))
     return Played(_result(person, schema, made, frame), made.paths), met
@@ -128,22 +129,26 @@ def _breathe(draft: Draft, rig: Rig, until: int) -> None:
     period = max(round(seconds * frame_rate()), 2)
     offsets = np.unique(np.linspace(0, period, BREATH_KEYS + 1).round())
     pose, count = motion_at(rig, np.array([float(start)])), -((start - until) // period)
-    turns = further_turns(rig, cut(pose, np.zeros(len(offsets), int)), breath(rig.character, pose, offsets / period))
     breaths, steps = np.divmod(np.arange(count * (len(offsets) - 1) + 1), len(offsets) - 1)
-    draft.turn({name: each[steps] for name, each in turns.items()}, start + breaths * period + offsets[steps], False)
+    still, breathing = cut(pose, 0 * steps), cut(breath(rig.character, pose, offsets / period), steps)
+    key_change(draft, rig, still, breathing, start + breaths * period + offsets[steps], slight=True)
     draft.layers = replace(draft.layers, breathed=start + count * period)
 
 
-def _glances(draft: Draft, rig: Rig, made: layering.Gestured, frames: Floats) -> dict[str, Floats]:
-    """The further turns of the eyes and the lids."""
+def _glance(draft: Draft, rig: Rig, made: layering.Gestured, frames: Floats) -> Under:
+    """Turn the eyes and the lids further."""
     if not made.gaze.shares.any():
         return {}
     motion, shares = cut(made.motion, slice(made.frames.start, made.frames.stop)), made.gaze.shares[:, None]
-    closed, turns = blinks(len(frames), motion.fps, np.random.default_rng(abs(int(frames[0])))), {}
+    closed, turns, placed = blinks(len(frames), motion.fps, np.random.default_rng(abs(int(frames[0])))), {}, {}
     for name, wanted in following(rig, motion, made.gaze.points, closed).items():
+        if target := tracked_by(rig.armature, name):
+            bases = placed[target] = draft.bases_at(target, frames)
+            bases[:, :3, 3] += shares * (turning_rows(rig.armature, name, wanted)[1][:, :3] - bases[:, :3, 3])
+            continue
         whole = to_quaternions(draft.turns_at(name, frames).swapaxes(1, 2) @ wanted)
         turns[name] = from_quaternions(unit(shares * whole * np.sign(whole[:, :1]) + (1 - shares) * np.eye(4)[0]))
-    return turns
+    return draft.turn(turns, frames) | draft.place(placed, frames)
 
 
 def _check_obeyed(rig: Rig, before: Motion, after: Motion, frames: Floats) -> None:

@@ -25,8 +25,7 @@ def write_action(
     """
     bag = _new_action(owner, "OBJECT", name, len(frames))
     for path, columns in channels.items():
-        heading = path.partition('["')[2].partition('"]')[0] or "Object Transforms"
-        group = bag.groups.get(heading) or bag.groups.new(heading)
+        group = bag.groups.get(group_of(path)) or bag.groups.new(group_of(path))
         varied = np.ptp(columns.astype(np.float32), axis=0) > 1e-6
         kept = needed(columns, tolerance(path, metres)) if metres and varied.any() else slice(None)
         for index, column in enumerate(columns[kept].T):
@@ -77,6 +76,11 @@ def _fill(curve: FCurve, keys: Floats, interpolation: int = LINEAR) -> None:
     curve.keyframe_points.foreach_set("co", keys.astype(np.float32).ravel())
     curve.keyframe_points.foreach_set("interpolation", np.full(len(keys), interpolation, np.int32))
     curve.update()
+
+
+def group_of(path: str) -> str:
+    """The heading of a channel's curves: its bone."""
+    return path.partition('["')[2].partition('"]')[0] or "Object Transforms"
 
 
 def values_of(owner: Object, path: str) -> list[float]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import bpy
 import numpy as np
@@ -21,8 +22,8 @@ from ..learning.errors import PiGraphError
 from ..learning.geometry.transforms import upright
 from .bases import control_bases, plain_bases
 from .bone_maps import companions
-from .keys import LINEAR, curves_of, is_animated, set_values, write_action
-from .rigify import Controls, controls_of, is_rigify, switches_of
+from .keys import LINEAR, curves_of, is_animated, rotation_channel, set_values, write_action
+from .rigify import Controls, both_copies, controls_of, is_rigify, switches_of
 from .scene import frame_rate, in_metres, pose_bones, scene, values
 from .shapes import world_matrix
 
@@ -48,6 +49,15 @@ class Rig:
     def controls(self) -> Controls | None:
         """Of a Rigify rig. Any other is keyed on the bones of its joints."""
         return controls_of(self.armature, self.character.bones) if is_rigify(self.armature) else None
+
+    @cached_property
+    def joints_by_bone(self) -> dict[str, int]:
+        """Each bone that is a standard joint. A Rigify rig has several for one, and a prop may hang on any."""
+        own = {name: joint for joint, name in enumerate(self.character.bones) if name}
+        if self.controls is None:
+            return own
+        ends = {name: joint for limb in self.controls.limbs for name, joint in limb.ends.items()}
+        return self.controls.forward | ends | both_copies(own)
 
 
 def standing_place(motion: Motion, floor: float) -> Floats:
@@ -118,7 +128,7 @@ def pose(
     rotations (T, 3, 3) from their rest of further bones. With `thin`, keys that make no difference are left out.
     """
     armature, channels = rig.armature, {}
-    further = {name: np.c_[np.zeros((len(motion), 3)), to_quaternions(each)] for name, each in (turns or {}).items()}
+    further = dict(turning_rows(armature, name, each) for name, each in (turns or {}).items())
     for name, transforms in (_transforms(rig, motion) | further).items():
         bone = pose_bones(armature)[name]
         for channel, rows in channels_of(transforms, bone.rotation_mode).items():
@@ -140,14 +150,32 @@ def frames_of(motion: Motion, first: float) -> Floats:
 
 def turn_bone(armature: Object, name: str, turn: Floats) -> None:
     """Give one more bone of a posed armature a rotation (3, 3) from its rest, keyed if the pose was."""
-    bone = pose_bones(armature)[name]
-    *_, (channel, rows) = channels_of(np.r_[0, 0, 0, to_quaternions(turn)][None], bone.rotation_mode).items()
-    setattr(bone, channel, rows[0])
+    keyed, rows = turning_rows(armature, name, turn[None])
+    bone = pose_bones(armature)[keyed]
+    channel = rotation_channel(bone.rotation_mode) if keyed == name else "location"
+    setattr(bone, channel, channels_of(rows, bone.rotation_mode)[channel][0])
     if is_animated(armature):
-        bone.keyframe_insert(channel, frame=scene().frame_current, group=name)
+        bone.keyframe_insert(channel, frame=scene().frame_current, group=keyed)
         for curve in curves_of(armature):
             if curve.data_path == bone.path_from_id(channel):
                 curve.keyframe_points.foreach_set("interpolation", [LINEAR] * len(curve.keyframe_points))
+
+
+def tracked_by(armature: Object, name: str) -> str | None:
+    """The control that a bone points at, as an eye of a Rigify rig does."""
+    constraints: list[Any] = list(pose_bones(armature)[name].constraints)
+    aims = [each for each in constraints if each.type in ("DAMPED_TRACK", "TRACK_TO") and each.target == armature]
+    return next((each.subtarget for each in aims if each.enabled and each.subtarget in pose_bones(armature)), None)
+
+
+def turning_rows(armature: Object, name: str, turns: Floats) -> tuple[str, Floats]:
+    """The bone to key, and its locations and quaternions (T, 7), for a bone to turn by (T, 3, 3) from its rest."""
+    if (target := tracked_by(armature, name)) is None:
+        return name, np.c_[np.zeros((len(turns), 3)), to_quaternions(turns)]
+    own, other = (np.array(pose_bones(armature)[each].bone.matrix_local, float) for each in (name, target))
+    offset = other[:3, 3] - own[:3, 3]
+    shifts = (own[:3, :3] @ turns @ own[:3, :3].T @ offset - offset) @ other[:3, :3]
+    return target, np.c_[shifts, np.tile((1.0, 0, 0, 0), (len(turns), 1))]
 
 
 def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..learning.arrays import Floats
+from ..learning.arrays import Floats, unit
 from ..learning.body import joints
 from ..learning.body.joints import INDEX, NAMES, PARENTS
-from ..learning.body.rotations import between
-from ..learning.body.skeleton import Skeleton
+from ..learning.body.rotations import between, hanging_frame
+from ..learning.body.skeleton import BENT_ELBOW, FORWARD, Skeleton
 
 
 def _successors() -> list[int]:
@@ -44,10 +44,17 @@ def filled_skeleton(heads: Floats, reference: Skeleton) -> Skeleton:
     return Skeleton(heads, np.array(tails))
 
 
+def _is_straight(heads: Floats, hand: int) -> bool:
+    upper, lower = unit(np.diff(heads[[PARENTS[PARENTS[hand]], PARENTS[hand], hand]], axis=0))
+    return bool(np.linalg.norm(np.cross(upper, lower)) <= BENT_ELBOW)
+
+
 def _beyond(heads: Floats, reference: Skeleton, joint: int, point: Floats, size: float) -> Floats:
     """A point of the reference that a joint carries, moved to the rig. Along an arm it follows the limb's direction."""
     offset = size * (point - reference.heads[joint])
-    if NAMES[joint].startswith(("hand", *joints.FINGERS)):
+    if NAMES[joint].startswith("hand") and _is_straight(heads, joint):  # as in a T pose, whose thumbs are ahead
+        offset = hanging_frame(heads[joint] - heads[PARENTS[joint]], FORWARD) @ reference.bind[joint].T @ offset
+    elif NAMES[joint].startswith(("hand", *joints.FINGERS)):
         parent = PARENTS[joint]
         offset = between(reference.heads[joint] - reference.heads[parent], heads[joint] - heads[parent]) @ offset
     elif NAMES[joint].startswith("ball"):

@@ -7,7 +7,7 @@ its parent's motion on. The controls are then a plain hierarchy, and all frames 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -78,6 +78,11 @@ def switches_of(armature: Object, bones: Iterable[str] | None = None) -> dict[st
 def original(name: str) -> str:
     """The metarig's name for a bone."""
     return name[4:] if name.startswith(("ORG-", "DEF-")) else name
+
+
+def both_copies(by_bone: Mapping[str, int]) -> dict[str, int]:
+    """The same for the ORG and the DEF copy of each bone."""
+    return {f"{kind}-{original(name)}": value for name, value in by_bone.items() for kind in ("ORG", "DEF")}
 
 
 def metarig(armature: Object) -> dict[str, str | None]:

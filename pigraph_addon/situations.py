@@ -73,7 +73,7 @@ def _as_posed(rig: Rig) -> Posed:
 
 def _carrier(rig: Rig, prop: Object) -> int | None:
     bone = next((link.parent_bone for link in lineage(prop) if link.parent == rig.armature), None)
-    return rig.character.bones.index(bone) if bone and bone in rig.character.bones else None
+    return rig.joints_by_bone.get(bone) if bone else None
 
 
 def _parts(source: Object, found: Set) -> list[str]:

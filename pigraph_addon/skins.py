@@ -18,7 +18,7 @@ from . import tags
 from .bases import carriers
 from .bone_maps import companions
 from .nouns import HANDY, noun_in
-from .rigify import is_rigify, original
+from .rigify import both_copies, is_rigify
 from .scene import armature_data, bones_of, scene, view_layer
 from .shapes import evaluated_mesh, shape_of, world_matrix
 
@@ -62,7 +62,7 @@ def carrying_joints(armature: Object, bones: Sequence[str | None]) -> dict[str, 
     """For each bone, the standard joint that is or carries it. The pelvis stands for what is above it."""
     own = companions(armature, bones) | {name: joint for joint, name in enumerate(bones) if name}
     if is_rigify(armature):
-        own = {f"{kind}-{original(name)}": joint for name, joint in own.items() for kind in ("ORG", "DEF")}
+        own = both_copies(own)
     return {
         bone.name: next((own[name] for name in chain([bone.name], carriers(armature, bone.name)) if name in own), 0)
         for bone in bones_of(armature)

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from ..learning.arrays import Floats, unit
 from ..learning.body.rotations import from_quaternions, from_vectors
-from .keys import LINEAR, curves_of
+from .keys import LINEAR, curves_of, values_of
 from .scene import scene, values
 from .thinning import SCALE, needed
 
@@ -27,7 +27,7 @@ def live_curves(owner: Object) -> Curves:
 
 def channel_at(owner: Object, curves: Mapping[tuple[str, int], Curve], path: str, frames: Floats) -> Floats:
     """(T, n). What has no curve stays as it is now."""
-    rows = np.tile(np.array(owner.path_resolve(path)[:], float), (len(frames), 1))
+    rows = np.tile(np.array(values_of(owner, path), float), (len(frames), 1))
     for index in range(rows.shape[1]):
         if curve := curves.get((path, index)):
             rows[:, index] = _values_at(curve, frames)

@@ -80,7 +80,10 @@ def with_part(body: Body, bone: str, name: str, start: float, in_line: bool = Fa
 
 
 def _with_bone(body: Body, name: str, parent: str | None, head: Floats, tail: Floats | None = None) -> Body:
-    heads, tails = np.vstack([body.heads, head]), np.vstack([body.tails, head + (0, 0.1, 0) if tail is None else tail])
+    heads, tails = (
+        np.vstack([body.heads, head]),
+        np.vstack([body.tails, np.add(head, (0, 0.1, 0)) if tail is None else tail]),
+    )
     return replace(body, bones=(*body.bones, name), parents=(*body.parents, parent), heads=heads, tails=tails)
 
 
@@ -112,8 +115,8 @@ def _unreal(body: Body, fifth: bool) -> Body:
             body = _under(_with_bone(body, palm, f"hand_{side}", start, head_of[knuckle]), knuckle, palm)
     if fifth:
         body = renamed(body, lambda name: {"spine_02": "spine_03", "spine_03": "spine_04"}.get(name, name))
-        for bone, name, start in (("spine_01", "spine_02", 0.5), ("spine_04", "spine_05", 0.4), ("neck_01", "neck_02", 0.5)):  # fmt: skip
-            body = with_part(body, bone, name, start, in_line=True)
+        for bone, name in (("spine_01", "spine_02"), ("spine_04", "spine_05"), ("neck_01", "neck_02")):
+            body = with_part(body, bone, name, 0.5, in_line=True)
     return body
 
 

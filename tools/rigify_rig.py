@@ -16,7 +16,8 @@ from .mixamo_rig import add_skin
 from .other_rigs import renamed, restretched, standard_body, with_part, without
 
 BEND = 0.015  # m by which a knee is put ahead, since Rigify takes the way that a limb bends from its rest
-_TRUNK = {"pelvis": "spine", "neck_01": "spine.004", "head": "spine.006"} | {f"spine_0{n}": f"spine.00{n}" for n in (1, 2, 3)}  # fmt: skip
+_TRUNK = {"pelvis": "spine", "neck_01": "spine.004", "head": "spine.006"}
+_TRUNK |= {f"spine_0{number}": f"spine.00{number}" for number in (1, 2, 3)}
 _LIMBS = {"calf": "shin", "ball": "toe", "clavicle": "shoulder", "upperarm": "upper_arm", "lowerarm": "forearm"}
 
 
@@ -30,7 +31,7 @@ def build_rigify_rig(body: str = "man", basic: bool = False, face: bool = True) 
     addon_utils.enable("rigify", default_set=True)
     try:
         with contextlib.redirect_stdout(io.StringIO()):
-            (blender.ops.object.armature_basic_human_metarig_add if basic else blender.ops.object.armature_human_metarig_add)()  # fmt: skip
+            getattr(blender.ops.object, f"armature_{'basic_' * basic}human_metarig_add")()
             blender.ops.object.mode_set(mode="EDIT")
             _fit(blender.context.object.data.edit_bones, shaped, face)
             blender.ops.object.mode_set(mode="OBJECT")

@@ -18,6 +18,7 @@ PALM, THUMB = 0, 1
 FINE_PROBES = 120  # a prop may be 8 mm inside a finger, which the body's own probes cannot promise
 HOLLOW = 0.72  # of the way from the wrist to the middle knuckle: where things lie in the palm
 PALM_DEPTH = 0.17  # of that length, from the bone to the skin
+TIPS = 0.85  # of the length of a hand, beyond which its fingertips are
 PAD = 0.75  # of a finger's last bone
 
 
@@ -57,8 +58,11 @@ class Hand:
 
     @cached_property
     def tips(self) -> Bools:
-        """The probes on the last bone of a digit."""
+        """The probes on the last bone of a digit; of a hand without those, the ones furthest from the wrist."""
         tips: Bools = (self._bones > 0) & (self._bones % 3 == 0)
+        if not tips.any():
+            reaches = np.linalg.norm(self.balls(np.zeros((int(self.fingers.sum()), 3))).centres, axis=1)
+            tips = reaches >= TIPS * reaches.max()
         return tips
 
     def balls(self, shapes: Floats) -> Balls:
