@@ -55,7 +55,8 @@ def route(
     for rough in (_steered(leeway, parameters, leaving, speed, rng, noise), way):
         for points in _fairings(rough, berth, leaving, goal.heading):
             fine = spaced(points, SPACING, curved=True)
-            if (leeway.clearance(fine) >= leeway.needed(fine) - SLACK).all():
+            known = not leeway.grid.beyond(fine).any()  # past its rim, the leeway sees no walls
+            if known and (leeway.clearance(fine) >= leeway.needed(fine) - SLACK).all():
                 found.append((float(np.abs(curvatures(points)).max()) * berth.radius, fine))
                 if found[-1][0] < 1.1:
                     return fine
