@@ -97,10 +97,10 @@ def kitchen_run(shop: Workshop) -> Group:
         counter = replace(
             counter, mesh=Mesh(counter.mesh.vertices * (UNIT / size_of(counter)[0], 1, 1), counter.mesh.faces)
         )
-    row = _row(counter, shop.make("stove"), replace(counter, name=f"{counter.name}.001"))
+    fridge, *row = _row(shop.make("fridge"), counter, shop.make("stove"), replace(counter, name=f"{counter.name}.001"))
     height, back = HUNG["wallcupboard"] - size_of(cupboard)[2] / 2, -cupboard.mesh.bounds[1, 1]
     hung = [at(cupboard, unit.transform[0, 3], back, z=height, support=WALL) for unit in row[::2]]
-    return Group((*row, _on(shop.make("microwave"), row[2]), *hung), _sides(*row)[:1])
+    return Group((fridge, *row, _on(shop.make("microwave"), row[2]), *hung), (_sides(fridge)[0], _sides(*row)[0]))
 
 
 def table_for(shop: Workshop, chairs: int, style: str | None = None) -> Group:

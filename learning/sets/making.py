@@ -14,11 +14,13 @@ from ..catalog.library import Catalog
 from ..catalog.pieces import grounded
 from ..catalog.working import Prop
 from ..geometry.mesh import Look, Mesh, joined
+from ..geometry.normals import components
 from ..geometry.room import Labels, Part
 from ..geometry.transforms import to_world
 
 HINGED = ("microwave", "lightswitch", "laptop", "book", "phone")  # a library's model of these would have no states
 ON_END = ("pen", "marker")  # they are generated as they are held
+HANDY_SHELF = 1.05  # m above the floor
 # The styles that a part is drawn from, where the others do not suit every use.
 SUITED = {
     "chair": ("slat_back", "upholstered", "shell"),
@@ -58,11 +60,30 @@ class Workshop:
         if noun not in states.NOUNS:
             part = generate(noun, rng, style)
             lying = Mesh(grounded(part.mesh.vertices[:, [0, 2, 1]] * (1, 1, -1)), part.mesh.faces)
-            return replace(part, mesh=lying) if noun in ON_END else part
+            return replace(part, mesh=lying) if noun in ON_END else _with_a_gap(part) if noun == "bookcase" else part
         prop = states.working(noun, rng, style)
         part = whole(prop, state)
         self.props[part.key] = prop
         return part
+
+
+def _with_a_gap(bookcase: Part) -> Part:
+    """Without the books on the right of the shelf that is handiest, so that a script's book can lie there."""
+    assert bookcase.labels and bookcase.look
+    vertices, faces = bookcase.mesh.vertices, bookcase.mesh.faces
+    labels = np.array(bookcase.labels.names)[bookcase.labels.vertex_pieces]
+    shells = components(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())
+    x, _, z = (np.bincount(shells, axis)[shells] / np.bincount(shells)[shells] for axis in vertices.T)
+    shelves = np.unique(z[labels == "bookcase:shelf"].round(3))
+    handy = np.abs(shelves[:-1] - HANDY_SHELF).argmin()
+    gone = np.isin(labels, ("bookcase:books", "bookcase:print")) & (x > 0) & (np.searchsorted(shelves, z) == handy + 1)
+    kept = ~gone[faces[:, 0]]
+    return replace(
+        bookcase,
+        mesh=Mesh(vertices[~gone], (np.cumsum(~gone) - 1)[faces[kept]]),
+        labels=replace(bookcase.labels, vertex_pieces=bookcase.labels.vertex_pieces[~gone]),
+        look=replace(bookcase.look, face_materials=bookcase.look.face_materials[kept]),
+    )
 
 
 def whole(prop: Prop, state: float) -> Part:

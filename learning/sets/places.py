@@ -42,14 +42,13 @@ _CAFE_TABLE = _table(2, "pedestal")
 KINDS = {
     "kitchen": Kind(
         "kitchen kitchenette galley pantry scullery breakroom",
-        (6.4, 5.4),
+        (6.6, 5.4),
         "tiles",
         (
-            Wish(groups.kitchen_run, -0.1, 1),
-            Wish("sink", -1, 0.15, RIGHT),
-            Wish("fridge", -0.76, 1),
+            Wish(groups.kitchen_run, -0.33, 1),
+            Wish("sink", -1, 0.05, RIGHT),
             Wish(_table(2), 0.1, -0.05),
-            Wish("clock", -0.1, 1),
+            Wish("clock", -0.25, 1),
             Wish("poster", 1, 0.2, LEFT),
             Wish("plant", -1, -0.4, RIGHT),
         ),
@@ -60,8 +59,8 @@ KINDS = {
         "carpet",
         (
             Wish(groups.workstation, -0.35, 0.15, 25),
-            Wish("whiteboard", 0.05, 1),
-            Wish("cabinet", -0.45, 1),
+            Wish("whiteboard", 0.1, 1),
+            Wish("cabinet", -0.4, 1),
             Wish("bookcase", -0.8, 1),
             Wish("sideboard", 1, -0.05, LEFT),
             Wish("plant", -1, 0.62, RIGHT),

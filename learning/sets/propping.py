@@ -18,7 +18,7 @@ from .tops import top_of
 
 LARGE = 0.6  # m; a model that is longer stands on the floor
 SHELVES = np.arange(1.45, 0.8, -0.1)  # m above the floor, under which a shelf is looked for
-ON_A_SHELF, ANYWHERE = Ease(0.05, 0.16, -0.01), Ease(0.04, 0.45, -0.01)
+ON_A_SHELF, ANYWHERE = Ease(0.05, 0.16, -0.03), Ease(0.04, 0.45, -0.01)
 HAND = (0.45, 0.1)  # m before the middle of a seat and to its right
 # The cost of a metre from where a thing is used, from the middle of its top, and from where someone merely was.
 AT_HAND, CENTRAL, LOOSELY = 2.0, 0.5, 0.15

@@ -21,6 +21,7 @@ from .site import OVERHEAD, Site
 from .walls import Faces, squareness
 
 PITCH, GAP = 0.08, 0.055  # m between the points of a footprint, and from each to anything else
+BACK = 0.13  # m from a wall within which a footprint is not tested, since a sill or a skirting is no obstacle
 SILL = 1.0  # m; what is higher covers a window or a picture
 ROOMY = 0.1  # m that the ways keep beyond a walker's need, unless the room is tight
 CUT_OFF = 0.5  # square metres of floor that a group may put out of reach
@@ -117,7 +118,7 @@ def _fitting(site: Site, group: Group, sites: Sites, costs: Floats, fit: Fit) ->
         [_footprint(t) for t in group.things if world_bounds(t)[1, 2] > SILL and t.part.category != "sink"], 2 * PITCH
     )
     if sites.walls:
-        feet[:, 1] = np.minimum(feet[:, 1], -GAP - site.plan.grid.cell)
+        feet[:, 1] = np.minimum(feet[:, 1], -BACK)
     aisles = _points([aisle + np.array([[PITCH], [-PITCH]]) for aisle in group.aisles if fit is Fit.EASY], 2 * PITCH)
     free = site.indoors & (site.gaps > GAP) & ~site.kept & ~(site.aisles & (fit is not Fit.SQUEEZED))
     tests = [(site.walkable(), _middles(group)), (free, feet[::7]), (free, feet), (~site.low_only, tall)]

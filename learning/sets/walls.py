@@ -16,6 +16,7 @@ from ..locomotion.stance import Stance, ahead_of
 from .site import Site
 
 SOUGHT, SIGHT = 1.45, 1.6  # m above the floor at which walls are looked for, and from how far
+UNDER_A_SILL = 0.5  # m, likewise, where a window is met
 EVERY = 0.08  # m along a wall between the places that are tried
 TALL, LONG = 1.8, 1.2  # m that something unnamed must measure, to have a wall in it
 FLAT = {False: 0.006, True: 0.08}  # m by which a modelled wall and a scanned one may stray behind a thing
@@ -57,6 +58,7 @@ def squareness(room: Room) -> float:
 
 def faces_of(site: Site) -> Faces:
     grid, walls, scenery = site.plan.grid, walls_of(site.room), Scenery(site.room)
+    windows = np.array([*(thing.part.category in ("window", "curtain") for thing in site.room.things), False])
     step = max(round(EVERY / grid.cell), 1)
     cells = site.indoors & (site.plan.high > 0.2) & (site.plan.high < SIGHT)
     starts = grid.places[::step, ::step][cells[::step, ::step]]
@@ -64,6 +66,10 @@ def faces_of(site: Site) -> Faces:
     for heading in squareness(site.room) + np.arange(4) * np.pi / 2:
         back = -ahead_of(heading)
         hits = cast(scenery, origins, np.tile(np.append(back, 0), (len(origins), 1)), SIGHT)
+        if (glazed := windows[hits.thing]).any():
+            below = origins[glazed] * (1, 1, 0) + (0, 0, site.room.floor + UNDER_A_SILL)
+            under = cast(scenery, below, np.tile(np.append(back, 0), (len(below), 1)), SIGHT)
+            hits.distance[glazed], hits.thing[glazed] = under.distance, under.thing
         seen = np.isfinite(hits.distance) & walls[hits.thing]
         places = starts[seen] + hits.distance[seen, None] * back
         cells = np.column_stack([places @ (back[1], -back[0]) / (step * grid.cell), places @ back / 0.3]) + 0.25
