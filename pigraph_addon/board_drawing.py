@@ -6,8 +6,9 @@ goes with the length of the lines and not with the area of the picture.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
 import bpy
@@ -32,8 +33,8 @@ MOST_LAYERS = 12  # of things that move; further ones share a layer
 LIGHT = unit(np.array([-0.5, 0.0, 0.62]))  # towards the lamp, in the camera's frame, before it is raised
 RAISED = 0.75
 # By kind of surface: the set, a scan, a prop, a person. Set by eye.
-SHADE_UNDER = np.array([(0.5, 0.12), (0.42, 0.05), (0.3, -1), (0.1, -1)], np.float32)  # cosines to the lamp
-SHADES = np.array([(1, 0.93, 0.85), (1, 0.9, 0.78), (1, 0.88, 0.88), (1, 0.88, 0.88)], np.float32)
+SHADE_UNDER = np.array([(0.5, 0.12), (0.68, 0.1), (0.3, -1), (0.1, -1)], np.float32)  # cosines to the lamp
+SHADES = np.array([(1, 0.93, 0.85), (1, 0.92, 0.82), (1, 0.88, 0.88), (1, 0.88, 0.88)], np.float32)
 STEP = np.array([0.002, 0.05, 0.002, 0.004], np.float32)  # m off a surface that make an outline, beside STEP_PIXELS
 STEP_PIXELS = 1.5
 CREASE = np.cos(np.radians([28, 50, 45, 48])).astype(np.float32)
@@ -44,13 +45,13 @@ FIGURE_INK = 1.4  # round a person: more than covers a pixel, so the line is bol
 
 
 class Easel:
-    """Draws one scene. What stands still is made ready once, and a view in which nothing has changed is reused."""
+    """Draws one scene. What stands still is made ready once, and a held view is redrawn only where it changed."""
 
     def __init__(self, tints: dict[str, int]) -> None:
         self._reader = Reader(tints)
         self._origin: Floats | None = None
         self._layers: dict[tuple[Solid, ...], Layer] = {}
-        self._last: tuple[Eye, list[Layer], Image.Image] | None = None
+        self._last: tuple[Eye, dict[Layer, Floats], Image.Image] | None = None
 
     def draw(self, camera: Object, size: tuple[int, int]) -> Image.Image:
         """The context's scene at its current frame. The very same picture comes back if nothing in view changed."""
@@ -60,11 +61,15 @@ class Easel:
         eye = eye_of(camera, self._origin)
         groups = _groups(solids, eye, self._origin)
         self._layers = {group: self._layers.get(group) or Layer(group, self._origin) for group in groups}
-        seen = [(layer, window) for layer in self._layers.values() if (window := eye.window(layer.corners)) is not None]
-        layers = [layer for layer, _ in seen]
-        if not (self._last and self._last[0].same_as(eye) and self._last[1] == layers and self._last[2].size == size):
-            self._last = eye, layers, _picture(eye, seen, size)
-        return self._last[2]
+        seen = dict(_in_view(eye, self._layers.values()))
+        if self._last and self._last[0].same_as(eye) and self._last[2].size == size:
+            _, before, picture = self._last
+            if changed := [window for layer, window in (before | seen).items() if (layer in before) != (layer in seen)]:
+                picture = _redrawn(picture, eye, seen, np.vstack(changed))
+        else:
+            picture = _picture(eye, list(seen.items()), size)
+        self._last = eye, seen, picture
+        return picture
 
 
 def picture_size(scene: Scene, pixels: int = PANEL_PIXELS) -> tuple[int, int]:
@@ -121,6 +126,21 @@ def _groups(solids: Sequence[Solid], eye: Eye, origin: Floats) -> list[tuple[Sol
     moving = [(s,) for s in solids if s.restless and eye.window(corners_of(s, origin)) is not None]
     groups = [tuple(s for s in solids if not s.restless), *moving[:MOST_LAYERS]]
     return [group for group in (*groups, tuple(solid for (solid,) in moving[MOST_LAYERS:])) if group]
+
+
+def _in_view(eye: Eye, layers: Iterable[Layer]) -> list[tuple[Layer, Floats]]:
+    return [(layer, window) for layer in layers if (window := eye.window(layer.corners)) is not None]
+
+
+def _redrawn(picture: Image.Image, eye: Eye, layers: Iterable[Layer], corners: Floats) -> Image.Image:
+    """Anew round the corners (n, 2). The patch lies on the whole picture's grid, and its rim is not used."""
+    size, cells = np.array(picture.size), corners.clip(0, 1) * picture.size // COARSEST
+    inner = (COARSEST * np.array([cells.min(axis=0) - 1, cells.max(axis=0) + 2], int)).clip(0, size)
+    low, high = (inner + np.array([[-2], [2]]) * COARSEST).clip(0, size)
+    part = replace(eye, corner=eye.corner + eye.span * low / size, span=eye.span * (high - low) / size)
+    patch, copy = _picture(part, _in_view(part, layers), tuple((high - low).tolist())), picture.copy()
+    copy.paste(patch.crop(tuple((inner - low).ravel().tolist())), tuple(inner[0].tolist()))
+    return copy
 
 
 class _Grid:

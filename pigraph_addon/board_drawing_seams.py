@@ -20,7 +20,7 @@ def seams_seen(eye: Eye, layers: Sequence[tuple[Layer, Floats]], size: tuple[int
     flat = ends[..., :2] / ends[..., 2:3]
     lengths = np.linalg.norm((flat[:, 1] - flat[:, 0]) * size, axis=1)
     stride = max(STRIDE, lengths.sum() / MOST_PIECES)
-    counts = np.ceil(lengths / stride).astype(int) * (lengths > STRIDE)
+    counts = np.ceil(lengths / stride).astype(int)
     edges, shares = _pieces(counts)
     spans = flat[edges, 1] - flat[edges, 0]
     middles = flat[edges, 0] + shares[:, None] * spans
