@@ -17,9 +17,11 @@ from ..geometry.mesh import Look, Mesh, joined
 from ..geometry.normals import components
 from ..geometry.room import Labels, Part
 from ..geometry.transforms import to_world
+from .habits import HUNG
 
 HINGED = ("microwave", "lightswitch", "laptop", "book", "phone")  # a library's model of these would have no states
 ON_END = ("pen", "marker")  # they are generated as they are held
+HANGING = 0.15  # m; a deeper model of what belongs on a wall is one that stands
 HANDY_SHELF = 1.05  # m above the floor
 # The styles that a part is drawn from, where the others do not suit every use.
 SUITED = {
@@ -52,7 +54,8 @@ class Workshop:
         rng = self.draws(f"{noun}/{name}")
         if noun in self.catalog.categories and noun not in HINGED:
             part = self.catalog.retrieve(noun, self.draws(f"{noun}/{name}"))
-            if part.credit or noun not in STYLES:
+            on_legs = noun in HUNG and np.ptp(part.mesh.bounds[:, 1]) > HANGING
+            if (part.credit and not on_legs) or noun not in STYLES:
                 return replace(part, name=noun.capitalize())
         if noun in DECOR:
             return decor(noun, rng)
