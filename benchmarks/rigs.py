@@ -33,6 +33,7 @@ from .judged import empty_scene, quiet
 
 BOUND = 2.0  # cm
 DEEP = 0.06  # m from which a seat is looked for, above a vertex
+SCRIPT = "INT. KITCHEN - DAY\n\nMARA walks to the table and sits on a chair. She picks up a cup and drinks.\n"
 RIGS: dict[str, Callable[[], Any]] = {
     "rigify_human": build_rigify_rig,
     "rigify_basic": partial(build_rigify_rig, "woman", basic=True),
@@ -105,25 +106,35 @@ def walk_and_sit(figure: Figure) -> dict[str, float]:
     return found
 
 
-def drink(figure: Figure) -> dict[str, float]:
-    played = pigraph.tabletop(plot="drink cup", rig=figure.rig)
-    cup, hands, lips, feet, places = one_of(played.objects, "cup"), [], {}, [], []
+def _drinking(figure: Figure, cup: Any, task: str) -> dict[str, float]:  # noqa: ANN401 (an object)
+    hands, lips, feet, places = [], {}, [], []
     for frame in range(scene().frame_start, scene().frame_end + 1, 3):
         vertices = figure.at(frame)
-        feet += figure.soles(vertices)
+        feet.append(figure.soles(vertices))
         places.append(world_matrix(cup))
         hands.append(figure.grip(vertices, cup))
         lips[frame] = gap(vertices[figure.part("head")][::2], cup)
     moving = np.abs(np.diff(places, axis=0)).max(axis=(1, 2)) > 1e-4
-    grips = np.array(hands)[1:-1][moving[1:] & moving[:-1]]
     scene().frame_set(min(lips, key=lips.__getitem__))
-    figure.picture("drink", [cup])
-    pigraph.remove_tabletop()
+    figure.picture(task, [cup])
     return {
-        "drink: hand to cup": grips.max(),
-        "drink: cup to face": min(lips.values()),
-        "drink: feet": np.abs(feet).max(),
+        f"{task}: hand to cup": np.array(hands)[1:-1][moving[1:] & moving[:-1]].max(),
+        f"{task}: cup to face": min(lips.values()),
+        f"{task}: foot to floor": np.abs(np.min(feet, axis=1)).max(),
     }
+
+
+def drink(figure: Figure) -> dict[str, float]:
+    found = _drinking(figure, one_of(pigraph.tabletop(plot="drink cup", rig=figure.rig).objects, "cup"), "drink")
+    pigraph.remove_tabletop()
+    return found
+
+
+def storyboard(figure: Figure) -> dict[str, float]:
+    script: Any = bpy.data.texts.new("Script")
+    script.write(SCRIPT)
+    pigraph.storyboard(script, cast={"MARA": figure.rig})
+    return _drinking(figure, one_of(scene().objects, "cup"), "storyboard")
 
 
 def snapshot(figure: Figure) -> dict[str, float]:
@@ -137,7 +148,7 @@ def snapshot(figure: Figure) -> dict[str, float]:
     }
 
 
-def measure(name: str, folder: Path | None) -> dict[str, float]:
+def measure(name: str, tasks: Iterable[Callable[[Figure], dict[str, float]]], folder: Path | None) -> dict[str, float]:
     def picture(moment: str, things: list[Any]) -> None:
         if folder:
             cameras = [each for each in scene().objects if each.type == "CAMERA"]
@@ -147,16 +158,18 @@ def measure(name: str, folder: Path | None) -> dict[str, float]:
     empty_scene()
     with quiet():
         figure = Figure(RIGS[name](), picture)
-        return {key: 100 * metres for task in (walk_and_sit, drink, snapshot) for key, metres in task(figure).items()}
+        return {key: 100 * metres for task in tasks for key, metres in task(figure).items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rigs", nargs="*", metavar="RIG", help=", ".join(RIGS))
     parser.add_argument("--pictures", type=Path, metavar="FOLDER")
+    parser.add_argument("--storyboard", action="store_true", help="cast each in a script instead")
     arguments = parser.parse_args()
+    tasks = [storyboard] if arguments.storyboard else [walk_and_sit, drink, snapshot]
     for name in arguments.rigs or RIGS:
-        start, found = time.process_time(), measure(name, arguments.pictures)
+        start, found = time.process_time(), measure(name, tasks, arguments.pictures)
         verdict = "holds" if max(found.values()) <= BOUND else "FAILS"
         print(f"{name}: {verdict}, {time.process_time() - start:.0f} s")
         print(", ".join(f"{key} {value:.1f}" for key, value in found.items()), flush=True)

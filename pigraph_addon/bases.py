@@ -39,7 +39,7 @@ def control_bases(
     keyed[TORSO][:, :3, 3] += _moved(moves[:, controls.pivot[1]], pivot) - _moved(moves[:, 0], pivot)
     for limb in controls.limbs:
         rests = [_head(armature, str(bones[joint])) for joint in limb.joints[:3]]
-        hinged = _hinged(rests, moves[:, list(limb.joints[:3])], _hinge(armature, limb, rests))
+        hinged = _hinged(rests, moves[:, list(limb.joints[:3])])
         keyed |= {name: moves[:, joint] for name, joint in limb.ends.items()}
         keyed |= {name: hinged for name in (limb.upper, limb.pole) if name}
         known |= _swung(armature, limb, known | keyed, _moved(moves[:, limb.joints[2]], rests[2]))
@@ -80,30 +80,14 @@ def carriers(armature: Object, name: str) -> Iterator[str]:
         yield (name := chosen[0] if chosen else bones[name].parent.name)
 
 
-def _hinged(rests: list[Floats], moves: Floats, hinge: Floats) -> Floats:
-    """The move of a limb's upper bone, rolled so that the lower one gets to its end by turning about a hinge (3,)."""
+def _hinged(rests: list[Floats], moves: Floats) -> Floats:
+    """The move of a limb's upper bone, rolled so that the lower one bends about the axis that IK gives it."""
     top, middle, end = (_moved(moves[:, number], rest) for number, rest in enumerate(rests))
-    upper, lower = unit(np.diff(rests, axis=0))
-    along, onward = unit(middle - top), unit(end - middle)
-    hinge = hinge if np.cross(upper, lower) @ hinge >= 0 else -hinge
-    # Turned by t, the lower bone is at an angle to the upper whose cosine is fixed + a cos t + b sin t.
-    fixed = (upper @ hinge) * (lower @ hinge)
-    a, b = upper @ lower - fixed, upper @ np.cross(hinge, lower)
-    angles = np.arctan2(b, a) + np.arccos(np.clip((dot(along, onward) - fixed) / np.hypot(a, b), -1, 1))
-    bent = np.cross(upper, from_vectors(np.outer(angles, hinge)) @ lower)
-    own, straight = np.einsum("tab,tb->ta", moves[:, 0, :3, :3], bent), STRAIGHT * moves[:, 0, :3, :3] @ hinge
-    wanted = np.cross(along, onward)
-    wanted, own = wanted * np.where(dot(wanted, straight) < 0, -1, 1)[:, None] + straight, own + straight
-    roll = np.arctan2(dot(np.cross(own, wanted), along), dot(own, wanted))
+    along, axis = unit(middle - top), moves[:, 0, :3, :3] @ unit(np.cross(rests[1] - rests[0], rests[2] - rests[1]))
+    wanted = np.cross(along, unit(end - middle))
+    wanted = wanted * np.where(dot(wanted, axis) < 0, -1, 1)[:, None] + STRAIGHT * axis
+    roll = np.arctan2(dot(np.cross(axis, wanted), along), dot(axis, wanted))
     return _about(top, from_vectors(along * roll[:, None])) @ moves[:, 0]
-
-
-def _hinge(armature: Object, limb: Limb, rests: list[Floats]) -> Floats:
-    """The axis that IK leaves a knee or an elbow."""
-    for bone in pose_bones(armature)[limb.upper].children if limb.upper else ():
-        if len(free := np.flatnonzero([not bone.lock_ik_x, not bone.lock_ik_y, not bone.lock_ik_z])) == 1:
-            return np.array(bone.bone.matrix_local, float)[:3, free[0]]
-    return unit(np.cross(rests[1] - rests[0], rests[2] - rests[1]))
 
 
 def _swung(armature: Object, limb: Limb, moves: Mapping[str, Floats], target: Floats) -> dict[str, Floats]:

@@ -13,6 +13,8 @@ from ..learning.body.joints import INDEX, NAMES, PARENTS
 from ..learning.body.rotations import between, hanging_frame
 from ..learning.body.skeleton import BENT_ELBOW, FORWARD, Skeleton
 
+STIFF_TOES = 0.9  # of the way from the ball to the tip: where a foot that cannot bend rolls on the floor
+
 
 def _successors() -> list[int]:
     """For each joint, the one at the end of its bone, or -1."""
@@ -26,7 +28,7 @@ _NEXT = _successors()
 
 def filled_skeleton(heads: Floats, reference: Skeleton) -> Skeleton:
     """`heads` (J, 3) is upright, facing -Y, and NaN where the rig has no bone. The rest is as in the reference."""
-    heads = heads.copy()
+    heads, toeless = heads.copy(), np.isnan(heads[:, 0]) & joints.named("ball")
     thigh, calf, foot = (heads[INDEX[f"{name}_l"]] for name in ("thigh", "calf", "foot"))
     size = float(np.linalg.norm(calf - thigh) + np.linalg.norm(foot - calf)) / reference.leg_length
     for joint in np.flatnonzero(np.isnan(heads[:, 0])).tolist():
@@ -41,6 +43,7 @@ def filled_skeleton(heads: Floats, reference: Skeleton) -> Skeleton:
         heads[later] if later >= 0 else _beyond(heads, reference, joint, reference.tails[joint], size)
         for joint, later in enumerate(_NEXT)
     ]
+    heads[toeless] += (np.array(tails) - heads)[toeless] * STIFF_TOES
     return Skeleton(heads, np.array(tails))
 
 

@@ -77,10 +77,12 @@ def test_switching_to_ik_does_not_jump(pole):
     turns = from_angles(both_sides(bends | {"spine_02": (20, 5, 10), "ball": (-20, 0, 0), "hand": (10, 20, 0)}))
     pose(rig, Motion(np.array([[1.0, 2, 0.6]]), to_quaternions(turns)[None]))
     forward = places(rig)
+    for bone in armature.pose.bones:
+        bone.ik_stretch = 0  # or Blender's IK shortens a bent limb, whoever posed it
     for name in LIMBS:
         armature.pose.bones[name]["IK_FK"], armature.pose.bones[name]["pole_vector"] = 0.0, pole
     armature.update_tag()
-    np.testing.assert_allclose(places(rig), forward, atol=0.01)
+    np.testing.assert_allclose(places(rig), forward, atol=0.002)
 
 
 def test_removing_an_animation_or_a_snapshot_puts_the_rig_back():
