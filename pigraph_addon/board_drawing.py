@@ -28,6 +28,7 @@ Cells = TypeVar("Cells", Bools, Ints)
 
 PANEL_PIXELS = 1280 * 720  # at any aspect ratio
 COARSEST = 4  # pixels between the first rays
+UNNOTICED = 0.6  # pixels by which someone may breathe, and not be drawn again
 MOST_FACES = 4_000_000  # instances cost Blender no memory, but would ours; those that look smallest are left out
 MOST_LAYERS = 12  # of things that move; further ones share a layer
 LIGHT = unit(np.array([-0.5, 0.0, 0.62]))  # towards the lamp, in the camera's frame, before it is raised
@@ -55,10 +56,11 @@ class Easel:
 
     def draw(self, camera: Object, size: tuple[int, int]) -> Image.Image:
         """The context's scene at its current frame. The very same picture comes back if nothing in view changed."""
-        solids = self._reader.solids()
         if self._origin is None:
             self._origin = in_metres(camera.matrix_world)[:3, 3]
         eye = eye_of(camera, self._origin)
+        slack = 0 if eye.parallel else UNNOTICED * eye.span[0] / size[0]
+        solids = self._reader.solids(eye.transform[:3, 3] + self._origin, slack)
         groups = _groups(solids, eye, self._origin)
         self._layers = {group: self._layers.get(group) or Layer(group, self._origin) for group in groups}
         seen = dict(_in_view(eye, self._layers.values()))

@@ -15,6 +15,7 @@ from ..learning.arrays import Floats, Ints, cross, unit
 from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.normals import neighbourhoods
 from ..learning.geometry.sightlines import LEAST_CLOUD, grid_cells
+from ..learning.geometry.transforms import to_world
 from . import tags
 from .board_drawing_tones import accent_of, grey_of, tint_of
 from .rigs import is_person
@@ -62,8 +63,8 @@ class Reader:
         self._wholes: dict[str, int] = {}
         self._begun = False
 
-    def solids(self) -> list[Solid]:
-        """Of the context's scene, at its current frame."""
+    def solids(self, place: Floats, slack: float) -> list[Solid]:
+        """Of the context's scene, at its current frame. A bend of under `slack` radians from `place` is not noticed."""
         shown, fresh = [], dict[int, Form | None]()
         for instance, source, host in shown_instances(_is_drawn):
             evaluated = instance.object
@@ -71,13 +72,13 @@ class Reader:
                 continue
             key = host.name_full, source.name_full, tuple(instance.persistent_id) if instance.is_instance else ()
             if (pointer := evaluated.data.as_pointer()) not in fresh:
-                fresh[pointer] = self._form(key, evaluated, source)
+                fresh[pointer] = self._form(key, evaluated, source, place, slack)
             if form := fresh[pointer]:
                 shown.append(self._solid(key, form, in_metres(instance.matrix_world), evaluated, host))
         self._begun = True
         return shown
 
-    def _form(self, key: Hashable, evaluated: Object, source: Object) -> Form | None:
+    def _form(self, key: Hashable, evaluated: Object, source: Object, place: Floats, slack: float) -> Form | None:
         data: Any = evaluated.data
         old = self._forms.get(key)
         if old and source.type == "MESH" and not source.modifiers and not getattr(source.data, "shape_keys", None):
@@ -85,11 +86,14 @@ class Reader:
         if "position" not in data.attributes:
             return None
         points = values(data.attributes["position"].data, "vector", 3)
-        if old and np.array_equal(old.read, points):
-            return old
         if not len(points) or not np.isfinite(points).all():
             return None
         metres = metres_per_unit() * (max(map(abs, evaluated.matrix_world.to_scale())) or 1)
+        if old and old.read.shape == points.shape:
+            box = to_world(in_metres(evaluated.matrix_world), old.mesh.bounds)
+            gap = np.linalg.norm(place - place.clip(box.min(axis=0), box.max(axis=0)))
+            if metres * np.abs(points - old.read).max() <= slack * gap:
+                return old
         if evaluated.type == "MESH" and len(data.polygons):
             bent = old if old and all(each.type == "ARMATURE" for each in source.modifiers) else None
             self._forms[key] = _surface(data, points, bent, CALM / metres if tags.has(source, tags.SCAN) else 0)
