@@ -45,7 +45,8 @@ def _drawing(panels: Sequence[Panel], size: tuple[int, int], stem: Path, tints: 
     cuts = cuts or sorted((panel.first, panel.camera) for panel in panels)
     exact = {frame for frame, _ in cuts} | {panel.frame for panel in panels}
     subtitles, easel, files = subtitles_of(panels, size), Easel(tints), list[str]()
-    picture, drawn, saved = Image.new("RGB", size), -np.inf, (None, list[Subtitle]())
+    picture, drawn = Image.new("RGB", size), -np.inf
+    saved = picture, list[Subtitle]()
     with frame_kept(name):
         for frame in frames:
             if frame in exact or frame - drawn >= round(hold):

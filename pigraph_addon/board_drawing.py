@@ -19,7 +19,7 @@ from PIL import Image
 from ..learning.arrays import Bools, Floats, Ints, dot, unit
 from ..learning.errors import PiGraphError
 from .board_drawing_rays import Eye, Layer, Samples, corners_of, eye_of, sampled
-from .board_drawing_scene import PERSON, SCAN, SET, Reader, Solid
+from .board_drawing_scene import PERSON, PROP, SCAN, SET, Reader, Solid
 from .board_drawing_seams import seams_seen
 from .board_drawing_tones import INK
 from .scene import in_metres
@@ -41,7 +41,9 @@ STEP_PIXELS = 1.5
 CREASE = np.cos(np.radians([28, 50, 45, 48])).astype(np.float32)
 _INKS = np.array([(0.46, 0.3, 0.14), (0.5, 0.25, 0), (0.85, 0.3, 0), (0.8, 0.3, 0)], np.float32)
 OUTLINE_INK, CREASE_INK, PAINT_INK = _INKS.T
+NIB = (0.25, 0.8, 0.25)  # how a line spreads over three pixels
 SEAM_INK = 0.24
+FINGER, FAINTEST = 0.0045, 0.42  # m of a pixel past which lines lighten, or a far hand would be a blot; and how far
 FIGURE_INK = 1.4  # round a person: more than covers a pixel, so the line is bolder
 
 
@@ -164,15 +166,17 @@ class _Grid:
         self._numbers[new] = len(self.colours) + np.arange(len(new))
         points = np.stack([new % self.width / self._size[0], new // self.width / self._size[1]], axis=1)
         found = sampled(self._eye, self._layers, points)
-        self.samples = Samples(*map(np.concatenate, zip(self.samples, found, strict=True)))
+        self.samples = Samples._make(map(np.concatenate, zip(self.samples, found, strict=True)))
         self.colours = np.concatenate([self.colours, _shaded(found, self._lamp)])
         return self._numbers[corners]
 
     def ink(self, first: Ints, second: Ints) -> Floats:
         """How strong a line runs between two samples."""
-        a, b = (Samples(*(column.take(each, axis=0) for column in self.samples)) for each in (first, second))
+        a, b = self.samples.only(first), self.samples.only(second)
         kinds, between = np.maximum(a.kinds, b.kinds), b.points - a.points
-        pixel = np.float32(self._eye.span[0] / self._size[0]) * (1 if self._eye.parallel else a.depths)
+        pixel = np.float32(self._eye.span[0] / self._size[0]) * (
+            1 if self._eye.parallel else np.minimum(a.depths, b.depths)
+        )
         steps = np.maximum(np.abs(dot(between, a.planes)), np.abs(dot(between, b.planes)))
         scanned = np.flatnonzero(kinds == SCAN)  # whose faces point anywhere
         steps[scanned] = np.abs(dot(between[scanned], a.normals[scanned] + b.normals[scanned])) / 2
@@ -180,13 +184,14 @@ class _Grid:
         outline = apart | ((steps > STEP[kinds] + STEP_PIXELS * pixel) & (a.wholes >= 0))
         ink = np.maximum(CREASE_INK[kinds] * (dot(a.normals, b.normals) < CREASE[kinds]), OUTLINE_INK[kinds] * outline)
         ink = np.maximum(ink, PAINT_INK[kinds] * (a.paints != b.paints))
-        return np.where(apart & (kinds == PERSON), np.float32(FIGURE_INK), ink)
+        ink = np.where(apart & (kinds == PERSON), np.float32(FIGURE_INK), ink)
+        return np.where(kinds >= PROP, ink * np.clip(FINGER / pixel, FAINTEST, 1), ink)
 
 
 def _picture(eye: Eye, layers: Sequence[tuple[Layer, Floats]], size: tuple[int, int]) -> Image.Image:
     grid, step = _Grid(eye, layers, size), COARSEST
     busy: Bools = np.ones((grid.height // step, grid.width // step), bool)
-    colours = np.zeros(busy.shape, np.int32)
+    colours: Ints = np.zeros(busy.shape, np.int32)
     while True:
         rows, columns = np.nonzero(busy)
         offsets = np.array([[0], [1], [grid.width], [grid.width + 1]])
@@ -231,7 +236,7 @@ def _inked(colours: Ints, rows: Ints, columns: Ints, ink: Floats, seams: Floats)
     """Lay the lines on, spread a little so that they are smooth."""
     cover, lined = np.zeros(np.add(colours.shape, 2), np.float32), ink > 0
     rows, columns, ink = rows[lined], columns[lined], ink[lined]
-    for (down, across), share in np.ndenumerate(np.outer(*[(0.25, 0.8, 0.25)] * 2)):
+    for (down, across), share in np.ndenumerate(np.outer(NIB, NIB)):
         cover[rows + down, columns + across] += share * ink
     parts, wholes = np.modf(seams.astype(np.float32).clip(0) + 0.5)
     places, flat = wholes.astype(np.int32) @ np.array([1, cover.shape[1]], np.int32), cover.reshape(-1)
@@ -259,7 +264,7 @@ def _joined(channels: Floats) -> Ints:
 
 def _widened(cells: Bools) -> Bools:
     padded = np.pad(cells, 1)
-    return cells | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
+    return np.asarray(cells | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:])
 
 
 def _doubled(cells: Cells) -> Cells:

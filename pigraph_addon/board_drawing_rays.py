@@ -39,7 +39,7 @@ class Eye:
         turn, place = self.transform[:3, :3].astype(np.float32), self.transform[:3, 3].astype(np.float32)
         across = (self.corner + points * self.span).astype(np.float32) @ turn[:, :2].T
         directions = np.tile(-turn[:, 2], (len(points), 1)) if self.parallel else across - turn[:, 2]
-        return place + np.float32(self.near) * directions + (across if self.parallel else 0), directions
+        return np.asarray(place + np.float32(self.near) * directions + (across if self.parallel else 0)), directions
 
     def window(self, corners: Floats) -> Floats | None:
         """(2, 2): the part of the picture that a box may cover, or None if it is out of sight."""
@@ -99,6 +99,9 @@ class Samples(NamedTuple):
     wholes: Ints  # -1 for nothing
     kinds: Ints
 
+    def only(self, numbers: Ints) -> Samples:
+        return Samples._make(column.take(numbers, axis=0) for column in self)
+
 
 def sampled(eye: Eye, layers: Sequence[tuple[Layer, Floats]], points: Floats) -> Samples:
     """`layers` has each with its window, outside which it is not asked."""
@@ -151,7 +154,7 @@ def _seams(mesh: Mesh) -> Floats:
     shared = np.flatnonzero(np.diff(names[order]) == 0)
     first, second = long[order[shared]], long[order[shared + 1]]
     bends = dot(*(unit(Mesh(mesh.vertices, mesh.faces[each // 3]).face_vectors) for each in (first, second)))
-    return mesh.vertices[edges[first[np.abs(bends) < SEAM]]]
+    return np.asarray(mesh.vertices[edges[first[np.abs(bends) < SEAM]]])
 
 
 def _normals(solid: Solid) -> Floats:

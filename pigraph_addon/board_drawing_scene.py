@@ -88,7 +88,7 @@ class Reader:
         points = values(data.attributes["position"].data, "vector", 3)
         if not len(points) or not np.isfinite(points).all():
             return None
-        metres = metres_per_unit() * (max(map(abs, evaluated.matrix_world.to_scale())) or 1)
+        metres = metres_per_unit() * (max(map(abs, evaluated.matrix_world.to_scale()[:])) or 1)
         if old and old.read.shape == points.shape:
             box = to_world(in_metres(evaluated.matrix_world), old.mesh.bounds)
             gap = np.linalg.norm(place - place.clip(box.min(axis=0), box.max(axis=0)))

@@ -17,7 +17,9 @@ from fontTools.ttLib.sfnt import SFNTWriter
 from ..learning.errors import PiGraphError
 
 FIRST = "inter"  # Latin, Cyrillic and Greek
-LAST = ("cjk", "symbols", "math", "emoji", "mono", "lastresort")  # asked in this order, after those of one script
+LAST = ("cjk", "symbols", "math", "emoji", "mono")  # asked in this order, after those of one script
+UNUSED = "lastresort"  # it has a sign for every letter, and cannot be embedded
+MISSING = "\u25a1"  # stands for a letter that no font has
 WEIGHTS = {False: 400, True: 650}  # by whether it is bold
 
 
@@ -42,7 +44,7 @@ class Face:
 class Fonts:
     def __init__(self, text: str) -> None:
         """`text` has every letter that will be set."""
-        self._letters = {ord(letter) for letter in f"{text} "}
+        self._letters = {ord(letter) for letter in f"{text} {MISSING}"}
         self._files: list[Path] = []
         self._faces: dict[tuple[Path, bool], Face] = {}
         lacking = {code for code in self._letters if not _is_unseen(chr(code))}
@@ -52,6 +54,10 @@ class Fonts:
                 lacking -= _letters_of(file)
         if not self._files:
             raise PiGraphError("Blender's own fonts were not found in its datafiles folder, so no text can be set.")
+        self._lacking = dict.fromkeys(lacking, MISSING)
+
+    def settable(self, text: str) -> str:
+        return text.translate(self._lacking)
 
     def faces(self, text: str, bold: bool) -> list[Face]:
         """For each letter. Marks and joiners stay with the letter before, and so do spaces if they can."""
@@ -93,7 +99,7 @@ def _font_files() -> list[Path]:
         name = file.name.lower()
         return -1 if FIRST in name else next((n for n, word in enumerate(LAST, 1) if word in name), 0), name
 
-    return sorted(files.values(), key=rank)
+    return sorted((file for name, file in files.items() if UNUSED not in name.lower()), key=rank)
 
 
 @cache

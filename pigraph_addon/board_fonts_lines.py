@@ -55,7 +55,7 @@ def printable(text: str) -> str:
 def lines_of(text: str, fonts: Fonts, measure: float, bold: bool = False) -> list[Line]:
     """`measure` is in ems. Each line of the text is a paragraph."""
     lines = []
-    for paragraph in filter(None, printable(text).split("\n")):
+    for paragraph in filter(None, fonts.settable(printable(text)).split("\n")):
         letters, backwards = _letters(paragraph, fonts, bold)
         lines += [Line(_ordered(some), backwards) for some in _broken(letters, measure)]
     return lines

@@ -6,14 +6,14 @@ import importlib.util
 import itertools
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps, within
 from .board_panels import Board, Panel
 from .board_pdf_layout import check_per_page, paper_size
-from .outputs import checked_output, drafts
+from .outputs import checked_output, drafts, unused_path
 
 PDF, SHOT_LIST, ANIMATIC, GLTF, PANELS = "boards.pdf", "shots.csv", "animatic.mp4", "scene.glb", "panels"
 NEEDED = {"PIL": "pillow", "fpdf": "fpdf2", "uharfbuzz": "uharfbuzz", "fontTools": "fonttools", "brotli": "brotli"}
@@ -66,7 +66,10 @@ def writing_outputs(
             if gltf:
                 files = {scene: pending.of(folder / name) for scene, name in scenes.items()}
                 yield from within(writing_gltf(files), filmed, 1)
-        for stale in list(_stale(folder / PANELS, names)):
+            earlier = {path: _is_as_drawn(path) for path in (folder / PANELS).glob("*.png")}
+            for edited in (path for path, ours in earlier.items() if path.name in names and not ours):
+                edited.rename(unused_path(edited.parent, f"{edited.stem} edited", edited.suffix))
+        for stale in (path for path, ours in earlier.items() if ours and path.name not in names):
             stale.unlink()
     except OSError as error:
         raise PiGraphError(f"{folder}: cannot be written: {error.strerror or error}.") from error
@@ -95,20 +98,16 @@ def _mark(pixels: bytes, name: str) -> str:
     return f"{MAKER} {zlib.crc32(pixels, zlib.crc32(name.encode())):08x}"
 
 
-def _stale(folder: Path, names: Sequence[str]) -> Iterator[Path]:
-    """Panels of an earlier run, unless they were renamed or drawn on."""
+def _is_as_drawn(path: Path) -> bool:
+    """Whether it is a panel of an earlier run that was neither renamed nor drawn on."""
     from PIL import Image
 
-    for path in folder.glob("*.png"):
-        if path.name not in names:
-            try:
-                with Image.open(path) as picture:
-                    mark = str(picture.info.get("Software"))
-                    ours = mark.startswith(MAKER) and mark == _mark(picture.tobytes(), path.name)
-            except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-                ours = False
-            if ours:
-                yield path
+    try:
+        with Image.open(path) as picture:
+            mark = str(picture.info.get("Software"))
+            return mark.startswith(MAKER) and mark == _mark(picture.tobytes(), path.name)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return False
 
 
 def _picture_names(panels: Sequence[Panel]) -> list[str]:

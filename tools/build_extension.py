@@ -24,6 +24,7 @@ WHEEL_TAGS = {  # pip takes a wheel for an older macOS too, but not for an older
     "windows-x64": ("win_amd64",),
     "macos-arm64": ("macosx_13_0_arm64",),
 }
+PURE = ("fonttools",)  # one wheel in plain Python serves for all, in place of three large ones
 IN_BLENDER = ("bpy", "numpy")
 BUILT = {"learning/body/bodies.npz": "python tools/build_body.py", "learning/starter/*.pigraph": "make starter"}
 
@@ -77,7 +78,9 @@ def _download(platform: str, folder: Path) -> list[str]:
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:", f"--dest={folder}"]
     tags = [f"--platform={tag}" for tag in WHEEL_TAGS[platform]]
     for python in PYTHONS:
-        subprocess.run([*pip, *tags, f"--python-version={python}", *bundled(python)], check=True)
+        pure = [pin for pin in bundled(python) if pin.partition("==")[0] in PURE]
+        for own, pins in ((tags, [pin for pin in bundled(python) if pin not in pure]), (["--platform=any"], pure)):
+            subprocess.run([*pip, *own, f"--python-version={python}", *pins], check=True)
     return sorted(wheel.name for wheel in folder.glob("*.whl"))
 
 

@@ -78,9 +78,9 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
         )
         costs += sight.weight * (lost & _shown(setups, sight.points[:1], aspect))[:, 0]
     for name, other in wish.others.items():
-        points = np.vstack([other.head[:2], other.hips])
+        points = np.vstack([other.head[0], other.head[-1], (other.eyes + other.hips) / 2])
         lost = ~_shown(setups, points, aspect) | obstacles.hide(places, points, name, PROP)
-        costs += (MASTER if wish.master else MISSING) * (lost @ (0.45, 0.35, 0.2)) * setups.are(WIDE)
+        costs += (MASTER if wish.master else MISSING) * (lost @ (0.4, 0.35, 0.25)) * setups.are(WIDE)
     for name, other in wish.waiting.items():
         points = np.vstack([other.head[2:], other.hands[:, 0], other.feet])
         if (seen := _shown(setups, points, aspect)).any():

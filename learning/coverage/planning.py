@@ -106,7 +106,7 @@ def _shortlist(wishes: Sequence[Wish], stage: Stage, obstacles: Obstacles, aspec
 
 def _best(costs: Floats, groups: Ints, count: int) -> Ints:
     order = np.lexsort((costs, groups))
-    return order[np.arange(len(order)) - groups[order].searchsorted(groups[order]) < count]
+    return np.asarray(order[np.arange(len(order)) - groups[order].searchsorted(groups[order]) < count])
 
 
 def _costs(setups: Setups, wish: Wish, stage: Stage, obstacles: Obstacles, aspect: float) -> Floats:

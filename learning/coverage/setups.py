@@ -24,6 +24,8 @@ EYE_LINES = {WIDE: 0.36, MEDIUM: 0.45, CLOSE: 0.3, OVER: 0.36, INSERT: 0.0}  # u
 LOOK_ROOM, FILL = 0.32, 0.88  # in half pictures: how far a profile is set back, and how far out things may reach
 BEARINGS = 24  # round the subject
 TRIPOD, LOWEST, OVER_THINGS = 1.55, 0.95, 0.45  # m over the floor for a wide shot and for any, and over an insert
+JITTER = 0.03  # m by which the seed moves a camera at a shoulder
+RAISED = 0.6  # m higher, to see over furniture
 BEHIND, ASIDE = (0.75, 1.15, 1.7), (-0.8, -0.6, -0.42, 0.42, 0.6, 0.8)  # m from the head that is looked past
 CLEAR, NEAREST = 0.2, 0.6  # m of air round a camera, and from it to its subject
 AHEAD = 4  # moments that a wide shot may allow for
@@ -68,7 +70,7 @@ def setups_for(wishes: Sequence[Wish], stage: Stage, aspect: float, rng: Generat
     wish, found = wishes[0], []
     bearings = (np.arange(BEARINGS) + rng.random()) * 2 * np.pi / BEARINGS
     for size in wish.sizes:
-        wanted = _past_partner(wish) if size == OVER else _round_subject(wish, size, bearings, stage.floor)
+        wanted = _past_partner(wish, rng) if size == OVER else _round_subject(wish, size, bearings, stage.floor)
         places = _within_set(wanted, wish, stage)
         if size == WIDE and not len(places):  # in a cupboard, say: a poor camera is better than none
             places = wanted
@@ -78,9 +80,10 @@ def setups_for(wishes: Sequence[Wish], stage: Stage, aspect: float, rng: Generat
 
 def _round_subject(wish: Wish, size: str, bearings: Floats, floor: float) -> Floats:
     sides = about_z(bearings)[:, :, 1]
-    places = (wish.anchor + wish.scale * np.array(DISTANCES[size])[:, None, None] * sides).reshape(-1, 3)
+    places: Floats = (wish.anchor + wish.scale * np.array(DISTANCES[size])[:, None, None] * sides).reshape(-1, 3)
     if size == WIDE:
         places[:, 2] = max(floor + TRIPOD, wish.anchor[2] - 0.2)
+        places = np.vstack([places, places[BEARINGS::2] + RAISED * UP])
     elif size == INSERT:
         places[:, 2] = wish.anchor[2] + (-0.1 if wish.figure else OVER_THINGS)
     else:
@@ -89,13 +92,13 @@ def _round_subject(wish: Wish, size: str, bearings: Floats, floor: float) -> Flo
     return places
 
 
-def _past_partner(wish: Wish) -> Floats:
+def _past_partner(wish: Wish, rng: Generator) -> Floats:
     if not wish.partner:
         return np.empty((0, 3))
     other = wish.others[wish.partner]
     away = unit((other.head[0] - wish.anchor) * (1, 1, 0))
     places = [other.eyes + back * away + aside * np.cross(UP, away) for back in BEHIND for aside in ASIDE]
-    return np.array(places)
+    return np.asarray(places + JITTER * rng.uniform(-1, 1, 3))
 
 
 def _within_set(wanted: Floats, wish: Wish, stage: Stage) -> Floats:
@@ -104,7 +107,7 @@ def _within_set(wanted: Floats, wish: Wish, stage: Stage) -> Floats:
     lines = unit(wanted - start)
     skin = 0.0 if wish.figure else float(np.linalg.norm(wish.core - start, axis=1).max())
     lengths = np.minimum(lengths, skin + stage.still.first(start + skin * lines, lines).reach - 1.6 * CLEAR)
-    places = (start + lengths[:, None] * lines)[lengths > NEAREST]
+    places: Floats = (start + lengths[:, None] * lines)[lengths > NEAREST]
     places = places[np.sort(np.unique(places.round(2), axis=0, return_index=True)[1])]
     places = places[(stage.still.first(places[:, None], AROUND).reach > CLEAR).all(axis=1)]
     floored = np.isfinite(stage.still.first(np.vstack([start, places])[:, None], DOWNWARDS).reach).sum(axis=1) > 1
@@ -163,8 +166,9 @@ def _aimed(places: Floats, points: Floats, wish: Wish, size: str, aspect: float)
     slopes, gaze = aimed.slopes(aspect), wish.figure.gaze if wish.figure else np.zeros(3)
     across = -LOOK_ROOM * min(aspect / 1.5, 1) * np.clip(2 * turns[:, :, 0] @ gaze, -1, 1)
     middle = flat[:, 0] - slopes * np.c_[across, np.full(len(places), EYE_LINES[size])]
-    if size == WIDE:
-        middle[:, 0] = (flat[..., 0].min(axis=1) + flat[..., 0].max(axis=1)) / 2
+    if size in (WIDE, INSERT):
+        centred = slice(1 if size == WIDE else 2)
+        middle[:, centred] = (flat.min(axis=1) + flat.max(axis=1))[:, centred] / 2
     for held in (flat, flat[:, : len(wish.core) + 1]):
         low, high = held.max(axis=1) - FILL * slopes, held.min(axis=1) + FILL * slopes
         middle = np.where(low < high, np.clip(middle, low, np.maximum(low, high)), (low + high) / 2)

@@ -26,7 +26,7 @@ EYES = np.array([0.0, -0.7, 0.05])  # from the middle of a head, in its half siz
 AXES = np.vstack([np.eye(3), -np.eye(3)])
 FRONTED = frozenset(("whiteboard", "tv", "microwave", "fridge", "cabinet", "stove", "bookshelf", "switch", "picture"))
 HEAD, PELVIS = INDEX["head"], INDEX["pelvis"]
-HANDS = [[INDEX[f"{joint}_{side}"] for joint in ("hand", "middle_03")] for side in "lr"]
+HANDS = [[INDEX[f"{joint}_{side}"] for joint in ("hand", "index_03")] for side in "lr"]
 FEET = [INDEX["ball_l"], INDEX["ball_r"]]
 
 
@@ -38,7 +38,7 @@ class Figure:
     eyes: Floats
     gaze: Floats
     hips: Floats
-    hands: Floats  # (2, 2, 3): each wrist and middle finger
+    hands: Floats  # (2, 2, 3): each wrist and forefinger
     feet: Floats  # (2, 3)
     scale: float  # beside an adult of the usual build
 

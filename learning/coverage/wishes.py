@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, unit
 from ..screenplay.script import Framing
 from .shots import Moment
 from .stage import Figure, Stage, frames_of
@@ -28,6 +28,7 @@ UNSUITED, DISOBEYED = 2.0, 8.0
 THINGS = {"handling": 2.2, "pose": 0.7, "look": 0.35, "gesture": 0.45, "going": 0.3}  # the cost of not seeing them
 SMALL, WHOLE, SCENERY = 0.4, 0.8, 3.6  # m across: a thing for an insert, one that is framed whole, and a backdrop
 BUSY = 0.12  # m above the hips, or of travel about them, that make a hand part of a gesture
+FINGERTIP = 0.05  # m past a finger's last joint, with a little air
 NEAR_HAND = 0.25  # m from a thing that it handles
 TALKING = 6.0  # m within which two people have a line between them
 
@@ -174,4 +175,5 @@ def _hands(
             gaps = (np.linalg.norm(points - hand[1], axis=1).min() for points in touched)
             busy = moment.kind in ("handling", "pose") and min(gaps, default=np.inf) < NEAR_HAND
         if busy:
-            yield Sight(moment.subject, hand[::-1], 1.2 if moment.kind == "gesture" else 0.6)
+            points = np.vstack([hand[::-1], hand[1] + FINGERTIP * unit(hand[1] - hand[0])])
+            yield Sight(moment.subject, points, 1.2 if moment.kind == "gesture" else 0.6)
