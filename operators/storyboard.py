@@ -35,7 +35,7 @@ from .storyboard_fields import (
 )
 from .storyboard_list import choose, chosen, fields_of, has_changes, rows_of
 from .storyboard_settings import AUTO, FILE
-from .storyboard_view import open_scene, show_sidebar
+from .storyboard_view import open_scene, show_sidebar, show_timeline
 
 STAGING, WRITING = "Staging", "Writing"
 SCRIPT_SUFFIXES = (".fountain", ".txt")
@@ -133,6 +133,7 @@ class PIGRAPH_OT_storyboard(SteppedOperator):
             script, None, given.seed, *sources, words_file(), cast, door, given.motion, aspect
         )
         fill_options(context)
+        show_timeline()
         return show_result(context, boarded, row.beat.id if row else "")
 
 

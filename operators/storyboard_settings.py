@@ -143,7 +143,7 @@ class PiGraphStoryboard(PropertyGroup):
         set=lambda given, seconds: revise(given.id_data, seconds=round(seconds, 2)),
         options=set(),
     )
-    shot: _choice("shot", "size", "The size of shot from this beat on", "Any Shot", SIZE_NAMES)
+    shot: _choice("shot", "size", "The size of shot from this beat on", "Shot That Suits", SIZE_NAMES)
     hand: _choice("hand", "hand", "The hand that is used", "Either Hand", {"left": "Left Hand", "right": "Right Hand"})
 
     folder: StringProperty(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from bpy.types import Scene
@@ -16,6 +16,7 @@ TAB = "PiGraph"
 def open_scene(owner: Scene) -> None:
     if (window := bpy.context.window) and window.scene != owner:
         window.scene = owner
+        show_timeline()
 
 
 def look_through_camera(owner: Scene) -> None:
@@ -41,9 +42,19 @@ def _fit(area: Any, aspect: float) -> None:  # noqa: ANN401 (the stubs know no k
     view.view_camera_offset = (right - left) / (4 * zoom * whole.width), 0
 
 
+def show_timeline() -> None:
+    """The whole scene fits in it."""
+    screen, operators = None if bpy.app.background else bpy.context.screen, cast(Any, bpy.ops.anim)
+    for area in (area for area in (screen.areas if screen else ()) if area.ui_type == "TIMELINE"):
+        region = next(region for region in area.regions if region.type == "WINDOW")
+        with bpy.context.temp_override(area=area, region=region), suppress(RuntimeError):
+            operators.scene_range_frame()
+
+
 def show_sidebar() -> None:
     area: Any = bpy.context.area
     if area and area.type == "VIEW_3D":
-        area.spaces.active.show_region_ui = True
+        if not area.spaces.active.show_region_ui:
+            area.spaces.active.show_region_ui = True
         with suppress(AttributeError, TypeError):  # a sidebar has no tabs until it has been drawn
             next(region for region in area.regions if region.type == "UI").active_panel_category = TAB

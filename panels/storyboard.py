@@ -109,6 +109,13 @@ class PIGRAPH_PT_board_output(OfBoard):
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         given, folder = options_in(context), folder_of(context)
+        if not progress_bar(layout, WRITING):
+            row = tall(layout).row(align=True)
+            row.operator("pigraph.write_boards", icon="EXPORT")
+            row = row.row(align=True)
+            row.enabled = bool(folder and os.path.isfile(folder / PDF))  # noqa: PTH113 (Path's raises for a bad name)
+            opener: Any = row.operator("wm.path_open", text="Open PDF", icon="FILE")
+            opener.filepath = str(folder / PDF) if folder else ""
         fields = layout.column(align=True)
         fields.prop(
             given, "folder", text="", placeholder=f"\N{HORIZONTAL ELLIPSIS}/{folder.name}" if folder else "Folder"
@@ -119,13 +126,6 @@ class PIGRAPH_PT_board_output(OfBoard):
         row = layout.row()
         row.prop(given, "animatic")
         row.prop(given, "gltf")
-        if not progress_bar(layout, WRITING):
-            row = tall(layout).row(align=True)
-            row.operator("pigraph.write_boards", icon="EXPORT")
-            row = row.row(align=True)
-            row.enabled = bool(folder and os.path.isfile(folder / PDF))  # noqa: PTH113 (Path's raises for a bad name)
-            opener: Any = row.operator("wm.path_open", text="Open PDF", icon="FILE")
-            opener.filepath = str(folder / PDF) if folder else ""
 
 
 def quoted(text: str) -> str:

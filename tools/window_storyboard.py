@@ -14,7 +14,7 @@ else:
     from window_hands import FOLDER, OPS, POINTER, C, W, Waits, click, find, press, shot, until, write
 
 LEFT, RIGHT, RIGHT_END = 0.25, 0.62, 0.84  # shares of the sidebar's width
-ROW, LIST_TOP = 20, 4  # pixels: a row of the list; from the pencil beside the list down to its first row
+ROW, LIST_TOP, NOTES = 21, 5, 62  # pixels: a row; from the pencil down to the list's first; from Write up to Notes
 SCRIPT, BLEND = FOLDER / "tea.fountain", FOLDER / "tea.blend"
 LATER = "\nINT. LIVING ROOM - NIGHT\n\nWalter sits on the couch.\n\nNora enters and waves.\n"
 
@@ -27,10 +27,12 @@ def storyboard() -> Waits:
 
 
 def first_staging() -> Waits:
+    W.space.overlay.show_bones = W.space.overlay.show_extras = False
     before = W.scene.objects.keys()
     with C.temp_override(window=W.window, area=W.area, region=W.view):
         OPS.wm.drop_import_file("INVOKE_DEFAULT", True, directory=str(FOLDER), files=[{"name": SCRIPT.name}])
     yield from until("a dropped script lists its cast", lambda: given().cast.keys() == ["NORA", "WALTER"])
+    yield 1
     yield from shot("script")
     yield from click("storyboard")
     yield from until("Stage shows progress", lambda: (progress := running("Staging")) and progress.share > 0.1)
@@ -99,6 +101,11 @@ def boards() -> Waits:
     yield from click("write_boards", LEFT)
     yield from until("Write shows progress", lambda: running("Writing"))
     yield from until("and makes the PDF", (FOLDER / "tea boards" / "boards.pdf").is_file)
+    x, y = yield from find("write_boards(", LEFT)
+    yield from press("LEFTMOUSE", at=(x, y + NOTES))
+    yield 1
+    with C.temp_override(window=W.window, area=W.area, region=W.sidebar):
+        OPS.view2d.pan(deltay=-W.sidebar.height // 2)
     yield from shot("written")
     yield from click("move_beat(by=1", RIGHT_END)
     yield from until("a move waits", lambda: verbs() == "enter sit wave")
@@ -115,6 +122,7 @@ def boards() -> Waits:
     yield from until("the bin removes it all", lambda: set(bpy.data.objects.keys()) == {"Camera", "Light"})
     yield from until("with its second scene", lambda: len(bpy.data.scenes) == 1)
     W.space.region_3d.view_perspective = "PERSP"
+    W.space.overlay.show_bones = W.space.overlay.show_extras = True
 
 
 def pick(index: int) -> Waits:
