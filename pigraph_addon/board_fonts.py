@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import itertools
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -60,10 +61,11 @@ class Fonts:
         return text.translate(self._lacking)
 
     def faces(self, text: str, bold: bool) -> list[Face]:
-        """For each letter. Marks and joiners stay with the letter before, and so do spaces if they can."""
+        """For each letter. Marks and joiners stay with the letter before, and so does a space after a word."""
         files: list[Path] = []
-        for letter in text:
-            clings = bool(files) and (unicodedata.category(letter)[0] in "MZ" and ord(letter) in _letters_of(files[-1]))
+        for before, letter in itertools.pairwise(f" {text}"):
+            attached = unicodedata.category(letter)[0] == "M" or (letter == " " and before.isalpha())
+            clings = bool(files) and attached and ord(letter) in _letters_of(files[-1])
             if clings or (files and _is_unseen(letter)):
                 files.append(files[-1])
             else:
@@ -80,7 +82,10 @@ class Fonts:
             if whole.has_var_data:
                 wanted.pin_all_axes_to_default(whole)
                 wanted.pin_axis_location(whole, "wght", WEIGHTS[bold])
-            self._faces[file, bold] = Face(f"face{len(self._faces)}x", hb.subset(whole, wanted).blob.data)
+            try:
+                self._faces[file, bold] = Face(f"face{len(self._faces)}x", hb.subset(whole, wanted).blob.data)
+            except RuntimeError as error:
+                raise PiGraphError(f"{file}: the font cannot be embedded: {error}.") from error
         return self._faces[file, bold]
 
 

@@ -108,10 +108,14 @@ def _leads(letter: str) -> bool:
     return "\u0e40" <= letter <= "\u0e44" or "\u0ec0" <= letter <= "\u0ec4"
 
 
+def _is_hangul(letter: str) -> bool:
+    return get_unicode_script(letter) == UnicodeScript.HANGUL
+
+
 def _may_break(before: str, after: str) -> bool:
     if " " in (before, after):
         return True
-    wide = any(unicodedata.east_asian_width(letter) in "WF" for letter in (before, after))
+    wide = any(unicodedata.east_asian_width(letter) in "WF" and not _is_hangul(letter) for letter in (before, after))
     clings = after in NO_START or before in NO_END or unicodedata.category(after) in ("Mn", "Mc", "Sk", "Cf")
     return (wide or before in "-—") and not clings and before not in _JOINERS
 

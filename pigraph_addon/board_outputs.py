@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
 import importlib.util
 import itertools
+import os
 import re
+import sys
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -40,7 +43,8 @@ def writing_outputs(
 ) -> Steps[tuple[Path, ...]]:
     """Returns the files, with the panels last. The scenes are left as they were."""
     check_outputs(folder, paper, per_page, animatic, gltf)
-    # Here, since they take half a second to load.
+    _load_harfbuzz()
+    # Here, since they take half a second to load, and must come after that.
     from .board_animatic import writing_animatic
     from .board_gltf import writing_gltf
     from .board_pdf import writing_pdf
@@ -74,6 +78,17 @@ def writing_outputs(
     except OSError as error:
         raise PiGraphError(f"{folder}: cannot be written: {error.strerror or error}.") from error
     return tuple(sorted(pending.files, key=lambda path: path.suffix == ".png"))
+
+
+def _load_harfbuzz() -> None:
+    """A Linux distribution's Blender has another HarfBuzz, which would answer half of this one's calls to itself."""
+    if sys.platform == "linux" and hasattr(os, "RTLD_DEEPBIND") and hasattr(ctypes.CDLL(None), "hb_shape"):
+        flags = sys.getdlopenflags()
+        sys.setdlopenflags(flags | os.RTLD_DEEPBIND)
+        try:
+            importlib.import_module("uharfbuzz")
+        finally:
+            sys.setdlopenflags(flags)
 
 
 def _drawing(panels: Sequence[Panel], paths: Sequence[Path], tints: dict[str, int]) -> Steps[None]:

@@ -79,7 +79,8 @@ def _caption(panel: Panel, before: Panel | None) -> list[Paragraph]:
     label = (f"Shot {panel.shot}" + " cont." * held, size, f"{panel.lens:.0f} mm", panel.subject)
     caption = [Paragraph(" · ".join(filter(None, label)), bold=True, grey=GREY if held else BLACK)]
     caption.append(Paragraph(panel.action, gap=PARAGRAPH_GAP))
-    caption.append(Paragraph(panel.speaker, bold=True, indent=SPEECH_INDENT, gap=PARAGRAPH_GAP))
+    speaker = panel.speaker.replace(".)", ".\u200e)")  # or after an Arabic name the last stop of O.S. goes first
+    caption.append(Paragraph(speaker, bold=True, indent=SPEECH_INDENT, gap=PARAGRAPH_GAP))
     for line in panel.dialogue.splitlines():
         aside = line.strip().startswith("(") and line.strip().endswith(")")
         caption.append(Paragraph(line, grey=GREY if aside else BLACK, indent=SPEECH_INDENT))
