@@ -53,7 +53,7 @@ class Figure:
         self.joints = read_rig(rig).character.skin.joints[:, 0]
 
     def part(self, *names: str, side: str = "") -> Bools:
-        return joints.named(*names, side=side)[self.joints]
+        return np.asarray(joints.named(*names, side=side)[self.joints])
 
     def at(self, frame: int) -> Floats:
         scene().frame_set(frame)
@@ -169,7 +169,11 @@ def main() -> None:
     arguments = parser.parse_args()
     tasks = [storyboard] if arguments.storyboard else [walk_and_sit, drink, snapshot]
     for name in arguments.rigs or RIGS:
-        start, found = time.process_time(), measure(name, tasks, arguments.pictures)
+        try:
+            start, found = time.process_time(), measure(name, tasks, arguments.pictures)
+        except pigraph.PiGraphError as error:
+            print(f"{name}: FAILS, refused: {error}", flush=True)
+            continue
         verdict = "holds" if max(found.values()) <= BOUND else "FAILS"
         print(f"{name}: {verdict}, {time.process_time() - start:.0f} s")
         print(", ".join(f"{key} {value:.1f}" for key, value in found.items()), flush=True)

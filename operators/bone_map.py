@@ -11,17 +11,31 @@ from bpy.types import Context, Event, Object
 
 from ..learning.body.joints import NAMES
 from ..learning.errors import PiGraphError
+from ..pigraph_addon import tags
 from .base import PiGraphOperator
 from .context import manager_of
 from .settings import RELATIVE, full_path, settings_of
 
+_SHOWN: dict[object, dict[str, str | None]] = {}
+
+
+def bones_shown(rig: Object, anew: bool = False) -> dict[str, str | None]:
+    """The rig's map, worked out once for all the fields of a redraw."""
+    from ..pigraph_addon.bone_maps import mapped_bones
+    from ..pigraph_addon.scene import bones_of
+
+    key = rig.session_uid, str(rig.get(tags.BONES)), *bones_of(rig).keys()
+    if anew or key not in _SHOWN:
+        _SHOWN.clear()
+        _SHOWN[key] = mapped_bones(rig)
+    return _SHOWN[key]
+
 
 def _field(joint: str) -> Any:  # noqa: ANN401 (a property)
     def shown(fields: Any) -> str:  # noqa: ANN401 (the stubs do not know the scene's settings)
-        from ..pigraph_addon.bone_maps import mapped_bones
-
-        with suppress(PiGraphError):  # the panel says why
-            return ((rig := fields.id_data.pigraph.rig) and mapped_bones(rig)[joint]) or ""
+        if rig := fields.id_data.pigraph.rig:
+            with suppress(PiGraphError):  # the panel says why
+                return bones_shown(rig)[joint] or ""
         return ""
 
     def pick(fields: Any, bone: str) -> None:  # noqa: ANN401 (likewise)

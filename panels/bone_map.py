@@ -8,6 +8,7 @@ from bpy.types import Context, UILayout
 
 from ..learning.body.joints import FINGERS, NAMES
 from ..learning.errors import PiGraphError
+from ..operators.bone_map import bones_shown
 from ..operators.settings import PiGraphSettings, settings_of
 from .base import Sidebar, paragraph
 
@@ -31,14 +32,14 @@ class PIGRAPH_PT_bone_map(Sidebar):
         return bool(settings_of(context).rig)
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.bone_maps import mapped_bones, missing_joints
+        from ..pigraph_addon.bone_maps import missing_joints
 
         row = layout.row(align=True)
         row.operator("pigraph.guess_bones", text="Guess", icon="FILE_REFRESH")
         row.operator("pigraph.load_bones", text="Load", icon="FILE_FOLDER")
         row.operator("pigraph.save_bones", text="Save", icon="FILE_TICK")
         try:
-            missing = missing_joints(mapped_bones(settings.rig))
+            missing = missing_joints(bones_shown(settings.rig, anew=True))
         except PiGraphError as error:
             paragraph(layout, context, str(error), alert=True)
             return

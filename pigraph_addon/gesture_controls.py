@@ -51,7 +51,7 @@ def _switched(controls: Controls) -> list[tuple[tuple[int, ...], list[str], list
     def forward(own: tuple[int, ...]) -> list[str]:
         return [name for name, joint in controls.forward.items() if joint in own]
 
-    head = INDEX["neck_01"], INDEX["head"]
+    head: tuple[int, ...] = INDEX["neck_01"], INDEX["head"]
     parts = [(head, [TORSO, *forward(head)], forward(head))]
     for limb in controls.limbs:
         inverse = [*filter(None, (limb.upper, limb.pole)), *limb.ends]

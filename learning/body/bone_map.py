@@ -62,7 +62,7 @@ def _bones_in(document: object) -> object:
         raise PiGraphError(f'is not a bone map: {{"format": "{FORMAT}", "version": {VERSION}, "bones": {{...}}}}.')
     version = document.get("version", VERSION)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
-        raise PiGraphError(f"its version {version!r} is not a number from 1 up.")
+        raise PiGraphError(f"its version {version!r} is not a number from 1 up, without quotes.")
     if version > VERSION:
         raise PiGraphError(f"its version {version} is of a newer PiGraph; this one reads {VERSION}. Update the add-on.")
     return document["bones"]

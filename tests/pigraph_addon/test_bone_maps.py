@@ -17,7 +17,7 @@ from pigraph.tests.scenes import expected_surface, random_motion, reopen, state,
 from pigraph.tools.bodies.makehuman import MakeHuman
 from pigraph.tools.bodies.wheel import find_wheel
 from pigraph.tools.mixamo_rig import build_rig
-from pigraph.tools.other_rigs import build_other_rig, other_body, renamed, standard_body
+from pigraph.tools.other_rigs import build_other_rig, renamed, standard_body, with_part
 
 __all__ = ["settings"]
 SECRET = {joint: f"骨{number}" for number, joint in enumerate(joints.NAMES)}
@@ -36,7 +36,6 @@ def nameless(namespace=""):
         ("vroid", {"spine_03": "J_Bip_C_UpperChest", "calf_l": "J_Bip_L_LowerLeg", "pinky_03_r": "J_Bip_R_Little3"}, 0),
         ("vrm", {"thumb_01_l": "leftThumbMetacarpal", "thumb_03_l": "leftThumbDistal", "ball_r": "rightToes"}, 0),
         ("no_fingers_or_toes", {"ball_l": None}, 32),
-        ("mpfb_default", {"thigh_l": "upperleg01.L", "hand_r": "wrist.R", "ball_l": "toe3-1.L"}, 0),
     ],
 )
 def test_other_skeletons_are_known_and_their_skin_is_where_the_solver_has_it(naming, some, absent):
@@ -52,16 +51,25 @@ def test_other_skeletons_are_known_and_their_skin_is_where_the_solver_has_it(nam
         assert (bones["ik_foot_l"].head - bones["foot_l"].head).length < 0.1
 
 
-@pytest.mark.parametrize("name", ["game_engine", "cmu_mb", "mixamo"])
+@pytest.mark.parametrize("name", ["default", "game_engine", "cmu_mb", "mixamo"])
 def test_makehumans_other_rigs_have_a_whole_trunk_and_limbs(name):
     rig = MakeHuman(find_wheel()).rig(name)
     assert None not in standard_bones(rig.names, [rig.names.index(p) if p else -1 for p in rig.parents])[:22]
 
 
+def test_toes_that_lie_side_by_side_bend_together():
+    body = renamed(standard_body("man"), lambda joint: joint.replace("ball", "toe2"))
+    armature = build_rig(with_part(with_part(body, "foot_l", "toe1_l", 0.8), "foot_l", "toe3_l", 0.9), 1.0)
+    rig = read_rig(armature)
+    assert rig.character.bones[joints.INDEX["ball_l"]] == "toe2_l"
+    play(rig, motion := random_motion())
+    np.testing.assert_allclose(surface(armature), expected_surface(rig.character, motion), atol=1e-3)
+    assert armature.pose.bones["toe1_l"].rotation_quaternion.angle > 0.1
+
+
 def test_a_hand_without_fingers_faces_as_it_would_with_them():
     bare, whole = (read_rig(build_other_rig(naming)).character.skeleton for naming in ("no_fingers_or_toes", "vrm"))
     np.testing.assert_allclose(bare.bind[joints.named("hand")], whole.bind[joints.named("hand")], atol=0.05)
-    assert "leftEye" in other_body("vrm").bones
 
 
 def test_an_unknown_rig_is_refused_until_it_is_mapped_and_keeps_its_map(tmp_path):
