@@ -34,10 +34,11 @@ MOST_LAYERS = 12  # of things that move; further ones share a layer
 LIGHT = unit(np.array([-0.5, 0.0, 0.62]))  # towards the lamp, in the camera's frame, before it is raised
 RAISED = 0.75
 # By kind of surface: the set, a scan, a prop, a person. Set by eye.
-SHADE_UNDER = np.array([(0.5, 0.12), (0.68, 0.1), (0.3, -1), (0.1, -1)], np.float32)  # cosines to the lamp
-SHADES = np.array([(1, 0.93, 0.85), (1, 0.92, 0.82), (1, 0.88, 0.88), (1, 0.88, 0.88)], np.float32)
+SHADE_UNDER = np.array([(0.5, 0.12), (0.9, 0.2), (0.3, -1), (0.1, -1)], np.float32)  # cosines to the lamp
+SHADES = np.array([(1, 0.93, 0.85), (1, 0.93, 0.83), (1, 0.88, 0.88), (1, 0.88, 0.88)], np.float32)
 STEP = np.array([0.002, 0.05, 0.002, 0.004], np.float32)  # m off a surface that make an outline, beside STEP_PIXELS
 STEP_PIXELS = 1.5
+LEVEL = 0.7  # the least rise of the normal of what is drawn as a floor or a top
 CREASE = np.cos(np.radians([28, 50, 45, 48])).astype(np.float32)
 _INKS = np.array([(0.46, 0.3, 0.14), (0.5, 0.25, 0), (0.85, 0.3, 0), (0.8, 0.3, 0)], np.float32)
 OUTLINE_INK, CREASE_INK, PAINT_INK = _INKS.T
@@ -214,6 +215,8 @@ def _picture(eye: Eye, layers: Sequence[tuple[Layer, Floats]], size: tuple[int, 
 
 def _shaded(samples: Samples, lamp: Floats) -> Ints:
     light, limits = samples.normals @ lamp, SHADE_UNDER.take(samples.kinds, axis=0)
+    # A scanned floor ripples, and would be blotched if it lay near the edge of a shade.
+    light = np.where(samples.kinds == SCAN, np.where(samples.normals[:, 2] > LEVEL, 1, np.minimum(light, LEVEL)), light)
     bands = ((light < limits[:, 0]).astype(np.int8) + (light < limits[:, 1])) * (samples.wholes >= 0)
     return _joined(_split(samples.paints) * SHADES[samples.kinds, bands][:, None])
 

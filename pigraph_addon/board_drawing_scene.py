@@ -24,7 +24,7 @@ from .shapes import shown_instances
 from .skins import armature_of, is_prop
 
 SET, SCAN, PROP, PERSON = range(4)  # kinds of surface, each with lines of its own
-SURFEL, MOST_SURFELS = 0.025, 150_000  # m between the discs that stand for a cloud; farther apart, if they are more
+SURFEL, MOST_SURFELS = 0.025, 200_000  # m between the squares that stand for a cloud; farther apart, if they are more
 HANDY = 0.45  # m across; a smaller thing that moves is a prop, and stands out
 CALM = 0.12  # m over which a scan's normals are averaged, so that its noise is not shaded
 
@@ -161,16 +161,16 @@ def _calmed(points: Floats, normals: Floats, reach: float) -> Floats:
 
 
 def _surfels(points: Floats, metres: float) -> Form:
-    """A triangle in the plane of each cell of a cloud, wide enough to meet its neighbours."""
+    """A square in the plane of each cell of a cloud, wide enough to meet its neighbours."""
     size = SURFEL / metres
     while len((found := grid_cells(points, size))[0]) > MOST_SURFELS:
         size *= 1.4
     centres = np.stack([np.bincount(found[1], axis) for axis in points.T], axis=1) / np.bincount(found[1])[:, None]
     _, normals, areas = neighbourhoods(centres)
     normals = _calmed(centres, normals * np.where(normals @ (0.3, 0.5, 0.8) < 0, -1, 1)[:, None], 3 * size)
-    radii = 2.2 * np.sqrt(np.minimum(areas, 2 * np.median(areas)))[:, None, None]
+    radii = 1.25 * np.sqrt(np.minimum(areas, 2 * np.median(areas)))[:, None, None]
     first = unit(cross(normals, np.array([0.48, 0.6, 0.64])))
-    corners = np.array([(1, 0), (-0.5, 0.87), (-0.5, -0.87)]) @ np.stack([first, cross(normals, first)], axis=1)
+    corners = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) @ np.stack([first, cross(normals, first)], axis=1)
     vertices = (centres[:, None] + radii * corners).reshape(-1, 3)
-    mesh = Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
-    return Form(mesh, normals[:, None].repeat(3, axis=1), np.zeros(len(centres), int), points)
+    faces = np.arange(len(vertices)).reshape(-1, 4)[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
+    return Form(Mesh(vertices, faces), normals.repeat(6, axis=0).reshape(-1, 3, 3), np.zeros(len(faces), int), points)

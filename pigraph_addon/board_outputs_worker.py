@@ -89,7 +89,7 @@ if __name__ == "__main__":
     try:
         asked = json.loads((scratch / "job.json").read_text("ascii"))
         {"encode": encode, "export": export}[asked["task"]](scratch, asked)
-    except (OSError, RuntimeError, TypeError) as error:
+    except Exception as error:  # whatever it is, the user is told
         failure = str(error).strip().rpartition("\n")[2] or type(error).__name__
     (scratch / "answer.txt").write_text(failure, "utf-8")
     os._exit(0)  # Blender's module hangs as it shuts down after an export
