@@ -168,7 +168,7 @@ def _surfels(points: Floats, metres: float) -> Form:
     centres = np.stack([np.bincount(found[1], axis) for axis in points.T], axis=1) / np.bincount(found[1])[:, None]
     _, normals, areas = neighbourhoods(centres)
     normals = _calmed(centres, normals * np.where(normals @ (0.3, 0.5, 0.8) < 0, -1, 1)[:, None], 3 * size)
-    radii = 1.25 * np.sqrt(np.minimum(areas, 2 * np.median(areas)))[:, None, None]
+    radii = 1.7 * np.sqrt(np.minimum(areas, 2 * np.median(areas)))[:, None, None]
     first = unit(cross(normals, np.array([0.48, 0.6, 0.64])))
     corners = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) @ np.stack([first, cross(normals, first)], axis=1)
     vertices = (centres[:, None] + radii * corners).reshape(-1, 3)

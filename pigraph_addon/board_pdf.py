@@ -76,7 +76,7 @@ def _heading(panel: Panel) -> str:
 def _caption(panel: Panel, before: Panel | None) -> list[Paragraph]:
     held = before is not None and (before.scene, before.number, before.shot) == (panel.scene, panel.number, panel.shot)
     size = SIZE_NAMES.get(panel.size, panel.size).upper()
-    label = (f"Shot {panel.shot}" + " cont." * held, size, f"{panel.lens:.0f} mm", panel.subject)
+    label = (f"Shot {panel.shot}" + " cont." * held, size, f"{panel.lens:.0f} mm", "" if held else panel.subject)
     caption = [Paragraph(" · ".join(filter(None, label)), bold=True, grey=GREY if held else BLACK)]
     caption.append(Paragraph(panel.action, gap=PARAGRAPH_GAP))
     speaker = panel.speaker.replace(".)", ".\u200e)")  # or after an Arabic name the last stop of O.S. goes first

@@ -51,7 +51,8 @@ def composition(setups: Setups, wish: Wish, stage: Stage, aspect: float) -> Floa
             costs += sight.weight * angle_cost(FRONT, sight.points[0], sight.front, setups.places)
     for other in wish.others.values():
         share = _shown(setups, other.head, aspect).mean(axis=1)
-        beheaded = (share < 1) & _shown(setups, np.array([(other.hips + other.eyes) / 2]), aspect)[:, 0]
+        body = np.vstack([(other.hips + other.eyes) / 2, (other.hands[:, 0] + other.eyes) / 2, other.hands[:, 0]])
+        beheaded = (share < 1) & _shown(setups, body, aspect).any(axis=1)
         costs += CROPPED * (beheaded | ((share > 0) & (share < 1))) * ~setups.are(OVER)
         aside = np.abs(cross(unit((wish.anchor - setups.places) * (1, 1, 0)), other.eyes - wish.anchor)[:, 2])
         costs += STACKED * np.maximum(1 - aside / ABREAST, 0) * ~setups.are(OVER)
