@@ -94,7 +94,7 @@ def _is_unseen(letter: str) -> bool:
 
 
 def _font_files() -> list[Path]:
-    folders = [bpy.utils.system_resource("DATAFILES", path="fonts")]
+    folders = [bpy.utils.system_resource("DATAFILES", path="fonts")]  # type: ignore[attr-defined]
     folders += [
         str(Path(root, "datafiles", "fonts")) for root in map(bpy.utils.resource_path, ("LOCAL", "SYSTEM")) if root
     ]

@@ -23,7 +23,7 @@ def encode(folder: Path, job: Job) -> None:
         raise RuntimeError("this Blender was built without FFmpeg")
     scene: Any = bpy.context.scene
     render, files = scene.render, job["files"]
-    render.resolution_x, render.resolution_y, render.resolution_percentage = *job["size"], 100
+    (render.resolution_x, render.resolution_y), render.resolution_percentage = job["size"], 100
     render.fps, render.fps_base, render.dither_intensity = job["fps"], job["fps_base"], 0
     scene.frame_start, scene.frame_end, scene.view_settings.view_transform = 1, len(files), "Standard"
     strip = scene.sequence_editor_create().strips.new_image("Film", str(folder / files[0]), 1, 1)

@@ -32,7 +32,7 @@ ELBOW_ROOM, BRUSHED = 0.55, 4.0  # m from someone who passes, and the cost of le
 FOREGROUND, LOOMING = 0.55, 0.5  # of the subject's distance; and metres
 CLUTTER, SHOULDER = 4.0, 0.25  # for a picture that is all foreground; the share that is free over a shoulder
 GRID = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 7) for y in np.linspace(-0.75, 0.85, 4)])
-HAND, PROP = 0.14, 10.0  # m of itself that do not hide it
+HAND, PROP = 0.17, 10.0  # m of itself that do not hide it
 
 
 def composition(setups: Setups, wish: Wish, stage: Stage, aspect: float) -> Floats:
@@ -70,10 +70,9 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
         trunk = np.linspace(wish.figure.hips, wish.core[1], 4)[1:3]
         costs += BODILESS * obstacles.hide(places, trunk, wish.subject, PROP).mean(axis=1)
     for sight in (*wish.hands, *wish.things):
-        # The hand that holds a thing does not hide it.
-        points = sight.points[:1] + 0.05 * unit(places[:, None] - sight.points[:1])
-        reach, names = obstacles.first(places[:, None], unit(points - places[:, None]))
-        short = np.linalg.norm(points - places[:, None], axis=2) - reach
+        lines = sight.points[:1] - places[:, None]
+        reach, names = obstacles.first(places[:, None], unit(lines))
+        short = np.linalg.norm(lines, axis=2) - reach  # the hand that holds a thing does not hide it
         lost = (short > np.where(names == wish.subject, HAND, 0.02)) & (
             (names != sight.owner) | (names == wish.subject)
         )

@@ -111,7 +111,7 @@ def _within_set(wanted: Floats, wish: Wish, stage: Stage) -> Floats:
     places = places[np.sort(np.unique(places.round(2), axis=0, return_index=True)[1])]
     places = places[(stage.still.first(places[:, None], AROUND).reach > CLEAR).all(axis=1)]
     floored = np.isfinite(stage.still.first(np.vstack([start, places])[:, None], DOWNWARDS).reach).sum(axis=1) > 1
-    return places[floored[1:]] if floored[0] and floored[1:].any() else places
+    return np.asarray(places[floored[1:]] if floored[0] and floored[1:].any() else places)
 
 
 def _contents(wishes: Sequence[Wish], size: str) -> Iterator[Floats]:

@@ -24,7 +24,9 @@ SAMPLES = 7  # frames of each moment at which its subject is looked for
 USUAL_HEAD, USUAL_HEIGHT = 0.24, 1.72  # m from chin to crown, and from sole to crown
 EYES = np.array([0.0, -0.7, 0.05])  # from the middle of a head, in its half sizes
 AXES = np.vstack([np.eye(3), -np.eye(3)])
-FRONTED = frozenset(("whiteboard", "tv", "microwave", "fridge", "cabinet", "stove", "bookshelf", "switch", "picture"))
+FRONTED = frozenset(
+    ("whiteboard", "tv", "microwave", "fridge", "cabinet", "stove", "bookshelf", "lightswitch", "picture")
+)
 HEAD, PELVIS = INDEX["head"], INDEX["pelvis"]
 HANDS = [[INDEX[f"{joint}_{side}"] for joint in ("hand", "index_03")] for side in "lr"]
 FEET = [INDEX["ball_l"], INDEX["ball_r"]]
