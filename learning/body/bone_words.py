@@ -51,7 +51,7 @@ _SIDED = _vocabulary(
     middle="middle mid middlefinger",
     ring="ring ringfinger",
     pinky="pinky pinkie little pinkyfinger littlefinger",
-    finger="finger",
+    finger="finger handfinger",
 )
 _KNUCKLES = {"cmc": "0", "metacarpal": "0", "mcp": "1", "proximal": "1", "pip": "2", "ip": "2", "intermediate": "2"}
 _KNUCKLES |= {"dip": "3", "distal": "3", "tip": "4"}

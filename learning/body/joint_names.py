@@ -134,6 +134,8 @@ def _fingers(bones: _Bones, side: str) -> Found:
     counted = bones.all(side, "finger")
     from_zero = any(numbers[bone] == "0" for bone in counted)  # 3ds Max's thumb is Finger0, MakeHuman's finger1
     found: Found = {}
+    if len(counted) == 1 and bones.all(side, "thumb") and not bones.all(side, *joints.FINGERS[1:]):
+        found["middle_01"], counted = counted[0], []  # a mitten
     for count, finger in enumerate(joints.FINGERS, 0 if from_zero else 1):
         chain = bones.all(side, finger) or [bone for bone in counted if numbers[bone].startswith(str(count))]
         if len(chain) > 3 and finger != "thumb" and numbers[chain[0]] in ("0", "00"):
