@@ -127,7 +127,10 @@ def boards() -> Waits:
 
 def pick(index: int) -> Waits:
     x, y = yield from find("reword_beat(", RIGHT_END)
-    yield from press("LEFTMOUSE", at=(x - W.sidebar.width // 3, y - LIST_TOP - index * ROW))
+    x, y = x - W.sidebar.width // 3, y - LIST_TOP - index * ROW
+    W.window.event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield 0.5  # a busy Blender has not yet seen which row is under the pointer
+    yield from press("LEFTMOUSE", at=(x, y))
     yield from until(f"a click chooses row {index + 1}", lambda: given().index == index)
 
 
