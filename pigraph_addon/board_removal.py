@@ -36,6 +36,7 @@ def take_down(owner: Scene, sparing: bool = False) -> list[str]:
             struck.bare(read_set(), saved.generated and sparing)
         struck.finish()
         remove_cameras(saved.shots)
+        owner.camera = owner.camera or next((each for each in owner.objects if each.type == "CAMERA"), None)
         for top in [each for each in scene().collection.children if each.name.startswith(COLLECTION)]:
             bpy.data.batch_remove([each for each in (*top.children, top) if not each.all_objects])
     for key in (tags.SCRIPT, tags.LINKS):
