@@ -117,6 +117,7 @@ class PiGraphStoryboard(PropertyGroup):
         poll=_is_own,
     )
     cast: CollectionProperty(type=PiGraphRole)
+    role: IntProperty(name="Role")
     problem: StringProperty(name="Problem", description="Why the script cannot be read")
     shown: StringProperty(name="Shown", description="The options of the storyboard that the fields were filled from")
     notes: StringProperty(name="Notes", description="What the last staging added, kept or left out, a sentence a line")

@@ -13,7 +13,7 @@ from .gesture import PIGRAPH_PT_capture, PIGRAPH_PT_gesture, PIGRAPH_PT_segments
 from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
 from .people import PIGRAPH_PT_people
 from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage, PIGRAPH_PT_teach
-from .storyboard import PIGRAPH_PT_board_notes, PIGRAPH_PT_board_output, PIGRAPH_PT_storyboard
+from .storyboard import PIGRAPH_PT_board_notes, PIGRAPH_PT_board_output, PIGRAPH_PT_storyboard, PIGRAPH_UL_cast
 from .storyboard_beats import PIGRAPH_MT_board_scenes, PIGRAPH_PT_beats, PIGRAPH_UL_beats
 from .tabletop import PIGRAPH_PT_tabletop, PIGRAPH_PT_tabletop_options, PIGRAPH_UL_steps
 
@@ -22,6 +22,7 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_kept,
     PIGRAPH_UL_segments,
     PIGRAPH_UL_beats,
+    PIGRAPH_UL_cast,
     PIGRAPH_MT_board_scenes,
     PIGRAPH_PT_storyboard,
     PIGRAPH_PT_beats,

@@ -6,19 +6,21 @@ import os
 import textwrap
 from typing import Any
 
+import bpy
 from bpy.types import Context, UILayout
 
 from ..learning.errors import PiGraphError
 from ..operators.settings import PiGraphSettings
 from ..operators.storyboard import STAGING, WRITING
 from ..operators.storyboard_fields import board_scenes, folder_of, has_new_options, is_foreign, options_in
-from ..operators.storyboard_settings import TEXT, PiGraphStoryboard
+from ..operators.storyboard_settings import TEXT, PiGraphRole, PiGraphStoryboard
 from ..pigraph_addon.board_outputs import PDF
 from ..pigraph_addon.board_records import boarded_scenes, read_scene
 from .base import Sidebar, paragraph, progress_bar, tall
 from .people import BOX
 
 NAME, BODY = 0.27, 0.48  # shares of a role's row, and of what its name leaves
+MOST_ROLES = 4  # a larger cast scrolls, so that the beats stay in sight
 MOST_SKIPPED = 60  # lines that are drawn; the PDF has them all
 MOST_QUOTED = 160  # letters
 
@@ -62,15 +64,29 @@ def _draw_options(layout: UILayout, context: Context, given: PiGraphStoryboard) 
     row.prop(given, "aspect", text="")
     row.prop(given, "seed")
     fields.prop(given, "door", text="", placeholder="Door marker, if the set has no door")
-    cast = layout.column(align=True)
-    for role in given.cast:
-        row = cast.split(factor=NAME, align=True)
-        row.label(text=role.name, translate=False)
-        row = row.split(factor=BODY, align=True)
-        body = row.row(align=True)
-        body.active = not role.rig
-        body.prop(role, "body", text="")
-        row.prop(role, "rig", text="", icon="ARMATURE_DATA", placeholder="Own rig")
+    if len(given.cast) > MOST_ROLES:
+        layout.template_list("PIGRAPH_UL_cast", "", given, "cast", given, "role", rows=MOST_ROLES, maxrows=MOST_ROLES)
+    else:
+        cast = layout.column(align=True)
+        for role in given.cast:
+            _draw_role(cast, role)
+
+
+def _draw_role(layout: UILayout, role: PiGraphRole) -> None:
+    row = layout.split(factor=NAME, align=True)
+    row.label(text=role.name, translate=False)
+    row = row.split(factor=BODY, align=True)
+    body = row.row(align=True)
+    body.active = not role.rig
+    body.prop(role, "body", text="")
+    row.prop(role, "rig", text="", icon="ARMATURE_DATA", placeholder="Own rig")
+
+
+class PIGRAPH_UL_cast(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]
+        self, context: Context, layout: UILayout, data: object, item: PiGraphRole, icon: int, active: object, name: str
+    ) -> None:
+        _draw_role(layout, item)
 
 
 class OfBoard(Sidebar):

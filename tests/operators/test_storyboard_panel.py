@@ -195,6 +195,23 @@ def test_a_text_of_two_scenes_is_reimported_and_flags_lead_from_one_to_the_other
     assert (len(bpy.data.scenes), bpy.data.objects.keys()) == (1, ["Way in"])
 
 
+def test_an_own_rig_and_a_door_are_used_and_given_up_again():
+    rig, camera = pigraph.add_figure(), add("Mine", bpy.data.cameras.new("Mine"))
+    bpy.context.scene.camera, text = camera, bpy.data.texts.new("draft")
+    text.write("ADA (30s) waves.")
+    given().source, given().text, given().motion = "TEXT", text, "keys"
+    given().cast["ADA"].rig, given().door = rig, add("Way in", location=(1, 0, 0))
+    ops.storyboard()
+    rig.name = "Heroine"
+    assert rig.animation_data.action
+    assert not has_new_options(bpy.context)
+    given().cast["ADA"].rig = given().door = None
+    ops.storyboard()
+    assert (read_scene().options.rigs, read_scene().options.door, given().door) == ({}, (), None)
+    ops.remove_storyboard()
+    assert bpy.context.scene.camera == camera
+
+
 @pytest.mark.usefixtures("staged")
 def test_a_script_s_own_call_fills_the_list_and_then_the_options(tmp_path):
     ops.move_beat()
