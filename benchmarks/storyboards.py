@@ -13,12 +13,15 @@ import time
 from difflib import SequenceMatcher
 from pathlib import Path
 
+import bpy
+
 import pigraph
 from pigraph.pigraph_addon.results import Boarded
 
-from . import beat_checker, panel_checker
+from . import beat_checker
 from .judged import Tally, empty_scene, faults, quiet
 from .outside import outside_folder
+from .panel_checker import head_in_panel
 
 FRAMES = 30
 
@@ -63,8 +66,13 @@ def check(script: Path, out: Path, arguments: argparse.Namespace, seed: int, tal
             f"{case} {name} {verb} {frame}",
             beat_checker.faults(name, verb, noun, int(frame), scan),
         )
-    for beat in beats:
-        tally.add("panels that show their subject", f"{case} {beat.character} {beat.frame}", panel_checker.faults(beat))
+    for beat in (beat for beat in beats if beat.subject):
+        verdict = head_in_panel(bpy.context.scene, bpy.data.objects[beat.subject], beat.frame)
+        tally.add(
+            "panels that show their subject",
+            f"{case} {beat.character} {beat.frame}",
+            [str(verdict)] * (not verdict.seen),
+        )
 
 
 def main() -> None:

@@ -37,6 +37,7 @@ class SavedBeat:
     first: int
     frame: int
     last: int
+    subject: str = ""  # whom its panel shows
     place: tuple[float, ...] = ()  # x, y and heading, where it leaves its actor
     doubts: tuple[str, ...] = ()
     implied: tuple[str, ...] = ()

@@ -36,6 +36,7 @@ def board_beats(owner: Scene | None = None) -> list[BoardBeat]:
             beat.locked,
             shots[beat.id].label,
             shots[beat.id].locked,
+            played.subject,
             played.implied,
             played.doubts,
         )

@@ -141,6 +141,7 @@ def keep(planned: Planned, written: Written, roles: Mapping[str, SavedRole]) -> 
     beats = {
         name: SavedBeat(
             *(first + frame for frame in span),
+            next(moment.subject for moment in directed.moments if moment.id == name),
             (*directed.places[name].place.tolist(), directed.places[name].heading),
             (*dict.fromkeys(directed.doubts.get(name, ())), *doubts.get(name, ())),
             tuple(dict.fromkeys(directed.implied.get(name, ()))),

@@ -124,6 +124,7 @@ class BoardBeat:
     locked: bool
     shot: str
     shot_locked: bool
+    subject: str  # whom its panel shows: for a voice from outside, someone who hears it
     implied: tuple[str, ...]  # the steps that it needed first
     doubts: tuple[str, ...]
 

@@ -70,7 +70,7 @@ class Hands:
     def pick_up(self, item: Item, wanted: str = "") -> Timing:
         company, player = self.company, self.player
         if player.holding(item):
-            return Timing(self.now, self.now, self.now)
+            return Timing(self.now, self.now + 1, self.now + 1)
         if item.holder or not item.can_be():
             whose = f"{item.holder.actor} has the {item.noun}" if item.holder else f"The {item.noun} cannot be lifted"
             raise PiGraphError(f"{whose}.")

@@ -25,7 +25,7 @@ from ..settling.limbs import turned
 from .items import joint_frames
 
 FREE, CHEST, HEAD, WORLD = "free", "chest", "head", "world"
-BOWED = np.array([0, -0.1, 0.3])  # m that a load comes ahead and up as the chest bows level, to clear the thighs
+BOWED = np.array([0, 0.06, 0.26])  # m that a load comes back and up as the chest bows level, to clear the thighs
 MOST_LIFT, OVER = 0.3, 0.03  # m by which a load is raised to pass over something, and clears it
 LOWERING = 0.9  # s in which a hand comes down to carry a thing
 EARLY = 8  # frames by which it is raised before that

@@ -15,13 +15,17 @@ from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP
 from ..geometry.transforms import to_local, to_world
 from ..gestures.places import arm_length
+from ..language.itinerary import Deed, Shift
+from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
+from ..locomotion.stance import Stance
 from ..manipulation.grasps import HOLD
 from ..manipulation.paths import shifted
 from ..manipulation.taking import Choice, Wish, choices, contact_on, tried
 from ..manipulation.things import Things, box_of
 from ..manipulation.timeline import BlockedError, Contact, Timeline
 from ..story.arriving import facing
+from ..story.blocking import Mark
 from ..story.casting import Carried
 from . import spells
 from .company import Company, Look, Player, Timing
@@ -31,10 +35,11 @@ from .holds import WORLD, Hold, chest_frames, frames_of
 from .items import Holder, Item
 from .moving import face, go, stand_up
 
-APART, FURTHEST = 0.88, 1.08  # of both arms' lengths together, between the hips: at best, and at most
+APART, FURTHEST = 0.8, 0.94  # of both arms' lengths together, between the chests: at best, and at most
 SQUARE, BEFORE = np.radians([20, 60])  # off the other, past which one turns; and for someone seated, gets up
 BELOW = 0.5  # arm lengths under the shoulders at which hands meet
 OFFERING, CLOSING, SHARED = 0.95, 0.35, 0.2  # s: out or back, the last of the way, and while both hold on
+AT_EASE = 0.4  # m that one of them steps back afterwards
 ELBOW = np.array([0.4, 0.2, -1.0])  # a left one, in the chest's frame
 PUMPS, PUMP = (0.025, -0.02, 0.018, -0.012, 0.0), 0.2  # m up and down, and s for each
 DROOP, PALMS = np.radians(24), 0.004  # of the fingers in a handshake, and m between the palms' hollows
@@ -100,6 +105,10 @@ def _timed(company: Company, one: Player, other: Player, timing: Timing) -> Timi
     for player, partner in ((one, other), (other, one)):
         player.looks.append(Look(timing.first, timing.last, Carried(partner.name, "head")))
     company.until(timing.last, one, other)
+    for player in [each for each in (one, other) if each.upright and not (each.rest or each.reel.pose)][:1]:
+        following = company.next_of(player)
+        if following is None or following is not company.coming[0]:
+            company.play(player, Mark(Deed(WALK, by=Shift(-AT_EASE))))
     return timing
 
 
@@ -110,20 +119,20 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
     span = arm_length(comes.character) + arm_length(stays.character)
 
     def gap() -> float:
-        return float(np.linalg.norm(comes.reel.stance.place - stays.reel.stance.place)) / span
+        return float(np.linalg.norm(_chest(comes)[:2] - _chest(stays)[:2])) / span
 
     def met() -> bool:
         pairs = (comes, stays), (stays, comes)
         return gap() < FURTHEST and all(a.upright or abs(a.bearing(b.reel.stance.place)) < BEFORE for a, b in pairs)
 
-    for goer, host in ((comes, stays), (stays, comes)):
-        front = host.reel.stance._replace(heading=np.nan) if host.upright else host.reel.stance
+    for goer, host in sorted(((comes, stays), (stays, comes)), key=lambda pair: pair[0].rest is not None):
+        front = Stance(_chest(host)[:2], np.nan if host.upright else host.reel.stance.heading)
         where = company.plan(goer), goer.reel.stance.place, company.taken(goer, but=host)
         if not met() and (goals := facing(front, *where, APART * span)):
             company.imply(f"{goer.name} goes to {host.name}")
             company.until(host.now, goer)
             go(company, goer, goals)
-    if gap() > 1.3 * FURTHEST:
+    if gap() > 1.4 * FURTHEST:
         raise PiGraphError(f"{comes.name} and {stays.name} cannot get within reach of each other.")
     arrival = max(comes.now, stays.now)
     for player, other in ((stays, comes), (comes, stays)):
@@ -132,10 +141,14 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
             stand_up(company, player)
             face(company, player, other.reel.stance.place, SQUARE)
     company.until(first := max(comes.now, stays.now), comes, stays)
-    chests = [chest_frames(each.reel.last.joints(each.character.skeleton))[0, :3, 3] for each in (comes, stays)]
+    chests = _chest(comes), _chest(stays)
     share = arm_length(comes.character) / span
     spare = np.sqrt(max(1.1 - (np.linalg.norm(chests[1] - chests[0]) / span) ** 2, 0))
     return first, chests[0] + share * (chests[1] - chests[0]) - min(BELOW, spare) * span / 2 * UP
+
+
+def _chest(player: Player) -> Floats:
+    return np.asarray(chest_frames(player.reel.last.joints(player.character.skeleton))[0, :3, 3])
 
 
 def _holds(contacts: Mapping[str, Contact], off: bool = False) -> Holds:

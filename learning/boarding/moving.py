@@ -16,6 +16,7 @@ from ..locomotion.clip import FPS
 from ..locomotion.fairing import lengths_along
 from ..locomotion.floor_plan import FloorPlan
 from ..locomotion.joining import cut
+from ..locomotion.routes import route
 from ..locomotion.stance import Stance, ahead_of, heading_along, stance_of
 from ..locomotion.stepping import step_to
 from ..story.blocking import STANDING, Mark
@@ -24,6 +25,7 @@ from .holds import FREE, LOWERING
 from .places import ELBOW_ROOM
 
 THERE = 0.1, np.radians(14)  # m and radians from a stance, within which no step is taken
+BRISK = 1.12  # times the usual pace, which is that of someone with time to spare
 RISEN = 0.03  # m under their standing height, from which hips are up
 STRIDING = 0.75  # m before the end of a walk at which it is drawn: there, and still in stride
 TIGHT = 0.14  # m that someone steps back to turn away from a table
@@ -39,8 +41,7 @@ def go(company: Company, player: Player, goals: Sequence[Stance], gait: str = ""
     if gap < THERE[0] and abs(turn) < THERE[1] and not player.reel.pose:
         return
     step_out(company, player)
-    make_way(company, player, goals[0].place)
-    company.play(player, Mark(Deed(gait or WALK, pace=pace), goals=tuple(goals)))
+    travel(company, player, Mark(Deed(gait or WALK, pace=pace), goals=tuple(goals)))
 
 
 def _among(pinned: Stance, goals: Sequence[Stance]) -> bool:
@@ -48,13 +49,31 @@ def _among(pinned: Stance, goals: Sequence[Stance]) -> bool:
     return any(np.linalg.norm(goal.place - pinned.place) < TALKING for goal in goals)
 
 
-def make_way(company: Company, player: Player, place: Floats) -> None:
-    for other in company.others(player):
-        if not other.reel.pose and np.linalg.norm(other.reel.stance.place - place) < ELBOW_ROOM:
+def travel(company: Company, player: Player, mark: Mark) -> None:
+    """Whoever stands at its end makes room. So does anyone on the way, if there is no way round them."""
+    assert mark.place is not None
+    mark = replace(mark, deed=replace(mark.deed, pace=BRISK * mark.deed.pace))
+    if player.rest:
+        step_out(company, player)
+    _make_way(company, player, mark.place[None])
+    try:
+        company.play(player, mark)
+    except PiGraphError:
+        company.until(max((other.now for other in company.others(player)), default=0), player)
+        plan, here = company.plan(player), player.reel.stance
+        goal = company.acting(player, mark).goals(here.place)[0]
+        _make_way(company, player, route(plan, here, goal, 1.0, company.rng("way")))
+        company.play(player, mark)
+
+
+def _make_way(company: Company, player: Player, way: Floats) -> None:
+    """For places (N, 2)."""
+    for other in (other for other in company.others(player) if not other.reel.pose):
+        if np.linalg.norm(other.reel.stance.place - way, axis=1).min() < ELBOW_ROOM:
             company.imply(f"{other.name} makes way")
             company.until(player.now - round(FPS / 2), other)
             step_out(company, other)
-            company.play(other, Mark(Deed(WALK), goals=tuple(spots(company, other, place))))
+            company.play(other, Mark(Deed(WALK), goals=tuple(spots(company, other, way[-1], clear_of=way))))
 
 
 def stand_up(company: Company, player: Player) -> None:
@@ -101,7 +120,9 @@ def face(company: Company, player: Player, point: Floats, most: float, back: boo
         company.play(player, Mark(Deed(WALK, by=Shift(-step, 0.0, player.bearing(point)))))
 
 
-def spots(company: Company, player: Player, near: Floats | None = None, apart: float = TALKING) -> list[Stance]:
+def spots(
+    company: Company, player: Player, near: Floats | None = None, apart: float = TALKING, clear_of: Floats | None = None
+) -> list[Stance]:
     """Free places to be: so far from a point or else from the others, and facing that. The best first."""
     plan, inside, taken = company.plan(player), company.setting.entrance.inside, company.taken(player)
     floor = plan.free_places(DRAWS, company.rng(f"spots {player.name}"), inside.place)
@@ -111,6 +132,7 @@ def spots(company: Company, player: Player, near: Floats | None = None, apart: f
     costs = np.abs(np.linalg.norm(floor - aim, axis=1) - apart * (middle is not None))
     needed = [mark.place for beat in company.coming if (mark := company.poses.get(beat.id)) and mark.place is not None]
     needed += [company.items[beat.object].middle[:2] for beat in company.coming if beat.object in company.items]
+    needed += [] if clear_of is None else list(clear_of)
     for places, berth in ((taken, 1.2), (np.reshape(needed, (-1, 2)), OWN_WAY), (inside.place[None], DOORWAY)):
         costs += 4 * (berth - np.linalg.norm(floor[:, None] - places, axis=2).min(axis=1, initial=np.inf)).clip(0)
     if player.reel.pieces:

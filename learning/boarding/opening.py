@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..body import joints
-from ..body.rotations import from_vectors, to_angles
+from ..body.rotations import to_angles
 from ..catalog.working import Prop
 from ..errors import PiGraphError
+from ..geometry.mesh import Mesh
 from ..geometry.room import Placed
 from ..geometry.scenery import world_bounds
 from ..locomotion.stance import Stance
@@ -54,7 +55,9 @@ def items_of(scene: ScriptScene, setting: Setting) -> dict[str, Item]:
     """By key. What is only looked at or sat on is furniture."""
     things, items = {thing.part.name: thing for thing in setting.room.things}, dict[str, Item]()
     for key, prop in setting.brought.items():
-        items[key] = Item(key, prop, np.eye(4), _state(key, prop, scene.beats))
+        items[key] = Item(
+            key, _face_down(prop) if prop.part.category == "phone" else prop, np.eye(4), _state(key, prop, scene.beats)
+        )
     for key, name in setting.names.items():
         verbs = {beat.verb for beat in scene.beats if key == beat.object}
         if key not in items and name in things and (name in setting.props or verbs & {*AT_A_THING[-3:]}):
@@ -69,7 +72,7 @@ def items_of(scene: ScriptScene, setting: Setting) -> dict[str, Item]:
                 and thing in setting.added
                 and verbs & {script.CALL, script.PICK_UP, "use"}
             ):
-                transform = _face_down(prop, transform)
+                prop = _face_down(prop)
             same = next((item for item in items.values() if item.name == name), None)
             items[key] = same or Item(
                 name, prop, transform, max(_state(key, prop, scene.beats), name in setting.opened)
@@ -86,11 +89,11 @@ def _state(key: str, prop: Prop, beats: Sequence[ScriptBeat]) -> float:
     return float(verb in (script.CLOSE, "read", "type", "use"))
 
 
-def _face_down(prop: Prop, transform: np.ndarray) -> np.ndarray:
+def _face_down(prop: Prop) -> Prop:
     """So that the hand that takes it from above has the screen free."""
-    over = np.eye(4)
-    over[:3, :3], over[2, 3] = from_vectors(np.array([0, np.pi, 0])), prop.part.mesh.bounds[:, 2].sum()
-    return np.asarray(transform @ over)
+    mesh = prop.part.mesh
+    vertices = mesh.bounds.sum(axis=0) * (1, 0, 1) + mesh.vertices * (-1, 1, -1)
+    return replace(prop, part=replace(prop.part, mesh=Mesh(vertices, mesh.faces)), light=None)
 
 
 def _pressable(prop: Prop, thing: Placed, setting: Setting) -> Prop:

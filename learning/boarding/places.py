@@ -25,13 +25,14 @@ from .items import Item
 
 RANGES, BEARINGS = np.arange(0.7, 1.75, 0.05), np.radians(np.arange(0, 360, 7.5))  # arm lengths to what is reached
 NEAREST, FURTHEST, SEATED = 0.5, 1.5, 2.0  # arm lengths, level, from the hips: standing, and leaning from a seat
+BOXED_IN = 0.25  # arm lengths further, for someone who stands between their chair and the table
 ASIDE, BEFORE = np.radians([50, 12])  # to which one reaches without turning; and where a thing is best
 TOES, OFF_THE_FLOOR = 0.125, 0.3  # of their height from the hips to furniture; and m from where one can walk
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked
 PER_ARM, PER_METRE, PER_RADIAN, ASKEW = 3.0, 0.25, 0.3, np.radians(14)  # costs; and off a fixture's front, at most
 SWINGING = 0.32  # arm lengths further off, for a door to pass
 HEIGHTS, GRAIN, MARGIN, ROOMY = (0.3, 1.2), 0.04, 0.02, 0.06  # m: of tops, between the places tried, and round a thing
-ABOVE = 0.45  # m over a top from which it is looked at
+ABOVE, FINE, GOLDEN = 0.45, 0.03, 2.39996  # m from which a top is looked at, and between rays; radians of their spiral
 
 
 def in_reach(player: Player, points: Floats, aside: float = ASIDE) -> Bools:
@@ -39,7 +40,9 @@ def in_reach(player: Player, points: Floats, aside: float = ASIDE) -> Bools:
     here, length = player.reel.stance, arm_length(player.character)
     ranges = np.linalg.norm(points[:, :2] - here.place, axis=1) / length
     ahead = np.abs(wrapped(heading_along(points[:, :2] - here.place) - here.heading)) < aside
-    near: Bools = ahead & (ranges > NEAREST) & (ranges < (FURTHEST if player.upright else SEATED))
+    near: Bools = (
+        ahead & (ranges > NEAREST) & (ranges < (FURTHEST + BOXED_IN * bool(player.rest) if player.upright else SEATED))
+    )
     return near
 
 
@@ -110,11 +113,12 @@ def resting_places(company: Company, item: Item, on: Placed | None) -> Floats:
     points = points[np.isin(hits.thing, numbers) & (bool(on) | (points[:, 2] > floor + HEIGHTS[0]))]
     radius = float(np.linalg.norm(np.abs(item.prop.part.mesh.bounds[:, :2]).max(axis=0))) * 0.85
     give = 0.02 if (on and is_seat(on.part.category)) or any(top.part.scanned for top in tops) else 0.004
-    for reach, lower in ((radius / 2, give), (radius + MARGIN, give), (radius + ROOMY, np.inf)):
-        ring = (points[:, None] + np.c_[reach * ahead_of(BEARINGS[::4]), np.full(len(BEARINGS) // 4, ABOVE)]).reshape(
-            -1, 3
-        )
-        drops = cast(scenery, ring, np.tile(-UP, (len(ring), 1)), 3.0).distance.reshape(len(points), 12) - ABOVE
+    ring = ahead_of(BEARINGS[::4])
+    turns = np.arange(count := round(np.pi * ((radius + MARGIN) / FINE) ** 2)) + 0.5
+    disc = (radius + MARGIN) * np.sqrt(turns / count)[:, None] * ahead_of(GOLDEN * turns)
+    for around, lower in ((ring * (radius + MARGIN), give), (ring * (radius + ROOMY), np.inf), (disc, give)):
+        origins = (points[:, None] + np.insert(around, 2, ABOVE, axis=1)).reshape(-1, 3)
+        drops = cast(scenery, origins, np.tile(-UP, (len(origins), 1)), 3.0).distance.reshape(-1, len(around)) - ABOVE
         points = points[((drops > -give) & (drops <= lower)).all(axis=1)]
     return points
 

@@ -59,7 +59,7 @@ class Playing:
             seat = player.reel.pose
             timing = self._handle(beat, hands)
             self._tidy(beat, hands, seat)
-            return timing
+            return timing._replace(last=max(timing.last, hands.now))
         hands.end()
         return self._other(beat, player, hands, max(first, 0))
 
@@ -88,16 +88,15 @@ class Playing:
         company, player = self.company, hands.player
         for key, item in company.items.items():
             later = next((each for each in company.coming if key in (each.object, each.second)), None)
-            if later and later.verb == script.PICK_UP and later.actor == player.name and player.holding(item):
-                if beat.verb in (script.POUR, script.DRINK):
-                    company.imply(f"puts down the {item.noun}")
-                    hands.put_down(item, None)
+            again = later and (later.verb, later.actor) == (script.PICK_UP, player.name)
+            if again and player.holding(item) and beat.verb in (script.POUR, script.DRINK):
+                company.imply(f"puts down the {item.noun}")
+                hands.put_down(item, None)
         following = company.next_of(player)
         if seat and not player.reel.pose and following and following.verb == script.STAND_UP:
             hands.end()
             company.imply("sits down again")
-            moving.step_out(company, player)
-            company.play(player, Mark(Deed(actions=seat.beat.actions), seat))
+            moving.travel(company, player, Mark(Deed(actions=seat.beat.actions), seat))
 
     def _other(self, beat: ScriptBeat, player: Player, hands: Hands, first: int) -> Timing:
         company = self.company
@@ -148,7 +147,7 @@ class Playing:
         """Straight on to where they go next, if that follows at once."""
         company = self.company
         if player.present:
-            raise PiGraphError(f"{player.name} is in the room already.")
+            return self._go(replace(beat, verb=beat.gait or WALK, object=""), player)
         company.until(first - round(UNSEEN * FPS) * company.setting.entrance.screened, player)
         following = beat if beat.verb != script.ENTER else next(iter(company.coming), None)
         following = following if following and following.actor == beat.actor else None
@@ -282,10 +281,7 @@ class Playing:
             hands.end()
             take_tools(company, player, pose, player.now)
             first = player.now
-            if player.rest:
-                moving.step_out(company, player)
-            moving.make_way(company, player, pose.motion.root[0, :2])
-            company.play(player, replace(mark, pose=bare(pose)))
+            moving.travel(company, player, replace(mark, pose=bare(pose)))
             sides = [side for held in player.held if held.item.tool for side in held.grips]
             lowered = {side: Hold() for side in sides if player.hold(side).anchor != FREE}
             player.move(lowered, max(player.now - round(1.3 * LOWERING * FPS), first), LOWERING)

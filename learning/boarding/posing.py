@@ -18,6 +18,7 @@ from ..pigraphs.spots import middle_of
 from ..progress import Progress, Steps
 from ..screenplay import script
 from ..screenplay.script import ScriptBeat, noun_of
+from ..settling.ways import ways_into
 from ..story.blocking import Blocking, Mark
 from ..story.casting import Actor, as_a_part
 from ..take import Performance
@@ -50,6 +51,13 @@ def is_pose(company: Company, beat: ScriptBeat) -> bool:
 class Posing(Blocking):
     current: dict[str, Performance] = field(default_factory=dict)  # by actor: the pose that they are in
 
+    opening: bool = False  # the pose is one that the scene opens on, and so need not be easy to get into
+
+    def effort(self, pose: Performance, seat: Performance | None) -> float:
+        if self.opening and ways_into(pose.character, pose.motion, self.room.having(*pose.added)):
+            return 0.0
+        return super().effort(pose, seat)
+
     def others(self, actor: Actor, number: int) -> list[Placed]:
         return [as_a_part(name, p.character, p.motion) for name, p in self.current.items() if name != actor.name]
 
@@ -62,6 +70,7 @@ def find_poses(company: Company, beats: Sequence[ScriptBeat], posing: Posing) ->
         rises = beat.verb == script.STAND_UP and player.present and not _has_moved(company, beats[:number], player)
         if rises or is_pose(company, beat):
             yield Progress(number / len(beats), f"Placing {beat.actor}: {beat.verb}")
+            posing.opening = rises or (player.present and all(each.actor != beat.actor for each in beats[:number]))
             try:
                 mark = _mark(company, posing, player, whereabouts[beat.actor], rises)
             except PiGraphError as error:

@@ -129,7 +129,7 @@ class Blocking:
                     raise
                 refusal = error
                 continue
-            tried.append((self._effort(staged.performances[0], seat), staged))
+            tried.append((self.effort(staged.performances[0], seat), staged))
             if tried[-1][0] < EASY:
                 break
         effort, staged = min(tried, key=lambda each: each[0])
@@ -160,7 +160,7 @@ class Blocking:
             parts += [as_a_part(f"{name} {n}", pose.character, pose.motion) for n, pose in enumerate(poses)]
         return parts
 
-    def _effort(self, pose: Performance, seat: Performance | None) -> float:
+    def effort(self, pose: Performance, seat: Performance | None) -> float:
         """The cost of the easiest way into it that can be walked to, and of what that scrapes. Few lie face down."""
         if roams(pose):
             return 0.0
