@@ -43,9 +43,10 @@ _LISTED = ("Doubtful: ", "Skipped: ")  # lines of a report that the panel shows 
 
 
 def waiting_changes(context: Context) -> str | None:
-    waiting = next(filter(has_changes, board_scenes()), None)
-    where = "" if waiting in (None, context.scene) else f" of scene {read_scene(waiting).edited.number}"
-    return waiting and f"Apply or discard the changes to the beats{where} first"
+    if (waiting := next(filter(has_changes, board_scenes()), None)) is None:
+        return None
+    where = "" if waiting == context.scene else f" of scene {read_scene(waiting).edited.number}"
+    return f"Apply or discard the changes to the beats{where} first"
 
 
 def show_result(context: Context, boarded: Boarded, picked: str) -> Sequence[str]:

@@ -74,8 +74,9 @@ def list_cast(context: Context) -> None:
         if names := roles_written(context):
             _list_roles(given, names)
     except PiGraphError as error:
-        given.problem = str(error).removeprefix(f"{script_chosen(context)}: ").removeprefix("is ")
-        given.problem = given.problem[:1].upper() + given.problem[1:]
+        source = script_chosen(context)  # which the field above the message names
+        cause = str(error).removeprefix(f"{source.name if isinstance(source, Text) else source}: ")
+        given.problem = cause[:1].upper() + cause[1:]
 
 
 def cast_chosen(context: Context) -> dict[str, Object | str]:

@@ -58,7 +58,7 @@ def _choice(name: str, field: str, description: str, automatic: str, labels: dic
             revise(given.id_data, **{name: values[number]})
 
     items = [(AUTO, automatic, ""), *((value, label, "") for value, label in labels.items())]
-    return EnumProperty(name=name.title(), description=description, items=items, get=get, set=put, options=set())  # type: ignore[func-returns-value]
+    return EnumProperty(name=name.title(), description=description, items=items, get=get, set=put, options=set())
 
 
 class PiGraphRole(PropertyGroup):
