@@ -11,6 +11,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
 Check = tuple[str, float, float]  # what, its value, and the most that it may be
 Untyped = Any
@@ -38,12 +39,16 @@ class Frame:
     def touches(self, noun: str, person: Untyped = None) -> Check:
         return f"hand from the {noun}, cm", self.judge.gap(self.of(noun), (person or self.person).hand()), TOUCH
 
-    def hips(self) -> np.ndarray:
+    def hips(self) -> NDArray[np.float64]:
         return np.asarray(self.person.joint["pelvis"])
 
 
-def middle(thing: Untyped) -> np.ndarray:
+def middle(thing: Untyped) -> NDArray[np.float64]:
     return np.asarray(thing.shape.box.mean(axis=0))
+
+
+def _length(line: NDArray[np.float64]) -> float:
+    return float(np.linalg.norm(line))
 
 
 def faults(name: str, verb: str, noun: str, frame: int, scan: bool) -> list[str]:
@@ -102,13 +107,13 @@ def _handled(now: Frame, other: Frame, verb: str, noun: str, second: str) -> Ite
         vertices = now.nearest("bottle").shape.vertices
         mouth = vertices[vertices @ axis > (vertices @ axis).max() - 0.01].mean(axis=0)
         yield "short of a tilt of 60 degrees", 60 - now.judge.angle(axis, np.array([0, 0, 1])), 0
-        yield "mouth beside the cup, cm", 100 * min(np.linalg.norm((mouth - middle(t))[:2]) for t in now.of(noun)), 5
+        yield "mouth beside the cup, cm", 100 * min(_length((mouth - middle(t))[:2]) for t in now.of(noun)), 5
     elif verb == "putdown":
         yield "it moves on, cm", moved, 0.3
     elif verb == "putinto":
         yield (
             f"beside the {second}, cm",
-            100 * min(np.linalg.norm(middle(thing) - middle(t)) for t in now.of(second)),
+            100 * min(_length(middle(thing) - middle(t)) for t in now.of(second)),
             10,
         )
     elif verb == "give":

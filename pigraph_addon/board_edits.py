@@ -11,7 +11,7 @@ from ..learning.progress import Steps, finish
 from ..learning.screenplay.reading import reread
 from ..learning.screenplay.script import SIZES, Framing, ScriptBeat
 from .board_arguments import as_now, readers_of
-from .board_records import SavedScene, boarded_scenes, read_scene, save_scene
+from .board_records import SavedScene, home_scene, read_scene, save_scene
 from .board_scenes import inside
 from .board_views import boarded
 from .plot_arguments import is_whole
@@ -89,12 +89,10 @@ def revised(
 
 def restaging(saved: SavedScene) -> Steps[Boarded]:
     """The open scene, in its set as that now is."""
-    first = boarded_scenes()[0]
+    first = home_scene()
     with inside(first):
         now = as_now(read_scene().options)
-    options = replace(
-        saved.options, rigs=now.rigs, **({"door": now.door, "marker": now.marker} if first == scene() else {})
-    )
+    options = now if first == scene() else replace(saved.options, rigs=now.rigs)
     frame, name = scene().frame_current, scene().name
     notes = yield from staging([(name, replace(saved, options=options))], first.name)
     if scene().name == name:

@@ -80,6 +80,12 @@ def boarded_scenes() -> list[Scene]:
     return sorted((each for each in bpy.data.scenes if tags.has(each, tags.SCRIPT)), key=lambda s: read_scene(s).place)
 
 
+def home_scene() -> Scene:
+    """That has the artist's set and rigs: the one that the storyboard was begun in, or else the open one."""
+    scenes = boarded_scenes()
+    return next((each for each in scenes if not read_scene(each).made), scenes[0] if scenes else scene())
+
+
 def save_scene(owner: Scene, saved: SavedScene) -> None:
     tags.write_record(owner, tags.SCRIPT, to_json(saved))
 

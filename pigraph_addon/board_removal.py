@@ -27,7 +27,7 @@ def remove_storyboard() -> None:
 def take_down(owner: Scene, sparing: bool = False) -> list[str]:
     """If `sparing`, a scene with something locked stays as it is, and only leaves the storyboard. Returns notes."""
     saved = read_scene(owner)
-    if sparing and any(each.locked for each in (*saved.edited.beats, *saved.shots)):
+    if sparing and (any(beat.locked for beat in saved.edited.beats) or any(shot.locked for shot in saved.shots)):
         del owner[tags.SCRIPT]
         return [f"The script has cut {owner.name!r}. It has something locked, so its Blender scene is kept."]
     with inside(owner):

@@ -99,5 +99,5 @@ def _panels(owner: Scene, saved: SavedScene) -> Iterator[Panel]:
 
 def _words(beat: ScriptBeat) -> tuple[str, str, str]:
     if beat.speech is None:
-        return beat.source, "", ""
+        return beat.clause or beat.source, "", ""
     return "", beat.actor + f" ({beat.speech.extension})" * bool(beat.speech.extension), beat.speech.text

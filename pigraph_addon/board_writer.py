@@ -140,13 +140,15 @@ def keep(planned: Planned, written: Written, roles: Mapping[str, SavedRole]) -> 
     doubts = {shot.moments[0]: (shot.doubt,) for shot in planned.shots if shot.doubt}
     beats = {
         name: SavedBeat(
-            *(first + frame for frame in span),
+            first + start,
+            first + height,
+            first + last,
             next(moment.subject for moment in directed.moments if moment.id == name),
             (*directed.places[name].place.tolist(), directed.places[name].heading),
             (*dict.fromkeys(directed.doubts.get(name, ())), *doubts.get(name, ())),
             tuple(dict.fromkeys(directed.implied.get(name, ()))),
         )
-        for name, span in spans.items()
+        for name, (start, height, last) in spans.items()
     }
     scene().frame_end = first + count - 1
     save_scene(scene(), replace(saved, beats=beats, shots=shots))
@@ -166,7 +168,7 @@ def _cameras(planned: Planned, cuts: Sequence[int]) -> tuple[SavedShot, ...]:
     """With the shots that are gone."""
     remove_cameras(planned.saved.shots, planned.records)
     top = next(each for each in scene().collection.children if each.name.startswith(COLLECTION))
-    home, shots = next(each for each in top.children if each.name.startswith("PiGraph cameras")), []
+    home, shots = next(each for each in top.children if each.name.startswith("PiGraph cameras")), list[SavedShot]()
     for record, shot, cut in zip(planned.records, planned.shots, cuts, strict=True):
         if (camera := find([record.camera]).get(record.camera)) is None:
             stamp(camera := write_shot(replace(shot, first=cut), record.label, scene().frame_start, home))

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from bpy.types import Object
 
-from ..learning.body.bone_map import BoneMap, checked_map, read_map, write_map
+from ..learning.body.bone_map import BoneMap, checked_map
 from ..learning.errors import PiGraphError
+from ..learning.io.bone_maps import read_map, write_map
 from .armatures import armature_called
 from .bone_maps import (
     HOW,

@@ -71,7 +71,10 @@ def switches_of(armature: Object, bones: Iterable[str] | None = None) -> dict[st
         return {}
     owners = [pose_bones(armature)[name] for name in (keyable_bones(armature) if bones is None else bones)]
     return {
-        f'{bone.path_from_id()}["{key}"]': value for bone in owners for key, value in SWITCHES.items() if key in bone
+        f'{bone.path_from_id()}["{key}"]': value
+        for bone in owners
+        for key, value in SWITCHES.items()
+        if key in bone.keys()  # noqa: SIM118
     }
 
 

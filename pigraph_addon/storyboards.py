@@ -22,7 +22,7 @@ from .belongings import stamp
 from .board_arguments import Cast, aspect_of, options_of, script_in
 from .board_files import Printing, check_printing, printing
 from .board_planning import Planned, castable, characters_of, planning, seen_in, set_of
-from .board_records import Options, SavedScene, boarded_scenes, read_scene
+from .board_records import Options, SavedScene, boarded_scenes, home_scene, read_scene
 from .board_removal import take_down
 from .board_scenes import Struck, copied, inside, looked_at, new_scene
 from .board_views import boarded
@@ -83,8 +83,7 @@ def storyboarding(
         raise PiGraphError(f"The script {script!r} is not the path of a file.")
     if files:
         check_printing(files)
-    ratio, earlier = aspect_of(aspect), boarded_scenes()
-    first = earlier[0] if earlier else scene()
+    ratio, earlier, first = aspect_of(aspect), boarded_scenes(), home_scene()
     with inside(first):
         options = Options(
             model=None if model is None else str(model), library=None if library is None else str(library)
@@ -105,7 +104,11 @@ def _jobs(
 ) -> tuple[list[tuple[str | None, SavedScene]], list[str], list[str]]:
     """Each scene with the name of its Blender scene, if it has one; those of the scenes that are cut; and notes."""
     scenes, olds = [each for each in read.scenes if each.beats], [read_scene(each) for each in earlier]
-    matches, jobs, notes = paired([old.read for old in olds], scenes), list[tuple[str | None, SavedScene]](), []
+    matches, jobs, notes = (
+        paired([old.read for old in olds], scenes),
+        list[tuple[str | None, SavedScene]](),
+        list[str](),
+    )
     for place, (new, match) in enumerate(zip(scenes, matches, strict=True)):
         saved = SavedScene(place, read.title, source, new, new, options, read.skipped * (not place))
         if match is not None:
@@ -113,7 +116,7 @@ def _jobs(
             fresh, edited, remarks = merged(old.read, old.edited, new)
             saved = replace(saved, read=fresh, edited=edited, beats=old.beats, shots=old.shots)
             saved, notes = replace(saved, generated=old.generated, made=old.made), notes + remarks
-        free = not place and match is None and (not earlier or 0 not in matches)
+        free = not place and match is None and all(each is None or earlier[each] != first for each in matches)
         jobs.append((earlier[match].name if match is not None else first.name if free else None, saved))
     used = {name for name, _ in jobs}
     notes += [f"Scene {each.number} has no beat, and is left out." for each in read.scenes if not each.beats]

@@ -44,7 +44,7 @@ def restretched(body: Body) -> Body:
 
     def moved(points: Floats) -> Floats:
         heights = LEGS * np.minimum(points[:, 2], hips) + TRUNK * np.maximum(points[:, 2] - hips, 0)
-        return np.c_[WIDTH * points[:, 0], points[:, 1], heights]
+        return np.column_stack([WIDTH * points[:, 0], points[:, 1], heights])
 
     mesh, eyes = Mesh(moved(body.mesh.vertices), body.mesh.faces), moved(body.eye_centres)
     return replace(body, heads=moved(body.heads), tails=moved(body.tails), mesh=mesh, eye_centres=eyes)

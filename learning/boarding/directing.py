@@ -72,8 +72,8 @@ def directing(
     room, items = with_walls_facing_in(setting.room), items_of(scene, setting)
     company = Company(setting, room, gaits_of(model), gestures_of(model), seed, items, pinned=pinned or {})
     for number, role in enumerate(scene.cast):
-        beat = Beat(role.name, role.name, (), seed + number, left_handed=role.left_handed)
-        company.players[role.name] = Player(Reel(Actor(beat, characters[role.name], ()), []), role.present)
+        own = Beat(role.name, role.name, (), seed + number, left_handed=role.left_handed)
+        company.players[role.name] = Player(Reel(Actor(own, characters[role.name], ()), []), role.present)
     posing = Posing(room, model, catalog)
     yield from within(find_poses(company, scene.beats, posing), 0, POSED)
     names = {item.name for item in items.values()}

@@ -28,8 +28,8 @@ def at_work(player: Player, motion: Motion, rng: np.random.Generator) -> Motion:
     rotations, times = motion.rotations.copy(), np.arange(len(motion)) / FPS
     for pose, first, last in player.reel.spans:
         verbs, working = {action.verb for action in pose.beat.actions}, (times >= first) & (times < last)
-        for each in (*player.looks, *player.reel.layers):
-            working[max(each.first, 0) : each.last] = False
+        for start, end in [(k.first, k.last) for k in player.looks] + [(g.first, g.last) for g in player.reel.layers]:
+            working[max(start, 0) : end] = False
         for splice in player.splices:
             working[splice.first : splice.first + len(splice.motion)] = False
         shares = gaussian_filter1d(minimum_filter1d(1.0 * working, 4 * PAUSING + 1), PAUSING / 2)

@@ -13,6 +13,7 @@ from scipy.spatial import cKDTree
 from ..arrays import Floats, cross, unit
 from ..body import joints, regions
 from ..body.character import Character
+from ..body.limits import both_sides
 from ..body.pose import Pose, Posed
 from ..body.probes import skin_regions
 from ..body.rotations import between, from_vectors, to_angles
@@ -29,15 +30,15 @@ from ..manipulation.place import Place
 from ..manipulation.station import FACING
 from ..manipulation.taking import Wish, choices, contact_on
 from ..manipulation.things import Things, box_of
-from ..manipulation.timeline import Contact, Timeline
+from ..manipulation.timeline import BlockedError, Contact, Timeline
 from ..manipulation.volumes import outline_of
-from ..story.carrying import CARRYING
 from .holds import CHEST, HEAD, Hold, chest_frames
 from .items import Item
 
 NOTHING = Things({}, {}, {}, (), False)
 # Arm lengths from between the shoulders: to the right, ahead and up.
 IN_BOTH, READ, SCREEN, TAKEN = np.array([(0, 0.66, -0.66), (0, 0.72, -0.36), (0.1, 0.7, -0.3), (0.25, 0.8, -0.55)])
+CARRYING = both_sides({"upperarm": (-6, -10, -20), "lowerarm": (-80, 0, 0)})
 TIPPED = np.radians(42)  # a page that is read, from level
 EAR, EAR_OUT, EAR_UP = np.array([(-0.5, -0.06, 0.14), (-0.98, -0.12, -0.05), (-0.17, 0.55, 0.8)])  # a right one
 EARPIECE, CHEEK = 0.35, 0.003  # of a phone's length from its middle; and m that it keeps from the skin
@@ -58,6 +59,15 @@ class InHand(NamedTuple):
 
 def gripped(item: Item, transform: Floats, contacts: Mapping[str, Contact]) -> InHand:
     return InHand(item, {side: moved(contact, np.linalg.inv(transform)) for side, contact in contacts.items()})
+
+
+def check_ear(line: Timeline, item: Item, hands: Mapping[str, Contact]) -> None:
+    """A mug's handle is so thin that a finger can close through it unnoticed."""
+    ear = to_world(line.things.transforms[item.name], item.ear)
+    for side, contact in hands.items() if len(ear) else ():
+        centres, radii, _ = line.place.hand(side).balls(contact.shape)
+        if (cKDTree(ear).query(to_world(contact.frame, centres))[0] - radii).min() < CHEEK:
+            raise BlockedError("its handle is in the way of the fingers")
 
 
 def top_under(item: Item, at: Floats) -> Placed:
@@ -89,6 +99,7 @@ class Fitting:
         """For a thing that is never seen to be picked up."""
         both = all(grasp.both for grasp in self.place.ways(item.handled.part.category or "", HOLD))
         at = upright(self.before(IN_BOTH if both else TAKEN, max(sides)), 0.0)
+        at[:3, :3] = item.turned_for(FACING, max(sides))[:3, :3]
         at = shifted(at, -box_of(item.prop, item.state).mean(axis=0))
         things = Things(
             {item.name: item.handled}, {item.name: at}, {item.name: item.state}, (top_under(item, at),), False
@@ -103,7 +114,7 @@ class Fitting:
             return self._in_both(held, IN_BOTH, 0.0)
         base, grip = self.place.posed, held.grips[held.side].frame
         arm = joints.named("upperarm", "lowerarm", "hand")[:, None]
-        bent = Posed(base.character, Pose(base.pose.root, FACING, np.where(arm, to_angles(CARRYING), base.pose.angles)))
+        bent = Posed(base.character, Pose(base.pose.root, FACING, np.where(arm, CARRYING, base.pose.angles)))
         hand, frame = self.place.hand(held.side).joint, np.eye(4)
         frame[:3, :3], frame[:3, 3] = bent.turns[hand], bent.positions[hand]
         if held.item.handled.part.category in ("cup", "bottle") and not held.item.tool:

@@ -19,24 +19,26 @@ from ..locomotion.stance import Stance
 from ..manipulation import putting, tilting, touching
 from ..manipulation.closing import opened
 from ..manipulation.grasps import HOLD, PRESS, SWING
+from ..manipulation.moves import reach
 from ..manipulation.paths import heading_of, shifted
 from ..manipulation.performing import CUPFULS, MOST_TRIED
-from ..manipulation.taking import Choice, Wish, choices, taken, tried
-from ..manipulation.timeline import Timeline
+from ..manipulation.taking import Choice, Wish, choices, contact_on, taken, tried
+from ..manipulation.timeline import BlockedError, Timeline
 from ..screenplay import script
 from ..screenplay.script import ScriptBeat, noun_of
 from ..settling.poses import key_of, lies
 from . import spells
 from .company import Company, Player, Timing
-from .grips import InHand, gripped, moved, served
+from .grips import InHand, check_ear, gripped, moved, served
 from .holds import CHEST, LOWERING, Hold
 from .items import GROWING, Holder, Item
-from .moving import face, go, stand_up
+from .moving import face, go, sidle, stand_up
 from .places import ASIDE, ASKEW, front_of, handiest, in_reach, resting_places, stances_for
 from .spells import Spell
 
 AT_A_THING = (script.PICK_UP, script.PUT_DOWN, script.PUT_INTO, script.POUR, script.OPEN, script.CLOSE, script.SWITCH)
 LIFTED, SIP, POURING = 0.5, 0.25, 1.8  # s after which a thing is seen to be taken; the share of a cup; and s
+GRASPS = 12  # that are tried
 LEVEL = 0.03  # m between two tops that one spell serves
 
 
@@ -84,9 +86,8 @@ class Hands:
         ]
         wish = Wish(item.name, HOLD, wanted or player.free, served(line.place, item, uses), hosts[:1])
         riders = [each for each in company.items.values() if each.inside == item.name]
-        spell.do(
-            partial(self._tried, partial(choices, wish=wish, rng=company.rng(item.name)), partial(_taken, item, riders))
-        )
+        ways = choices(line, wish, company.rng(item.name))
+        spell.do(partial(_taken, item, [each.name for each in riders], ways))
         line = spell.line
         held = gripped(item, line.things.transforms[item.name], {side: line.hands[side] for side in line.holding})
         player.has([*player.held, held])
@@ -257,11 +258,16 @@ class Hands:
                 stand_up(company, player)
             if held and any(player.hold(side).anchor != CHEST for side in held.grips):
                 company.until(player.move(player.fitting.carrying(held), player.now, LOWERING), player)
+            if len(points) and player.rest:
+                sidle(company, player, points[0])
             if len(points) and player.upright and front is None and in_reach(player, points[:1], np.pi)[0]:
                 face(company, player, points[0], ASIDE, back=False)
             if len(points) and not (in_reach(player, points[:1])[0] and self._faces(front)):
                 company.imply(f"goes to {f'the {item.noun}' if item else 'a top'}")
                 go(company, player, stances_for(company, player, points, item))
+            if item and item.new and not item.changes and player.free:
+                item.transform = item.turned_for(player.reel.stance.heading, player.free[0])
+                item.first = item.transform, *item.first[1:]
             near = in_reach(player, points) & (np.abs(points[:, 2] - points[:1, 2]) < 0.2)
             self.bent_for = points[near | (np.arange(len(points)) == 0)]
             self.spell = spells.begin(company, player, self.bent_for, top)
@@ -284,8 +290,20 @@ class Hands:
         return bool(level and in_reach(self.player, points[:1])[0] and spans[0] < spans[1:].max() + 0.1)
 
 
-def _taken(item: Item, riders: Sequence[Item], line: Timeline, choice: Choice) -> Timeline:
-    return taken(line, item.name, choice, [each.name for each in riders], 0.0)
+def _taken(item: Item, riders: Sequence[str], ways: Sequence[Choice], line: Timeline) -> Timeline:
+    """A forced hand still closes cleanly if any grasp does: a brush on the way passes, but a bad grip stays."""
+    errors, name = list[BlockedError](), item.name
+    for choice in ways[:GRASPS]:
+        try:
+            strict = replace(line, forced=False)
+            hands = {side: contact_on(strict, name, choice.grasp, side, choice.turn) for side in choice.sides}
+            check_ear(line, item, hands)
+            return replace(reach(line, hands, line.middle(name)), held=(name, *riders), holding=choice.sides)
+        except BlockedError as error:
+            errors.append(error)
+    if line.forced:
+        return taken(line, name, ways[0], riders, 0.0)
+    raise errors[0]
 
 
 def surface_of(company: Company, beat: ScriptBeat) -> Placed | None:

@@ -13,11 +13,13 @@ from ..arrays import Floats
 from ..body import joints
 from ..catalog.working import Prop, PropMotion
 from ..geometry.room import Placed
-from ..geometry.transforms import to_world
+from ..geometry.transforms import to_world, upright
 from ..locomotion.clip import FPS
 from ..manipulation.grasps import HOLD, PRESS, built_in
+from ..manipulation.laying import HANDLE
 from ..manipulation.paths import eased
-from ..manipulation.things import box_of
+from ..manipulation.station import FACING
+from ..manipulation.things import WALL, box_of
 
 SPAN, TALL = 0.09, 0.08  # m across what one hand takes from above; and the height of what it takes from the side
 GROWING, SPECK = 0.3 * FPS, 1e-3  # frames in which a tool comes or goes, and its scale while it is gone
@@ -40,6 +42,7 @@ class Item:
     holder: Holder | None = None
     offset: Floats | None = None  # in the frame of the first holder's joint, if it begins in a hand
     inside: str = ""  # the item that it lies in
+    new: bool = False  # it was added, and so may have stood turned any way
     tool: bool = False  # a pose brought it, and it is pocketed when the hand is needed
     seen: tuple[float, float] = (-np.inf, np.inf)
     changes: list[tuple[int, Holder | None]] = field(default_factory=list)
@@ -79,6 +82,23 @@ class Item:
         pressed = self.prop.button is not None and abs(self.prop.button[1, 2]) < 0.5
         return replace(self.prop, part=replace(self.prop.part, category="lightswitch" if pressed else noun))
 
+    @cached_property
+    def ear(self) -> Floats:
+        """(N, 3): the points of a mug's handle, in its frame."""
+        vertices, cavity = self.prop.part.mesh.vertices, self.prop.cavity
+        if cavity is None or self.handled.part.category != "cup":
+            return np.zeros((0, 3))
+        points: Floats = vertices[np.hypot(*vertices[:, :2].T) > cavity[:, 0].max() + 3 * WALL]
+        return points
+
+    def turned_for(self, heading: float, side: str) -> Floats:
+        """Its transform with the handle out of the way of that hand, of someone with this heading."""
+        if not len(self.ear):
+            return self.transform
+        x, y, _ = self.ear.mean(axis=0)
+        wanted = heading + FACING + (HANDLE if side == "r" else np.pi - HANDLE)
+        return upright(self.transform[:3, 3], wanted - float(np.arctan2(y, x)))
+
     def can_be(self, use: str = HOLD) -> bool:
         known = any(self.handled.part.category in grasp.on and use in grasp.use for grasp in built_in())
         return known and (use != PRESS or self.prop.button is not None)
@@ -98,7 +118,7 @@ class Item:
             if who is None:
                 transforms[span] = transforms[first]
                 continue
-            hands = joint_frames(*(each[span] for each in bones[who.actor]), who.joint)
+            hands = joint_frames(bones[who.actor][0][span], bones[who.actor][1][span], who.joint)
             transforms[span] = hands @ (np.linalg.inv(hands[0]) @ transforms[first] if offset is None else offset)
             offset = None
         states, stream = np.full(count, state), np.zeros(count)

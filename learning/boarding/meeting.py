@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -21,25 +22,26 @@ from ..locomotion.clip import FPS
 from ..locomotion.stance import Stance
 from ..manipulation.grasps import HOLD
 from ..manipulation.paths import shifted
-from ..manipulation.taking import Choice, Wish, choices, contact_on, tried
+from ..manipulation.taking import Wish, choices, contact_on
 from ..manipulation.things import Things, box_of
-from ..manipulation.timeline import BlockedError, Contact, Timeline
+from ..manipulation.timeline import BlockedError, Contact
 from ..story.arriving import facing
 from ..story.blocking import Mark
 from ..story.casting import Carried
 from . import spells
 from .company import Company, Look, Player, Timing
-from .grips import Holds, InHand, gripped, moved, served, top_under
+from .grips import Holds, InHand, check_ear, gripped, moved, served, top_under
 from .handling import Hands
 from .holds import WORLD, Hold, chest_frames, frames_of
 from .items import Holder, Item
 from .moving import face, go, stand_up
 
 APART, FURTHEST = 0.8, 0.94  # of both arms' lengths together, between the chests: at best, and at most
-SQUARE, BEFORE = np.radians([20, 60])  # off the other, past which one turns; and for someone seated, gets up
+SQUARE, BEFORE = np.radians([20, 88])  # off the other, past which one turns; and for someone seated, gets up
 BELOW = 0.5  # arm lengths under the shoulders at which hands meet
 OFFERING, CLOSING, SHARED = 0.95, 0.35, 0.2  # s: out or back, the last of the way, and while both hold on
 AT_EASE = 0.4  # m that one of them steps back afterwards
+TRIED = 5  # grasps, beside the other hand and then without heeding it
 ELBOW = np.array([0.4, 0.2, -1.0])  # a left one, in the chest's frame
 PUMPS, PUMP = (0.025, -0.02, 0.018, -0.012, 0.0), 0.2  # m up and down, and s for each
 DROOP, PALMS = np.radians(24), 0.004  # of the fingers in a handshake, and m between the palms' hollows
@@ -126,9 +128,7 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
         return gap() < FURTHEST and all(a.upright or abs(a.bearing(b.reel.stance.place)) < BEFORE for a, b in pairs)
 
     for goer, host in sorted(((comes, stays), (stays, comes)), key=lambda pair: pair[0].rest is not None):
-        front = Stance(_chest(host)[:2], np.nan if host.upright else host.reel.stance.heading)
-        where = company.plan(goer), goer.reel.stance.place, company.taken(goer, but=host)
-        if not met() and (goals := facing(front, *where, APART * span)):
+        if not met() and (goals := _before(company, goer, host, APART * span)):
             company.imply(f"{goer.name} goes to {host.name}")
             company.until(host.now, goer)
             go(company, goer, goals)
@@ -143,8 +143,18 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
     company.until(first := max(comes.now, stays.now), comes, stays)
     chests = _chest(comes), _chest(stays)
     share = arm_length(comes.character) / span
-    spare = np.sqrt(max(1.1 - (np.linalg.norm(chests[1] - chests[0]) / span) ** 2, 0))
+    spare = max(1.1 - float(np.linalg.norm(chests[1] - chests[0]) / span) ** 2, 0) ** 0.5
     return first, chests[0] + share * (chests[1] - chests[0]) - min(BELOW, spare) * span / 2 * UP
+
+
+def _before(company: Company, goer: Player, host: Player, gap: float) -> list[Stance]:
+    """For someone who sits, in front; or at their side, if a table is in front."""
+    chest, heading = _chest(host)[:2], host.reel.stance.heading
+    where = company.plan(goer), goer.reel.stance.place, company.taken(goer, but=host), gap
+    fronts = [np.nan] if host.upright else [heading + turn * BEFORE for turn in (0, 0.8, -0.8)]
+    goals = [goal for front in fronts for goal in facing(Stance(chest, front), *where)]
+    goals = [goal for goal in goals if host.upright or abs(host.bearing(goal.place)) < BEFORE - SQUARE / 4]
+    return sorted(goals, key=lambda goal: round(4 * abs(float(np.linalg.norm(goal.place - chest)) / gap - 1)))[:3]
 
 
 def _chest(player: Player) -> Floats:
@@ -174,11 +184,11 @@ def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Fl
     uses = {beat.verb for beat in company.coming if beat.actor == taker.name}
     ways = choices(line, Wish(item.name, HOLD, taker.free, served(line.place, item, uses)), company.rng("taking"))
 
-    def closed(line: Timeline, choice: Choice) -> Timeline:
-        return replace(line, hands={s: contact_on(line, item.name, choice.grasp, s, choice.turn) for s in choice.sides})
-
-    try:
-        line = tried(ways, lambda choice: closed(line, choice), 3)
-    except BlockedError:
-        line = closed(replace(line, things=replace(line.things, clutter=(top,)), forced=True), ways[0])
-    return {side: moved(contact, spell.frame) for side, contact in line.hands.items()}
+    for around, forced in (((cloud, top), False), ((top,), False), ((top,), True)):
+        line = replace(line, things=replace(line.things, clutter=around), forced=forced)
+        for choice in ways[:TRIED]:
+            with suppress(BlockedError):
+                hands = {side: contact_on(line, item.name, choice.grasp, side, choice.turn) for side in choice.sides}
+                check_ear(line, item, {} if forced else hands)
+                return {side: moved(contact, spell.frame) for side, contact in hands.items()}
+    raise PiGraphError(f"{taker.name} cannot reach the {item.noun}.")

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import count, product
+from typing import Any
 
 from ..screenplay.script import ScriptBeat, ScriptScene
 
@@ -48,7 +49,7 @@ def _words(beat: ScriptBeat) -> tuple[str, ...]:
     return beat.actor, beat.verb, beat.object * (not beat.speech), beat.second, beat.speech.text if beat.speech else ""
 
 
-def _choices(edited: ScriptBeat, read: ScriptBeat, new: ScriptBeat) -> dict[str, object]:
+def _choices(edited: ScriptBeat, read: ScriptBeat, new: ScriptBeat) -> dict[str, Any]:
     """Each field as the artist set it, or else as the script now has it."""
     names = "take", "locked", "seconds", "framing", "hand"
     return {

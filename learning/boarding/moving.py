@@ -26,10 +26,13 @@ from .places import ELBOW_ROOM
 
 THERE = 0.1, np.radians(14)  # m and radians from a stance, within which no step is taken
 BRISK = 1.12  # times the usual pace, which is that of someone with time to spare
+SHIN = 0.1  # m that a leg needs before and behind it
+SHOULDER, SIDLE = 0.15, 0.45  # m to the side at which a thing is before a shoulder; and of steps along a table
 RISEN = 0.03  # m under their standing height, from which hips are up
 STRIDING = 0.75  # m before the end of a walk at which it is drawn: there, and still in stride
 TIGHT = 0.14  # m that someone steps back to turn away from a table
 TALKING, DRAWS = 1.6, 250  # m between people who have nothing to do but talk; and the places that are tried
+BEHIND = 1.2  # m that each radian round to the back of someone who sits counts as
 OWN_WAY, DOORWAY = 0.9, 0.8  # m that idle people leave round what is still to be used, and round the way in
 
 
@@ -51,11 +54,12 @@ def _among(pinned: Stance, goals: Sequence[Stance]) -> bool:
 
 def travel(company: Company, player: Player, mark: Mark) -> None:
     """Whoever stands at its end makes room. So does anyone on the way, if there is no way round them."""
-    assert mark.place is not None
+    place = mark.place
+    assert place is not None
     mark = replace(mark, deed=replace(mark.deed, pace=BRISK * mark.deed.pace))
     if player.rest:
         step_out(company, player)
-    _make_way(company, player, mark.place[None])
+    _make_way(company, player, place[None])
     try:
         company.play(player, mark)
     except PiGraphError:
@@ -104,11 +108,26 @@ def step_out(company: Company, player: Player) -> None:
     reel, rest, player.rest = player.reel, player.rest, None
     if rest:
         start = stance_of(rest.motion, 0)
-        if abs(wrapped(start.heading - reel.stance.heading)) > THERE[1] / 4:
+        turn, gap = wrapped(start.heading - reel.stance.heading), np.linalg.norm(start.place - reel.stance.place)
+        if abs(turn) > THERE[1] / 4 or gap > THERE[0] / 4:
             reel.add(step_to(player.character, reel.last, start, company.plan(player).ground), on_foot=True)
         reel.add(rest.motion)
         reel.tracks.append((len(reel) - len(rest.motion), rest.chair))
         company.shift(rest.chair.name, rest.chair.transforms[-1])
+
+
+def sidle(company: Company, player: Player, point: Floats) -> None:
+    """Someone who stands between their chair and the table steps along it towards a thing, as far as there is room."""
+    here, plan = player.reel.stance, company.plan(player)
+    left = ahead_of(here.heading + np.pi / 2)
+    aside = float((point[:2] - here.place) @ left)
+    line = here.place + np.outer(np.linspace(0, np.sign(aside) * np.clip(abs(aside) - SHOULDER, 0, SIDLE), 10), left)
+    gaps = np.minimum(plan.grid.read(plan.low, line), plan.grid.read(plan.high, line))
+    place = line[np.logical_and.accumulate(gaps >= min(gaps[0], SHIN))][-1]
+    if np.linalg.norm(place - here.place) > THERE[0]:
+        player.reel.add(
+            step_to(player.character, player.reel.last, Stance(place, here.heading), plan.ground), on_foot=True
+        )
 
 
 def face(company: Company, player: Player, point: Floats, most: float, back: bool = True) -> None:
@@ -135,8 +154,11 @@ def spots(
     needed += [] if clear_of is None else list(clear_of)
     for places, berth in ((taken, 1.2), (np.reshape(needed, (-1, 2)), OWN_WAY), (inside.place[None], DOORWAY)):
         costs += 4 * (berth - np.linalg.norm(floor[:, None] - places, axis=2).min(axis=1, initial=np.inf)).clip(0)
+    for seat in (other.reel.stance for other in company.others(player) if other.reel.pieces and not other.upright):
+        costs += BEHIND * (np.abs(wrapped(heading_along(floor - seat.place) - seat.heading)) - np.pi / 3).clip(0)
     if player.reel.pieces:
-        costs += 0.7 * np.linalg.norm(floor - player.reel.stance.place, axis=1)
+        enters = bool(player.crossings) and player.crossings[-1] == player.now
+        costs += 0.7 * np.linalg.norm(floor - (inside if enters else player.reel.stance).place, axis=1)
     best = floor[np.argsort(costs)[:3]]
     return [Stance(each, inside.heading if middle is None else float(heading_along(aim - each))) for each in best]
 

@@ -73,10 +73,9 @@ def items_of(scene: ScriptScene, setting: Setting) -> dict[str, Item]:
                 and verbs & {script.CALL, script.PICK_UP, "use"}
             ):
                 prop = _face_down(prop)
+            state = max(_state(key, prop, scene.beats), name in setting.opened)
             same = next((item for item in items.values() if item.name == name), None)
-            items[key] = same or Item(
-                name, prop, transform, max(_state(key, prop, scene.beats), name in setting.opened)
-            )
+            items[key] = same or Item(name, prop, transform, state, new=thing in setting.added)
     return items
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..beat import Action
 from ..errors import PiGraphError
 from ..geometry.room import FLOOR, Placed
@@ -28,7 +29,16 @@ from .places import seconds_to
 
 POSTURES = ("sit", "lie", "lean")
 IN_HAND = ("read", "use", script.LOOK)  # done with a thing that can be lifted, these are holds and no poses
-PLAYED = (*AT_A_THING, script.DRINK, script.CALL, script.HANG_UP, script.GIVE, script.SHAKE_HANDS, "grasp", "stand")
+PLAYED: tuple[str, ...] = (
+    *AT_A_THING,
+    script.DRINK,
+    script.CALL,
+    script.HANG_UP,
+    script.GIVE,
+    script.SHAKE_HANDS,
+    "grasp",
+    "stand",
+)
 PLAYED += (script.ENTER, script.EXIT, script.STAND_UP, script.TURN, script.WAIT, script.SAY, script.LOOK)
 FROM_THE_SEAT = 1.3  # m to a thing that is worked without getting up
 OPENING = "opening"  # in place of a beat's id, with a name: the seat that someone first gets up from
@@ -124,7 +134,7 @@ def _any_seat(company: Company) -> str:
     return next(there, "chair")
 
 
-def _place(company: Company, beat: ScriptBeat, here: Stance) -> np.ndarray:
+def _place(company: Company, beat: ScriptBeat, here: Stance) -> Floats:
     return middle_of(company.thing(beat.object))[:2] if beat.object in company.setting.names else here.place
 
 

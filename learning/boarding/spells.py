@@ -22,6 +22,7 @@ from ..manipulation import station
 from ..manipulation.following import followed
 from ..manipulation.grasps import built_in
 from ..manipulation.moves import carry, reach
+from ..manipulation.paths import shifted
 from ..manipulation.place import Place
 from ..manipulation.putting import way_out
 from ..manipulation.things import Things
@@ -35,7 +36,9 @@ from .stooping import stooped
 
 NEARBY = 1.5  # m within which a prop may be in the way
 EDGES, UNEVEN = np.arange(0.12, 1.0, 0.005), 0.02  # m ahead at which a top's edge is looked for, and of its height
-FADE = (0.45, 0.9)  # s in which the body comes into a spell, with no stoop and with the deepest
+FADE = (0.5, 1.3)  # s in which the body comes into a spell, with no stoop and with the deepest
+BACKS, HANGING = np.arange(0, 0.25, 0.03), 0.34  # m by which a hand may be drawn back; and its depth from AROUND
+AROUND = np.array([(x, y, 0.12) for x in (-0.07, 0, 0.07) for y in (-0.07, 0, 0.07)])  # m from the wrist
 AHEAD = np.array([0, 1.2, 0.0])  # from the lips: where the eyes rest
 
 
@@ -93,11 +96,22 @@ class Spell:
     def rest(self, side: str, hold: Hold) -> Contact:
         """A hand that hangs leaves outwards and back, and one on the lap upwards as well."""
         place = self.line.place
-        frame = np.linalg.inv(self.frame) @ frames_of(hold, side, self.body, self.company.scenery)[0]
+        frame = frames_of(hold, side, self.body, self.company.scenery)[0]
+        if hold.anchor == FREE and self.player.upright and not self.player.reel.pose:
+            frame = self._off_the_top(frame)
+        frame = np.linalg.inv(self.frame) @ frame
         shape = place.posed.pose.angles[place.hand(side).fingers] if hold.anchor == FREE else hold.shape
         under = frame[2, 3] < 0.02 and self.line.things.top
         away = (0.05 * place.arms[side].outwards + (0, -max(frame[1, 3] + 0.2, 0), 0.12 - frame[2, 3])) * under
         return Contact(frame, shape, shape, away.clip(-0.25, 0.25) + 0.04 * UP * (not under))
+
+    def _off_the_top(self, hand: Floats) -> Floats:
+        """A hand that hangs is drawn back from the table over which its owner bends."""
+        frames = shifted(hand, np.outer(-BACKS, self.frame[:3, 1]))
+        over = (frames[:, None, :3, 3] + AROUND).reshape(-1, 3)
+        drops = cast(self.company.scenery, over, np.tile(-UP, (len(over), 1)), HANGING).distance.reshape(len(BACKS), -1)
+        clear: Floats = frames[np.isfinite(drops).sum(axis=1).argmin()]
+        return clear
 
     def end(self) -> None:
         self.stow()
@@ -153,7 +167,7 @@ def begin(company: Company, player: Player, points: Floats, top: float | None) -
         top is not None,
     )
     line = Timeline(place, things, {}, {})
-    spell = Spell(company, player, frame, round(FPS * np.interp(depth, (0, 1), FADE)), line, line)
+    spell = Spell(company, player, frame, round(FPS * (FADE[0] + depth * (FADE[1] - FADE[0]))), line, line)
     rests, transforms = {side: spell.rest(side, player.hold(side)) for side in joints.SIDES}, dict(things.transforms)
     for held in (each for each in player.held if not each.item.tool):
         at = rests[held.side].frame @ np.linalg.inv(held.grips[held.side].frame)

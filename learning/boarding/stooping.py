@@ -39,8 +39,9 @@ def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion,
         poses.hips[:, 2] -= skeleton.leg_length * (DOWN[0] * DEPTHS + DOWN[1] * DEPTHS**3)
     body = poses.joints(skeleton)
     shoulders = body[0][:, _SHOULDERS].mean(axis=1)
+    follows = FOLLOWING * (shoulders - shoulders[0]) * DEPTHS[:, None] ** (2, 2, 0)  # not ahead into a table
     for limb in (*LEGS, *ARMS):
-        ends = positions[:, limb.end] + FOLLOWING * (shoulders - shoulders[0]) * (limb in ARMS and upright)
+        ends = positions[:, limb.end] + follows * (limb in ARMS and upright)
         angles = poses.angles[:, limb.chain]
         poses.angles[:, limb.chain] = closed(skeleton, limb, body, angles, ends, turns[:, limb.end])
     short = (np.linalg.norm(shoulders[:, None] - points, axis=2).max(axis=1) - EASY * arm_length(character)).clip(0)

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import PiGraphError
-from ..language.itinerary import DIRECTIONS, Deed, Gesture
+from ..language.itinerary import DIRECTIONS, Deed, Gesture, Shift
+from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
 from ..screenplay.script import ScriptBeat
 from ..settling.poses import key_of, lies
@@ -22,6 +23,7 @@ from .places import in_reach
 TALK = "talk"
 SPEAKER, LISTENER, LOOKER, NECK = np.radians([55, 75, 60, 125])  # to the side: past which each turns, and any look
 WORTH_TURNING, WORTH_LEAVING = 1.2, 4.0  # s of speech for which one turns round, and leaves one's work to do so
+AWAY = np.radians(100)  # past which a speaker who is busy turns half round, and a sitter does not crane to watch
 PHRASE, REST, AROUND = (1.6, 3.6), (0.5, 2.2), 1.1  # s of beats, between them, and for the hand to rise and drop
 NOTICING, LINGERING, LOOK = 0.25, 0.6, 1.8  # s before a listener looks, for which a look outlasts its cause, and of one
 
@@ -61,6 +63,8 @@ def watch(company: Company, player: Player, first: int, last: int) -> None:
     """The others look at them, or towards their voice."""
     sight: Sight = Carried(player.name, "head") if player.present or player.now > first else company.doorway
     for other in company.others(player):
+        if not other.upright and abs(other.bearing(company.point(sight))) > AWAY:
+            continue
         other.looks.append(Look(first + round(NOTICING * FPS), last + round(LINGERING * FPS), sight))
 
 
@@ -73,6 +77,9 @@ def _turn(company: Company, player: Player, other: Player, most: float, seconds:
     if player.upright and seconds > (WORTH_LEAVING if busy or player.reel.pose else WORTH_TURNING):
         company.until(frame, player)
         face(company, player, other.reel.stance.place, most)
+    elif busy and player.upright and most == SPEAKER and abs(bearing := player.bearing(other.reel.stance.place)) > AWAY:
+        company.until(frame, player)
+        company.play(player, Mark(Deed(WALK, by=Shift(turn=bearing - np.sign(bearing) * SPEAKER))))
 
 
 def look(company: Company, player: Player, key: str, seconds: float | None) -> Timing:

@@ -112,7 +112,7 @@ def locked(character: Character, motion: Motion, ground: Ground | None = None) -
 
 def _partings(skeleton: Skeleton, legs: Legs, ankles: Floats, bearing: Bools) -> Floats:
     """(T, 2, 3): what puts a footprint further out, where it would be on the other foot's."""
-    length, lefts = skeleton.leg_length, unit((legs.hips[:, 0] - legs.hips[:, 1]) * (1, 1, 0))
+    length, lefts = skeleton.leg_length, unit((legs.hips[:, 0] - legs.hips[:, 1]) * np.array([1.0, 1, 0]))
     shifts, falls = np.zeros_like(ankles), list[tuple[int, int, int]]()
     for side, own in enumerate(bearing.T):
         falls += [(run.start, run.stop, side) for (run,) in ndimage.find_objects(ndimage.label(own)[0]) if run.start]

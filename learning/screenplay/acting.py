@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -26,6 +27,7 @@ from .things import UNKNOWN
 from .verbs import EARLIER, SUPPOSED
 
 _LEADING = (" to", " in", " off", " up", " on", " over", " round", " around", " through")
+_JOINT = re.compile(r"(\s+(and|then|but)|[,;:]|\s+-+)+$")
 _HANDS = ("hand", "hands", "arm")
 _POSTURES = ("sit", "lie", "lean", "stand")
 _TRANSITIVE = ("open", "close", "shut", "lift", "take", "grab", "fill")
@@ -64,13 +66,17 @@ def play(stage: Stage, sentence: Sentence, predicates: Sequence[Predicate], past
     stage.subjects = [] if sentence.opens else stage.subjects
     stage.offered = stage.offered and not sentence.opens
     playing = _Playing(stage, sentence, past, len(stage.beats), [quote[1:-1] for quote in QUOTE.findall(sentence.text)])
+    starts = list[int]()
     if sentence.direction:
         playing.frame(sentence.direction)
     for predicate, after in zip(predicates, [*predicates[1:], None], strict=False):
         shares = after and after.link == {"and"} and after.subjects is predicate.subjects and not predicate.words
         if after and shares and predicate.lemma in _TRANSITIVE:  # "opens and closes the fridge"
             predicate = replace(predicate, words=after.words)
+        count = len(stage.beats)
         playing.play(_looking(predicate))
+        starts += [predicate.start] * (len(stage.beats) - count)
+    _share_out(stage.beats, starts, sentence.text)
     for name in playing.there:
         stage.see(name)
     left = playing.left + [(quote, "Quoted words are not acted.") for quote in playing.quotes]
@@ -78,6 +84,16 @@ def play(stage: Stage, sentence: Sentence, predicates: Sequence[Predicate], past
         reasons = " ".join(dict.fromkeys(reason for _, reason in left if reason != DESCRIBES))
         left = [(sentence.text, reasons or DESCRIBES)] if reasons or not sentence.direction else []
     return [Skipped(sentence.line, words, reason) for words, reason in dict.fromkeys(left)]
+
+
+def _share_out(beats: list[ScriptBeat], starts: Sequence[int], text: str) -> None:
+    """Gives the last beats, whose predicates start there, each its clause."""
+    cuts = sorted(set(starts))
+    for number, start in enumerate(starts if len(cuts) > 1 else (), len(beats) - len(starts)):
+        later = next((cut for cut in cuts if cut > start), None)
+        words = text[start * (start > cuts[0]) : later].strip()
+        clause = "\u2026" * (start > cuts[0]) + (words if later is None else _JOINT.sub("", words) + "\u2026")
+        beats[number] = replace(beats[number], clause=clause)
 
 
 @dataclass

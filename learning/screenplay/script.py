@@ -62,6 +62,7 @@ class ScriptBeat:
     seconds: float | None = None  # for which it is held, if that is said or set
     take: int = 0
     locked: bool = False
+    clause: str = ""  # its own part of the sentence, if that has several beats
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ class Furnisher:
             costs[costs > STRAYING] = np.inf
             hang(self.site, self.faces, part, HUNG[wish.what], costs, reached=wish.what == "whiteboard")
         elif wish.what == "rug":
-            self.site.add(groups.at(self.shop.make("rug", name), *near, z=self.site.room.floor))
+            self.site.add(groups.at(self.shop.make("rug", name), near[0], near[1], z=self.site.room.floor))
         elif wish.what == "tv":
             self.screen(next((t for t in self.site.added if t.part.category in SEATS), None), "", near)
         else:

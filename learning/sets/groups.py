@@ -143,7 +143,8 @@ def lounge(shop: Workshop) -> Group:
 def bedside(shop: Workshop) -> Group:
     stand = shop.make("nightstand")
     left, bed, right = _row(stand, shop.make("bed"), replace(stand, name=f"{stand.name}.001"))
-    lamp = at(shop.make("desklamp", style="urn"), *left.transform[:2, 3], z=size_of(stand)[2], support=stand.name)
+    x, y = left.transform[:2, 3]
+    lamp = at(shop.make("desklamp", style="urn"), x, y, z=size_of(stand)[2], support=stand.name)
     beside = [aisle - [(0, 0), (0, 0.6)] for aisle in _sides(bed)[2:]]
     return Group((bed, right, left, lamp), (*beside, _sides(bed)[0]))
 

@@ -13,7 +13,7 @@ from ..catalog.generate import STYLES, generate
 from ..catalog.library import Catalog
 from ..catalog.pieces import grounded
 from ..catalog.working import Prop
-from ..geometry.mesh import Look, Mesh, joined
+from ..geometry.mesh import Look, Material, Mesh, joined
 from ..geometry.normals import components
 from ..geometry.room import Labels, Part
 from ..geometry.transforms import to_world
@@ -94,7 +94,7 @@ def whole(prop: Prop, state: float) -> Part:
     swing = prop.hinge.swung(np.array([state]))[0] if prop.hinge else np.eye(4)
     moving = [part for part in (prop.leaf, prop.light if state else None) if part]
     parts = [prop.part, *(replace(p, mesh=Mesh(to_world(swing, p.mesh.vertices), p.mesh.faces)) for p in moving)]
-    names, materials, pieces, slots = list[str](), [], [], []
+    names, materials, pieces, slots = list[str](), list[Material](), [], []
     for part in parts:
         assert part.labels and part.look
         pieces.append(part.labels.vertex_pieces + len(names))

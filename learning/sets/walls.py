@@ -107,7 +107,7 @@ def hang(site: Site, faces: Faces, part: Part, height: float, costs: Floats, rea
 
 def _felt(half: float) -> Floats:
     """Across a thing from its middle, and a margin beyond."""
-    return np.r_[-half - MARGIN, np.linspace(-half, half, int(2 * half / PITCH) + 2), half + MARGIN]
+    return np.hstack([-half - MARGIN, np.linspace(-half, half, int(2 * half / PITCH) + 2), half + MARGIN])
 
 
 def hung_at(site: Site, part: Part, foot: Stance, height: float, wall: Placed, reached: bool = True) -> Placed:

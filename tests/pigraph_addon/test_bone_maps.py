@@ -7,8 +7,9 @@ import pytest
 import pigraph
 from pigraph import PiGraphError
 from pigraph.learning.body import joints
-from pigraph.learning.body.bone_map import NEEDED, read_map
+from pigraph.learning.body.bone_map import NEEDED
 from pigraph.learning.body.joint_names import standard_bones
+from pigraph.learning.io.bone_maps import read_map
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.rigs import read_rig
 from pigraph.tests.operators.test_operators import settings

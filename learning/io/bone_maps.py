@@ -1,0 +1,45 @@
+"""The file of a bone map."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+
+from ..body.bone_map import BoneMap, checked_map
+from ..errors import PiGraphError
+from .text import read_json, write_text
+
+FORMAT, VERSION = "pigraph-bones", 1
+
+
+def read_map(path: Path | str) -> BoneMap:
+    repeated: list[str] = []
+
+    def noting_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        last = dict(pairs)
+        repeated.extend(key for key, value in pairs if value is not last[key] and value != last[key])
+        return last
+
+    document = read_json(path, noting_repeats)
+    try:
+        if repeated:
+            raise PiGraphError(f"gives {repeated[0]!r} twice.")
+        return checked_map(_bones_in(document))
+    except PiGraphError as error:
+        raise PiGraphError(f"{path}: {error}") from None
+
+
+def write_map(bones: BoneMap, path: Path | str) -> None:
+    document = {"format": FORMAT, "version": VERSION, "bones": bones}
+    write_text(path, json.dumps(document, ensure_ascii=False, indent=2) + "\n")
+
+
+def _bones_in(document: object) -> object:
+    if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT or "bones" not in document:
+        raise PiGraphError(f'is not a bone map: {{"format": "{FORMAT}", "version": {VERSION}, "bones": {{...}}}}.')
+    version = document.get("version", VERSION)
+    if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
+        raise PiGraphError(f"its version {version!r} is not a number from 1 up, without quotes.")
+    if version > VERSION:
+        raise PiGraphError(f"its version {version} is of a newer PiGraph; this one reads {VERSION}. Update the add-on.")
+    return document["bones"]
