@@ -11,7 +11,7 @@ BODIES := learning/body/bodies.npz
 .PHONY: demo test torch lint extension starter clean
 
 demo: $(BODIES)
-	$(BIN)/pigraph snapshot "A woman sits on the couch and reads a book" --out out/demo.blend --render out/demo.png
+	$(BIN)/pigraph storyboard examples/tea.fountain --out out/demo
 
 test: $(VENV)/with-test $(BODIES)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 $(TESTS)

@@ -12,7 +12,7 @@ from bpy.types import Context, Object, Scene, Text
 
 from ..learning.errors import PiGraphError
 from ..pigraph_addon import tags
-from ..pigraph_addon.board_records import Options, boarded_scenes, read_scene
+from ..pigraph_addon.board_records import Options, boarded_scenes, home_scene, read_scene
 from ..pigraph_addon.links import name_now
 from ..pigraph_addon.profile import words_file
 from .context import scene_of
@@ -33,8 +33,7 @@ def board_scenes() -> list[Scene]:
 
 
 def home_of(context: Context) -> Scene:
-    scenes = board_scenes()
-    return next((each for each in scenes if not read_scene(each).made), scenes[0] if scenes else scene_of(context))
+    return home_scene() if board_scenes() else scene_of(context)
 
 
 def options_in(context: Context) -> Any:  # noqa: ANN401 (the scene's own property)

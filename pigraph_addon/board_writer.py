@@ -104,7 +104,7 @@ def _hide(source: Object, hidden: Bools, frames: Ints | None, planned: Planned, 
     times = np.arange(len(hidden)) if frames is None else _steps(planned)
     hidden = hidden if frames is None else hidden[frames[1:]]
     changes = np.flatnonzero(np.diff(hidden, prepend=~hidden[0]))
-    for name in HIDING:
+    for name in HIDING[: 1 if tags.has(source, tags.CATEGORY) or source in keyed else None]:
         key_switch(source, name, scene().frame_start + times[changes] + 0.0, hidden[changes])
     keyed.append(source)
     return []

@@ -35,7 +35,7 @@ from ..story.casting import Carried
 from ..story.reel import Reel
 from ..take import Track
 from .grips import Fitting, Holds, InHand, fitting_of
-from .holds import Hold, Move
+from .holds import HEAD, Hold, Move
 from .items import Item
 
 Sight = Placed | Carried
@@ -107,6 +107,10 @@ class Player:
         """The sides that hold nothing, the abler first."""
         sides = "lr" if self.reel.actor.beat.left_handed else "rl"
         return [side for side in sides if not any(side in each.grips for each in self.held)]
+
+    @property
+    def calls(self) -> bool:
+        return any(self.hold(side).anchor == HEAD for side in self.moves)
 
     def holding(self, item: Item) -> InHand | None:
         return next((each for each in self.held if each.item is item), None)

@@ -139,7 +139,8 @@ class Hands:
         held = self._with(item, host)
         spell = self._at(host, held)
         first = spell.now
-        spell.do(lambda line: putting.put_in(line, host.name, 0.0))
+        level = upright(np.zeros(3), heading_of(spell.line.things.transforms[item.name]))
+        spell.do(lambda line: putting.put_in(line, host.name, 0.0, level))
         item.inside = host.name
         return self._let_go(spell, held, first)
 

@@ -62,10 +62,11 @@ class Item:
     @property
     def handle(self) -> Floats:
         """Where a hand goes to work it."""
-        pressed = self.prop.button is not None and not self.can_be()
-        return (
-            to_world(self.transform, self.prop.button[0]) if pressed and self.prop.button is not None else self.middle
-        )
+        if self.can_be():
+            return self.middle
+        box = self.prop.part.mesh.bounds
+        front = np.array([box[:, 0].mean(), box[0, 1], box[:, 2].mean()])
+        return to_world(self.transform, front if self.prop.button is None else self.prop.button[0])
 
     @property
     def placed(self) -> Placed:

@@ -28,6 +28,7 @@ from .attention import look_layers
 from .company import Company, Player, Splice
 from .fidgets import at_work
 from .holds import HEAD, kept
+from .items import SPECK
 
 
 class Joined(NamedTuple):
@@ -122,15 +123,17 @@ def _props(
     things, tracks = [thing for thing in added if thing.part.name not in items], list[Track]()
     for name, item in items.items():
         motion = item.motion(bones, times)
+        unseen = (
+            (times < item.seen[0]) | (times > item.seen[1]) | _carried_off(item.first[2], item.changes, times, hidden)
+        )
+        if name not in own:  # a hidden object is not moved by its keys, so it is only left out of renders
+            motion.transforms[unseen, :3, :3] = SPECK * unit(motion.transforms[unseen, :3, :3])
         pieces, moves = shown(name, motion)
         things += [
             *([] if name in own else [Placed(replace(item.prop.part, name=name), motion.transforms[0])]),
             *pieces,
         ]
         tracks += moves * bool(pieces or item.changes or name not in own)
-        unseen = (
-            (times < item.seen[0]) | (times > item.seen[1]) | _carried_off(item.first[2], item.changes, times, hidden)
-        )
         hidden |= dict.fromkeys((name, *(piece.part.name for piece in pieces)), unseen) if unseen.any() else {}
     return things, tracks
 

@@ -28,6 +28,7 @@ NEAREST, FURTHEST, SEATED = 0.5, 1.5, 2.0  # arm lengths, level, from the hips: 
 BOXED_IN = 0.25  # arm lengths further, for someone who stands between their chair and the table
 ASIDE, BEFORE = np.radians([50, 12])  # to which one reaches without turning; and where a thing is best
 TOES, OFF_THE_FLOOR = 0.125, 0.3  # of their height from the hips to furniture; and m from where one can walk
+TURNING = 0.29  # of their height from a wall, to turn away from it again
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked
 PER_ARM, PER_METRE, PER_RADIAN, ASKEW = 3.0, 0.25, 0.3, np.radians(14)  # costs; and off a fixture's front, at most
 SWINGING = 0.32  # arm lengths further off, for a door to pass
@@ -61,8 +62,10 @@ def stances_for(company: Company, player: Player, points: Floats, item: Item | N
     fine = (gaps > TOES * player.character.height + SWINGING * length * swings) & _open(
         company, player, places, points[0]
     )
+    pressed = item is not None and item.handled.part.category == "lightswitch"
+    walled = pressed & (plan.grid.read(plan.high, places) < TURNING * player.character.height)
     fine &= floor.query(places)[0] < OFF_THE_FLOOR if plan.bounded or company.room.things else True
-    costs = PER_ARM * (spans.clip(0.85) + 3 * (spans - FURTHEST).clip(0))
+    costs = PER_ARM * (spans.clip(0.85) + 3 * (spans - FURTHEST).clip(0) + walled)
     if front is not None:
         off = wrapped(bearings - front + BEFORE * (1 if swings else -1) * (1 if player.free[:1] == ["l"] else -1))
         costs, headings = costs + (off / ASKEW) ** 2, np.full(len(places), front)

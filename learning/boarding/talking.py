@@ -16,7 +16,6 @@ from ..story.blocking import Mark
 from ..story.casting import Carried
 from .company import Company, Look, Player, Sight, Timing
 from .handling import AT_A_THING, Hands
-from .holds import HEAD
 from .moving import face
 from .places import in_reach
 
@@ -52,7 +51,7 @@ def addressee(company: Company, beat: ScriptBeat, earlier: list[str]) -> Player 
     """Whoever is named; else, unless it is into a phone, whoever did something last, or the nearest."""
     player = company.players[beat.actor]
     others = company.others(player)
-    if any(player.hold(side).anchor == HEAD for side in player.moves):
+    if player.calls:
         return None
     others.sort(key=lambda other: float(np.linalg.norm(other.reel.stance.place - player.reel.stance.place)))
     names = [beat.object, *reversed(earlier), *(other.name for other in others)]
@@ -63,7 +62,7 @@ def watch(company: Company, player: Player, first: int, last: int) -> None:
     """The others look at them, or towards their voice."""
     sight: Sight = Carried(player.name, "head") if player.present or player.now > first else company.doorway
     for other in company.others(player):
-        if not other.upright and abs(other.bearing(company.point(sight))) > AWAY:
+        if other.calls or (not other.upright and abs(other.bearing(company.point(sight))) > AWAY):
             continue
         other.looks.append(Look(first + round(NOTICING * FPS), last + round(LINGERING * FPS), sight))
 

@@ -93,8 +93,12 @@ def new_prop(noun: str, catalog: Catalog, rng: np.random.Generator, handed: str,
     noun = kind_of(noun)
     if noun in RIGID and (part := catalog.retrieve(noun, rng)).labels is None:
         return as_prop(part)
-    prop = working(noun, rng, "paper" if nesting and noun == "cup" else None)
-    if prop.cavity is None or noun == "bottle":
+    return made_handy(working(noun, rng, "paper" if nesting and noun == "cup" else None), handed)
+
+
+def made_handy(prop: Prop, handed: str = "r") -> Prop:
+    """A bowl is wide enough for a hand, and a mug's handle is away from it."""
+    if prop.cavity is None or (noun := prop.part.category) == "bottle":
         return prop
     wider = max(FRUIT_BOWL / prop.cavity[-1, 0], 1) if noun == "bowl" else 1
     turn = about_z(HANDLE if handed == "r" else np.pi - HANDLE)

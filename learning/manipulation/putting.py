@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -84,9 +85,10 @@ def places_in(things: Things, name: str, host: str) -> Floats:
     return lowest
 
 
-def put_in(line: Timeline, host: str, seconds: float) -> Timeline:
-    """At the side of a bowl rather than in its middle, which would leave the next fruit no room."""
-    places = places_in(line.things, line.held[0], host)
+def put_in(line: Timeline, host: str, seconds: float, turned: Floats | None = None) -> Timeline:
+    """At the side of a bowl, which leaves the next fruit room. It arrives as the transform `turned`, or as it is."""
+    transforms = {**line.things.transforms, **({} if turned is None else {line.held[0]: turned})}
+    places = places_in(replace(line.things, transforms=transforms), line.held[0], host)
     aside = np.hypot(*(places - line.things.transforms[host])[:, :2, 3].T)
     order = np.argsort(strains(line, places) + HIGH * (places[:, 2, 3] - aside / 2), kind="stable")
     return put(line, places[order[0]], seconds)

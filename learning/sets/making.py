@@ -17,6 +17,7 @@ from ..geometry.mesh import Look, Material, Mesh, joined
 from ..geometry.normals import components
 from ..geometry.room import Labels, Part
 from ..geometry.transforms import to_world
+from ..manipulation.laying import made_handy
 from .habits import HUNG
 
 HINGED = ("microwave", "lightswitch", "laptop", "book", "phone")  # a library's model of these would have no states
@@ -64,7 +65,7 @@ class Workshop:
             part = generate(noun, rng, style)
             lying = Mesh(grounded(part.mesh.vertices[:, [0, 2, 1]] * (1, 1, -1)), part.mesh.faces)
             return replace(part, mesh=lying) if noun in ON_END else _with_a_gap(part) if noun == "bookcase" else part
-        prop = states.working(noun, rng, style)
+        prop = made_handy(states.working(noun, rng, style))
         part = whole(prop, state)
         self.props[part.key] = prop
         return part
