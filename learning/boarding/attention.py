@@ -17,7 +17,6 @@ from ..story.layers import Bodies, Layer, things_of
 from ..story.phrasing import glance
 from .company import Look, Player
 from .holds import FREE
-from .talking import NECK
 
 SHORTEST, BRIDGED, LONGEST = (
     0.7 * FPS,
@@ -34,13 +33,13 @@ def look_layers(player: Player, bodies: Bodies) -> Iterator[Layer]:
     for splice in player.splices:
         busy[splice.first + splice.fade : splice.first + len(splice.motion) - splice.fade] = True
     busy[len(motion) - EASING :] = True
-    for first, last, sight in _merged(player.looks):
+    for first, last, sight, most in _merged(player.looks):
         span = slice(max(first, 0), min(last, len(motion)))
         if not len(own := cut(motion, span)):
             continue
         seen = things_of({"it": sight}, {name: (who, cut(each, span)) for name, (who, each) in bodies.items()})["it"]
         bearings = heading_along((seen.middle - own.root)[:, :2]) - headings_of(from_quaternions(own.rotations[:, 0]))
-        free = ndimage.binary_erosion((np.abs(wrapped(bearings)) < NECK), iterations=EASING // 2, border_value=1)
+        free = ndimage.binary_erosion((np.abs(wrapped(bearings)) < most), iterations=EASING // 2, border_value=1)
         for (run,) in ndimage.find_objects(ndimage.label(free & ~busy[span])[0]):
             for start in range(span.start + run.start, span.start + run.stop - round(SHORTEST), LONGEST):
                 end = min(start + LONGEST, span.start + run.stop)
@@ -52,7 +51,7 @@ def _merged(looks: Sequence[Look]) -> list[Look]:
     merged = list[Look]()
     for look in sorted(looks, key=lambda look: look.first):
         if merged and merged[-1].sight == look.sight and look.first < merged[-1].last + BRIDGED:
-            merged[-1] = merged[-1]._replace(last=max(look.last, merged[-1].last))
+            merged[-1] = merged[-1]._replace(last=max(look.last, merged[-1].last), most=max(look.most, merged[-1].most))
         else:
             merged.append(look)
     return merged

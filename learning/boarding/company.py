@@ -38,6 +38,7 @@ from .grips import Fitting, Holds, InHand, fitting_of
 from .holds import HEAD, Hold, Move
 from .items import Item
 
+NECK = np.radians(125)  # to the side: the furthest that anyone looks without turning round
 Sight = Placed | Carried
 _scenery = lru_cache(maxsize=2)(Scenery)
 
@@ -54,6 +55,7 @@ class Look(NamedTuple):
     first: int
     last: int
     sight: Sight
+    most: float = NECK  # to the side, past which it is not looked at
 
 
 class Splice(NamedTuple):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,10 +25,11 @@ from ..locomotion.clip import FPS
 from ..locomotion.stance import Stance
 from ..locomotion.stepping import standing
 from ..manipulation.grasps import HOLD, built_in, flipped
+from ..manipulation.moves import BRUSH
 from ..manipulation.paths import carried, shifted
 from ..manipulation.place import Place
 from ..manipulation.station import FACING
-from ..manipulation.taking import Wish, choices, contact_on
+from ..manipulation.taking import Choice, Wish, choices, contact_on
 from ..manipulation.things import Things, box_of
 from ..manipulation.timeline import BlockedError, Contact, Timeline
 from ..manipulation.volumes import outline_of
@@ -37,11 +38,12 @@ from .items import Item
 
 NOTHING = Things({}, {}, {}, (), False)
 # Arm lengths from between the shoulders: to the right, ahead and up.
-IN_BOTH, READ, SCREEN, TAKEN = np.array([(0, 0.66, -0.66), (0, 0.72, -0.36), (0.1, 0.7, -0.3), (0.25, 0.8, -0.55)])
+IN_BOTH, READ, SCREEN, TAKEN = np.array([(0, 0.74, -0.62), (0, 0.84, -0.26), (0.1, 0.7, -0.3), (0.25, 0.8, -0.55)])
 CARRYING = both_sides({"upperarm": (-6, -10, -20), "lowerarm": (-80, 0, 0)})
 TIPPED = np.radians(42)  # a page that is read, from level
 EAR, EAR_OUT, EAR_UP = np.array([(-0.5, -0.06, 0.14), (-0.98, -0.12, -0.05), (-0.17, 0.55, 0.8)])  # a right one
 EARPIECE, CHEEK = 0.35, 0.003  # of a phone's length from its middle; and m that it keeps from the skin
+GRASPS = 12  # that are tried
 TOP = 0.16  # m round a thing
 OFF_THE_EAR = np.arange(0.09, -0.02, -0.002)  # m
 Holds = dict[str, Hold]  # by side
@@ -61,13 +63,33 @@ def gripped(item: Item, transform: Floats, contacts: Mapping[str, Contact]) -> I
     return InHand(item, {side: moved(contact, np.linalg.inv(transform)) for side, contact in contacts.items()})
 
 
-def check_ear(line: Timeline, item: Item, hands: Mapping[str, Contact]) -> None:
+def threads_ear(line: Timeline, item: Item, hands: Mapping[str, Contact]) -> bool:
     """A mug's handle is so thin that a finger can close through it unnoticed."""
     ear = to_world(line.things.transforms[item.name], item.ear)
     for side, contact in hands.items() if len(ear) else ():
         centres, radii, _ = line.place.hand(side).balls(contact.shape)
         if (cKDTree(ear).query(to_world(contact.frame, centres))[0] - radii).min() < CHEEK:
-            raise BlockedError("its handle is in the way of the fingers")
+            return True
+    return False
+
+
+def best_grip(line: Timeline, item: Item, ways: Sequence[Choice]) -> dict[str, Contact]:
+    """Of the first way that closes cleanly, or else of the one that cuts least. The arm may be strained."""
+    line, tried, errors = replace(line, forced=True), list[tuple[float, dict[str, Contact]]](), list[BlockedError]()
+    for choice in ways[:GRASPS]:
+        try:
+            hands = {side: contact_on(line, item.name, choice.grasp, side, choice.turn) for side in choice.sides}
+        except BlockedError as error:
+            errors.append(error)
+            continue
+        balls = [(line.place.hand(side).balls(own.shape), own.frame) for side, own in hands.items()]
+        sunk = max(float((each.radii - line.things.gaps(to_world(at, each.centres))).max()) for each, at in balls)
+        tried.append((max(sunk, 2 * BRUSH * threads_ear(line, item, hands)), hands))
+        if tried[-1][0] < BRUSH:
+            break
+    if not tried:
+        raise errors[0]
+    return min(tried, key=lambda each: each[0])[1]
 
 
 def top_under(item: Item, at: Floats) -> Placed:
@@ -104,9 +126,9 @@ class Fitting:
         things = Things(
             {item.name: item.handled}, {item.name: at}, {item.name: item.state}, (top_under(item, at),), False
         )
-        line = Timeline(self.place, things, {}, {}, forced=True)
-        choice = choices(line, Wish(item.name, HOLD, (max(sides),), served(self.place, item, serves)), rng)[0]
-        return gripped(item, at, {s: contact_on(line, item.name, choice.grasp, s, choice.turn) for s in choice.sides})
+        line = Timeline(self.place, things, {}, {})
+        ways = choices(line, Wish(item.name, HOLD, (max(sides),), served(self.place, item, serves)), rng)
+        return gripped(item, at, best_grip(line, item, ways))
 
     def carrying(self, held: InHand) -> Holds:
         """The forearm is level and the wrist straight, as far as a vessel then stays upright."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -13,7 +13,7 @@ from ..body import joints
 from ..errors import PiGraphError
 from ..geometry.room import Placed
 from ..geometry.scenery import UP, world_bounds
-from ..geometry.transforms import to_local, upright, wrapped
+from ..geometry.transforms import to_local, to_world, upright, wrapped
 from ..locomotion.clip import FPS
 from ..locomotion.stance import Stance
 from ..manipulation import putting, tilting, touching
@@ -22,23 +22,23 @@ from ..manipulation.grasps import HOLD, PRESS, SWING
 from ..manipulation.moves import reach
 from ..manipulation.paths import heading_of, shifted
 from ..manipulation.performing import CUPFULS, MOST_TRIED
-from ..manipulation.taking import Choice, Wish, choices, contact_on, taken, tried
-from ..manipulation.timeline import BlockedError, Timeline
+from ..manipulation.taking import Choice, Wish, choices, contact_on, tried
+from ..manipulation.things import box_of
+from ..manipulation.timeline import BlockedError, Contact, Timeline
 from ..screenplay import script
 from ..screenplay.script import ScriptBeat, noun_of
 from ..settling.poses import key_of, lies
 from . import spells
 from .company import Company, Player, Timing
-from .grips import InHand, check_ear, gripped, moved, served
+from .grips import GRASPS, InHand, best_grip, gripped, moved, served, threads_ear
 from .holds import CHEST, LOWERING, Hold
 from .items import GROWING, Holder, Item
-from .moving import face, go, sidle, stand_up
-from .places import ASIDE, ASKEW, front_of, handiest, in_reach, resting_places, stances_for
+from .moving import go, sidle, stand_up
+from .places import ASKEW, front_of, handiest, in_reach, resting_places, stances_for
 from .spells import Spell
 
 AT_A_THING = (script.PICK_UP, script.PUT_DOWN, script.PUT_INTO, script.POUR, script.OPEN, script.CLOSE, script.SWITCH)
 LIFTED, SIP, POURING = 0.5, 0.25, 1.8  # s after which a thing is seen to be taken; the share of a cup; and s
-GRASPS = 12  # that are tried
 LEVEL = 0.03  # m between two tops that one spell serves
 
 
@@ -125,7 +125,7 @@ class Hands:
         turn = (spell.frame @ line.things.transforms[item.name])[:3, :3] @ lying.T
         end = upright(np.zeros(3), heading_of(turn))
         end[:3, :3] = end[:3, :3] @ lying
-        end = shifted(end, point - world_bounds(Placed(item.prop.part, end))[0, 2] * UP)
+        end = shifted(end, point - _foot(item, end))
         out = tilting.FROM_THE_LIPS if spell.at_the_lips else None
         spell.do(lambda line: putting.put(line, np.linalg.inv(spell.frame) @ end, 0.0, out=out))
         return self._let_go(spell, held, first)
@@ -198,7 +198,7 @@ class Hands:
             raise PiGraphError(
                 f"There is no room for the {item.noun} on {f'the {on.part.category}' if on else 'any top'}."
             )
-        home = item.transform[:3, 3] * (1, 1, 0) + world_bounds(item.placed)[0, 2] * UP
+        home = _foot(item, item.transform)
         returns = np.linalg.norm(points - home, axis=1).min() < LEVEL and in_reach(self.player, home[None])[0]
         return home if returns and item.offset is None else handiest(self.company, self.player, points, held.side)
 
@@ -261,8 +261,6 @@ class Hands:
                 company.until(player.move(player.fitting.carrying(held), player.now, LOWERING), player)
             if len(points) and player.rest:
                 sidle(company, player, points[0])
-            if len(points) and player.upright and front is None and in_reach(player, points[:1], np.pi)[0]:
-                face(company, player, points[0], ASIDE, back=False)
             if len(points) and not (in_reach(player, points[:1])[0] and self._faces(front)):
                 company.imply(f"goes to {f'the {item.noun}' if item else 'a top'}")
                 go(company, player, stances_for(company, player, points, item))
@@ -291,19 +289,29 @@ class Hands:
         return bool(level and in_reach(self.player, points[:1])[0] and spans[0] < spans[1:].max() + 0.1)
 
 
+def _foot(item: Item, transform: Floats) -> Floats:
+    """The point under its middle on which it stands."""
+    middle = to_world(transform, box_of(item.prop, item.state).mean(axis=0))
+    return np.append(middle[:2], world_bounds(Placed(item.prop.part, transform))[0, 2])
+
+
 def _taken(item: Item, riders: Sequence[str], ways: Sequence[Choice], line: Timeline) -> Timeline:
     """A forced hand still closes cleanly if any grasp does: a brush on the way passes, but a bad grip stays."""
-    errors, name = list[BlockedError](), item.name
+
+    def reached(hands: Mapping[str, Contact]) -> Timeline:
+        return replace(reach(line, hands, line.middle(item.name)), held=(item.name, *riders), holding=tuple(hands))
+
+    if line.forced:
+        return reached(best_grip(line, item, ways))
+    errors = list[BlockedError]()
     for choice in ways[:GRASPS]:
         try:
-            strict = replace(line, forced=False)
-            hands = {side: contact_on(strict, name, choice.grasp, side, choice.turn) for side in choice.sides}
-            check_ear(line, item, hands)
-            return replace(reach(line, hands, line.middle(name)), held=(name, *riders), holding=choice.sides)
+            hands = {side: contact_on(line, item.name, choice.grasp, side, choice.turn) for side in choice.sides}
+            if threads_ear(line, item, hands):
+                raise BlockedError("its handle is in the way of the fingers")
+            return reached(hands)
         except BlockedError as error:
             errors.append(error)
-    if line.forced:
-        return taken(line, name, ways[0], riders, 0.0)
     raise errors[0]
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from ..arrays import Floats
+from ..arrays import Floats, dot
 from ..body import joints
 from ..body.arms import chain_of, reached
 from ..body.character import Character
@@ -26,9 +26,11 @@ from .items import joint_frames
 
 FREE, CHEST, HEAD, WORLD = "free", "chest", "head", "world"
 BOWED = np.array([0, 0.06, 0.26])  # m that a load comes back and up as the chest bows level, to clear the thighs
+RECLINED, LAP = np.array([0, -0.3, 0.1]), 0.11  # likewise as it leans back, to clear the belly; and m over the knees
 MOST_LIFT, OVER = 0.3, 0.03  # m by which a load is raised to pass over something, and clears it
 LOWERING = 0.9  # s in which a hand comes down to carry a thing
 EARLY = 8  # frames by which it is raised before that
+_KNEES = joints.named("calf")
 Body = tuple[Floats, Floats]
 _SHOULDERS, _CHEST = joints.named("upperarm"), joints.INDEX["spine_03"]
 
@@ -67,10 +69,15 @@ def frames_of(hold: Hold, side: str, body: Body, scenery: Scenery) -> Floats:
         return joint_frames(*body, f"hand_{side}" if hold.anchor == FREE else "head") @ hold.frame
     chests = chest_frames(body)
     bows = -np.einsum("ta,ta->t", body[1][:, _CHEST, :, 2], chests[:, :3, 1])
-    chests = shifted(chests, bows.clip(-0.3)[:, None] * (chests[:, :3, :3] @ BOWED))
+    leaning = np.outer(bows.clip(0), BOWED) - np.outer(bows.clip(max=0), RECLINED)
+    chests = shifted(chests, dot(chests[:, :3, :3], leaning[:, None]))
     tops = carried(chests, hold.load).reshape(-1, 3) + MOST_LIFT * UP
     drops = cast(scenery, tops, np.tile(-UP, (len(tops), 1)), MOST_LIFT + OVER).distance.reshape(len(chests), -1)
-    lifts = maximum_filter1d((MOST_LIFT + OVER - drops).max(axis=1, initial=0), 2 * EARLY + 1, mode="nearest")
+    lows = tops[:, 2].reshape(drops.shape).min(axis=1, initial=np.inf) - MOST_LIFT
+    needs = np.maximum(
+        (MOST_LIFT + OVER - drops).max(axis=1, initial=0), body[0][:, _KNEES, 2].max(axis=1) + LAP - lows
+    )
+    lifts = maximum_filter1d(needs, 2 * EARLY + 1, mode="nearest")
     return shifted(chests @ hold.frame, np.outer(gaussian_filter1d(lifts, EARLY / 2, mode="nearest"), UP))
 
 

@@ -17,12 +17,13 @@ from ..geometry.transforms import to_world, upright
 from ..locomotion.clip import FPS
 from ..manipulation.grasps import HOLD, PRESS, built_in
 from ..manipulation.laying import HANDLE
-from ..manipulation.paths import eased
+from ..manipulation.paths import blended, eased
 from ..manipulation.station import FACING
 from ..manipulation.things import WALL, box_of
 
 SPAN, TALL = 0.09, 0.08  # m across what one hand takes from above; and the height of what it takes from the side
 GROWING, SPECK = 0.3 * FPS, 1e-3  # frames in which a tool comes or goes, and its scale while it is gone
+SETTLING = 0.5 * FPS  # frames in which a thing that is handed over slides into the grip
 Bones = Mapping[str, tuple[Floats, Floats]]  # by actor, the positions and rotations of the joints at every frame
 
 
@@ -46,6 +47,7 @@ class Item:
     tool: bool = False  # a pose brought it, and it is pocketed when the hand is needed
     seen: tuple[float, float] = (-np.inf, np.inf)
     changes: list[tuple[int, Holder | None]] = field(default_factory=list)
+    meant: dict[int, Floats] = field(default_factory=dict)  # by the number of a change, from one
     states: list[tuple[int, Floats, Floats]] = field(default_factory=list)  # from a frame: states, and a stream
 
     def __post_init__(self) -> None:
@@ -104,8 +106,10 @@ class Item:
         known = any(self.handled.part.category in grasp.on and use in grasp.use for grasp in built_in())
         return known and (use != PRESS or self.prop.button is not None)
 
-    def passes(self, frame: int, holder: Holder | None) -> None:
+    def passes(self, frame: int, holder: Holder | None, offset: Floats | None = None) -> None:
+        """`offset` is where it should be in the holder's joint, if they may have fallen short of that."""
         self.holder = holder
+        self.meant |= {} if offset is None else {len(self.changes) + 1: offset}
         self.changes.append((frame, holder))
 
     def motion(self, bones: Bones, times: Floats) -> PropMotion:
@@ -114,14 +118,15 @@ class Item:
         transforms, offset = np.tile(last, (count, 1, 1)), self.offset
         cuts = [min(int(np.abs(times - frame).argmin()), count - 1) for frame, _ in self.changes]
         holders = [holder, *(each for _, each in self.changes)]
-        for first, until, who in zip([0, *cuts], [*cuts, count - 1], holders, strict=True):
+        for number, (first, until, who) in enumerate(zip([0, *cuts], [*cuts, count - 1], holders, strict=True)):
             span = slice(first, until + 1)
             if who is None:
                 transforms[span] = transforms[first]
                 continue
             hands = joint_frames(bones[who.actor][0][span], bones[who.actor][1][span], who.joint)
-            transforms[span] = hands @ (np.linalg.inv(hands[0]) @ transforms[first] if offset is None else offset)
-            offset = None
+            met = np.linalg.inv(hands[0]) @ transforms[first] if offset is None else offset
+            shares, offset = eased((times[span] - times[first]) / SETTLING), None
+            transforms[span] = hands @ blended(met, self.meant.get(number, met), shares)
         states, stream = np.full(count, state), np.zeros(count)
         for frame, own, falls in self.states:
             frames = frame + np.arange(len(own))

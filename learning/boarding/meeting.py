@@ -3,46 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats, cross, unit
+from ..body import joints
+from ..body.arms import chain_of
 from ..body.limits import MIRROR, both_sides
 from ..errors import PiGraphError
 from ..geometry.mesh import Mesh
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP
-from ..geometry.transforms import to_local, to_world
+from ..geometry.transforms import to_local, to_world, upright
 from ..gestures.places import arm_length
 from ..language.itinerary import Deed, Shift
 from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
 from ..locomotion.stance import Stance
+from ..manipulation.arms import STRETCHED
 from ..manipulation.grasps import HOLD
 from ..manipulation.paths import shifted
-from ..manipulation.taking import Wish, choices, contact_on
+from ..manipulation.taking import Wish, choices
 from ..manipulation.things import Things, box_of
-from ..manipulation.timeline import BlockedError, Contact
+from ..manipulation.timeline import Contact
 from ..story.arriving import facing
 from ..story.blocking import Mark
 from ..story.casting import Carried
 from . import spells
 from .company import Company, Look, Player, Timing
-from .grips import Holds, InHand, check_ear, gripped, moved, served, top_under
+from .grips import Holds, InHand, best_grip, gripped, moved, served, top_under
 from .handling import Hands
 from .holds import WORLD, Hold, chest_frames, frames_of
 from .items import Holder, Item
-from .moving import face, go, stand_up
+from .moving import face, go, stand_up, step_out
 
 APART, FURTHEST = 0.8, 0.94  # of both arms' lengths together, between the chests: at best, and at most
 SQUARE, BEFORE = np.radians([20, 88])  # off the other, past which one turns; and for someone seated, gets up
 BELOW = 0.5  # arm lengths under the shoulders at which hands meet
 OFFERING, CLOSING, SHARED = 0.95, 0.35, 0.2  # s: out or back, the last of the way, and while both hold on
+SHINS = 0.3  # m from the legs of someone who sits
 AT_EASE = 0.4  # m that one of them steps back afterwards
-TRIED = 5  # grasps, beside the other hand and then without heeding it
-ELBOW = np.array([0.4, 0.2, -1.0])  # a left one, in the chest's frame
+ELBOW = np.array([0.7, 0.2, -1.0])  # a left one, in the chest's frame
 PUMPS, PUMP = (0.025, -0.02, 0.018, -0.012, 0.0), 0.2  # m up and down, and s for each
 DROOP, PALMS = np.radians(24), 0.004  # of the fingers in a handshake, and m between the palms' hollows
 CLASPED = {"thumb_01": (-6, 14, -10), "thumb_02": (4, 14, 0), "index": (0, 22, 0), "middle": (0, 28, 0)}
@@ -63,6 +65,8 @@ def hand_over(company: Company, giver: Hands, taker: Hands, item: Item, comes: P
     at = at @ np.linalg.inv(held.grips[held.side].frame)
     at = shifted(at, point - to_world(at, box_of(item.prop, item.state).mean(axis=0)))
     theirs, own = _taking(company, other, held, one, at), {s: moved(grip, at) for s, grip in held.grips.items()}
+    step = upright(_shortfall(other, theirs) + _shortfall(one, own), 0.0)
+    at, theirs, own = step @ at, *({side: moved(c, step) for side, c in each.items()} for each in (theirs, own))
     one.move(_holds(own), first, OFFERING)
     other.move(_holds(theirs, off=True), first + round(CLOSING * FPS), OFFERING)
     passed = other.move(_holds(theirs), first, CLOSING) + round(SHARED * FPS / 2)
@@ -70,7 +74,8 @@ def hand_over(company: Company, giver: Hands, taker: Hands, item: Item, comes: P
     one.has([each for each in one.held if each is not held])
     other.has([*other.held, taken])
     for each in (each for each in company.items.values() if item.name in (each.name, each.inside)):
-        each.passes(passed, Holder(other.name, f"hand_{taken.side}"))
+        meant = np.linalg.inv(taken.grips[taken.side].frame) if each is item else None
+        each.passes(passed, Holder(other.name, f"hand_{taken.side}"), meant)
     off = one.move(_holds(own, off=True), passed + round(SHARED * FPS / 2), CLOSING)
     last = max(
         one.move(dict.fromkeys(own, Hold()), off, OFFERING), other.move(other.fitting.carrying(taken), off, OFFERING)
@@ -119,18 +124,21 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
     if not stays.present or stays is comes:
         raise PiGraphError(f"{stays.name} is not there to meet.")
     span = arm_length(comes.character) + arm_length(stays.character)
+    for player in (each for each in (comes, stays) if each.rest):
+        step_out(company, player)
 
     def gap() -> float:
         return float(np.linalg.norm(_chest(comes)[:2] - _chest(stays)[:2])) / span
 
     def met() -> bool:
         pairs = (comes, stays), (stays, comes)
-        return gap() < FURTHEST and all(a.upright or abs(a.bearing(b.reel.stance.place)) < BEFORE for a, b in pairs)
+        return gap() < (FURTHEST if comes.upright and stays.upright else 1) and all(
+            a.upright or abs(a.bearing(b.reel.stance.place)) < BEFORE for a, b in pairs
+        )
 
-    for goer, host in sorted(((comes, stays), (stays, comes)), key=lambda pair: pair[0].rest is not None):
+    for goer, host in ((comes, stays), (stays, comes)):
         if not met() and (goals := _before(company, goer, host, APART * span)):
             company.imply(f"{goer.name} goes to {host.name}")
-            company.until(host.now, goer)
             go(company, goer, goals)
     if gap() > 1.4 * FURTHEST:
         raise PiGraphError(f"{comes.name} and {stays.name} cannot get within reach of each other.")
@@ -150,11 +158,26 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
 def _before(company: Company, goer: Player, host: Player, gap: float) -> list[Stance]:
     """For someone who sits, in front; or at their side, if a table is in front."""
     chest, heading = _chest(host)[:2], host.reel.stance.heading
-    where = company.plan(goer), goer.reel.stance.place, company.taken(goer, but=host), gap
+    company.until(host.now, goer)
+    where = company.acting(goer, Mark(Deed())).plan, goer.reel.stance.place, company.taken(goer, but=host), gap
     fronts = [np.nan] if host.upright else [heading + turn * BEFORE for turn in (0, 0.8, -0.8)]
     goals = [goal for front in fronts for goal in facing(Stance(chest, front), *where)]
-    goals = [goal for goal in goals if host.upright or abs(host.bearing(goal.place)) < BEFORE - SQUARE / 4]
+    legs = host.reel.last.joints(host.character.skeleton)[0][0, joints.named("calf", "foot", "ball"), :2]
+
+    def fits(place: Floats) -> bool:
+        near = np.linalg.norm(legs - place, axis=1).min() > SHINS and np.linalg.norm(place - chest) < gap / APART
+        return bool(near and abs(host.bearing(place)) < BEFORE - SQUARE / 4)
+
+    goals = [goal for goal in goals if host.upright or fits(goal.place)]
     return sorted(goals, key=lambda goal: round(4 * abs(float(np.linalg.norm(goal.place - chest)) / gap - 1)))[:3]
+
+
+def _shortfall(player: Player, contacts: Mapping[str, Contact]) -> Floats:
+    """(3,): how much nearer these would have to be, for them not to lean."""
+    positions = player.reel.last.joints(player.character.skeleton)[0][0]
+    lines = [positions[chain_of(side)[0]] - contact.frame[:3, 3] for side, contact in contacts.items()]
+    line = max(lines, key=lambda each: float(np.linalg.norm(each)))
+    return unit(line) * max(float(np.linalg.norm(line)) - STRETCHED * arm_length(player.character), 0)
 
 
 def _chest(player: Player) -> Floats:
@@ -172,7 +195,7 @@ def _holds(contacts: Mapping[str, Contact], off: bool = False) -> Holds:
 
 
 def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Floats) -> dict[str, Contact]:
-    """The taker's hands on the thing, beside the giver's if there is room."""
+    """The taker's hands on the thing, beside the giver's as far as there is a choice."""
     spell, item = spells.begin(company, taker, np.zeros((0, 3)), None), held.item
     fingers = [
         to_world(at @ g.frame, giver.fitting.place.hand(s).balls(g.shape).centres) for s, g in held.grips.items()
@@ -182,13 +205,9 @@ def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Fl
     top = top_under(item, where[1][item.name])
     line = replace(spell.start, things=Things(*where, (cloud, top), False))
     uses = {beat.verb for beat in company.coming if beat.actor == taker.name}
-    ways = choices(line, Wish(item.name, HOLD, taker.free, served(line.place, item, uses)), company.rng("taking"))
+    aside = taker.bearing(at[:3, 3])
+    sides = [side for side in taker.free if aside * (1 if side == "l" else -1) > -SQUARE] or taker.free
+    ways = choices(line, Wish(item.name, HOLD, sides, served(line.place, item, uses)), company.rng("taking"))
 
-    for around, forced in (((cloud, top), False), ((top,), False), ((top,), True)):
-        line = replace(line, things=replace(line.things, clutter=around), forced=forced)
-        for choice in ways[:TRIED]:
-            with suppress(BlockedError):
-                hands = {side: contact_on(line, item.name, choice.grasp, side, choice.turn) for side in choice.sides}
-                check_ear(line, item, {} if forced else hands)
-                return {side: moved(contact, spell.frame) for side, contact in hands.items()}
-    raise PiGraphError(f"{taker.name} cannot reach the {item.noun}.")
+    hands = best_grip(replace(line, things=replace(line.things, clutter=(top,))), item, ways)
+    return {side: moved(contact, spell.frame) for side, contact in hands.items()}

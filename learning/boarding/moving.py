@@ -8,9 +8,10 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
+from ..body import joints
 from ..errors import PiGraphError
 from ..geometry.transforms import wrapped
-from ..language.itinerary import Deed, Shift
+from ..language.itinerary import Deed
 from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
 from ..locomotion.fairing import lengths_along
@@ -30,7 +31,8 @@ SHIN = 0.1  # m that a leg needs before and behind it
 SHOULDER, SIDLE = 0.15, 0.45  # m to the side at which a thing is before a shoulder; and of steps along a table
 RISEN = 0.03  # m under their standing height, from which hips are up
 STRIDING = 0.75  # m before the end of a walk at which it is drawn: there, and still in stride
-TIGHT = 0.14  # m that someone steps back to turn away from a table
+TIGHT = 0.08  # m beyond the arms, that someone needs to turn round
+NEARBY = np.multiply.outer([0, 0.08, 0.16, 0.26, 0.4], ahead_of(np.arange(16) * np.pi / 8)).reshape(-1, 2)  # m
 TALKING, DRAWS = 1.6, 250  # m between people who have nothing to do but talk; and the places that are tried
 BEHIND = 1.2  # m that each radian round to the back of someone who sits counts as
 OWN_WAY, DOORWAY = 0.9, 0.8  # m that idle people leave round what is still to be used, and round the way in
@@ -59,7 +61,7 @@ def travel(company: Company, player: Player, mark: Mark) -> None:
     mark = replace(mark, deed=replace(mark.deed, pace=BRISK * mark.deed.pace))
     if player.rest:
         step_out(company, player)
-    _make_way(company, player, place[None])
+    _make_way(company, player, np.vstack([*_rising_place(player), place]))
     try:
         company.play(player, mark)
     except PiGraphError:
@@ -70,6 +72,12 @@ def travel(company: Company, player: Player, mark: Mark) -> None:
         company.play(player, mark)
 
 
+def _rising_place(player: Player) -> list[Floats]:
+    """Over the feet of someone who sits; none for anyone else."""
+    positions = player.reel.last.joints(player.character.skeleton)[0][0]
+    return [] if player.upright else [positions[joints.named("foot"), :2].mean(axis=0)]
+
+
 def _make_way(company: Company, player: Player, way: Floats) -> None:
     """For places (N, 2)."""
     for other in (other for other in company.others(player) if not other.reel.pose):
@@ -78,6 +86,7 @@ def _make_way(company: Company, player: Player, way: Floats) -> None:
             company.until(player.now - round(FPS / 2), other)
             step_out(company, other)
             company.play(other, Mark(Deed(WALK), goals=tuple(spots(company, other, way[-1], clear_of=way))))
+            company.until(other.now - round(FPS), player)
 
 
 def stand_up(company: Company, player: Player) -> None:
@@ -86,6 +95,8 @@ def stand_up(company: Company, player: Player) -> None:
     if reel.pose:
         for held in (each for each in player.held if player.hold(each.side).anchor == FREE):
             player.move(player.fitting.carrying(held), player.now, LOWERING)
+        if before := _rising_place(player):
+            _make_way(company, player, np.array(before))
         company.play(player, Mark(Deed(actions=(STANDING,))))
     if len(reel.tracks) == count:
         return
@@ -130,13 +141,33 @@ def sidle(company: Company, player: Player, point: Floats) -> None:
         )
 
 
-def face(company: Company, player: Player, point: Floats, most: float, back: bool = True) -> None:
-    """They turn on the spot, if the point is more than so far to the side; and step `back` if that is tight."""
+def face(company: Company, player: Player, point: Floats, most: float) -> None:
+    """If the point is more than so far to the side."""
     if abs(player.bearing(point)) > most:
+        if player.rest:
+            step_out(company, player)
         stand_up(company, player)
-        plan = company.plan(player)
-        step = TIGHT * float(back and plan.clearance(player.reel.stance.place) < plan.comfortable and not player.rest)
-        company.play(player, Mark(Deed(WALK, by=Shift(-step, 0.0, player.bearing(point)))))
+        place = _room_to_turn(company, player)
+        _step(company, player, Stance(place, float(heading_along(point[:2] - place))))
+
+
+def turn(company: Company, player: Player, angle: float) -> None:
+    step_out(company, player)
+    _step(company, player, Stance(_room_to_turn(company, player), player.reel.stance.heading + angle))
+
+
+def _step(company: Company, player: Player, goal: Stance) -> None:
+    company.play(player, Mark(Deed(WALK), goals=(goal,)))
+
+
+def _room_to_turn(company: Company, player: Player) -> Floats:
+    """Where they stand, or the nearest place at which neither hands nor heels would meet anything."""
+    here, plan = player.reel.stance.place, company.acting(player, Mark(Deed())).plan
+    lines = here + np.multiply.outer(np.linspace(0, 1, 5), NEARBY)
+    gaps = np.minimum(plan.grid.read(plan.low, lines), plan.grid.read(plan.high, lines))
+    people = np.linalg.norm(lines[-1, :, None] - company.taken(player), axis=2).min(axis=1, initial=np.inf)
+    gains = np.minimum(gaps[-1], plan.girth.arms + TIGHT) + np.minimum(people, ELBOW_ROOM) - np.hypot(*NEARBY.T) / 4
+    return np.asarray(lines[-1, np.where(gaps.min(axis=0) > gaps[0] - plan.grid.cell, gains, -np.inf).argmax()])
 
 
 def spots(

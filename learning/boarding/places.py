@@ -17,6 +17,7 @@ from ..locomotion.cost_maps import FEWEST, cost_map
 from ..locomotion.floor_plan import FloorPlan
 from ..locomotion.stance import Stance, ahead_of, heading_along
 from ..locomotion.synthesis import Walker
+from ..manipulation.things import box_of
 from ..progress import finish
 from ..recognition.shapes import is_seat
 from ..starter import starter_gaits
@@ -25,9 +26,13 @@ from .items import Item
 
 RANGES, BEARINGS = np.arange(0.7, 1.75, 0.05), np.radians(np.arange(0, 360, 7.5))  # arm lengths to what is reached
 NEAREST, FURTHEST, SEATED = 0.5, 1.5, 2.0  # arm lengths, level, from the hips: standing, and leaning from a seat
-BOXED_IN = 0.25  # arm lengths further, for someone who stands between their chair and the table
+BOXED_IN, BOXED_ASIDE = (
+    0.25,
+    np.radians(12),
+)  # arm lengths and radians further, for someone who stands between their chair and the table
 ASIDE, BEFORE = np.radians([50, 12])  # to which one reaches without turning; and where a thing is best
 TOES, OFF_THE_FLOOR = 0.125, 0.3  # of their height from the hips to furniture; and m from where one can walk
+HAND_ROOM = 0.14  # m round a hand that hangs
 TURNING = 0.29  # of their height from a wall, to turn away from it again
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked
 PER_ARM, PER_METRE, PER_RADIAN, ASKEW = 3.0, 0.25, 0.3, np.radians(14)  # costs; and off a fixture's front, at most
@@ -36,11 +41,13 @@ HEIGHTS, GRAIN, MARGIN, ROOMY = (0.3, 1.2), 0.04, 0.02, 0.06  # m: of tops, betw
 ABOVE, FINE, GOLDEN = 0.45, 0.03, 2.39996  # m from which a top is looked at, and between rays; radians of their spiral
 
 
-def in_reach(player: Player, points: Floats, aside: float = ASIDE) -> Bools:
+def in_reach(player: Player, points: Floats) -> Bools:
     """(N,): from where they are."""
     here, length = player.reel.stance, arm_length(player.character)
     ranges = np.linalg.norm(points[:, :2] - here.place, axis=1) / length
-    ahead = np.abs(wrapped(heading_along(points[:, :2] - here.place) - here.heading)) < aside
+    ahead = np.abs(wrapped(heading_along(points[:, :2] - here.place) - here.heading)) < ASIDE + BOXED_ASIDE * bool(
+        player.rest
+    )
     near: Bools = (
         ahead & (ranges > NEAREST) & (ranges < (FURTHEST + BOXED_IN * bool(player.rest) if player.upright else SEATED))
     )
@@ -69,6 +76,15 @@ def stances_for(company: Company, player: Player, points: Floats, item: Item | N
     if front is not None:
         off = wrapped(bearings - front + BEFORE * (1 if swings else -1) * (1 if player.free[:1] == ["l"] else -1))
         costs, headings = costs + (off / ASKEW) ** 2, np.full(len(places), front)
+    hands = places + np.multiply.outer((-1, 1), plan.girth.arms * ahead_of(headings + np.pi / 2))
+    costs += 2 * PER_ARM * (1 - plan.grid.read(plan.high, hands).min(axis=0) / HAND_ROOM).clip(0)
+    if not pressed:  # what is carried goes ahead of them
+        origins = np.insert(hands.reshape(-1, 2), 2, company.room.floor + 0.7 * player.character.height, axis=1)
+        ahead = np.tile(np.insert(ahead_of(headings), 2, 0, axis=1), (2, 1))
+        walls = cast(company.scenery, origins, ahead, 1.15 * length).distance.reshape(2, -1)
+        costs += 2 * PER_ARM * np.isfinite(walls).any(axis=0)
+    if item and item.prop.leaf and swings:
+        fine &= length * ranges > np.ptp(item.prop.leaf.mesh.bounds[:, 0]) + TOES * player.character.height
     if player.reel.pieces:
         costs += PER_METRE * np.linalg.norm(places - player.reel.stance.place, axis=1)
     people = np.linalg.norm(places[:, None] - company.taken(player), axis=2).min(axis=1, initial=np.inf)
@@ -114,7 +130,7 @@ def resting_places(company: Company, item: Item, on: Placed | None) -> Floats:
     points[:, 2] -= hits.distance.clip(max=3.0)
     numbers = [room.things.index(top) for top in tops if top in room.things]
     points = points[np.isin(hits.thing, numbers) & (bool(on) | (points[:, 2] > floor + HEIGHTS[0]))]
-    radius = float(np.linalg.norm(np.abs(item.prop.part.mesh.bounds[:, :2]).max(axis=0))) * 0.85
+    radius = 0.9 * float(np.linalg.norm(np.ptp(box_of(item.prop, item.state)[:, :2], axis=0))) / 2
     give = 0.02 if (on and is_seat(on.part.category)) or any(top.part.scanned for top in tops) else 0.004
     ring = ahead_of(BEARINGS[::4])
     turns = np.arange(count := round(np.pi * ((radius + MARGIN) / FINE) ** 2)) + 0.5

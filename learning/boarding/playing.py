@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..errors import PiGraphError
-from ..language.itinerary import Deed, Shift
+from ..language.itinerary import Deed
 from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
 from ..locomotion.stance import Stance
@@ -21,7 +21,7 @@ from . import meeting, moving, talking
 from .company import Company, Look, Player, Timing
 from .handling import AT_A_THING, Hands, bottle_for, surface_of
 from .holds import FREE, HEAD, LOWERING, Hold
-from .opening import bare, take_tools, tools_of
+from .opening import IN_USE, bare, take_tools, tools_of
 from .posing import POSTURES, is_going, is_in_hand, is_pose
 
 HELD, RAISING, READING = 1.2, 1.0, 2.2  # s: of a pose or a wait, to raise a thing, and to read it
@@ -141,7 +141,9 @@ class Playing:
         return self.hands[other.name]
 
     def _is_afar(self, beat: ScriptBeat, player: Player) -> bool:
-        return beat.verb == script.LOOK and not player.holding(self.company.items[beat.object])
+        """Whether it is only looked at, and not raised like a page."""
+        item = self.company.items[beat.object]
+        return beat.verb == script.LOOK and not (player.holding(item) and item.noun in IN_USE["read"])
 
     def _enter(self, beat: ScriptBeat, player: Player, first: int) -> Timing:
         """Straight on to where they go next, if that follows at once."""
@@ -219,7 +221,7 @@ class Playing:
         if beat.verb == script.TURN and beat.object:
             moving.face(company, player, company.point(company.sight(beat.object)), meeting.SQUARE)
         elif beat.verb == script.TURN:
-            company.play(player, Mark(Deed(WALK, by=beat.by or Shift(turn=np.pi))))
+            moving.turn(company, player, beat.by.turn if beat.by else np.pi)
         company.until(first + round(HELD * FPS / 2), player)
         return Timing(first, player.now - round(0.35 * FPS), player.now)
 
@@ -228,7 +230,7 @@ class Playing:
         assert beat.gesture
         company, player = self.company, hands.player
         to = None if beat.gesture.targets else talking.addressee(company, beat, self.earlier)
-        if to and not player.reel.pose:
+        if to and not (player.reel.pose or player.rest):
             moving.face(company, player, to.reel.stance.place, talking.LISTENER)
         timing = talking.gesture(company, hands, beat.gesture, beat.seconds)
         if to:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, unit
 from ..beat import Action
+from ..body.joints import INDEX
 from ..errors import PiGraphError
 from ..geometry.room import FLOOR, Placed
 from ..language.itinerary import Deed
@@ -20,7 +21,7 @@ from ..progress import Progress, Steps
 from ..screenplay import script
 from ..screenplay.script import ScriptBeat, noun_of
 from ..settling.ways import ways_into
-from ..story.blocking import Blocking, Mark
+from ..story.blocking import EASY, Blocking, Mark
 from ..story.casting import Actor, as_a_part
 from ..take import Performance
 from .company import Company, Player
@@ -40,6 +41,7 @@ PLAYED: tuple[str, ...] = (
     "stand",
 )
 PLAYED += (script.ENTER, script.EXIT, script.STAND_UP, script.TURN, script.WAIT, script.SAY, script.LOOK)
+SLUMPED = np.radians(22)  # of a trunk, forwards or back
 FROM_THE_SEAT = 1.3  # m to a thing that is worked without getting up
 OPENING = "opening"  # in place of a beat's id, with a name: the seat that someone first gets up from
 
@@ -63,10 +65,14 @@ class Posing(Blocking):
 
     opening: bool = False  # the pose is one that the scene opens on, and so need not be easy to get into
 
+    busy: bool = False  # they will take something in hand as they sit, and so should sit up
+
     def effort(self, pose: Performance, seat: Performance | None) -> float:
+        trunk = pose.motion.joints(pose.character.skeleton)[0][0, INDEX["neck_01"]] - pose.motion.root[0]
+        slumps = self.busy and not pose.beat.manner and unit(trunk)[2] < np.cos(SLUMPED)
         if self.opening and ways_into(pose.character, pose.motion, self.room.having(*pose.added)):
-            return 0.0
-        return super().effort(pose, seat)
+            return EASY * slumps
+        return super().effort(pose, seat) + EASY * slumps
 
     def others(self, actor: Actor, number: int) -> list[Placed]:
         return [as_a_part(name, p.character, p.motion) for name, p in self.current.items() if name != actor.name]
@@ -81,6 +87,7 @@ def find_poses(company: Company, beats: Sequence[ScriptBeat], posing: Posing) ->
         if rises or is_pose(company, beat):
             yield Progress(number / len(beats), f"Placing {beat.actor}: {beat.verb}")
             posing.opening = rises or (player.present and all(each.actor != beat.actor for each in beats[:number]))
+            posing.busy = beat.verb == "sit" and _handles_next(company, player)
             try:
                 mark = _mark(company, posing, player, whereabouts[beat.actor], rises)
             except PiGraphError as error:
@@ -94,6 +101,12 @@ def find_poses(company: Company, beats: Sequence[ScriptBeat], posing: Posing) ->
         if beat.object in company.setting.names and (is_going(company, beat) or beat.verb in AT_A_THING):
             place = middle_of(company.thing(beat.object))[:2]
             whereabouts[beat.actor] = whereabouts[beat.actor]._replace(place=place)
+
+
+def _handles_next(company: Company, player: Player) -> bool:
+    own = (beat for beat in company.coming if player.name in (beat.actor, beat.second) and beat.verb != script.LOOK)
+    following = next((beat for beat in own if not (beat.speech or beat.gesture)), None)
+    return following is not None and following.verb in (*AT_A_THING, script.DRINK, script.GIVE, script.CALL)
 
 
 def _has_moved(company: Company, earlier: Sequence[ScriptBeat], player: Player) -> bool:

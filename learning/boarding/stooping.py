@@ -18,7 +18,7 @@ DEPTHS = np.linspace(0, 1, 21)
 BOW, SEATED_BOW = np.radians([78, 62])  # at the deepest
 AT_THE_HIPS, NECK = 0.55, -0.3  # the shares of a bow that the pelvis takes, and that the neck gives back
 BACK, DOWN = (0.06, 0.18), (0.015, 0.55)  # leg lengths by which the hips go back, and down: at first, and at last
-EASY = 1.27  # arm lengths from between the shoulders to what is taken
+EASY = 1.27, 1.45  # arm lengths from between the shoulders to what is taken, standing and seated
 FOLLOWING = 0.55  # of the shoulders' move, by which a hanging hand goes with them
 _SHOULDERS = joints.named("upperarm")
 
@@ -44,6 +44,8 @@ def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion,
         ends = positions[:, limb.end] + follows * (limb in ARMS and upright)
         angles = poses.angles[:, limb.chain]
         poses.angles[:, limb.chain] = closed(skeleton, limb, body, angles, ends, turns[:, limb.end])
-    short = (np.linalg.norm(shoulders[:, None] - points, axis=2).max(axis=1) - EASY * arm_length(character)).clip(0)
+    short = (
+        np.linalg.norm(shoulders[:, None] - points, axis=2).max(axis=1) - EASY[not upright] * arm_length(character)
+    ).clip(0)
     best = int((short + 0.05 * DEPTHS).argmin())
     return cut(poses.motion(skeleton, {}), slice(best, best + 1)), float(DEPTHS[best])

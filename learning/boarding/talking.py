@@ -7,22 +7,22 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import PiGraphError
-from ..language.itinerary import DIRECTIONS, Deed, Gesture, Shift
-from ..locomotion.behaviours import WALK
+from ..language.itinerary import DIRECTIONS, Deed, Gesture
 from ..locomotion.clip import FPS
 from ..screenplay.script import ScriptBeat
 from ..settling.poses import key_of, lies
 from ..story.blocking import Mark
 from ..story.casting import Carried
-from .company import Company, Look, Player, Sight, Timing
+from ..story.signing import AT_SOMEONE
+from .company import NECK, Company, Look, Player, Sight, Timing
 from .handling import AT_A_THING, Hands
-from .moving import face
+from .moving import face, turn
 from .places import in_reach
 
 TALK = "talk"
-SPEAKER, LISTENER, LOOKER, NECK = np.radians([55, 75, 60, 125])  # to the side: past which each turns, and any look
+SPEAKER, LISTENER, LOOKER = np.radians([55, 75, 60])  # to the side, past which each turns
 WORTH_TURNING, WORTH_LEAVING = 1.2, 4.0  # s of speech for which one turns round, and leaves one's work to do so
-AWAY = np.radians(100)  # past which a speaker who is busy turns half round, and a sitter does not crane to watch
+AWAY, CRANING = np.radians([100, 78])  # past which a busy speaker turns half round, and a sitter does not watch
 PHRASE, REST, AROUND = (1.6, 3.6), (0.5, 2.2), 1.1  # s of beats, between them, and for the hand to rise and drop
 NOTICING, LINGERING, LOOK = 0.25, 0.6, 1.8  # s before a listener looks, for which a look outlasts its cause, and of one
 
@@ -62,9 +62,9 @@ def watch(company: Company, player: Player, first: int, last: int) -> None:
     """The others look at them, or towards their voice."""
     sight: Sight = Carried(player.name, "head") if player.present or player.now > first else company.doorway
     for other in company.others(player):
-        if other.calls or (not other.upright and abs(other.bearing(company.point(sight))) > AWAY):
-            continue
-        other.looks.append(Look(first + round(NOTICING * FPS), last + round(LINGERING * FPS), sight))
+        if not other.calls:
+            span = first + round(NOTICING * FPS), last + round(LINGERING * FPS)
+            other.looks.append(Look(*span, sight, NECK if other.upright else CRANING))
 
 
 def _turn(company: Company, player: Player, other: Player, most: float, seconds: float, frame: int) -> None:
@@ -73,12 +73,14 @@ def _turn(company: Company, player: Player, other: Player, most: float, seconds:
     keys = (following.object, following.second) if following and following.verb in AT_A_THING else ()
     points = [company.items[key].middle for key in keys if key in company.items and not company.items[key].holder]
     busy = bool(points) and bool(in_reach(player, np.array(points)).any())
+    if player.rest:
+        return
     if player.upright and seconds > (WORTH_LEAVING if busy or player.reel.pose else WORTH_TURNING):
         company.until(frame, player)
         face(company, player, other.reel.stance.place, most)
     elif busy and player.upright and most == SPEAKER and abs(bearing := player.bearing(other.reel.stance.place)) > AWAY:
         company.until(frame, player)
-        company.play(player, Mark(Deed(WALK, by=Shift(turn=bearing - np.sign(bearing) * SPEAKER))))
+        turn(company, player, bearing - np.sign(bearing) * SPEAKER)
 
 
 def look(company: Company, player: Player, key: str, seconds: float | None) -> Timing:
@@ -99,6 +101,8 @@ def gesture(company: Company, hands: Hands, asked: Gesture, seconds: float | Non
     player = hands.player
     asked = replace(asked, seconds=seconds or asked.seconds)
     sights = {key: company.sight(key) for key in asked.targets if key not in DIRECTIONS}
+    if sights and player.upright:
+        face(company, player, company.point(next(iter(sights.values()))), AT_SOMEONE)
     for _ in range(3):
         count, notes = len(player.reel.layers), len(player.reel.notes)
         company.play(player, Mark(Deed(gestures=(asked,)), sights=sights))
