@@ -33,7 +33,7 @@ def off_by(person, bone, frame, point):
     """Degrees between a bone and the line to a point."""
     head, tail = at(person, bone, frame), at(person, bone, frame, "tail")
     one, other = tail - head, point - head
-    return np.degrees(np.arccos(one @ other / np.linalg.norm(one) / np.linalg.norm(other)))
+    return np.degrees(np.arctan2(np.linalg.norm(np.cross(one, other)), one @ other))
 
 
 def told(person):
