@@ -54,9 +54,10 @@ def is_rigify(armature: Object) -> bool:
 
 
 def is_metarig(armature: Object) -> bool:
-    """Whether a rig has been generated from it. The property is a custom one while Rigify is not enabled."""
-    data = armature_data(armature)
-    return bool(getattr(data, "rigify_target_rig", None) or data.get("rigify_target_rig"))
+    """Whether a rig has been generated from it. The property is only stored while Rigify is not enabled."""
+    data: Any = armature_data(armature)
+    stored = data.bl_system_properties_get() if hasattr(data, "bl_system_properties_get") else data  # from Blender 5
+    return any(each is not None and each.get("rigify_target_rig") for each in (stored, data))
 
 
 def keyable_bones(armature: Object) -> list[str]:

@@ -24,7 +24,8 @@ OPENED, CLOSED = np.radians(135), np.radians(95)  # likewise, between the feet: 
 SPACING, FANNING = 0.2, np.radians(27)  # between the places (leg lengths) and the headings that are tried
 ASIDE = np.array([(0, 0), (0.1, 0.0), (0.04, 0.13), (0.04, -0.13)])  # leg lengths out and back, likewise
 TOUCHING = 60.0  # steps' worth of trouble for each leg length by which the feet overlap
-WRONG_FOOT = 0.3  # likewise, for setting off with the foot that is on the outside of the turn
+WRONG_FOOT = 5 / 16  # likewise, for setting off with the foot that is on the outside of the turn
+GRAIN = 2.0**-10  # of troubles, so that sums are exact, and the same steps in another order tie on every machine
 SHIFT, BOTH, SETTLE = 0.17, 0.07, 0.22  # s on both feet: before the first step, between two, and after the last
 SWING, PER_LENGTH, PER_RADIAN = 0.25, 0.17, 0.02  # s in the air, and more for each leg length and radian
 USUAL_LEG = 0.85  # m, for which those times hold; a pendulum's go with the root of its length
@@ -95,7 +96,8 @@ def landings(
     round_ = np.linspace(0, 1, 1 + int(np.ceil(abs(turn) / FANNING)))[:, None]
     tried = prints_at(skeleton, start.place + along * way, start.heading + round_ * turn, ASIDE).reshape(-1, 2, 3)
     prints = np.concatenate([[feet, ends], tried])
-    troubles = _troubles(prints[:, 0] - (*start.place, 0), prints[:, 1] - (*start.place, 0), length)
+    found = _troubles(prints[:, 0] - (*start.place, 0), prints[:, 1] - (*start.place, 0), length)
+    troubles = [np.round(each / GRAIN) * GRAIN for each in found]
     best, chosen = np.inf, []
     for lead in (0, 1) if first is None else (first,):
         totals, side = troubles[lead][:, 0] + WRONG_FOOT * (turn * OUTWARDS[lead] < 0), lead
