@@ -108,7 +108,7 @@ def planning(target: str | None, saved: SavedScene, seen: Seen, rigs: Mapping[st
     cast = {role.name: rigs.get(role.name) or builtin(options.bodies.get(role.name, role.body)) for role in edited.cast}
     locked = (beat.id for beat in edited.beats if beat.locked and beat.id in saved.beats)
     pinned = {name: Stance(np.array(at[:2]), at[2]) for name in locked if (at := saved.beats[name].place)}
-    work = directing(edited, setting, cast, model, catalog, options.seed, seen.fps, pinned)
+    work = directing(edited, setting, cast, model, catalog, options.seed, seen.fps, pinned, options.motion == "keys")
     directed = yield from within(work, DRESSED, DIRECTED)
     shooting = directed.moments, directed.take, directed.room, seen.aspect, seen.fps
     shots = yield from within(covering(*shooting, list(kept.values()), directed.hidden, options.seed), DIRECTED, 1)

@@ -32,14 +32,15 @@ from ..story.reel import Reel
 from ..take import Take
 from .company import Company, Player, Timing
 from .handling import AT_A_THING, Hands
-from .joining import take_of
+from .joining import performed, take_of
 from .opening import HANDLED, items_of, open_scene, take_tools
 from .playing import HELD, Playing
 from .posing import Posing, find_poses, is_going
 
-POSED, PLAYED = 0.2, 0.85  # shares of the work
+POSED, PLAYED, JOINED = 0.2, 0.75, 0.85  # shares of the work
 OPENING, CLOSING, BREATH = 0.5, 1.2, 0.25  # s before the first beat, after the last, and after a speech
 OVERLAP, SEEN = 0.6, 0.5  # s of someone's beat that the next person's may share, and that are left after its height
+LEFT_IN = 0.015  # m of depth, beyond what flesh gives, from which a beat is flagged
 EARLY = 3  # of someone's beats, within which a tool is in their hand from the start
 KINDS = {script.ENTER: "entrance", script.EXIT: "exit", script.LOOK: "look", script.SAY: "speech", script.TURN: "look"}
 
@@ -67,8 +68,12 @@ def directing(
     seed: int,
     fps: float,
     pinned: Mapping[str, Stance] | None = None,
+    key_poses: bool = False,
 ) -> Steps[Directed]:
-    """A beat that cannot be played does not stop the scene: its actor waits, and its doubt says why."""
+    """A beat that cannot be played does not stop the scene: its actor waits, and its doubt says why.
+
+    With `key_poses`, people are only eased out of things round the beats' heights.
+    """
     room, items = with_walls_facing_in(setting.room), items_of(scene, setting)
     company = Company(setting, room, gaits_of(model), gestures_of(model), seed, items, pinned=pinned or {})
     for number, role in enumerate(scene.cast):
@@ -97,10 +102,12 @@ def directing(
     players = list(company.players.values())
     end = max([*(player.now for player in players), *(timing.last for timing in timings)]) + round(CLOSING * FPS)
     company.until(max(end, len(timings) * round(FPS)), *players)
-    joined = yield from within(take_of(company, [*setting.added, *posing.added], fps), PLAYED, 1)
-    count = len(joined.take.performances[0].motion)
-    frames = _frames(scene.beats, timings, joined.widths, (count - 1) / players[0].now)
+    played = yield from within(performed(company, fps), PLAYED, JOINED)
+    frames = _frames(scene.beats, timings, played.widths, (len(played.times) - 1) / players[0].now)
     moments = tuple(_moment(company, *each) for each in zip(scene.beats, frames, partners, strict=True))
+    heights = np.array([moment.height for moment in moments]) if key_poses else None
+    joined = yield from within(take_of(company, played, [*setting.added, *posing.added], heights), JOINED, 1)
+    _doubt_depths(company, scene.beats, moments, joined.depths)
     take = replace(joined.take, report=(*joined.take.report, *(n for n in posing.notes if n.startswith("Added"))))
     return Directed(
         take, posing.room, moments, joined.hidden, places, company.doubts, company.implied, frozenset(failed)
@@ -158,6 +165,17 @@ def _played(playing: Playing, beat: ScriptBeat, cue: int) -> tuple[Timing, bool]
         company.doubt(f"{player.name} is {100 * player.reel.depth:.0f} cm inside something for a moment.")
     playing.earlier.append(beat.actor)
     return timing, done
+
+
+def _doubt_depths(
+    company: Company, beats: Sequence[ScriptBeat], moments: Sequence[Moment], depths: Mapping[str, Floats]
+) -> None:
+    """What could not be eased out is flagged on the beat that began last."""
+    for company.beat, moment, following in zip(beats, moments, [*moments[1:], None], strict=True):
+        span = slice(moment.first, following.first if following else None)
+        for name, depth in ((name, float(own[span].max(initial=0))) for name, own in depths.items()):
+            if depth > LEFT_IN:
+                company.doubt(f"{name}, or what {name} holds, is {100 * depth:.0f} cm inside something for a moment.")
 
 
 def _frames(

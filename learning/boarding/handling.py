@@ -33,7 +33,7 @@ from .company import Company, Player, Timing
 from .grips import GRASPS, InHand, best_grip, gripped, moved, served, threads_ear
 from .holds import CHEST, LOWERING, Hold
 from .items import GROWING, Holder, Item
-from .moving import go, sidle, stand_up
+from .moving import clear_the_reach, go, sidle, stand_up
 from .places import ASKEW, front_of, handiest, in_reach, resting_places, stances_for
 from .spells import Spell
 
@@ -269,6 +269,8 @@ class Hands:
                 item.first = item.transform, *item.first[1:]
             near = in_reach(player, points) & (np.abs(points[:, 2] - points[:1, 2]) < 0.2)
             self.bent_for = points[near | (np.arange(len(points)) == 0)]
+            if len(points):
+                clear_the_reach(company, player, self.bent_for)
             self.spell = spells.begin(company, player, self.bent_for, top)
         if held:
             self.spell.use(held)

@@ -112,13 +112,17 @@ class Item:
         self.meant |= {} if offset is None else {len(self.changes) + 1: offset}
         self.changes.append((frame, holder))
 
+    def spans(self, times: Floats) -> list[tuple[int, int, Holder | None]]:
+        """The first and the last of these frames at which each holder has it, or none does."""
+        cuts = [int(np.abs(times - frame).argmin()) for frame, _ in self.changes]
+        holders = [self.first[2], *(each for _, each in self.changes)]
+        return list(zip([0, *cuts], [*cuts, len(times) - 1], holders, strict=True))
+
     def motion(self, bones: Bones, times: Floats) -> PropMotion:
         """At these frames, which `bones` have. It keeps to a hand as that met it, and so never jumps."""
-        (last, state, holder), count = self.first, len(times)
+        (last, state, _), count = self.first, len(times)
         transforms, offset = np.tile(last, (count, 1, 1)), self.offset
-        cuts = [min(int(np.abs(times - frame).argmin()), count - 1) for frame, _ in self.changes]
-        holders = [holder, *(each for _, each in self.changes)]
-        for number, (first, until, who) in enumerate(zip([0, *cuts], [*cuts, count - 1], holders, strict=True)):
+        for number, (first, until, who) in enumerate(self.spans(times)):
             span = slice(first, until + 1)
             if who is None:
                 transforms[span] = transforms[first]

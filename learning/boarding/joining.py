@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, dot, unit
+from ..arrays import Bools, Floats, Ints, dot, unit
 from ..beat import draws
 from ..body import joints
 from ..body.character import Character
@@ -26,18 +26,27 @@ from ..story.layers import overlaid
 from ..take import Performance, Take, Track
 from .attention import look_layers
 from .company import Company, Player, Splice
+from .easing import eased_out
 from .fidgets import at_work
 from .holds import HEAD, kept
 from .items import SPECK
+from .surroundings import surroundings_of
+
+
+class Performed(NamedTuple):
+    performances: Sequence[Performance]
+    times: Floats  # the company's frame at each of theirs
+    widths: dict[str, Floats]  # by actor, at FPS: how far the hands and the head are from where they would have been
+    notes: tuple[str, ...]
 
 
 class Joined(NamedTuple):
     take: Take
     hidden: dict[str, Bools]  # by actor and by part: the frames at which they are out of sight
-    widths: dict[str, Floats]  # by actor, at FPS: how far the hands and the head are from where they would have been
+    depths: dict[str, Floats]  # by actor: m by which they, or what they hold, are left in something at each frame
 
 
-def take_of(company: Company, added: Sequence[Placed], fps: float) -> Steps[Joined]:
+def performed(company: Company, fps: float) -> Steps[Performed]:
     players = list(company.players.values())
     bodies = {
         p.name: (p.character, kept(p.character, joined(p.reel.pieces), p.moves, company.scenery)) for p in players
@@ -60,11 +69,24 @@ def take_of(company: Company, added: Sequence[Placed], fps: float) -> Steps[Join
         closing = blinks(len(times), fps, draws(actor.beat, "blinks"))
         performances.append(Performance(actor.beat, character, resampled(motion, fps), eyeline=eyes, blinks=closing))
         notes += [*player.reel.notes, *remarks]
+    return Performed(performances, times, widths, tuple(dict.fromkeys(notes)))
+
+
+def take_of(company: Company, played: Performed, added: Sequence[Placed], only: Ints | None = None) -> Steps[Joined]:
+    """`only` are the frames that will be seen, if not all will."""
+    players, performances, times = list(company.players.values()), list(played.performances), played.times
     hidden = _absences(company, times)
+    chairs = chair_tracks([player.reel for player in players], company.setting.room.having(*added), len(times))
+    depths = {}
+    for number, own in enumerate(performances):
+        yield Progress(number / len(players), f"Easing {own.beat.actor} out of things")
+        around = surroundings_of(company, performances, chairs, hidden, times, own)
+        motion, depths[own.beat.actor] = eased_out(around, only)
+        performances[number] = replace(own, motion=motion)
     things, tracks = _props(company, added, performances, times, hidden)
-    tracks += chair_tracks([player.reel for player in players], company.setting.room.having(*added), len(times))
+    tracks += chairs
     performances[0] = replace(performances[0], added=tuple(things))
-    return Joined(Take(tuple(performances), tuple(dict.fromkeys(notes)), tuple(tracks)), hidden, widths)
+    return Joined(Take(tuple(performances), played.notes, tuple(tracks)), hidden, depths)
 
 
 def _widths(character: Character, before: Motion, after: Motion) -> Floats:

@@ -3,44 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from ..arrays import Floats, cross, unit
 from ..body import joints
 from ..body.arms import chain_of
 from ..body.limits import MIRROR, both_sides
+from ..body.motion import Motion
 from ..errors import PiGraphError
-from ..geometry.mesh import Mesh
-from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP
-from ..geometry.transforms import to_local, to_world, upright
+from ..geometry.transforms import upright
 from ..gestures.places import arm_length
 from ..language.itinerary import Deed, Shift
 from ..locomotion.behaviours import WALK
 from ..locomotion.clip import FPS
+from ..locomotion.joining import continuous
 from ..locomotion.stance import Stance
 from ..manipulation.arms import STRETCHED
-from ..manipulation.grasps import HOLD
-from ..manipulation.paths import shifted
-from ..manipulation.taking import Wish, choices
-from ..manipulation.things import Things, box_of
+from ..manipulation.paths import eased, shifted
 from ..manipulation.timeline import Contact
 from ..story.arriving import facing
 from ..story.blocking import Mark
 from ..story.casting import Carried
-from . import spells
 from .company import Company, Look, Player, Timing
-from .grips import Holds, InHand, best_grip, gripped, moved, served, top_under
+from .grips import Holds, gripped, moved
 from .handling import Hands
-from .holds import WORLD, Hold, chest_frames, frames_of
+from .holds import WORLD, Hold, chest_frames
 from .items import Holder, Item
 from .moving import face, go, stand_up, step_out
+from .offering import Offer
+from .stooping import leaning
 
 APART, FURTHEST = 0.8, 0.94  # of both arms' lengths together, between the chests: at best, and at most
 SQUARE, BEFORE = np.radians([20, 88])  # off the other, past which one turns; and for someone seated, gets up
-BELOW = 0.5  # arm lengths under the shoulders at which hands meet
+BELOW, UNDER_THE_CHIN = 0.5, 0.15  # arm lengths under the shoulders at which hands meet; and under the lower, at least
+BESIDE = 0.06  # m by which two hands take a thing short of the two that hold it
 OFFERING, CLOSING, SHARED = 0.95, 0.35, 0.2  # s: out or back, the last of the way, and while both hold on
 SHINS = 0.3  # m from the legs of someone who sits
 AT_EASE = 0.4  # m that one of them steps back afterwards
@@ -60,17 +59,18 @@ def hand_over(company: Company, giver: Hands, taker: Hands, item: Item, comes: P
     taker.end()
     one, other = giver.player, taker.player
     first, point = _meet(company, comes, other if comes is one else one)
-    carried = one.fitting.carrying(held)[held.side]
-    at = frames_of(carried, held.side, one.reel.last.joints(one.character.skeleton), company.scenery)[0]
-    at = at @ np.linalg.inv(held.grips[held.side].frame)
-    at = shifted(at, point - to_world(at, box_of(item.prop, item.state).mean(axis=0)))
-    theirs, own = _taking(company, other, held, one, at), {s: moved(grip, at) for s, grip in held.grips.items()}
-    step = upright(_shortfall(other, theirs) + _shortfall(one, own), 0.0)
-    at, theirs, own = step @ at, *({side: moved(c, step) for side, c in each.items()} for each in (theirs, own))
+    offer = Offer(company, one, other, held)
+    at = offer.easiest(point)
+    theirs, own = offer.taking(at), {side: moved(grip, at) for side, grip in held.grips.items()}
+    taken, towards = gripped(item, at, theirs), unit((_chest(other) - _chest(one)) * (1, 1, 0))
+    if len(own) > 1:  # it slides on into their grip, once the giver's hands are off
+        theirs = {side: moved(contact, upright(BESIDE * towards, 0.0)) for side, contact in theirs.items()}
+    bows = [_bow(player, each) for player, each in ((one, own), (other, theirs))]
+    step = upright(_shortfall(one, bows[0], own) + _shortfall(other, bows[1], theirs), 0.0)
+    theirs, own = ({side: moved(contact, step) for side, contact in each.items()} for each in (theirs, own))
     one.move(_holds(own), first, OFFERING)
     other.move(_holds(theirs, off=True), first + round(CLOSING * FPS), OFFERING)
     passed = other.move(_holds(theirs), first, CLOSING) + round(SHARED * FPS / 2)
-    taken = gripped(item, at, theirs)
     one.has([each for each in one.held if each is not held])
     other.has([*other.held, taken])
     for each in (each for each in company.items.values() if item.name in (each.name, each.inside)):
@@ -80,6 +80,8 @@ def hand_over(company: Company, giver: Hands, taker: Hands, item: Item, comes: P
     last = max(
         one.move(dict.fromkeys(own, Hold()), off, OFFERING), other.move(other.fitting.carrying(taken), off, OFFERING)
     )
+    for player, bow in zip((one, other), bows, strict=True):
+        _lean(player, bow, last)
     return _timed(company, one, other, Timing(first, passed, last))
 
 
@@ -105,6 +107,7 @@ def shake_hands(company: Company, hands: Hands, others: Hands) -> Timing:
             player.move(_holds({"r": clasp["r"]._replace(frame=shifted(frame, rise * UP))}), first, PUMP)
         player.move(_holds(clasp, off=True), first, CLOSING)
         last = player.move({"r": Hold()}, first, OFFERING * 0.8)
+        _lean(player, _bow(player, clasp), last)
     return _timed(company, one, other, Timing(first, height + round(2.5 * PUMP * FPS), last))
 
 
@@ -152,7 +155,8 @@ def _meet(company: Company, comes: Player, stays: Player) -> tuple[int, Floats]:
     chests = _chest(comes), _chest(stays)
     share = arm_length(comes.character) / span
     spare = max(1.1 - float(np.linalg.norm(chests[1] - chests[0]) / span) ** 2, 0) ** 0.5
-    return first, chests[0] + share * (chests[1] - chests[0]) - min(BELOW, spare) * span / 2 * UP
+    point = chests[0] + share * (chests[1] - chests[0]) - min(BELOW, spare) * span / 2 * UP
+    return first, np.append(point[:2], min(point[2], min(chests[0][2], chests[1][2]) - UNDER_THE_CHIN * span / 2))
 
 
 def _before(company: Company, goer: Player, host: Player, gap: float) -> list[Stance]:
@@ -172,9 +176,27 @@ def _before(company: Company, goer: Player, host: Player, gap: float) -> list[St
     return sorted(goals, key=lambda goal: round(4 * abs(float(np.linalg.norm(goal.place - chest)) / gap - 1)))[:3]
 
 
-def _shortfall(player: Player, contacts: Mapping[str, Contact]) -> Floats:
-    """(3,): how much nearer these would have to be, for them not to lean."""
-    positions = player.reel.last.joints(player.character.skeleton)[0][0]
+def _bow(player: Player, contacts: Mapping[str, Contact]) -> Motion:
+    """From their last frame down to the least bow that reaches these. Someone in a pose stays in it."""
+    if player.reel.pose:
+        return player.reel.last
+    return leaning(player.character, player.reel.last, {side: each.frame[:3, 3] for side, each in contacts.items()})
+
+
+def _lean(player: Player, bow: Motion, last: int) -> None:
+    """Down, and up again by that frame."""
+    if len(bow) > 1:
+        frames = np.arange(last - player.now + 1)
+        shares = eased(np.minimum(frames, frames[::-1]) / (OFFERING * FPS))
+        root, rotations = (
+            CubicSpline(np.linspace(0, 1, len(bow)), each)(shares) for each in (bow.root, continuous(bow.rotations))
+        )
+        player.reel.add(Motion(root, unit(rotations), FPS))
+
+
+def _shortfall(player: Player, bow: Motion, contacts: Mapping[str, Contact]) -> Floats:
+    """(3,): how much nearer these would have to be, for them to bow no further."""
+    positions = bow.joints(player.character.skeleton)[0][-1]
     lines = [positions[chain_of(side)[0]] - contact.frame[:3, 3] for side, contact in contacts.items()]
     line = max(lines, key=lambda each: float(np.linalg.norm(each)))
     return unit(line) * max(float(np.linalg.norm(line)) - STRETCHED * arm_length(player.character), 0)
@@ -192,22 +214,3 @@ def _holds(contacts: Mapping[str, Contact], off: bool = False) -> Holds:
         )
         for side, c in contacts.items()
     }
-
-
-def _taking(company: Company, taker: Player, held: InHand, giver: Player, at: Floats) -> dict[str, Contact]:
-    """The taker's hands on the thing, beside the giver's as far as there is a choice."""
-    spell, item = spells.begin(company, taker, np.zeros((0, 3)), None), held.item
-    fingers = [
-        to_world(at @ g.frame, giver.fitting.place.hand(s).balls(g.shape).centres) for s, g in held.grips.items()
-    ]
-    cloud = Placed(Part("the other hand", Mesh(to_local(spell.frame, np.vstack(fingers)), np.zeros((0, 3), np.intp))))
-    where = {item.name: item.handled}, {item.name: np.linalg.inv(spell.frame) @ at}, {item.name: item.state}
-    top = top_under(item, where[1][item.name])
-    line = replace(spell.start, things=Things(*where, (cloud, top), False))
-    uses = {beat.verb for beat in company.coming if beat.actor == taker.name}
-    aside = taker.bearing(at[:3, 3])
-    sides = [side for side in taker.free if aside * (1 if side == "l" else -1) > -SQUARE] or taker.free
-    ways = choices(line, Wish(item.name, HOLD, sides, served(line.place, item, uses)), company.rng("taking"))
-
-    hands = best_grip(replace(line, things=replace(line.things, clutter=(top,))), item, ways)
-    return {side: moved(contact, spell.frame) for side, contact in hands.items()}

@@ -30,6 +30,8 @@ BRISK = 1.12  # times the usual pace, which is that of someone with time to spar
 SHIN = 0.1  # m that a leg needs before and behind it
 SHOULDER, SIDLE = 0.15, 0.45  # m to the side at which a thing is before a shoulder; and of steps along a table
 RISEN = 0.03  # m under their standing height, from which hips are up
+ERECT = np.cos(np.radians(20))  # the downward share of thighs that are up: a child's hips are as high on a chair
+ARM_ROOM = 0.45  # m that a bystander leaves to someone who reaches
 STRIDING = 0.75  # m before the end of a walk at which it is drawn: there, and still in stride
 TIGHT = 0.08  # m beyond the arms, that someone needs to turn round
 NEARBY = np.multiply.outer([0, 0.08, 0.16, 0.26, 0.4], ahead_of(np.arange(16) * np.pi / 8)).reshape(-1, 2)  # m
@@ -78,10 +80,16 @@ def _rising_place(player: Player) -> list[Floats]:
     return [] if player.upright else [positions[joints.named("foot"), :2].mean(axis=0)]
 
 
-def _make_way(company: Company, player: Player, way: Floats) -> None:
+def clear_the_reach(company: Company, player: Player, points: Floats) -> None:
+    """Whoever stands between them and what they are about to bend for (N, 3) steps aside."""
+    way = np.linspace(player.reel.stance.place, points[:, :2], 6).reshape(-1, 2)
+    _make_way(company, player, way, ARM_ROOM)
+
+
+def _make_way(company: Company, player: Player, way: Floats, berth: float = ELBOW_ROOM) -> None:
     """For places (N, 2)."""
     for other in (other for other in company.others(player) if not other.reel.pose):
-        if np.linalg.norm(other.reel.stance.place - way, axis=1).min() < ELBOW_ROOM:
+        if np.linalg.norm(other.reel.stance.place - way, axis=1).min() < berth:
             company.imply(f"{other.name} makes way")
             company.until(player.now - round(FPS / 2), other)
             step_out(company, other)
@@ -101,7 +109,8 @@ def stand_up(company: Company, player: Player) -> None:
     if len(reel.tracks) == count:
         return
     (first, chair), piece = reel.tracks[-1], reel.pieces[-1]
-    risen = int((piece.root[:, 2] > piece.root[-1, 2] - RISEN).argmax())
+    thighs = piece.joints(player.character.skeleton)[1][:, joints.named("thigh"), 2, 2].min(axis=1)
+    risen = int(((piece.root[:, 2] > piece.root[-1, 2] - RISEN) & (thighs >= min(ERECT, thighs[-1]))).argmax())
     moving = np.abs(np.diff(piece.root[risen:], axis=0)).max(axis=1) * FPS
     risen += int(moving[: round(FPS / 2)].argmin())
     own = len(chair.transforms) - len(piece) + risen

@@ -222,7 +222,7 @@ class Playing:
             moving.face(company, player, company.point(company.sight(beat.object)), meeting.SQUARE)
         elif beat.verb == script.TURN:
             moving.turn(company, player, beat.by.turn if beat.by else np.pi)
-        company.until(first + round(HELD * FPS / 2), player)
+        company.until(max(first + round(HELD * FPS / 2), player.now + round(0.2 * FPS) * bool(player.rest)), player)
         return Timing(first, player.now - round(0.35 * FPS), player.now)
 
     def _gesture(self, beat: ScriptBeat, hands: Hands) -> Timing:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from ..arrays import Floats
@@ -11,6 +13,7 @@ from ..body.motion import Motion
 from ..gestures.places import arm_length
 from ..locomotion.joining import cut
 from ..locomotion.stance import ahead_of
+from ..manipulation.arms import STRETCHED
 from ..settling.limbs import ARMS, LEGS, closed
 from ..settling.poses import key_of, stands
 
@@ -19,12 +22,29 @@ BOW, SEATED_BOW = np.radians([78, 62])  # at the deepest
 AT_THE_HIPS, NECK = 0.55, -0.3  # the shares of a bow that the pelvis takes, and that the neck gives back
 BACK, DOWN = (0.06, 0.18), (0.015, 0.55)  # leg lengths by which the hips go back, and down: at first, and at last
 EASY = 1.27, 1.45  # arm lengths from between the shoulders to what is taken, standing and seated
+POLITE = 0.28  # the depth up to which one bows towards someone
 FOLLOWING = 0.55  # of the shoulders' move, by which a hanging hand goes with them
 _SHOULDERS = joints.named("upperarm")
 
 
 def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion, float]:
     """The least bow of the pose's last frame that brings all points (N, 3) within easy reach; and its depth, to 1."""
+    poses, upright, shoulders = _bows(character, pose)
+    spans = np.linalg.norm(shoulders.mean(axis=1)[:, None] - points, axis=2).max(axis=1)
+    best = int(((spans - EASY[not upright] * arm_length(character)).clip(0) + 0.05 * DEPTHS).argmin())
+    return cut(poses, slice(best, best + 1)), float(DEPTHS[best])
+
+
+def leaning(character: Character, pose: Motion, wrists: Mapping[str, Floats]) -> Motion:
+    """Even steps from the pose's last frame to a slight bow, from which each side's wrist gets to its place."""
+    poses, _, shoulders = _bows(character, pose)
+    spans = np.max([np.linalg.norm(shoulders[:, joints.SIDES.index(s)] - at, axis=1) for s, at in wrists.items()], 0)
+    costs = (spans - STRETCHED * arm_length(character)).clip(0) + 0.1 * DEPTHS
+    return cut(poses, slice(int(costs[DEPTHS < POLITE].argmin()) + 1))
+
+
+def _bows(character: Character, pose: Motion) -> tuple[Motion, bool, Floats]:
+    """At each of DEPTHS; whether they stand; and their shoulders (N, 2, 3)."""
     skeleton, key = character.skeleton, key_of(character.skeleton, pose)
     (positions, turns), poses, upright = key.joints(skeleton), key.held(len(DEPTHS)), stands(skeleton, key)
     bows = (BOW if upright else SEATED_BOW) * np.sin(np.pi / 2 * DEPTHS)
@@ -44,8 +64,4 @@ def stooped(character: Character, pose: Motion, points: Floats) -> tuple[Motion,
         ends = positions[:, limb.end] + follows * (limb in ARMS and upright)
         angles = poses.angles[:, limb.chain]
         poses.angles[:, limb.chain] = closed(skeleton, limb, body, angles, ends, turns[:, limb.end])
-    short = (
-        np.linalg.norm(shoulders[:, None] - points, axis=2).max(axis=1) - EASY[not upright] * arm_length(character)
-    ).clip(0)
-    best = int((short + 0.05 * DEPTHS).argmin())
-    return cut(poses.motion(skeleton, {}), slice(best, best + 1)), float(DEPTHS[best])
+    return poses.motion(skeleton, {}), upright, body[0][:, _SHOULDERS]

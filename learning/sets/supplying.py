@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..geometry.room import FLOOR, Placed
 from ..geometry.walls import WALL
 from ..model import Model
+from ..screenplay import script
 from ..screenplay.script import noun_of
 from .habits import APPLIANCES, CARRIERS, COMPUTER, HUNG, TOPS, is_small
 from .laying import Ease, Wanted, lay
@@ -23,7 +24,7 @@ BY_THE_ENTRANCE = ("lightswitch", "door")
 def supply(stock: Stock, model: Model | None, computers: bool = False) -> None:
     """Seats first, then what is large in an order that does not depend on the beats', then what is small.
 
-    With `computers`, each desk that is still bare gets one.
+    With `computers`, each desk that is still bare gets one, unless it is in the scene and things are to be set down.
     """
     needs = stock.needs
     for seat in sorted(needs.seats, key=lambda seat: (noun_of(seat.key) not in BULKY, not seat.work, not seat.top)):
@@ -33,8 +34,12 @@ def supply(stock: Stock, model: Model | None, computers: bool = False) -> None:
     large = sorted(key for key in needs.keys if not is_small(noun_of(key)))
     for key in sorted(large, key=lambda key: noun_of(key) in (*CARRIERS, *COMPUTER, *HUNG)):
         _give_large(stock, key, model)
+    sets_down = any(script.PUT_DOWN in verbs for verbs in needs.handled.values())
     for desk in desks(stock, ("desk",)) if computers else ():
-        if not any(thing.support == desk.top.thing.part.name for thing in stock.site.added):
+        name = desk.top.thing.part.name
+        if not (
+            any(thing.support == name for thing in stock.site.added) or (sets_down and name in stock.names.values())
+        ):
             equip(stock, desk, COMPUTER)
     for want in needs.wants.values():
         give_prop(stock, want)

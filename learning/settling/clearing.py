@@ -8,11 +8,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy.interpolate import CubicSpline
-from scipy.linalg import solveh_banded
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from ..arrays import Floats, Ints, cross, dot
@@ -20,11 +18,12 @@ from ..body import joints
 from ..body.character import Character
 from ..body.legs import BALLS, FEET
 from ..body.limits import both_sides
-from ..body.pose import Freedom, swing_rates
+from ..body.pose import Freedom
 from ..body.solver import freedom_of
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
 from .limbs import ARMS, LEGS, closed, turned
+from .linear import Rows, normal, solved, twists_of
 from .obstacles import Obstacles, apart, bulk_of
 from .playing import Draft, skimming
 from .poses import Poses
@@ -44,20 +43,13 @@ _DEGREES = {
 SPREADS = np.abs(both_sides(_DEGREES))  # of a change: one standard deviation
 SHIFT = 0.025  # m of the hips: likewise
 STIFF = 30.0  # the weight of a change's acceleration, from sample to sample, against that of its size
+_SMOOTHNESS = np.array([[1 + 6 * STIFF], [-4 * STIFF], [STIFF]])
 SOLID, LIMITS = 260.0, 40.0  # per metre of depth, and per radian beyond a joint's range
 PINS, LEVER = np.array([900.0, 900.0, 60.0, 60.0]), 0.12  # per metre for feet and hands; m that a radian is worth
 CLEAR, NEAR = 0.005, 0.015  # m of depth that is left alone, and of a gap that a step might close
 LONGEST = 1.6  # standard deviations in one round
 SOLES, HELD_UP = np.append(FEET, BALLS), 0.6  # and the share of a depth that their sagging towards a seat counts as
 ENDS = np.array([limb.end for limb in (*LEGS, *ARMS)])
-
-
-class Rows(NamedTuple):
-    """Linear errors, in the order of their samples."""
-
-    samples: Ints
-    errors: Floats
-    rates: Floats  # (N, D), per standard deviation
 
 
 def cleared(character: Character, draft: Draft, obstacles: Obstacles) -> tuple[Poses, float]:
@@ -170,13 +162,9 @@ class _Problem:
 
     def _twists(self, poses: Poses, positions: Floats, turns: Floats) -> Floats:
         """(S, 6, D): as `Posed` has them, for all samples at once, and with the pelvis turning about the hips."""
-        owners, axis = np.nonzero(self.freedom.angles)
         above, pivots = turns[:, joints.PARENTS], positions.copy()
         above[:, 0], pivots[:, 0] = about_z(poses.headings), poses.hips
-        axes = above @ swing_rates(poses.angles.reshape(-1, 3)).reshape(turns.shape)
-        axes[..., 2] = turns[..., 2]
-        spins = axes.swapaxes(2, 3)[:, owners, axis]
-        turning = np.concatenate([spins, cross(pivots[:, owners], spins)], axis=2)
+        turning = twists_of(self.freedom.angles, poses.angles, above, pivots, turns)
         shifting = np.broadcast_to(np.eye(6)[3:], (len(poses), 3, 6))
         twists: Floats = np.concatenate([shifting, turning], axis=1).swapaxes(1, 2) * self.spreads
         return twists
@@ -184,7 +172,7 @@ class _Problem:
     def step(self, poses: Poses, changes: Floats, gaps: Rows, pins: Rows) -> Floats:
         """(S, D). Only gaps that would close push, so it guesses which those are, solves, and guesses again."""
         count, size = changes.shape
-        blocks, slopes = _normal(pins, count)
+        blocks, slopes = normal(pins, count)
         angles, ends = poses.angles[:, self.freedom.angles], self.draft.poses.angles[[0, -1]][:, self.freedom.angles]
         low, high = self.character.limits[self.freedom.angles].T
         excess = angles - angles.clip(np.minimum(low, ends.min(axis=0)), np.maximum(high, ends.max(axis=0)))
@@ -194,31 +182,11 @@ class _Problem:
         slopes += changes + STIFF * np.diff(np.pad(changes, ((2, 2), (0, 0))), 4, axis=0)
         step, pushing = np.zeros_like(changes), gaps.errors < 0
         for _ in range(TRIES):
-            own, pushes = _normal(Rows(*(column[pushing] for column in gaps)), count)  # type: ignore[arg-type]
-            step[1:-1] = _solved((blocks + own)[1:-1], -(slopes + pushes)[1:-1])
+            own, pushes = normal(gaps.where(pushing), count)
+            step[1:-1] = solved((blocks + own)[1:-1], _SMOOTHNESS, -(slopes + pushes)[1:-1])
             closing = gaps.errors + dot(gaps.rates, step[gaps.samples]) < 0
             if (closing == pushing).all():
                 break
             pushing = closing
         longest = gaussian_filter1d(maximum_filter1d(np.abs(step).max(axis=1), 7), 1.5)
         return np.asarray(step / np.maximum(longest / LONGEST, 1)[:, None])
-
-
-def _normal(rows: Rows, count: int) -> tuple[Floats, Floats]:
-    """Each sample's block (S, D, D) of the normal equations, and its gradient (S, D)."""
-    size, bounds = rows.rates.shape[1], np.searchsorted(rows.samples, np.arange(count + 1))
-    blocks, slopes = np.zeros((count, size, size)), np.zeros((count, size))
-    for sample in np.flatnonzero(np.diff(bounds)):
-        own = slice(bounds[sample], bounds[sample + 1])
-        blocks[sample], slopes[sample] = rows.rates[own].T @ rows.rates[own], rows.errors[own] @ rows.rates[own]
-    return blocks, slopes
-
-
-def _solved(blocks: Floats, right: Floats) -> Floats:
-    count, size = right.shape
-    bands, (row, column) = np.zeros((2 * size + 1, count, size)), np.tril_indices(size)
-    bands[row - column, :, column] = blocks[:, row, column].T
-    bands[0] += 1 + 6 * STIFF
-    bands[size], bands[2 * size] = -4 * STIFF, STIFF
-    solution: Floats = solveh_banded(bands.reshape(2 * size + 1, -1), right.ravel(), lower=True, check_finite=False)
-    return solution.reshape(count, size)

@@ -143,3 +143,16 @@ def test_someone_found_reading_has_the_book_and_gets_up_to_leave():
     assert scene.gap("ADA", "book", 0) < 0.06
     assert hips[0, 2] < 0.65 < 0.8 < hips[-1, 2]
     assert scene.gap("ADA", "book", len(hips) - 1) < 0.06
+
+
+def test_a_book_is_handed_down_with_a_bow_and_taken_from_its_near_side():
+    scene = played(
+        "INT. LIVING ROOM - DAY\n\nBEN (40s) sits on the couch. ADA (30s) enters with a book and gives it to Ben.\n"
+    )
+    given = scene.moments["give"]
+    book, chests = scene.track("book")[given.height, :3, 3], scene.joint("ADA", "neck_01")
+    assert chests[given.height, 2] < chests[given.first, 2] - 0.02
+    assert book[2] < scene.joint("BEN", "neck_01")[given.height, 2]
+    for side in "lr":
+        wrist, knuckle = (scene.joint("BEN", f"{name}_{side}")[given.height] for name in ("hand", "middle_01"))
+        assert (knuckle - wrist)[:2] @ (chests[given.height] - wrist)[:2] > 0
