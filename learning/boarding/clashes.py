@@ -1,4 +1,4 @@
-"""Where an upper body, or what it carries, is in something or close to it."""
+"""Where a body, or what it carries, is in something or close to it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
-from ..arrays import Floats, Ints, dot, unit
+from ..arrays import Bools, Floats, Ints, dot, unit
 from ..body import joints, regions
 from ..body.character import Character
 from ..body.hand import hand_of
@@ -33,6 +33,7 @@ CLASPED = 0.006  # m more between two hands, whose fingers slip between each oth
 BERTH, LANDING = 0.008, 0.5  # m that what is carried keeps from the sides of things; and s at its ends when it need not
 NEAR = 0.012  # m of a gap that a step might close
 AT_HAND = 0.35  # m between the boxes round two people's joints, within which they may touch
+TOGETHER = 24  # samples whose balls are sorted into near and far at once
 FAR_BELOW = 100.0  # m to the floor of a part that is taken by itself
 OUTLINE, CORNERS = 160, 26  # points at most by which what is carried is kept out of things
 _ARMS, _HANDS = regions.named(*regions.ARM), regions.named("hand")
@@ -107,13 +108,32 @@ def _gaps_to(loose: Loose, transforms: Floats, points: Floats, radii: Floats | f
     return distances - radii, ways @ turns.swapaxes(1, 2)
 
 
+def _among(balls: Balls, one: Ints, other: Ints) -> Bools:
+    """Which of one set ever come near the box round another."""
+    centres, radii, _ = balls
+    low, high = (centres[:, other] - radii[:, other, None]).min(1), (centres[:, other] + radii[:, other, None]).max(1)
+    off = np.maximum(low[:, None] - centres[:, one], centres[:, one] - high[:, None]).max(axis=2)
+    return np.asarray((off < radii[:, one] + NEAR).any(axis=0))
+
+
 def _apart(balls: Balls, kinds: Ints, one: Ints, other: Ints) -> tuple[Floats, Floats, Ints]:
-    """As `apart`, for balls of these regions. A hand has no inside, so the way out of it is the shortest."""
-    gaps, ways, partners = apart(balls, one, other)
-    samples, own = which = np.nonzero(_HANDS[kinds[partners]] & (gaps < NEAR))
+    """As `apart`, for balls of these regions. Those of an arm fill it, so the way out of it is the shortest."""
+    gaps, ways = np.full((len(balls.radii), len(one)), np.inf), np.zeros((len(balls.radii), len(one), 3))
+    partners = np.zeros(gaps.shape, int)
+    for span in (slice(first, first + TOGETHER) for first in range(0, len(gaps), TOGETHER)):
+        some = Balls._make(column[span] for column in balls)
+        near = other[_among(some, other, one)]
+        if len(near) and len(close := np.flatnonzero(_among(some, one, near))):
+            gaps[span, close], ways[span, close], partners[span, close] = apart(some, one[close], near)
+    samples, own = which = np.nonzero(_ARMS[kinds[partners]] & (gaps < NEAR))
     offsets = balls.centres[samples, one[own]] - balls.centres[samples, partners[which]]
     radii = balls.radii[samples, one[own]] + balls.radii[samples, partners[which]]
-    gaps[which] = np.linalg.norm(offsets, axis=1) - radii + PRESSED + CLASPED * _HANDS[kinds[one[own]]]
+    gaps[which] = (
+        np.linalg.norm(offsets, axis=1)
+        - radii
+        + PRESSED
+        + CLASPED * (_HANDS[kinds[one[own]]] & _HANDS[kinds[partners[which]]])
+    )
     ways[which] = unit(offsets)
     return gaps, ways, partners
 
@@ -154,7 +174,7 @@ class _Search:
 
     @cached_property
     def upper(self) -> Ints:
-        """The probes that can be moved."""
+        """Walks and passages have kept the rest out of the set."""
         return np.flatnonzero(self.bulk.of("chest", "head", *regions.ARM))
 
     @cached_property
@@ -217,7 +237,7 @@ class _Search:
             own = np.flatnonzero(loose.there[self.frames] & (off < AT_HAND))
             gaps, ways = _gaps_to(loose, transforms[own], centres[own], radii[own])
             gaps += IN_A_PROP if loose.group else IN_THE_SET + give_of(Placed(loose.part)) * self.bulk.probes.loads
-            gaps[(carriers[own, None] == NO_JOINT) & ~np.isin(np.arange(len(self.bones)), self.upper)] = np.inf
+            gaps[(carriers[own, None] == NO_JOINT) & self.bulk.of("hips", "waist", "thigh")] = np.inf
             yield _narrow(own, gaps, centres[own], ways, self.bones, carriers[own, None], number)
             for load, samples, points, joint in self.loads:
                 keep = np.isin(samples, own) & (carriers[samples] != joint[:, 0]) & (load.group != loose.group)
@@ -238,7 +258,7 @@ class _Search:
     def with_others(self) -> Iterator[Clashes]:
         """Whoever's arm it is gives way, and no trunk does for it."""
         coarse = bulk_of(self.around.character)
-        upper, bones = np.flatnonzero(coarse.of("chest", "head", *regions.ARM)), coarse.probes.joints[:, 0]
+        upper, bones = np.flatnonzero(~coarse.of("hips", "waist", "thigh")), coarse.probes.joints[:, 0]
         for other in self.around.others:
             mine, (theirs, turns) = self.body[0], (each[self.frames] for each in other.body)
             off = np.maximum(mine.min(axis=1) - theirs.max(axis=1), theirs.min(axis=1) - mine.max(axis=1)).clip(0)

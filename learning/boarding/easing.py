@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy import ndimage
@@ -32,6 +33,7 @@ NOTICED, STUBBORN = 0.003, 0.006  # m of depth from which a stretch is changed, 
 AROUND, SWERVE = 1.0, 0.55  # s on each side of a clash that may change, and in which a hand leaves its path
 # m outwards, back and up, in the order in which they are tried.
 DETOURS = np.array([(0.02, 0.09, 0), (0, 0.03, 0.09), (0.1, 0.02, 0.02), (0.07, 0.17, 0.03), (0.04, -0.06, 0.15)])
+FIRST, THEN = 2, 5  # steps over all that clashes, and over the shorter stretches that still do
 HASTY, BETTER = 3, 0.5  # steps that each gets, and the share of the cost under which one is worth it
 BATCH = 200  # samples that are measured at once
 _WATCHED = joints.named("middle_03", "lowerarm", "head")
@@ -46,7 +48,11 @@ def eased_out(around: Surroundings, only: Ints | None = None) -> tuple[Motion, F
     near, fine = _near(around.motion, frames[depths > NOTICED], SWERVE), _samples(around, FINE)
     frames = np.unique(np.concatenate([frames, _samples(around, STRIDE), fine[near[fine]]]))
     depths, seen = known[frames], np.isin(frames, frames if only is None else only)
-    for least, solve in ((NOTICED, _directly), (STUBBORN, _round_about)):
+    for least, solve in (
+        (NOTICED, partial(_directly, FIRST)),
+        (NOTICED, partial(_directly, THEN)),
+        (STUBBORN, _round_about),
+    ):
         rotations = around.motion.rotations.copy()
         for span in _spans(around.motion, frames, depths > least):
             stretch, solution = solve(Stretch(around, frames[span]))
@@ -91,8 +97,8 @@ def _spans(motion: Motion, frames: Ints, deep: Bools) -> list[slice]:
     return [span for (span,) in ndimage.find_objects(ndimage.label(near[frames])[0]) if span.stop - span.start > 2]
 
 
-def _directly(stretch: Stretch) -> tuple[Stretch, Solution]:
-    return stretch, stretch.solution()
+def _directly(rounds: int, stretch: Stretch) -> tuple[Stretch, Solution]:
+    return stretch, stretch.solution(rounds)
 
 
 def _round_about(stretch: Stretch) -> tuple[Stretch, Solution]:

@@ -106,6 +106,10 @@ class Item:
         known = any(self.handled.part.category in grasp.on and use in grasp.use for grasp in built_in())
         return known and (use != PRESS or self.prop.button is not None)
 
+    @property
+    def takes_both(self) -> bool:
+        return all(grasp.both for grasp in built_in() if self.handled.part.category in grasp.on and HOLD in grasp.use)
+
     def passes(self, frame: int, holder: Holder | None, offset: Floats | None = None) -> None:
         """`offset` is where it should be in the holder's joint, if they may have fallen short of that."""
         self.holder = holder

@@ -36,6 +36,8 @@ HAND_ROOM = 0.14  # m round a hand that hangs
 TURNING = 0.29  # of their height from a wall, to turn away from it again
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked
 PER_ARM, PER_METRE, PER_RADIAN, ASKEW = 3.0, 0.25, 0.3, np.radians(14)  # costs; and off a fixture's front, at most
+# Shares of their height: of a point for which one begins to bend, and bends fully; of the head over it, and ahead.
+LOW, BOWED, CROWN, PER_BUMP = (0.62, 0.4), (0.16, 0.24, 0.32), 0.43, 20.0  # and the cost of a metre too few
 SWINGING = 0.32  # arm lengths further off, for a door to pass
 HEIGHTS, GRAIN, MARGIN, ROOMY = (0.3, 1.2), 0.04, 0.02, 0.06  # m: of tops, between the places tried, and round a thing
 ABOVE, FINE, GOLDEN = 0.45, 0.03, 2.39996  # m from which a top is looked at, and between rays; radians of their spiral
@@ -83,6 +85,7 @@ def stances_for(company: Company, player: Player, points: Floats, item: Item | N
         ahead = np.tile(np.insert(ahead_of(headings), 2, 0, axis=1), (2, 1))
         walls = cast(company.scenery, origins, ahead, 1.15 * length).distance.reshape(2, -1)
         costs += 2 * PER_ARM * np.isfinite(walls).any(axis=0)
+    costs += PER_BUMP * _bumps(company, player, places, points[0], item)
     if item and item.prop.leaf and swings:
         fine &= length * ranges > np.ptp(item.prop.leaf.mesh.bounds[:, 0]) + TOES * player.character.height
     if player.reel.pieces:
@@ -96,6 +99,16 @@ def stances_for(company: Company, player: Player, points: Floats, item: Item | N
     if not stances:
         raise PiGraphError(f"There is no place to stand from which to reach {f'the {item.noun}' if item else 'it'}.")
     return stances
+
+
+def _bumps(company: Company, player: Player, places: Floats, point: Floats, item: Item | None) -> Floats:
+    """(N,): m by which the head of someone who bends for a low point would go into what stands over it."""
+    height, fixed = player.character.height, [item.placed] if item and not item.can_be() else []
+    low = np.clip((LOW[0] - (point[2] - company.room.floor) / height) / (LOW[0] - LOW[1]), 0, 1)
+    ways = np.tile(np.insert(unit(point[:2] - places), 2, 0, axis=1), (len(BOWED), 1))
+    origins = np.vstack([np.insert(places, 2, point[2] + rise * height, axis=1) for rise in BOWED])
+    spans = cast(Scenery(company.room.having(*fixed)), origins, ways, CROWN * height).distance
+    return np.asarray((low * CROWN * height - spans.reshape(len(BOWED), -1).min(axis=0)).clip(0))
 
 
 def front_of(item: Item | None) -> float | None:

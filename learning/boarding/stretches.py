@@ -1,4 +1,4 @@
-"""The least smooth change to trunk, arms and fingers that takes a stretch of someone's motion out of things.
+"""The least smooth change to trunk, limbs and fingers that takes a stretch of someone's motion out of things.
 
 It is one banded least-squares problem, as in `clearing`. Hands stay where they take, leave or work something.
 """
@@ -21,6 +21,7 @@ from ..body.limits import both_sides
 from ..body.pose import Freedom
 from ..body.rotations import from_angles, from_quaternions, to_angles, to_quaternions, to_vectors
 from ..body.solver import freedom_of
+from ..settling.limbs import LEGS
 from ..settling.linear import Rows, normal, solved, twists_of
 from .clashes import Clashes, clashes_of
 from .holds import Body
@@ -28,6 +29,10 @@ from .surroundings import NO_JOINT, Surroundings
 
 _DEGREES = {
     "spine": (2, 2, 2),
+    "neck": (5, 3, 3),
+    "thigh": (6, 4, 6),
+    "calf": (10, 1, 2),
+    "foot": (10, 4, 8),
     "clavicle": (1, 4, 4),
     "upperarm": (14, 14, 14),
     "lowerarm": (18, 1, 14),
@@ -46,8 +51,9 @@ KEPT, PINNED, LEVER = (
 )  # per metre that any hand moves, and one that must not; m that a radian is worth
 TOUCHING, TRAPPED = 0.009, 0.008  # m of a gap, with its slack; and of a depth that no hand at work has
 STRAINED = np.radians(6)  # by which a wrist may stay beyond its range
-LED = 4.0  # times as firmly a hand keeps to a detour
-ROUNDS, TRIES, LONGEST = 7, 3, 1.3  # times that gaps are measured; guesses at which will close; deviations in one
+LEVEL = 0.5  # m that a radian is worth to a hand with something to spill
+LED = 4.0  # times as firmly a hand keeps to a detour, and a foot to its place
+TRIES, LONGEST = 3, 1.3  # guesses at which gaps will close, and standard deviations in one step
 _HANDS, _HEAD = np.flatnonzero(joints.named("hand")), joints.INDEX["head"]
 _ENDS: Ints = np.array([region.joint for region in regions.REGIONS.values()])[
     regions.OF_JOINT
@@ -90,10 +96,12 @@ class Stretch:
 
     @cached_property
     def freedom(self) -> Freedom:
-        """Of the fingers, only those that are in something."""
-        free, deep = joints.named("spine", "clavicle", "upperarm", "lowerarm", "hand"), self.first.gaps < -CLEAR
+        """Of the fingers and the legs, only those that are in something."""
+        free, deep = joints.named("spine", "neck", "clavicle", "upperarm", "lowerarm", "hand"), self.first.gaps < -CLEAR
         for finger in (joints.named(name, side=side) for name in joints.FINGERS for side in joints.SIDES):
             free |= finger & finger[self.first.movers[deep]].any()
+        for leg in (leg for leg in LEGS if leg.joints[self.first.movers[deep]].any()):
+            free[leg.chain] = True
         return freedom_of(self.around.character, free)
 
     @cached_property
@@ -128,6 +136,10 @@ class Stretch:
         own = among & (self.first.parts >= 0) & (self.first.gaps < TOUCHING) & (_ENDS[self.first.movers] == end)
         return np.isin(np.arange(len(self.frames)), self.first.samples[own])
 
+    def _carrying(self, hand: int) -> Bools:
+        carriers = np.reshape([loose.carriers[self.frames] for loose in self.around.loose], (-1, len(self.frames)))
+        return np.asarray((carriers == hand).any(axis=0))
+
     def pinned(self, hand: int) -> Bools:
         """(S,): whether it takes, leaves or works something. One on which a lid closes does not."""
         pinned, trapped = np.zeros(len(self.frames), bool), self.first.gaps < -TRAPPED
@@ -139,16 +151,19 @@ class Stretch:
 
     @cached_property
     def ties(self) -> list[tuple[int, int, Floats]]:
-        """Each hand, what it stays with, and how firmly (S,): the world, or what touches the thing that it carries."""
-        ties = []
+        """Each hand or foot, what it stays with, and how firmly (S,): the world, or what is on the thing it carries."""
+        legs = (leg for leg in LEGS if self.freedom.angles[leg.end].any())
+        ties = [(leg.end, NO_JOINT, LED * KEPT * self.shares**0.5) for leg in legs]
+        two_handed = [number for number, loose in enumerate(self.around.loose) if loose.both]
         for hand, other in (_HANDS, _HANDS[::-1]):
             kept = KEPT * self.shares**0.5 * (LED if hand in self.detours else 1)
             ties.append((hand, NO_JOINT, np.where(self.pinned(hand), PINNED, kept)))
-            meetings = ((end, self._touching(end, self.first.partners == hand)) for end in (other, _HEAD))
+            own, shared = self.first.partners == hand, np.isin(self.first.parts, two_handed)
+            meetings = (other, self._touching(other, own & shared)), (_HEAD, self._touching(_HEAD, own))
             ties += [(hand, end, SOLID * meets) for end, meets in meetings if meets.any()]
         return ties
 
-    def solution(self, rounds: int = ROUNDS) -> Solution:
+    def solution(self, rounds: int) -> Solution:
         """The best of so many steps, and of none."""
         changes, clashes = np.zeros((len(self.frames), len(self.spreads))), self.first
         angles, body, best = self.angles, self.before, Solution(np.inf, np.zeros(0), changes)
@@ -223,9 +238,12 @@ class Stretch:
         else:
             since = turns[:, anchor] @ old_turns[:, anchor].swapaxes(1, 2)
             place, turn = places[:, anchor] + dot(since, (place - old_places[:, anchor])[:, None]), since @ turn
-        errors = np.hstack([places[:, hand] - place, LEVER * to_vectors(turns[:, hand] @ turn.swapaxes(1, 2))])
+        levers = np.where(self._carrying(hand) & (weights < SOLID), LEVEL, LEVER)[:, None]
+        errors = np.hstack([places[:, hand] - place, levers * to_vectors(turns[:, hand] @ turn.swapaxes(1, 2))])
         spins = twists[..., :3]
-        rates = np.concatenate([twists[..., 3:] + cross(spins, places[:, None, hand]), LEVER * spins], axis=2)
+        rates = np.concatenate(
+            [twists[..., 3:] + cross(spins, places[:, None, hand]), levers[..., None] * spins], axis=2
+        )
         return weights[:, None] * errors, weights[:, None, None] * rates * (self.moves[hand] - self.moves[anchor])[
             :, None
         ]

@@ -33,6 +33,7 @@ class Loose(NamedTuple):
     carriers: Ints  # (T,): the joint of this person's that it goes with, or NO_JOINT
     exact: Bools  # (T,): whether it changes hands or is being worked, so that the hands on it must stay
     group: str = ""  # a prop's name, which its leaf has too; furniture has none
+    both: bool = False  # it takes two hands
 
 
 class Other(NamedTuple):
@@ -107,7 +108,9 @@ def _pieces(item: Item, bones: Mapping[str, Body], times: Floats, actor: str) ->
         if holder and holder.actor == actor:
             carriers[first : last + 1] = joints.INDEX[holder.joint]
     there = np.linalg.det(motion.transforms) > 0.99
-    yield Loose(item.prop.part, motion.transforms, there, carriers, exact, item.name)
+    yield Loose(item.prop.part, motion.transforms, there, carriers, exact, item.name, item.takes_both)
     if item.prop.leaf and item.prop.hinge:
         swung = motion.transforms @ item.prop.hinge.swung(motion.states)
-        yield Loose(replace(item.prop.leaf, category=item.noun), swung, there, carriers, exact, item.name)
+        yield Loose(
+            replace(item.prop.leaf, category=item.noun), swung, there, carriers, exact, item.name, item.takes_both
+        )

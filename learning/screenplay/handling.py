@@ -237,9 +237,10 @@ def shake_hands(act: Act) -> Beats:
         act.used += offered
     owner = next((term for term in act.between if term.has("person", "possessive")), None)
     whose = stage.people(Noun((owner,)), [act.actor]) if owner else []
-    fellows = [name for name in act.fellows if name != act.actor]
     whom = act.people("with") or whose[:1]
-    if not whom and fellows and act.actor != act.fellows[0]:
+    pair = act.fellows if whom or len(act.fellows) < 3 else stage.pair(act.fellows)
+    fellows = [name for name in pair if name != act.actor]
+    if not whom and fellows and act.actor != pair[0]:
         return []
     other = next(iter(whom + fellows), "") or act.other()
     return act.beat(script.SHAKE_HANDS, other) if other else None

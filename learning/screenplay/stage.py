@@ -147,6 +147,12 @@ class Stage:
         two = head.spelling in ("both", "two", "pair", "couple", "both of them", "the two of them")
         return [name for name in self.cast if name in latest] if two or len(here) < 2 else here
 
+    def pair(self, names: Sequence[str]) -> list[str]:
+        """The two of these who last had to do with each other, or else who last did anything."""
+        earlier = [beat for beat in reversed(self.beats) if beat.verb != script.SHAKE_HANDS]
+        latest = dict.fromkeys(key for beat in earlier for key in (beat.actor, beat.object, beat.second))
+        return [*(name for name in latest if name in names), *(name for name in names if name not in latest)][:2]
+
     def owner(self, term: Term | None, actor: str) -> str:
         """Whom `his`, `her` or a name before `'s` means."""
         sex = _SEX_OF.get(term.spelling, "") if term else ""

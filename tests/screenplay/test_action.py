@@ -161,3 +161,9 @@ def test_an_edited_speech_is_timed_again():
 def test_an_edit_that_cannot_be_staged_is_refused(words, cause):
     with pytest.raises(PiGraphError, match=cause):
         reread(scene("Anna sits."), 2, words)
+
+
+def test_of_three_the_two_who_have_just_met_shake_hands():
+    assert told(scene("IDA (70s) enters. Anna walks to Ida. They shake hands.").beats).endswith(
+        "ANNA walk IDA; ANNA handshake IDA"
+    )
