@@ -39,14 +39,13 @@ BATCH = 200  # samples that are measured at once
 _WATCHED = joints.named("middle_03", "lowerarm", "head")
 
 
-def eased_out(around: Surroundings, only: Ints | None = None) -> tuple[Motion, Floats]:
-    """And the depth (T,) that is left at each frame, in metres. `only` are the frames that matter, if not all do."""
+def eased_out(around: Surroundings, only: Ints | None = None) -> tuple[Surroundings, Floats]:
+    """With the new motion; and the metres (T,) of depth that are left. `only` are the frames that matter, if few do."""
     around = around.moving(calmed(around))
     frames = _samples(around, STRIDE) if only is None else only
     depths = np.concatenate([_measured(around, own) for own in np.array_split(frames, 1 + len(frames) // BATCH)])
     known = np.bincount(frames, depths, len(around.motion))
-    near, fine = _near(around.motion, frames[depths > NOTICED], SWERVE), _samples(around, FINE)
-    frames = np.unique(np.concatenate([frames, _samples(around, STRIDE), fine[near[fine]]]))
+    frames = np.union1d(frames, _closer(around, frames[depths > NOTICED], only is None))
     depths, seen = known[frames], np.isin(frames, frames if only is None else only)
     for least, solve in (
         (NOTICED, partial(_directly, FIRST)),
@@ -59,11 +58,11 @@ def eased_out(around: Surroundings, only: Ints | None = None) -> tuple[Motion, F
             stretch.apply(solution, rotations)
             depths[span] = solution.depths * seen[span]
         around = around.moving(replace(around.motion, rotations=rotations))
-    return calmed(around), np.interp(np.arange(len(around.motion)), frames, depths)
+    return around.moving(calmed(around)), np.interp(np.arange(len(around.motion)), frames, depths)
 
 
 def _samples(around: Surroundings, stride: float) -> Ints:
-    """Frames: many while anything nearby moves fast or turns back, and each at which a thing changes hands."""
+    """Frames: many while anything nearby moves fast or turns back."""
 
     def rates(body: Body) -> Floats:
         steps = np.diff(body[0][:, _WATCHED], axis=0)
@@ -75,10 +74,22 @@ def _samples(around: Surroundings, stride: float) -> Ints:
         near = np.linalg.norm(other.body[0][1:, 0] - around.body[0][1:, 0], axis=1) < NEIGHBOURS
         steps = np.maximum(steps, near * rates(other.body))
     chosen = np.append(True, np.diff(np.cumsum(steps.clip(max=1)).astype(int), prepend=0) > 0)
-    for loose in around.loose:
-        chosen |= loose.exact & ~ndimage.binary_erosion(loose.exact)
-    chosen[-1] = True
-    return np.flatnonzero(chosen)
+    return np.union1d(np.flatnonzero(chosen), _marks(around))
+
+
+def _marks(around: Surroundings) -> Ints:
+    """The last frame, and those at which a thing changes hands, or work on it begins or ends."""
+    edges = (np.flatnonzero(each.exact & ~ndimage.binary_erosion(each.exact)) for each in around.loose)
+    return np.concatenate([[len(around.motion) - 1], *edges])
+
+
+def _closer(around: Surroundings, deep: Ints, all_seen: bool) -> Ints:
+    """More samples round these frames. A few do, if no frame between them will be seen."""
+    if all_seen:
+        fine = _samples(around, FINE)
+        return fine[_near(around.motion, deep, SWERVE)[fine]]
+    steps = np.round(np.array([-1, -0.6, -0.25, 0.25, 0.6, 1]) * AROUND * around.motion.fps).astype(int)
+    return np.append(np.add.outer(deep, steps).clip(0, len(around.motion) - 1), _marks(around))
 
 
 def _measured(around: Surroundings, frames: Ints) -> Floats:

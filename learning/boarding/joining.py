@@ -29,7 +29,7 @@ from .company import Company, Player, Splice
 from .easing import eased_out
 from .fidgets import at_work
 from .holds import HEAD, kept
-from .items import SPECK
+from .items import SPECK, Bones
 from .surroundings import surroundings_of
 
 
@@ -77,13 +77,13 @@ def take_of(company: Company, played: Performed, added: Sequence[Placed], only: 
     players, performances, times = list(company.players.values()), list(played.performances), played.times
     hidden = _absences(company, times)
     chairs = chair_tracks([player.reel for player in players], company.setting.room.having(*added), len(times))
-    depths = {}
+    bones, depths = {p.beat.actor: p.motion.joints(p.character.skeleton) for p in performances}, {}
     for number, own in enumerate(performances):
         yield Progress(number / len(players), f"Easing {own.beat.actor} out of things")
-        around = surroundings_of(company, performances, chairs, hidden, times, own)
-        motion, depths[own.beat.actor] = eased_out(around, only)
-        performances[number] = replace(own, motion=motion)
-    things, tracks = _props(company, added, performances, times, hidden)
+        around = surroundings_of(company, performances, bones, chairs, hidden, times, own)
+        around, depths[own.beat.actor] = eased_out(around, only)
+        performances[number], bones[own.beat.actor] = replace(own, motion=around.motion), around.body
+    things, tracks = _props(company, added, bones, times, hidden)
     tracks += chairs
     performances[0] = replace(performances[0], added=tuple(things))
     return Joined(Take(tuple(performances), played.notes, tuple(tracks)), hidden, depths)
@@ -134,12 +134,11 @@ def _away(player: Player, times: Floats) -> Bools:
 def _props(
     company: Company,
     added: Sequence[Placed],
-    performances: Sequence[Performance],
+    bones: Bones,
     times: Floats,
     hidden: dict[str, Bools],
 ) -> tuple[list[Placed], list[Track]]:
     """All that is added, and the tracks. What is in the hand of someone who is hidden is put into `hidden` too."""
-    bones = {p.beat.actor: p.motion.joints(p.character.skeleton) for p in performances}
     items = {item.name: item for item in company.items.values()}
     own = {thing.part.name for thing in company.setting.room.things} - {thing.part.name for thing in added}
     things, tracks = [thing for thing in added if thing.part.name not in items], list[Track]()

@@ -25,7 +25,7 @@ from ..settling.limbs import LEGS
 from ..settling.linear import Rows, normal, solved, twists_of
 from .clashes import Clashes, clashes_of
 from .holds import Body
-from .surroundings import NO_JOINT, Surroundings
+from .surroundings import NO_JOINT, Loose, Surroundings
 
 _DEGREES = {
     "spine": (2, 2, 2),
@@ -44,11 +44,8 @@ CLEAR = 0.0015  # m of depth at which a stretch is done
 GRADUAL = 0.3  # s over which a change spreads
 UNIT = 0.1  # s of a change that count as one error
 SOLID, LIMITS = 700.0, 60.0  # per metre of depth, and per radian beyond a joint's range
-KEPT, PINNED, LEVER = (
-    50.0,
-    3000.0,
-    0.1,
-)  # per metre that any hand moves, and one that must not; m that a radian is worth
+KEPT, PINNED = 50.0, 6000.0  # per metre that any hand moves, and one that must not
+LEVER = 0.1  # m that a radian of it is worth
 TOUCHING, TRAPPED = 0.009, 0.008  # m of a gap, with its slack; and of a depth that no hand at work has
 STRAINED = np.radians(6)  # by which a wrist may stay beyond its range
 LEVEL = 0.5  # m that a radian is worth to a hand with something to spill
@@ -142,12 +139,18 @@ class Stretch:
 
     def pinned(self, hand: int) -> Bools:
         """(S,): whether it takes, leaves or works something. One on which a lid closes does not."""
-        pinned, trapped = np.zeros(len(self.frames), bool), self.first.gaps < -TRAPPED
+        pinned, times = np.zeros(len(self.frames), bool), self.frames / self.around.motion.fps
         for number, loose in enumerate(self.around.loose):
-            own = self.first.parts == number
-            on_it = self._touching(hand, own) & ~self._touching(hand, own & trapped).any()
-            pinned |= loose.exact[self.frames] & (on_it | (loose.carriers[self.frames] == hand))
+            own, exact = self.first.parts == number, loose.exact[self.frames]
+            trapped = times[self._touching(hand, own & (self.first.gaps < -TRAPPED))]
+            spare = np.abs(times[:, None] - trapped).min(axis=1, initial=np.inf) > GRADUAL
+            idle = len(trapped) > 0 and (self._touching(joints.MIRRORED[hand], self._beside(loose)) & exact).any()
+            pinned |= exact & ((self._touching(hand, own) & spare & (not idle)) | (loose.carriers[self.frames] == hand))
         return pinned
+
+    def _beside(self, loose: Loose) -> Bools:
+        """The first clashes with any piece of the same prop."""
+        return np.isin(self.first.parts, [n for n, each in enumerate(self.around.loose) if each.group == loose.group])
 
     @cached_property
     def ties(self) -> list[tuple[int, int, Floats]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +14,11 @@ from ..body.character import Character
 from ..body.motion import Motion
 from ..geometry.room import Part
 from ..geometry.scenery import Scenery
+from ..locomotion.joining import cut
 from ..take import Performance, Track
 from .company import Company
 from .holds import Body
-from .items import Item, joint_frames
+from .items import Bones, Item, joint_frames
 
 NO_JOINT = -1
 STIRRED = 1e-6  # of a state from frame to frame, from which a thing is being worked
@@ -48,13 +48,10 @@ class Surroundings:
 
     character: Character
     motion: Motion
+    body: Body
     scenery: Scenery  # what never moves
     loose: Sequence[Loose] = ()
     others: Sequence[Other] = ()
-
-    @cached_property
-    def body(self) -> Body:
-        return self.motion.joints(self.character.skeleton)
 
     def at(self, frames: Ints) -> Body:
         return self.body[0][frames], self.body[1][frames]
@@ -69,22 +66,27 @@ class Surroundings:
         return transforms
 
     def moving(self, motion: Motion) -> Surroundings:
-        """Of the same person with another motion."""
-        frames, body = np.arange(len(motion)), motion.joints(self.character.skeleton)
-        loose = [each._replace(transforms=self.transforms(each, frames, body)) for each in self.loose]
-        return replace(self, motion=motion, loose=loose)
+        """Of the same person with other angles."""
+        if not len(frames := np.flatnonzero((motion.rotations != self.motion.rotations).any(axis=(1, 2)))):
+            return self
+        changed, (places, turns) = cut(motion, frames).joints(self.character.skeleton), (x.copy() for x in self.body)
+        places[frames], turns[frames] = changed
+        loose = [each._replace(transforms=each.transforms.copy()) for each in self.loose]
+        for each in loose:
+            each.transforms[frames] = self.transforms(each, frames, changed)
+        return replace(self, motion=motion, body=(places, turns), loose=loose)
 
 
 def surroundings_of(
     company: Company,
     performances: Sequence[Performance],
+    bones: Bones,
     chairs: Sequence[Track],
     hidden: Mapping[str, Bools],
     times: Floats,
     own: Performance,
 ) -> Surroundings:
     """`times` are the company's frames at each of the performances'."""
-    bones = {each.beat.actor: each.motion.joints(each.character.skeleton) for each in performances}
     never, parts = np.zeros(len(times), bool), {thing.part.name: thing.part for thing in company.room.things}
     loose = [Loose(parts[c.name], c.transforms, ~never, np.full(len(times), NO_JOINT), never) for c in chairs]
     for item in dict.fromkeys(company.items.values()):
@@ -97,10 +99,10 @@ def surroundings_of(
         for each in performances
         if each is not own
     ]
-    return Surroundings(own.character, own.motion, Scenery(fixed), loose, others)
+    return Surroundings(own.character, own.motion, bones[own.beat.actor], Scenery(fixed), loose, others)
 
 
-def _pieces(item: Item, bones: Mapping[str, Body], times: Floats, actor: str) -> Iterator[Loose]:
+def _pieces(item: Item, bones: Bones, times: Floats, actor: str) -> Iterator[Loose]:
     motion, carriers = item.motion(bones, times), np.full(len(times), NO_JOINT)
     exact = (np.abs(np.gradient(motion.states)) > STIRRED) | (motion.stream > 0)
     for first, last, holder in item.spans(times):

@@ -25,7 +25,7 @@ WIDE_LENSES = {18: 0.25, 24: 0.06, 28: 0.0, 40: 0.0, 85: 0.3}
 USUAL_ASPECT = 16 / 9  # a wider picture needs shorter lenses for the same sizes
 EYE_LINE, LOOK_ROOM, SIDELINED, CROPPED = 1.6, 1.5, 3.0, 0.8
 STRAYING, FOOTLESS, MISSING, MASTER, PART_HIDDEN = 2.0, 0.35, 0.35, 1.2, 6.0
-BODILESS = 1.0  # a trunk that is hidden
+BODILESS, FACELESS = 1.0, 3.0  # a trunk that is hidden; and a face that has something across it, such as a phone
 GLIMPSED = 3.0  # someone who waits in the wings
 STACKED, ABREAST = 0.45, 0.5  # the cost of someone right before or behind the subject; and m aside that clear them
 ELBOW_ROOM, BRUSHED = 0.55, 4.0  # m from someone who passes, and the cost of less
@@ -68,6 +68,8 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
     costs = UNSEEN * hidden[:, :2].any(axis=1) + PART_HIDDEN * hidden.mean(axis=1)
     if wish.figure:
         trunk = np.linspace(wish.figure.hips, wish.core[1], 4)[1:3]
+        face = np.vstack([np.linspace(wish.figure.head[1], wish.figure.head[4], 7)[1:5], wish.figure.eyes])
+        costs += FACELESS * obstacles.hide(places, face, wish.subject, depth).any(axis=1)
         costs += BODILESS * obstacles.hide(places, trunk, wish.subject, PROP).mean(axis=1)
     for sight in (*wish.hands, *wish.things):
         lines = sight.points[:1] - places[:, None]

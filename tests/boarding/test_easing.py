@@ -48,7 +48,9 @@ def box(noun, low, high):
 
 def ease(motion, *parts, only=None, **more):
     scenery = Scenery(Room(tuple(map(Placed, parts))))
-    return eased_out(Surroundings(builtin("man"), motion, scenery, **more), only)
+    around = Surroundings(builtin("man"), motion, motion.joints(builtin("man").skeleton), scenery, **more)
+    around, depths = eased_out(around, only)
+    return around.motion, depths
 
 
 def jolt(motion):
