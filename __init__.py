@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.teaching import teach
     from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
+    from .pigraph_addon.videos import video
 
 __all__ = [
     "PiGraphError",
@@ -92,6 +93,7 @@ __all__ = [
     "tabletop",
     "teach",
     "unpin",
+    "video",
     "words_file",
 ]
 
@@ -141,6 +143,7 @@ _MODULES = {
     "tabletop": "tabletop",
     "teach": "teaching",
     "unpin": "pinning",
+    "video": "videos",
     "words_file": "profile",
 }
 

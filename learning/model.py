@@ -25,6 +25,7 @@ from .pigraphs.pigraph import PiGraph
 from .pigraphs.supports import Priors, priors_of, supports_in
 from .progress import Progress, Steps, within
 from .recording import Recording
+from .video.watcher import Watcher
 
 READING = 0.9  # the share of the work that is done once every recording has been observed
 RETARGETING = 0.75  # likewise, of a motion graph, once every clip has been read
@@ -39,6 +40,7 @@ class Model:
     plots: PlotModel | None = None
     gaits: MotionGraph | None = None
     gestures: dict[str, str] = field(default_factory=dict)  # by name, the JSON of each schema with its snippets
+    watcher: Watcher | None = None
 
 
 def learn_model(recordings: Iterable[Recording], count: int) -> Steps[Model]:

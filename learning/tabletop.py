@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import cycle, islice
@@ -31,6 +32,7 @@ __all__ = ["Order", "Played", "play", "playing"]
 PLACES, LAYOUTS = 2, 2  # at which a plot is tried before it is refused, and how often at each
 STAGINGS, ANOTHER = 6, 7919  # snapshots at most, and the step between their seeds
 MOST_STEPS = 500
+NEAR = 0.03  # m from a measured place, which is not worth a word
 PLACED, PLANNED = 0.1, 0.6  # shares of the work that are done when the person has a place, and the hands their paths
 
 
@@ -99,6 +101,13 @@ def _places(
 def _changes(asked: Plot | None, played: Plot) -> list[str]:
     """Sentences on the places that a plot gave, and this table did not have."""
     now = {item.name: item.position for item in played.items}
+    if asked and asked.measured:
+        ends = [(item.position, now.get(item.name)) for item in asked.items]
+        ends += [(old.position, new.position) for old, new in zip(asked.steps, played.steps, strict=False)]
+        most = max((math.dist(old, new) for old, new in ends if old and new), default=0)
+        return [f"Things are up to {100 * most:.0f} cm from where they were seen, to be in reach and apart."] * (
+            most > NEAR
+        )
     moved = [i.name for i in (asked.items if asked else ()) if i.position and now.get(i.name, i.position) != i.position]
     pairs = enumerate(zip(asked.steps if asked else (), played.steps, strict=False), 1)
     redrawn = [str(number) for number, (old, new) in pairs if old.position and old.position != new.position]

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..learning.errors import PiGraphError
+from ..learning.video.watcher import DETECTOR, FEATURES
 
 
 class _Parser(argparse.ArgumentParser):
@@ -74,6 +75,26 @@ def parser() -> argparse.ArgumentParser:
     tabletop.add_argument("--robot", action="store_true", help="add a cup that drives to where it will be wanted")
     tabletop.add_argument("--grasps", type=Path, metavar="X.json", help="your own, as save_grasp wrote them")
     tabletop.add_argument("--model", type=Path, metavar="M.pigraph", help="by default the starter")
+    video = add("video", "find the action plot of a video and perform it, or learn from a folder of videos")
+    video.add_argument("path", type=Path, metavar="FILE", help="a video, or a folder of them")
+    video.add_argument("--out", type=Path, metavar="FOLDER", required=True)
+    video.add_argument("--corners", nargs="+", metavar="X,Y", help="the table's four, in pixels, going round it")
+    video.add_argument("--table", metavar="AxB", help="metres from the first corner to the second, and on to the third")
+    video.add_argument("--square", type=float, metavar="METRES", help="a square's side, if the board is on the table")
+    video.add_argument("--calibration", type=Path, metavar="FOLDER", help="photos of the board, to correct the lens")
+    video.add_argument("--states", type=Path, metavar="FOLDER", help="examples, in folders such as book/open")
+    video.add_argument("--until", type=float, metavar="SECONDS", help="stop there, and predict what follows")
+    video.add_argument("--more", type=int, default=0, metavar="STEPS", help="go on for so many in the animation")
+    video.add_argument("--no-scene", action="store_true", help="do not make the animation")
+    video.add_argument("--model", type=Path, metavar="M.pigraph", help="as a folder of videos gave it")
+    video.add_argument("--detector", default=DETECTOR, metavar="NAME", help="on the model hub, or a folder")
+    video.add_argument("--features", metavar="NAME", help=f"likewise; by default the model's, or {FEATURES}")
+    lens = add("calibrate", "find a lens's focal length from photos of a checkerboard")
+    lens.add_argument("photos", type=Path, metavar="FOLDER", help="or a video")
+    for command in (video, lens):
+        about = "its inner corners, such as 9x6"
+        command.add_argument("--checkerboard", metavar="AxB", required=command is lens, help=about)
+        command.add_argument("--python", metavar="PATH", help="an environment that has the extra `video`")
     gesture = add("gesture", "have someone gesture, or write a captured gesture as a schema")
     gesture.add_argument("gesture", help="a name such as wave, a JSON schema, or a track with a captured gesture")
     gesture.add_argument("--out", type=Path, metavar="X.blend")

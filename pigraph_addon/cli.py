@@ -134,6 +134,33 @@ def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
     return tabletop_files(arguments.scene, _options(arguments, *SCAN_FLAGS), options, arguments.frame, *outputs)
 
 
+def _video(arguments: argparse.Namespace) -> Iterable[str]:
+    from .videos import watching
+
+    if arguments.more < 0:
+        raise PiGraphError(f"--more {arguments.more} is not a number of steps from zero up.")
+    staged = (
+        not arguments.no_scene
+        and not arguments.path.is_dir()
+        and checked_output(arguments.out / "scene.blend", ".blend")
+    )
+    options = _options(arguments, "path", "out", "model", "table", "checkerboard", "square", "calibration", "states")
+    options |= _options(arguments, "until", "detector", "features", "python")
+    watched = _with_progress(watching(**options, corners=arguments.corners and " ".join(arguments.corners)))
+    lines = [*watched.report, *(f"Wrote {path}" for path in watched.files)]
+    if not staged:
+        return lines
+    from .commands import reconstruction_file
+
+    return [*lines, *reconstruction_file(watched.plots[0], arguments.more, arguments.model, staged)]
+
+
+def _calibrate(arguments: argparse.Namespace) -> Iterable[str]:
+    from .videos import calibrate
+
+    return calibrate(arguments.photos, arguments.checkerboard, arguments.python).notes
+
+
 def _gesture(arguments: argparse.Namespace) -> Iterable[str]:
     outputs = _outputs(arguments, out=".blend", render=".png", save_schema=".json")
     from ..learning.io.tracks import is_track
@@ -239,6 +266,8 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "animate": _animate,
     "storyboard": _storyboard,
     "tabletop": _tabletop,
+    "video": _video,
+    "calibrate": _calibrate,
     "gesture": _gesture,
     "analyze": _analyze,
     "learn": _learn,

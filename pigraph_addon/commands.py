@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import bpy
 
+from ..learning.action_plots.plot import Plot
 from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
@@ -107,6 +108,22 @@ def tabletop_files(
         if render:
             _render(pending, render, frame, [*animated.people, *animated.objects])
     return [*notes, *animated.report, *(f"Wrote {path}" for path in pending.files)]
+
+
+def reconstruction_file(plot: Plot, more: int, model: Path | None, out: Path) -> list[str]:
+    """A plot that cannot be performed is no refusal: it has been written, and can be corrected."""
+    from .tabletop import tabletop
+
+    if not plot.items:
+        return ["There is no animation, as there are no things."]
+    open_scene(None)
+    try:
+        animated = tabletop(len(plot.steps) + more, model=model, plot=plot)
+    except PiGraphError as error:
+        return [f"There is no animation. {error} Correct the plot, and play it with `pigraph tabletop --plot`."]
+    with drafts() as pending:
+        save_blend(pending, out)
+    return [*animated.report, f"Wrote {out}"]
 
 
 def gesture_files(

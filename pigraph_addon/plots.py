@@ -82,7 +82,8 @@ def plot_of(saved: SavedPlay) -> Plot:
 def edited(plot: Plot, steps: Sequence[Step]) -> Plot:
     """The plot's things with other steps, and any more things that those name.
 
-    Things are put where they were until the steps first differ. From there on a place may be taken, and is left open.
+    Things are put where they were until the steps first differ. From there on a place may be taken, and is left open,
+    unless it was measured.
     """
     for number, step in enumerate(steps, 1):
         try:
@@ -92,12 +93,14 @@ def edited(plot: Plot, steps: Sequence[Step]) -> Plot:
     kept, same = [], True
     for number, step in enumerate(steps):
         same = same and number < len(plot.steps) and text_of(step) == text_of(plot.steps[number])
-        kept.append(replace(step, position=plot.steps[number].position if same else None))
+        seen = step.position if plot.measured and step.objects != (HAND,) and rule_of(step).place != "never" else None
+        kept.append(replace(step, position=plot.steps[number].position if same and not plot.measured else seen))
     known = {HAND, *(word for item in plot.items for word in (item.name, item.noun, kind_of(item.noun)))}
     # `items_for` knows a thing by its name alone, which an artist's object need not bear out.
     nouns = {item.name: kind_of(item.noun) for item in plot.items}
     named = [replace(step, objects=tuple(nouns.get(name, name) for name in step.objects)) for step in steps]
-    return Plot((*plot.items, *(item for item in items_for(named) if item.name not in known)), tuple(kept))
+    items = *plot.items, *(item for item in items_for(named) if item.name not in known)
+    return Plot(items, tuple(kept), plot.measured)
 
 
 def _model(saved: SavedPlay, model: Path | str | None) -> PlotModel:

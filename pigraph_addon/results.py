@@ -46,6 +46,14 @@ class Animated:
 
 
 @dataclass(frozen=True)
+class Watched:
+    plots: tuple[Plot, ...]  # of each video that could be used
+    likely: tuple[tuple[str, float], ...]  # what may follow a single one, with its probability, the likeliest first
+    files: tuple[Path, ...]
+    report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Acted:
     people: tuple[Object, ...]  # armatures, in the order of the text
     objects: tuple[Object, ...]  # the furniture and props that were added

@@ -64,7 +64,8 @@ def plot_to_json(plot: Plot) -> dict[str, Any]:
         given = {key: each for key, each in asdict(value).items() if each is not None and each != ()}
         return {key: list(each) if isinstance(each, tuple) else each for key, each in given.items()}
 
-    return {"format": FORMAT, "version": VERSION, "items": [*map(row, plot.items)], "steps": [*map(row, plot.steps)]}
+    head = {"format": FORMAT, "version": VERSION} | ({"measured": True} if plot.measured else {})
+    return head | {"items": [*map(row, plot.items)], "steps": [*map(row, plot.steps)]}
 
 
 def plot_from_json(document: object) -> Plot:
@@ -78,10 +79,12 @@ def plot_from_json(document: object) -> Plot:
     steps = _rows(Step, document["steps"])
     for number, step in enumerate(steps, 1):
         _check(number, step)
+    if not isinstance(measured := document.get("measured", False), bool):
+        raise PiGraphError('"measured" must be true or false.')
     if "items" not in document:
-        return Plot(items_for(steps), steps)
+        return Plot(items_for(steps), steps, measured)
     check_items(items := _rows(Item, document["items"]))
-    return Plot(counted(items), steps)
+    return Plot(counted(items), steps, measured)
 
 
 def steps_from_text(text: str) -> tuple[Step, ...]:

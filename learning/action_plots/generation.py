@@ -52,8 +52,9 @@ def generating(
     given: Sequence[Step] = (),
     accept: Accept | None = None,
     robot: str | None = None,
+    measured: bool = False,
 ) -> Steps[Plot]:
-    """`generate`, a phrase at a time."""
+    """`generate`, a phrase at a time. If the given steps are `measured`, their positions need only be come near."""
     if max(steps, len(given)) > MOST_STEPS:
         raise PiGraphError(f"A plot has at most {MOST_STEPS:,} steps.")
     items = lay_out(model, tuple(items), table, rng, given)
@@ -63,9 +64,9 @@ def generating(
         except PiGraphError as error:
             raise PiGraphError(f"The robot cannot be {robot}: {error}") from None
     writer = Writer(model, items, table, rng, accept)
-    for _ in writer.follow(given, goes_on=steps > len(given)):
+    for _ in writer.follow(given, steps > len(given), measured):
         yield writer.progress(max(steps, len(given)))
     while (left := steps - len(writer.steps)) > 0:
         yield writer.progress(steps)
         writer.improvise(left, robot)
-    return Plot(items, tuple(writer.steps))
+    return Plot(items, tuple(writer.steps), measured)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count, groupby, pairwise, product
@@ -10,14 +11,16 @@ from pathlib import Path
 
 from ..errors import PiGraphError
 from ..io.table import number, read_table
+from ..io.text import write_text
 from .actions import MOVE, NOUNS, RULES, kind_of
+from .binding import bound
 from .casting import items_for
-from .events import HAND_EVENT, NO_STATE, Event, History, Timed, events_of
+from .events import HAND_EVENT, NO_STATE, Event, History, Timed, events_of, timed_events
 from .plot import Plot, Step
 from .rules import Items, after, check_items, played
 
 FPS = 60
-LABEL, STATE, FRAME = "action_label", "obj_state", "frame_num"
+LABEL, STATE, FRAME, HAND_STATE = "action_label", "obj_state", "frame_num", "hand_state"
 MOST_FRAMES = 2_000_000
 MOST_OF_A_NOUN = 6  # things that are made up to explain the labels
 
@@ -47,6 +50,30 @@ def read_events(path: Path | str) -> list[Timed]:
     starts = [next(run) for _, run in groupby(rows, key=lambda row: row[1])]
     ends = [*(frame for frame, _ in starts[1:]), rows[-1][0] + 1]
     return [(event, (end - start) / FPS) for (start, event), end in zip(starts, ends, strict=True)]
+
+
+def write_labels(history: History, path: Path | str) -> None:
+    """The hand is occupied while an event has a thing. An event that is shorter than half a frame is left out."""
+    rows, seconds = [",".join((FRAME, LABEL, HAND_STATE, STATE))], 0.0
+    for event, duration in history:
+        hand = "occupied" if event.nouns and event != HAND_EVENT else "unoccupied"
+        cells = f"{event.label},{hand},{'N/A' if event.state == NO_STATE else event.state}"
+        seconds += duration
+        rows += [f"{frame},{cells}" for frame in range(len(rows) - 1, round(seconds * FPS))]
+    write_text(path, "\n".join(rows) + "\n")
+
+
+def labelled_steps(plot: Plot) -> list[Timed]:
+    """The plot's events in the authors' words."""
+    items, history = plot.items, list[Timed]()
+    for step in bound(items, plot.steps):
+        history += in_their_words(timed_events(items, step))
+        items = after(items, step)
+    return history
+
+
+def in_their_words(history: Iterable[Timed]) -> list[Timed]:
+    return [(event._replace(action=RULES[event.action].labelled or event.action), time) for event, time in history]
 
 
 def plot_of(history: History) -> Plot:

@@ -32,6 +32,8 @@ LANE = 0.09  # m to either side of the line from the person to a thing
 PERSON = (0.0, -0.15)  # m: where that line starts
 IN_THE_WAY = 3.0  # off the log-likelihood of a place behind a tall thing, or before another if it is tall itself
 TOO_AWKWARD = 3.5  # a tighter fit elsewhere is better than such a place
+ROOMIER, EASIER = 0.02, 0.01  # m further from a measured place: for each wider gap, and each unit of awkwardness
+SHUNNED = 0.06  # m round a place that has failed
 SINGLE = np.float32
 
 
@@ -72,6 +74,36 @@ def lay_out(
         with suppress(PiGraphError):
             return _laid_out(model, items, ground, rng)
     return _laid_out(model, items, last, rng)
+
+
+def nearest_place(
+    items: Items, table: Table, name: str, wish: Position, failed: Sequence[Position] = (), tight: bool = True
+) -> Position | None:
+    """Where it has room. A place gives way to one that is a little further off, but roomier or easier to get at."""
+    item, costs = named(items, name), np.full((CELLS, CELLS), np.inf)
+    for rank, gap in enumerate(_gaps(tight)):
+        costs = np.minimum(costs, np.where(_room(items, table, item, gap, False), rank * ROOMIER, np.inf))
+    costs += distances(table, wish) + EASIER * np.asarray(table.awkward.get(name, 0))
+    for place in failed:
+        costs[distances(table, place) < SHUNNED] = np.inf
+    x, y = np.unravel_index(costs.argmin(), costs.shape)
+    return place_of(table, int(x), int(y)) if np.isfinite(costs.min()) else None
+
+
+def eased(items: Items, table: Table, given: Sequence[Step], loosely: bool = False) -> Items:
+    """Measured things, each at the nearest place that has room: those first that the steps use.
+
+    One that has none is left without a place, for `lay_out`. `loosely` keeps room for the steps too.
+    """
+    used = [name for step in given for name in step.objects]
+    laid = tuple(replace(item, position=None) for item in items)
+    steps = [replace(step, position=None) for step in bound(items, given)]
+    table = grounds(table, table, steps)[0].table if loosely else table
+    for item in sorted(items, key=lambda item: item.name not in used):
+        if item.position and not item.inside and item.name in table.boxes:
+            place = nearest_place(laid, table, item.name, item.position, tight=not loosely)
+            laid = tuple(replace(each, position=place) if each.name == item.name else each for each in laid)
+    return laid
 
 
 def _gaps(tight: bool) -> tuple[float, ...]:

@@ -38,3 +38,4 @@ class Step:
 class Plot:
     items: tuple[Item, ...]
     steps: tuple[Step, ...]
+    measured: bool = False  # its positions were read off a video, so the nearest that can be used will do

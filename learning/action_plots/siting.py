@@ -11,14 +11,14 @@ from ..errors import PiGraphError
 from .actions import DRIVE, MOVE, RULES
 from .model import PlotModel
 from .opening import Ground, opens
-from .placing import TOO_AWKWARD, distances, drawn, position_heat
+from .placing import SHUNNED, TOO_AWKWARD, distances, drawn, nearest_place, position_heat
 from .plot import Position, Step
 from .robot import drivable
 from .room import cell_of, in_reach, is_on_top, obstacle
 from .rules import Items, after, named
 from .table import Table
 
-SHUNNED, SLIM = 0.06, 1e-4  # m round a place that has failed, and the share of its chance that is left there
+SLIM = 1e-4  # the share of its chance that is left to a place near one that has failed
 
 
 def with_place(
@@ -38,6 +38,15 @@ def with_place(
         if position := drawn(heat * drivable(items, table, name) if step.action == DRIVE else heat, table, rng):
             return replace(step, position=position)
     raise PiGraphError(f"there is no room within reach for {name}.")
+
+
+def with_nearest(items: Items, grounds: Sequence[Ground], step: Step, failed: Sequence[Position] = ()) -> Step:
+    """With the place nearest to its measured one, on the first of the grounds that has room."""
+    assert step.position
+    for table, tight in grounds:
+        if position := nearest_place(items, table, step.objects[0], step.position, failed, tight):
+            return replace(step, position=position)
+    raise PiGraphError(f"there is no room within reach for {step.objects[0]}.")
 
 
 def cleared_for(items: Items, table: Table, steps: list[Step]) -> list[Step]:

@@ -20,7 +20,7 @@ from .reserving import reserving
 from .robot import seconds_to
 from .rules import Items, after, needs_place, phrases_of, played, refusal
 from .sampling import Deed, Moment, deed_of, draw_steps, rests, shortened, with_states
-from .siting import cleared_for, misplaced, with_place
+from .siting import cleared_for, misplaced, with_nearest, with_place
 from .table import Table
 
 Accept = Callable[[Items, Sequence[Step]], str | tuple[int, str] | None]
@@ -43,6 +43,7 @@ class Writer:
         self.reserved = table  # without the room that given steps will need
         self.ahead: list[Step] = []  # those of them that follow the phrase in hand
         self.strict = False  # a given turn may end over the table's edge, and a generated one may not
+        self.measured = False  # a given position need only be come near
         self.steps: list[Step] = []
         self.deeds: list[Deed] = []
         self.reach: Step | None = None  # a given move of the hand, whose phrase is yet to be drawn
@@ -54,20 +55,21 @@ class Writer:
     def progress(self, steps: int) -> Progress:
         return Progress(len(self.steps) / steps, f"Step {len(self.steps) + 1} of {steps}")
 
-    def follow(self, given: Sequence[Step], goes_on: bool) -> Iterator[None]:
+    def follow(self, given: Sequence[Step], goes_on: bool, measured: bool = False) -> Iterator[None]:
         """Pauses before each try at a phrase."""
+        self.measured = measured
         plan = bound(self.now.items, given, self.rng)
         if goes_on and plan and is_hand_move(plan[-1]):
             self.reach, given = plan.pop(), given[:-1]
         while plan:
             done, tried = len(self.steps), []
-            self.reserved = reserving(self.table, self.now.items, plan[:AHEAD])
+            self.reserved = self.table if measured else reserving(self.table, self.now.items, plan[:AHEAD])
             for attempt in range(REDRAWS):
                 yield
                 if attempt:
                     plan = bound(self.now.items, given[done:], self.rng, done)
                 phrase = phrases_of(plan[:AHEAD])[0]
-                if phrase in tried and not any(map(self._is_open, phrase, [*phrase[1:], None])):
+                if phrase in tried and not measured and not any(map(self._is_open, phrase, [*phrase[1:], None])):
                     continue
                 tried.append(phrase)
                 self.ahead = plan[len(phrase) : AHEAD]
@@ -177,9 +179,14 @@ class Writer:
         return None
 
     def _placed(self, items: Items, step: Step, rest: Sequence[Step]) -> Step:
-        if self._is_open(step, rest[0] if rest else None):
+        if self._is_open(step, rest[0] if rest else None) or (self.measured and step.position):
             tables = grounds(self.table, self.reserved, [*rest, *self.ahead], step.objects[0])
-            step = with_place(self.model, items, tables, step, self.rng, self.failed[step.objects])
+            failed = self.failed[step.objects]
+            step = (
+                with_nearest(items, tables, step, failed)
+                if step.position
+                else with_place(self.model, items, tables, step, self.rng, failed)
+            )
         elif reason := misplaced(items, self.table, step, self.strict):
             raise PiGraphError(reason)
         if step.action == DRIVE and step.position:

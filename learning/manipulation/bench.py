@@ -13,6 +13,7 @@ from ..action_plots.actions import facts_of, kind_of
 from ..action_plots.binding import meant_by
 from ..action_plots.generation import generating, lay_out, rebound
 from ..action_plots.model import PlotModel
+from ..action_plots.placing import eased
 from ..action_plots.plot import Item, Plot
 from ..action_plots.reactions import kept_aside
 from ..action_plots.replay import uncrowded
@@ -78,16 +79,24 @@ class Bench:
             raise PiGraphError(f"No one can work at this table: {error}.") from error
         table = self._table(plot.items, things, rests)
         items = tuple(set_back(item, things.props[item.name], table) for item in plot.items)
+        if measured := order.given.measured and not moved:
+            items = lay_out(model, eased(items, table, plot.steps, attempt > 0), table, rng)
         kept = tuple(replace(item, position=None) if self._is_astray(item, items, table) else item for item in items)
         if moved or kept != items:
             items = lay_out(model, kept, table, rng, [replace(step, position=None) for step in plot.steps])
             plot = rebound(plot, items, table)
-        plot = uncrowded(Plot(items, plot.steps), table, self.owned)
+        plot = (
+            Plot(items, plot.steps)
+            if measured and not attempt
+            else uncrowded(Plot(items, plot.steps), table, self.owned)
+        )
         robot = next(iter(self._robots(plot)), None) if order.robot else None
         items = lay_out(model, plot.items, kept_aside(table, robot) if robot else table, rng, plot.steps)
         start = Timeline(self.place, laying.laid(things, items), rests, rests)
         performer = Performer(start.still(PAUSE, GLANCE), table, rng, SIDES.get(order.hand or "", joints.SIDES))
-        plot = yield from generating(model, items, table, rng, order.count, plot.steps, performer.accept, robot)
+        plot = yield from generating(
+            model, items, table, rng, order.count, plot.steps, performer.accept, robot, measured
+        )
         return Done(start, performer, plot)
 
     def _table(self, items: tuple[Item, ...], things: Things, rests: Mapping[str, Contact]) -> Table:

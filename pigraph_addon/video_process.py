@@ -1,0 +1,76 @@
+"""The process that watches video: which Python runs it, and following its progress."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ..learning.errors import PiGraphError
+from ..learning.progress import Progress, Steps
+from ..learning.video.job import ANSWERED, PACKAGES, PROGRESS, Answer, Job, receive, send
+from .video_worker import LACKING
+
+WORKER = Path(__file__).with_name("video_worker.py")
+VARIABLE = "PIGRAPH_VIDEO_PYTHON"
+POLL = 0.05  # s between two looks at it
+_BIN = "Scripts" if os.name == "nt" else "bin"
+SET_UP = (
+    f"{'py -3.11' if os.name == 'nt' else 'python3.11'} -m venv pigraph-video",
+    f"{Path('pigraph-video', _BIN, 'pip')} install " + " ".join(f'"{name}"' for name in PACKAGES),
+)
+
+
+def video_python(given: Path | str | None = None) -> Path | None:
+    """A program or an environment's folder; or else that in the variable, or this Python if it has the extra."""
+    if not (chosen := given or os.environ.get(VARIABLE)):
+        return Path(sys.executable) if importlib.util.find_spec("mediapipe") else None
+    program = shutil.which("python", path=Path(chosen, _BIN)) if Path(chosen).is_dir() else shutil.which(chosen)
+    if program is None:
+        raise PiGraphError(f"{chosen}: is neither a Python nor the folder of an environment.")
+    return Path(program).absolute()
+
+
+def answering(job: Job, scratch: Path, python: Path | str | None) -> Steps[Answer]:
+    """Closing the steps ends the process."""
+    if (program := video_python(python)) is None:
+        raise _lacking("Video needs the extra `video`, which is not installed.")
+    send(job, scratch)
+    log, progress = scratch / "log.txt", Progress(0, "Starting")
+    # Blender may have set these for its own Python.
+    environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONHOME", "PYTHONPATH")}
+    try:
+        with log.open("wb") as file:
+            command = [str(program), "-P", str(WORKER), str(scratch)]
+            worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=file, stderr=file, env=environment)
+    except OSError as error:
+        raise PiGraphError(f"{program}: cannot be run: {error.strerror or error}.") from error
+    with worker:
+        try:
+            while worker.poll() is None:
+                yield progress
+                with suppress(subprocess.TimeoutExpired):
+                    worker.wait(POLL)
+                with suppress(OSError, ValueError):  # it is not there yet, or is half written
+                    share, doing = (scratch / PROGRESS).read_text("utf-8").split(" ", 1)
+                    progress = Progress(float(share), doing.strip())
+        finally:
+            worker.kill()
+    if not (scratch / ANSWERED).exists():
+        last = "".join(log.read_text("utf-8", "replace").strip().splitlines()[-1:]).rstrip(".")
+        if worker.returncode == LACKING or progress.doing == "Starting":
+            raise _lacking(f"{program}: cannot watch video: {last or 'it gave no answer'}.")
+        raise PiGraphError(f"Watching failed at '{progress.doing}' with code {worker.returncode}: {last[:300]}.")
+    if (answer := receive(Answer, scratch)).refusal:
+        raise PiGraphError(answer.refusal)
+    return answer
+
+
+def _lacking(cause: str) -> PiGraphError:
+    return PiGraphError(
+        f"{cause} Run `{'` and `'.join(SET_UP)}`, and give that folder as its Python, or in {VARIABLE}."
+    )
