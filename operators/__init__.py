@@ -19,6 +19,10 @@ from . import (
     storyboard_beats,
     tabletop,
     teach,
+    video,
+    video_corners,
+    video_labels,
+    video_set_up,
 )
 from .animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
 from .animation_settings import PiGraphAnimation
@@ -34,11 +38,13 @@ from .settings import PiGraphSettings
 from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show, PIGRAPH_OT_show_surfaces
 from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
 from .storyboard_settings import PiGraphBeatRow, PiGraphRole, PiGraphStoryboard
+from .video_settings import PiGraphVideo
 
 CLASSES: tuple[Any, ...] = (
     PiGraphAnimation,
     PiGraphStep,
     PiGraphTabletop,
+    PiGraphVideo,
     PiGraphPlace,
     PiGraphSegment,
     PiGraphGesture,
@@ -103,6 +109,13 @@ CLASSES: tuple[Any, ...] = (
     plot_list.PIGRAPH_OT_jump_to_step,
     plot_list.PIGRAPH_OT_load_plot,
     plot_list.PIGRAPH_OT_save_plot,
+    video.PIGRAPH_OT_watch,
+    video.PIGRAPH_OT_use_video_model,
+    video_corners.PIGRAPH_OT_click_corners,
+    video_labels.PIGRAPH_OT_split_step,
+    video_labels.PIGRAPH_OT_save_labels,
+    video_set_up.PIGRAPH_OT_copy_video_set_up,
+    video_set_up.PIGRAPH_OT_choose_video_python,
     gestures.PIGRAPH_OT_gesture,
     gestures.PIGRAPH_OT_gesture_from_here,
     gestures.PIGRAPH_OT_next_gesture,

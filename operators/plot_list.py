@@ -9,8 +9,10 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..learning.action_plots.plot import Plot, Step
+from ..pigraph_addon.segment_times import heir_of
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
+from .plot_settings import PiGraphTabletop
 from .settings import RELATIVE, full_path, settings_of
 
 
@@ -28,6 +30,9 @@ def fill_list(context: Context, plot: Plot, starts: Sequence[int] = ()) -> None:
 
     given = settings_of(context).tabletop
     given.plot = json.dumps(plot_to_json(plot))
+    given.measured = plot.measured
+    if not plot.measured:
+        given.forget_video()
     given.steps.clear()
     given.likely.clear()
     for step in plot.steps:
@@ -35,6 +40,15 @@ def fill_list(context: Context, plot: Plot, starts: Sequence[int] = ()) -> None:
     for row, frame in zip(given.steps, starts, strict=False):
         row.frame, row.played = frame, True
     given.index = max(min(given.index, len(plot.steps) - 1), 0)
+
+
+def _hand_on(given: PiGraphTabletop, at: int) -> None:
+    """A neighbour takes over the step's time, and where it left a thing that both handle."""
+    if (other := heir_of(given.durations(), at, given.seconds)) is not None:
+        row, heir = given.steps[at], given.steps[other]
+        heir.duration += row.duration
+        if other < at and row.placed and row.step().objects[:1] == heir.step().objects[:1]:
+            heir.position, heir.placed = row.position, True
 
 
 class OnList(PiGraphOperator):
@@ -59,13 +73,15 @@ class PIGRAPH_OT_add_step(PiGraphOperator):
 
 
 class PIGRAPH_OT_remove_step(OnList):
-    """Take the chosen step out of the list"""
+    """Take the chosen step out of the list. If it is from a video, its time goes to a neighbour"""
 
     bl_idname = "pigraph.remove_step"
     bl_label = "Remove Step"
 
     def run(self, context: Context) -> Sequence[str]:
         given = settings_of(context).tabletop
+        if given.measured and given.index < len(given.steps):
+            _hand_on(given, given.index)
         given.steps.remove(given.index)
         given.index = max(min(given.index, len(given.steps) - 1), 0)
         given.likely.clear()
@@ -124,6 +140,7 @@ class PIGRAPH_OT_load_plot(OnFile):
         from ..learning.action_plots.files import read_plot
 
         fill_list(context, plot := read_plot(full_path(self.filepath) or ""))
+        settings_of(context).tabletop.forget_video()
         return (f"Loaded {len(plot.steps)} step(s). Press Play List to perform them.",)
 
 

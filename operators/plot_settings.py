@@ -6,11 +6,20 @@ from contextlib import suppress
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    StringProperty,
+)
 from bpy.types import Context
 
 from ..learning.action_plots.actions import MOVE, NOUNS, RULES, kind_of
 from ..learning.action_plots.plot import HAND, Step
+from ..pigraph_addon.segment_times import with_end
 
 AUTO = "auto"
 _HANDS = [(AUTO, "Either Hand", "Whichever suits"), ("left", "Left Hand", ""), ("right", "Right Hand", "")]
@@ -43,8 +52,9 @@ def _second(row: "PiGraphStep", context: Context, typed: str) -> list[str]:
 
 
 def _suit(row: "PiGraphStep", context: Context) -> None:
-    """Another action takes another time, and perhaps other things."""
-    row.duration = 0
+    """Another action takes another time, unless that was measured, and perhaps other things."""
+    if not row.id_data.pigraph.tabletop.measured:  # type: ignore[union-attr]
+        row.duration = 0
     for field, search in (("first", _first), ("second", _second)):
         if getattr(row, field) not in (fitting := search(row, context, "")):
             setattr(row, field, next(iter(fitting), ""))
@@ -56,6 +66,8 @@ class PiGraphStep(bpy.types.PropertyGroup):
     second: StringProperty(name="Target", description="What that is used on", search=_second)
     duration: FloatProperty(name="Seconds", description="At zero, the model chooses", min=0, max=3600, soft_max=10)
     hand: EnumProperty(name="Hand", items=_HANDS)
+    position: FloatVectorProperty(name="Position", description="Where the thing is left, if it is placed", size=2)
+    placed: BoolProperty(name="Placed")
     frame: IntProperty(name="Frame", description="Where it began when it was played")
     played: BoolProperty(name="Played")
     chance: FloatProperty(name="Chance", description="Of a step that may come next")
@@ -67,12 +79,28 @@ class PiGraphStep(bpy.types.PropertyGroup):
     def step(self) -> Step:
         names = (name.strip() for role, name in enumerate((self.first, self.second)) if self.nouns(role))
         hand = None if self.hand == AUTO else self.hand
-        return Step(self.action, tuple(filter(None, names)), round(self.duration, 3) or None, hand=hand)
+        position = (round(self.position[0], 6), round(self.position[1], 6)) if self.placed else None
+        return Step(self.action, tuple(filter(None, names)), round(self.duration, 3) or None, (), position, hand)
 
     def take(self, step: Step) -> None:
         self.action = step.action
         self.first, self.second, *_ = *step.objects, "", ""
         self.duration, self.hand = step.duration or 0, step.hand or AUTO
+        self.position, self.placed = step.position or (0, 0), step.position is not None
+
+
+def _boundary(name: str, after: int, description: str) -> Any:  # noqa: ANN401 (a property)
+    """The time at which the chosen step begins, or with `after` at 1 the next one."""
+
+    def time(given: "PiGraphTabletop") -> float:
+        return sum(given.durations()[: given.index + after])
+
+    def move(given: "PiGraphTabletop", time: float) -> None:
+        if 0 <= (at := given.index + after - 1) < len(given.steps):
+            for row, seconds in zip(given.steps, with_end(given.durations(), at, time), strict=True):
+                row.duration = seconds
+
+    return FloatProperty(name=name, description=description, min=0, step=10, get=time, set=move, options=set())
 
 
 class PiGraphTabletop(bpy.types.PropertyGroup):
@@ -105,3 +133,15 @@ class PiGraphTabletop(bpy.types.PropertyGroup):
     likely: CollectionProperty(type=PiGraphStep)
     plot: StringProperty(name="Plot", description="As JSON: the plot that the list was filled from")
     play: StringProperty(name="Animation", description="The id of the animation that the list last showed")
+    measured: BoolProperty(name="Measured", description="The list's times and places were read off a video")
+    video: StringProperty(name="Video", description="The one that the list was found in")
+    seconds: FloatProperty(name="Seconds", description="How much of it was watched")
+    partial: BoolProperty(name="Partial", description="It was not watched to its end")
+    start: _boundary("Start", 0, "Seconds into the video. The step before ends there, and no other moves")
+    end: _boundary("End", 1, "Seconds into the video. The next step begins there, and no other moves")
+
+    def durations(self) -> list[float]:
+        return [round(row.duration, 3) for row in self.steps]
+
+    def forget_video(self) -> None:
+        self.video, self.seconds, self.partial = "", 0, False

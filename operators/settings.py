@@ -16,6 +16,7 @@ from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
 from .searches import known_nouns, known_specs
 from .storyboard_settings import PiGraphStoryboard
+from .video_settings import PiGraphVideo
 
 __all__ = ["ANY_BODY", "BODY_ITEMS", "RELATIVE", "PiGraphSettings", "full_path", "model_in_use", "settings_of"]
 
@@ -87,6 +88,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
     storyboard: PointerProperty(type=PiGraphStoryboard)
     animation: PointerProperty(type=PiGraphAnimation)
     tabletop: PointerProperty(type=PiGraphTabletop)
+    video: PointerProperty(type=PiGraphVideo)
     gesture: PointerProperty(type=PiGraphGesture)
     graph: PointerProperty(type=PiGraphGraph)
     costs: PointerProperty(type=PiGraphCosts)

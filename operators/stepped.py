@@ -13,7 +13,7 @@ from .context import manager_of
 
 SLICE = 0.1  # seconds of work between two looks at the keyboard
 # Meanwhile, the view may be moved. All else waits, since an edit or an undo would pull the scene from under it.
-_NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF_MOTION")
+NAVIGATION = ("MIDDLEMOUSE", "WHEEL", "TRACKPAD", "NDOF_MOTION")
 
 _running: dict[str, Progress] = {}
 
@@ -53,7 +53,7 @@ class SteppedOperator(PiGraphOperator):
             self.report({"WARNING"}, f"{self.job} was stopped; nothing was changed.")
             return {"CANCELLED"}
         if event.type != "TIMER":
-            return {"PASS_THROUGH" if event.type.startswith(_NAVIGATION) else "RUNNING_MODAL"}
+            return {"PASS_THROUGH" if event.type.startswith(NAVIGATION) else "RUNNING_MODAL"}
         try:
             until, progress = time.monotonic() + SLICE, next(self._work)
             while time.monotonic() < until:

@@ -23,7 +23,8 @@ LIKELY = 4  # next actions that get a button
 _STANDING = {AUTO: None, "seated": False, "standing": True}
 
 
-def _play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Steps[Sequence[str]]:
+def play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Steps[Sequence[str]]:
+    """Animate with the panel's options, and list the steps."""
     from ..pigraph_addon.tabletop import animating
 
     shared = settings_of(context)
@@ -83,7 +84,7 @@ class PIGRAPH_OT_tabletop(_Playing):
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
         given = settings_of(context).tabletop
-        return (yield from _play(context, None, given.count, given.seed + self.another))
+        return (yield from play(context, None, given.count, given.seed + self.another))
 
 
 class PIGRAPH_OT_play_list(_Playing, OnList):
@@ -93,7 +94,7 @@ class PIGRAPH_OT_play_list(_Playing, OnList):
     bl_label = "Play List"
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
-        return (yield from _play(context, listed_plot(context), None, settings_of(context).tabletop.seed))
+        return (yield from play(context, listed_plot(context), None, settings_of(context).tabletop.seed))
 
 
 class PIGRAPH_OT_continue_plot(_Playing, OnList):
@@ -104,7 +105,7 @@ class PIGRAPH_OT_continue_plot(_Playing, OnList):
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
         given = settings_of(context).tabletop
-        return (yield from _play(context, listed_plot(context), len(given.steps) + given.more, given.seed))
+        return (yield from play(context, listed_plot(context), len(given.steps) + given.more, given.seed))
 
 
 class PIGRAPH_OT_do_next(_Playing, OnList):
@@ -119,7 +120,7 @@ class PIGRAPH_OT_do_next(_Playing, OnList):
         given = settings_of(context).tabletop
         if self.index >= len(given.likely):
             raise PiGraphError("That action is no longer offered. Play the list first.")
-        report = yield from _play(context, listed_plot(context, [given.likely[self.index].step()]), None, given.seed)
+        report = yield from play(context, listed_plot(context, [given.likely[self.index].step()]), None, given.seed)
         given = settings_of(context).tabletop
         given.index = len(given.steps) - 1
         return report
@@ -137,6 +138,7 @@ class PIGRAPH_OT_show_steps(_OnAnimation):
         shared, (person, saved) = settings_of(context), play_in_hand()
         _show_steps(context)
         given, options = shared.tabletop, saved.options
+        given.forget_video()
         given.seed, given.at, given.hand = (
             min(options["seed"], 2**31 - 1),
             options["at"] or AUTO,

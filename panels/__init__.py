@@ -16,6 +16,7 @@ from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGR
 from .storyboard import PIGRAPH_PT_board_notes, PIGRAPH_PT_board_output, PIGRAPH_PT_storyboard, PIGRAPH_UL_cast
 from .storyboard_beats import PIGRAPH_MT_board_scenes, PIGRAPH_PT_beats, PIGRAPH_UL_beats
 from .tabletop import PIGRAPH_PT_tabletop, PIGRAPH_PT_tabletop_options, PIGRAPH_UL_steps
+from .video import PIGRAPH_PT_video, PIGRAPH_PT_video_advanced
 
 CLASSES: tuple[Any, ...] = (
     PIGRAPH_UL_steps,
@@ -35,6 +36,8 @@ CLASSES: tuple[Any, ...] = (
     PIGRAPH_PT_route,
     PIGRAPH_PT_tabletop,
     PIGRAPH_PT_tabletop_options,
+    PIGRAPH_PT_video,
+    PIGRAPH_PT_video_advanced,
     PIGRAPH_PT_gesture,
     PIGRAPH_PT_segments,
     PIGRAPH_PT_capture,

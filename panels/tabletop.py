@@ -14,6 +14,7 @@ from ..operators.show import has_overlays
 from ..operators.tabletop import GENERATING
 from ..pigraph_addon import tags
 from ..pigraph_addon.plays import player
+from ..pigraph_addon.segment_times import is_after
 from .base import Sidebar, progress_bar, tall
 
 HEADS = 0.72  # the share of the list's width that is left of the frames
@@ -24,7 +25,7 @@ class PIGRAPH_UL_steps(bpy.types.UIList):
         self,
         context: Context,
         layout: UILayout,
-        data: object,
+        data: PiGraphTabletop,
         item: PiGraphStep,
         icon: int,
         active_data: object,
@@ -34,8 +35,12 @@ class PIGRAPH_UL_steps(bpy.types.UIList):
         row = layout.row(align=True)
         row.label(text=f"{index + 1}  {text_of(item.step())}", translate=False)
         end = row.row(align=True)
-        end.alignment, end.enabled = "RIGHT", item.played
-        jump: Any = end.operator("pigraph.jump_to_step", text=str(item.frame) if item.played else "new", emboss=False)
+        end.alignment, end.enabled = "RIGHT", item.played or data.measured
+        text = str(item.frame) if item.played else "new"
+        if data.measured:
+            start = sum(data.durations()[:index])
+            text = "after" if is_after(start, data.seconds) else f"{start:.2f} s"
+        jump: Any = end.operator("pigraph.jump_to_step", text=text, emboss=False)
         jump.index = index
 
 
@@ -91,7 +96,7 @@ def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
     table = row.column(align=True)
     heads = table.split(factor=HEADS)
     heads.label(text="Step")
-    heads.label(text="Frame")
+    heads.label(text="Time" if given.measured else "Frame")
     table.template_list("PIGRAPH_UL_steps", "", given, "steps", given, "index", rows=5)
     side = row.column(align=True)
     side.operator("pigraph.add_step", text="", icon="ADD")
@@ -104,11 +109,13 @@ def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
     side.operator("pigraph.load_plot", text="", icon="FILEBROWSER")
     side.operator("pigraph.save_plot", text="", icon="FILE_TICK")
     if 0 <= given.index < len(given.steps):
-        _draw_step(layout.column(align=True), given.steps[given.index])
+        _draw_step(layout.column(align=True), given)
     row = layout.row(align=True)
     row.operator("pigraph.play_list", icon="PLAY")
     row.operator("pigraph.continue_plot")
     row.prop(given, "more")
+    if given.video:
+        layout.operator("pigraph.save_labels", icon="FILE_TICK")
     buttons = layout.column(align=True)
     for index, step in enumerate(given.likely):
         text = f"Next: {text_of(step.step())}  {step.chance:.0%}"
@@ -116,12 +123,21 @@ def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
         button.index = index
 
 
-def _draw_step(layout: UILayout, step: PiGraphStep) -> None:
+def _draw_step(layout: UILayout, given: PiGraphTabletop) -> None:
+    step = given.steps[given.index]
     row = layout.row(align=True)
     row.prop(step, "action", text="")
     for role, name in enumerate(("first", "second")):
         if step.nouns(role):
             row.prop(step, name, text="")
     row = layout.row(align=True)
-    row.prop(step, "duration")
+    if given.measured:
+        first = row.row(align=True)
+        first.enabled = given.index > 0
+        first.prop(given, "start")
+        row.prop(given, "end")
+        row = layout.row(align=True)
+        row.operator("pigraph.split_step", text="Split")
+    else:
+        row.prop(step, "duration")
     row.prop(step, "hand", text="")

@@ -28,6 +28,21 @@ def grasps_file() -> Path:
     return _words_path().with_name("grasps.json")
 
 
+def video_environment() -> Path | None:
+    """The folder of the Python that watches video, if one was chosen. It is a program, so no .blend may name it."""
+    try:
+        chosen = _environment_path().read_text("utf-8").strip("\r\n")
+    except (OSError, UnicodeError):
+        return None
+    return Path(chosen) if chosen else None
+
+
+def save_video_environment(folder: Path | None) -> None:
+    from ..learning.io.text import write_text
+
+    write_text(_environment_path(), f"{folder or ''}\n")
+
+
 def data_folder() -> Path:
     return Path(bpy.utils.user_resource("DATAFILES", path="pigraph"))
 
@@ -45,6 +60,10 @@ def check_word(word: str) -> str:
     if not (tidy := " ".join(word.casefold().split())):
         raise PiGraphError("Give the word and what it means, as in: chesterfield is a couch.")
     return tidy
+
+
+def _environment_path() -> Path:
+    return _words_path().with_name("video_python.txt")
 
 
 def _words_path() -> Path:

@@ -1,38 +1,20 @@
-"""The process that watches video: which Python runs it, and following its progress."""
+"""The process that watches video: starting it, and following its progress."""
 
 from __future__ import annotations
 
-import importlib.util
 import os
-import shutil
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps
-from ..learning.video.job import ANSWERED, PACKAGES, PROGRESS, Answer, Job, receive, send
+from ..learning.video.job import ANSWERED, PROGRESS, Answer, Job, receive, send
+from .video_environment import SET_UP, VARIABLE, video_python
 from .video_worker import LACKING
 
 WORKER = Path(__file__).with_name("video_worker.py")
-VARIABLE = "PIGRAPH_VIDEO_PYTHON"
 POLL = 0.05  # s between two looks at it
-_BIN = "Scripts" if os.name == "nt" else "bin"
-SET_UP = (
-    f"{'py -3.11' if os.name == 'nt' else 'python3.11'} -m venv pigraph-video",
-    f"{Path('pigraph-video', _BIN, 'pip')} install " + " ".join(f'"{name}"' for name in PACKAGES),
-)
-
-
-def video_python(given: Path | str | None = None) -> Path | None:
-    """A program or an environment's folder; or else that in the variable, or this Python if it has the extra."""
-    if not (chosen := given or os.environ.get(VARIABLE)):
-        return Path(sys.executable) if importlib.util.find_spec("mediapipe") else None
-    program = shutil.which("python", path=Path(chosen, _BIN)) if Path(chosen).is_dir() else shutil.which(chosen)
-    if program is None:
-        raise PiGraphError(f"{chosen}: is neither a Python nor the folder of an environment.")
-    return Path(program).absolute()
 
 
 def answering(job: Job, scratch: Path, python: Path | str | None) -> Steps[Answer]:
