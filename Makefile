@@ -8,15 +8,17 @@ VENV := .venv-$(BLENDER)
 BIN := $(VENV)/bin
 BODIES := learning/body/bodies.npz
 
-.PHONY: demo test torch lint extension starter clean
+.PHONY: demo test torch video lint extension starter clean
 
 demo: $(BODIES)
 	$(BIN)/pigraph storyboard examples/tea.fountain --out out/demo
 
 test: $(VENV)/with-test $(BODIES)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 $(TESTS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(TESTS)
 
 torch: $(VENV)/with-torch
+
+video: $(VENV)/with-video
 
 lint: $(VENV)/with-dev
 	$(BIN)/ruff check .
@@ -41,6 +43,6 @@ $(VENV)/with-pigraph: pyproject.toml constraints.txt
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable .
 	touch $@
 
-$(VENV)/with-test $(VENV)/with-dev $(VENV)/with-torch: $(VENV)/with-%: $(VENV)/with-pigraph
+$(VENV)/with-test $(VENV)/with-dev $(VENV)/with-torch $(VENV)/with-video: $(VENV)/with-%: $(VENV)/with-pigraph
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable ".[$*]"
 	touch $@

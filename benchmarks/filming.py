@@ -39,6 +39,7 @@ def film(seed: int, folder: Path) -> Path:
     path = folder / f"{seed}.mp4"
     if path.with_suffix(".marks").exists():
         return path
+    folder.mkdir(parents=True, exist_ok=True)
     empty_scene()
     rng = np.random.default_rng(seed)
     scene: Any = bpy.context.scene

@@ -12,7 +12,7 @@ from scipy.ndimage import median_filter
 
 from ...action_plots.actions import NOUNS as FACTS
 from ...action_plots.actions import kind_of
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...errors import PiGraphError, unknown
 from ...progress import Progress, Steps
 from .. import boxes
@@ -81,14 +81,14 @@ def with_states(footage: Footage, seen: Sightings, classifiers: Mapping[str, Flo
     return replace(seen, things=tuple(things))
 
 
-def _clear_frames(thing: Thing, seen: Sightings) -> list[int]:
+def _clear_frames(thing: Thing, seen: Sightings) -> Ints:
     """Some of those at which it stands, with no hand on it."""
     clear = np.ones(len(seen), bool)
     for hand in seen.hands:
         clear &= boxes.gap(thing.boxes, hand.middle) > CLEAR * hand.size
     for carry in (carry for carry in carries_in(seen) if carry.thing is thing):
         clear[carry.start : carry.stop] = False
-    return [frame for frame in range(0, len(seen), seen.frames(EVERY)) if clear[frame]]
+    return np.flatnonzero(clear & (np.arange(len(seen)) % seen.frames(EVERY) == 0))
 
 
 def _folders_in(folder: Path) -> list[Path]:
