@@ -29,6 +29,7 @@ from .surroundings import NO_JOINT, Loose, Surroundings
 
 # m by which skin may be in furniture and in a prop, and what is carried in anything. Skin on skin has PRESSED.
 IN_THE_SET, IN_A_PROP, SET_DOWN = 0.003, 0.003, 0.004
+SHOD, UPWARDS = 0.006, 0.7  # m more for a leg; and the upward share of the way out of what can bear something
 CLASPED = 0.006  # m more between two hands, whose fingers slip between each other
 BERTH, LANDING = 0.008, 0.5  # m that what is carried keeps from the sides of things; and s at its ends when it need not
 NEAR = 0.012  # m of a gap that a step might close
@@ -128,12 +129,8 @@ def _apart(balls: Balls, kinds: Ints, one: Ints, other: Ints) -> tuple[Floats, F
     samples, own = which = np.nonzero(_ARMS[kinds[partners]] & (gaps < NEAR))
     offsets = balls.centres[samples, one[own]] - balls.centres[samples, partners[which]]
     radii = balls.radii[samples, one[own]] + balls.radii[samples, partners[which]]
-    gaps[which] = (
-        np.linalg.norm(offsets, axis=1)
-        - radii
-        + PRESSED
-        + CLASPED * (_HANDS[kinds[one[own]]] & _HANDS[kinds[partners[which]]])
-    )
+    clasps = _HANDS[kinds[one[own]]] & _HANDS[kinds[partners[which]]]
+    gaps[which] = np.linalg.norm(offsets, axis=1) - radii + PRESSED + CLASPED * clasps
     ways[which] = unit(offsets)
     return gaps, ways, partners
 
@@ -173,9 +170,9 @@ class _Search:
         return self.bulk.probes.joints[:, 0]
 
     @cached_property
-    def upper(self) -> Ints:
-        """Walks and passages have kept the rest out of the set."""
-        return np.flatnonzero(self.bulk.of("chest", "head", *regions.ARM))
+    def limbs(self) -> Ints:
+        """The probes that can be moved: nothing is done about hips."""
+        return np.flatnonzero(~self.bulk.of("hips", "waist", "thigh"))
 
     @cached_property
     def transforms(self) -> list[Floats]:
@@ -192,12 +189,13 @@ class _Search:
         return found
 
     def with_the_set(self) -> Iterator[Clashes]:
-        centres, radii = self.balls.centres[:, self.upper], self.balls.radii[:, self.upper]
+        centres, radii = self.balls.centres[:, self.limbs], self.balls.radii[:, self.limbs]
         touch = self.around.scenery.touch(centres.reshape(-1, 3), float(radii.max()))
         gaps = touch.distance.reshape(radii.shape) - radii + IN_THE_SET
-        gaps += touch.give.reshape(radii.shape) * self.bulk.probes.loads[self.upper]
-        ways = touch.normal.reshape(centres.shape)
-        yield _narrow(np.arange(len(gaps)), gaps, centres, ways, self.bones[self.upper], NO_JOINT)
+        gaps += touch.give.reshape(radii.shape) * self.bulk.probes.loads[self.limbs]
+        ways, legs = touch.normal.reshape(centres.shape), self.bulk.of(*regions.LEG)[self.limbs]
+        gaps += np.where(legs & (ways[..., 2] > UPWARDS), np.inf, SHOD * legs)  # a foot stays on its ground
+        yield _narrow(np.arange(len(gaps)), gaps, centres, ways, self.bones[self.limbs], NO_JOINT)
         for load, own, points, carriers in self.loads:
             distances, ways = self.around.scenery.nearest(points.reshape(-1, 3), NEAR + BERTH)
             ways = ways.reshape(points.shape)
@@ -207,7 +205,7 @@ class _Search:
     def _leeway(self, load: Loose, samples: Ints, ways: Floats) -> Floats:
         """(S, N). Its points are too small to show a depth in something thin, so they keep off."""
         landing = maximum_filter1d(load.exact, 2 * round(LANDING * self.around.motion.fps) + 1)[self.frames[samples]]
-        return np.where(landing[:, None] | (ways[..., 2] > 0.7), SET_DOWN, -BERTH)
+        return np.where(landing[:, None] | (ways[..., 2] > UPWARDS), SET_DOWN, -BERTH)
 
     def threaded(self) -> Iterator[Clashes]:
         """Bones that pass through something, and lines from a wrist to what it carries that do."""

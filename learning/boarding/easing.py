@@ -125,19 +125,12 @@ def _round_about(stretch: Stretch) -> tuple[Stretch, Solution]:
 
 
 def _detours(stretch: Stretch) -> Iterator[Stretch]:
-    clashes, times, leads = stretch.first, stretch.frames / stretch.around.motion.fps, {}
+    clashes, chests, leads = stretch.first, chest_frames(stretch.before)[:, :3, :3], {}
     for arm in ARMS:
-        deep = times[clashes.samples[(clashes.gaps < -STUBBORN) & arm.joints[clashes.movers]]]
-        if len(deep):
-            off, pinned = (
-                np.abs(times[:, None] - each).min(axis=1, initial=np.inf)
-                for each in (deep, times[stretch.pinned(arm.end)])
-            )
-            leads[arm] = eased(1 - off / SWERVE) * eased(pinned / SWERVE)
-    leads, chests = (
-        {arm: shares for arm, shares in leads.items() if shares.max() > 0.5},
-        chest_frames(stretch.before)[:, :3, :3],
-    )
+        deep = stretch.seconds_from(clashes.samples[(clashes.gaps < -STUBBORN) & arm.joints[clashes.movers]])
+        shares = eased(1 - deep / SWERVE) * eased(stretch.seconds_from(stretch.pinned(arm.end)) / SWERVE)
+        if shares.max() > 0.5:
+            leads[arm] = shares
     for detour in DETOURS if leads else ():
         ways = {arm.end: shares[:, None] * (chests @ (detour * (arm.outwards, 1, 1))) for arm, shares in leads.items()}
         yield replace(stretch, detours=ways)

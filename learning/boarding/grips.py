@@ -44,7 +44,7 @@ TIPPED = np.radians(42)  # a page that is read, from level
 EAR, EAR_OUT, EAR_UP = np.array([(-0.5, -0.06, 0.14), (-0.98, -0.12, -0.05), (-0.17, 0.55, 0.8)])  # a right one
 EARPIECE, CHEEK = 0.35, 0.003  # of a phone's length from its middle; and m that it keeps from the skin
 GRASPS = 12  # that are tried
-TOP = 0.16  # m round a thing
+TOP = 0.13  # m round a thing
 OFF_THE_EAR = np.arange(0.09, -0.02, -0.002)  # m
 Holds = dict[str, Hold]  # by side
 
@@ -94,7 +94,8 @@ def best_grip(line: Timeline, item: Item, ways: Sequence[Choice]) -> dict[str, C
 
 def top_under(item: Item, at: Floats) -> Placed:
     """As a cloud. A grasp that is made in the air must leave room to set the thing down."""
-    grid = np.mgrid[-TOP:TOP:0.008, -TOP:TOP:0.008].reshape(2, -1).T
+    low, high = box_of(item.prop, item.state)[:, :2] + np.array([[-TOP], [TOP]])
+    grid = np.mgrid[low[0] : high[0] : 0.008, low[1] : high[1] : 0.008].reshape(2, -1).T
     points = np.column_stack([grid, np.full(len(grid), item.prop.part.mesh.bounds[0, 2])])
     return Placed(Part("the top", Mesh(points, np.zeros((0, 3), np.intp))), at)
 

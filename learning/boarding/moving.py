@@ -20,7 +20,9 @@ from ..locomotion.joining import cut
 from ..locomotion.routes import route
 from ..locomotion.stance import Stance, ahead_of, heading_along, stance_of
 from ..locomotion.stepping import step_to
-from ..story.blocking import STANDING, Mark
+from ..settling.ways import ways_into
+from ..story.blocking import STANDING, Mark, roams
+from ..take import Performance
 from .company import Company, Player, Rest, Timing
 from .holds import FREE, LOWERING
 from .places import ELBOW_ROOM
@@ -63,7 +65,9 @@ def travel(company: Company, player: Player, mark: Mark) -> None:
     mark = replace(mark, deed=replace(mark.deed, pace=BRISK * mark.deed.pace))
     if player.rest:
         step_out(company, player)
-    _make_way(company, player, np.vstack([*_rising_place(player), place]))
+    if any(not other.reel.pose for other in company.others(player)):
+        seats = (_round_the_seat(company, player, pose) for pose in (player.reel.pose, mark.pose))
+        _make_way(company, player, np.vstack([*seats, place]))
     try:
         company.play(player, mark)
     except PiGraphError:
@@ -74,10 +78,12 @@ def travel(company: Company, player: Player, mark: Mark) -> None:
         company.play(player, mark)
 
 
-def _rising_place(player: Player) -> list[Floats]:
-    """Over the feet of someone who sits; none for anyone else."""
-    positions = player.reel.last.joints(player.character.skeleton)[0][0]
-    return [] if player.upright else [positions[joints.named("foot"), :2].mean(axis=0)]
+def _round_the_seat(company: Company, player: Player, pose: Performance | None) -> Floats:
+    """(N, 2): its feet, and each place from which it is got into or left. None, if it is taken anywhere."""
+    if pose is None or roams(pose):
+        return np.zeros((0, 2))
+    feet = pose.motion.joints(player.character.skeleton)[0][0, joints.named("foot"), :2].mean(axis=0)
+    return np.array([feet, *(way.stance.place for way in ways_into(player.character, pose.motion, company.obstacles))])
 
 
 def clear_the_reach(company: Company, player: Player, points: Floats) -> None:
@@ -89,7 +95,7 @@ def clear_the_reach(company: Company, player: Player, points: Floats) -> None:
 def _make_way(company: Company, player: Player, way: Floats, berth: float = ELBOW_ROOM) -> None:
     """For places (N, 2)."""
     for other in (other for other in company.others(player) if not other.reel.pose):
-        if np.linalg.norm(other.reel.stance.place - way, axis=1).min() < berth:
+        if np.linalg.norm(other.reel.stance.place - way, axis=1).min(initial=np.inf) < berth:
             company.imply(f"{other.name} makes way")
             company.until(player.now - round(FPS / 2), other)
             step_out(company, other)
@@ -103,8 +109,8 @@ def stand_up(company: Company, player: Player) -> None:
     if reel.pose:
         for held in (each for each in player.held if player.hold(each.side).anchor == FREE):
             player.move(player.fitting.carrying(held), player.now, LOWERING)
-        if before := _rising_place(player):
-            _make_way(company, player, np.array(before))
+        if not player.upright and any(not other.reel.pose for other in company.others(player)):
+            _make_way(company, player, _round_the_seat(company, player, reel.pose))
         company.play(player, Mark(Deed(actions=(STANDING,))))
     if len(reel.tracks) == count:
         return
@@ -125,6 +131,8 @@ def stand_up(company: Company, player: Player) -> None:
 def step_out(company: Company, player: Player) -> None:
     """Onto the open floor."""
     stand_up(company, player)
+    if player.rest and not any(other.rest for other in company.others(player)):
+        _make_way(company, player, player.rest.motion.root[::5, :2], ARM_ROOM)
     reel, rest, player.rest = player.reel, player.rest, None
     if rest:
         start = stance_of(rest.motion, 0)

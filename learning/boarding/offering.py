@@ -24,6 +24,7 @@ from .holds import frames_of
 from .spells import Spell
 
 SPINS, ASIDE = np.radians([0, -35, 35, -70, 70]), (0.0, -0.12, 0.12)  # about the vertical; and m across the way
+ELBOW_UP = 200.0  # the further cost of fingers that point down on a cup, which in the air they need not
 ACROSS = np.radians(20)  # to the other side, past which a hand does not reach if the other can
 
 
@@ -87,4 +88,7 @@ class Offer:
         uses, aside = {beat.verb for beat in self.company.coming if beat.actor == taker.name}, taker.bearing(at[:3, 3])
         sides = [side for side in taker.free if aside * (1 if side == "l" else -1) > -ACROSS] or taker.free
         wish = Wish(item.name, HOLD, sides, served(line.place, item, uses))
-        return line, choices(line, wish, self.company.rng("taking"))
+        ways = choices(line, wish, self.company.rng("taking"))
+        droops = [ELBOW_UP * ("drink" in wish.serves) * max(-unit(way.grasp.fingers)[2], 0) for way in ways]
+        ways = [way._replace(cost=way.cost + droop) for way, droop in zip(ways, droops, strict=True)]
+        return line, sorted(ways, key=lambda way: way.cost)

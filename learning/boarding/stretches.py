@@ -137,14 +137,19 @@ class Stretch:
         carriers = np.reshape([loose.carriers[self.frames] for loose in self.around.loose], (-1, len(self.frames)))
         return np.asarray((carriers == hand).any(axis=0))
 
+    def seconds_from(self, samples: Ints | Bools) -> Floats:
+        """(S,): from the nearest of these."""
+        gaps = np.abs(self.frames[:, None] - np.unique(self.frames[samples])) / self.around.motion.fps
+        return np.asarray(gaps.min(axis=1, initial=np.inf))
+
     def pinned(self, hand: int) -> Bools:
         """(S,): whether it takes, leaves or works something. One on which a lid closes does not."""
-        pinned, times = np.zeros(len(self.frames), bool), self.frames / self.around.motion.fps
+        pinned = np.zeros(len(self.frames), bool)
         for number, loose in enumerate(self.around.loose):
             own, exact = self.first.parts == number, loose.exact[self.frames]
-            trapped = times[self._touching(hand, own & (self.first.gaps < -TRAPPED))]
-            spare = np.abs(times[:, None] - trapped).min(axis=1, initial=np.inf) > GRADUAL
-            idle = len(trapped) > 0 and (self._touching(joints.MIRRORED[hand], self._beside(loose)) & exact).any()
+            trapped = self._touching(hand, own & (self.first.gaps < -TRAPPED))
+            spare = self.seconds_from(trapped) > GRADUAL
+            idle = trapped.any() and (self._touching(joints.MIRRORED[hand], self._beside(loose)) & exact).any()
             pinned |= exact & ((self._touching(hand, own) & spare & (not idle)) | (loose.carriers[self.frames] == hand))
         return pinned
 

@@ -33,6 +33,7 @@ FOREGROUND, LOOMING = 0.55, 0.5  # of the subject's distance; and metres
 CLUTTER, SHOULDER = 4.0, 0.25  # for a picture that is all foreground; the share that is free over a shoulder
 GRID = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 7) for y in np.linspace(-0.75, 0.85, 4)])
 HAND, PROP = 0.17, 10.0  # m of itself that do not hide it
+TAKING = 0.09  # m of a partner's hand that do not hide what it takes
 
 
 def composition(setups: Setups, wish: Wish, stage: Stage, aspect: float) -> Floats:
@@ -75,9 +76,8 @@ def obstruction(setups: Setups, wish: Wish, obstacles: Obstacles, aspect: float)
         lines = sight.points[:1] - places[:, None]
         reach, names = obstacles.first(places[:, None], unit(lines))
         short = np.linalg.norm(lines, axis=2) - reach  # the hand that holds a thing does not hide it
-        lost = (short > np.where(names == wish.subject, HAND, 0.02)) & (
-            (names != sight.owner) | (names == wish.subject)
-        )
+        thick = np.where(names == wish.subject, HAND, np.where(names == wish.moment.partner, TAKING, 0.02))
+        lost = (short > thick) & ((names != sight.owner) | (names == wish.subject))
         costs += sight.weight * (lost & _shown(setups, sight.points[:1], aspect))[:, 0]
     for name, other in wish.others.items():
         points = np.vstack([other.head[0], other.head[-1], (other.eyes + other.hips) / 2])

@@ -35,6 +35,7 @@ MOVABLE = ("chair", "stool")
 BESIDE = np.array([0.17, 0.23, 0.3])  # m from the side of a chair to whoever pulls it
 TOWARDS = np.radians(25)  # by which they turn to it
 STEP_UP = 0.12  # m above the room's floor, of anything that can be stood on
+STOOPED, UNBORNE = 0.7, 0.22  # leg lengths from the floor to hips that do not squat; and m to what they do not sit on
 MOST = 6
 
 
@@ -58,9 +59,8 @@ class Way:
 def ways_into(character: Character, pose: Motion, room: Room) -> list[Way]:
     """Best first. There is none if the pose is so hemmed in that no one could stand near it."""
     key, obstacles = key_of(character.skeleton, pose), Obstacles(room)
-    ways = (
-        _on_foot(character, key, obstacles) if stands(character.skeleton, key) else _seated(character, key, obstacles)
-    )
+    on_foot = stands(character.skeleton, key) or _stoops(character, key, obstacles)
+    ways = (_on_foot if on_foot else _seated)(character, key, obstacles)
     return sorted(ways, key=lambda way: way.cost)[:MOST]
 
 
@@ -87,6 +87,14 @@ def _roomy(
     rigid = replace(bulk.probes, regions=np.full_like(bulk.probes.regions, bulk.probes.regions[bulk.of("hand")][0]))
     clear: Bools = obstacles.gaps(rigid, moved, shifts)[0].min(axis=1) > ELBOW_ROOM
     return clear
+
+
+def _stoops(character: Character, key: Poses, obstacles: Obstacles) -> bool:
+    """The knees are bent, as over a low table, but the hips are high and nothing bears them."""
+    hips = key.hips[0]
+    around = hips[:2] + np.vstack([np.zeros(2), 0.08 * ahead_of(np.arange(6) * np.pi / 3)])
+    high = hips[2] - obstacles.room.floor > STOOPED * character.skeleton.leg_length
+    return bool(high and hips[2] - obstacles.heights(around, hips[2]).max() > UNBORNE)
 
 
 def _on_foot(character: Character, key: Poses, obstacles: Obstacles) -> list[Way]:

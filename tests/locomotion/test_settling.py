@@ -3,12 +3,16 @@
 import numpy as np
 import pytest
 
+from pigraph.learning.boarding.stooping import stooped
+from pigraph.learning.body.builtin import builtin
 from pigraph.learning.body.legs import FEET
 from pigraph.learning.geometry.room import Room
 from pigraph.learning.geometry.scenery import Scenery
+from pigraph.learning.locomotion.stance import Stance
 from pigraph.learning.locomotion.stepping import standing
 from pigraph.learning.settling.obstacles import Obstacles
 from pigraph.learning.settling.passages import rise, settle
+from pigraph.learning.settling.poses import key_of, stands
 from pigraph.learning.settling.ways import ways_into
 from pigraph.tests.staged import piece, take_of
 
@@ -42,3 +46,12 @@ def test_feet_are_lifted_over_what_is_sat_on(text, noun, body):
         under = Obstacles(room).heights(points[:, :2], points[:, 2])
         low = (under > 0.2) & (points[:, 2] - under < character.skeleton.heads[FEET[0], 2] + 0.015)
         assert steps[low].sum() < 0.15
+
+
+def test_someone_who_stoops_with_bent_knees_gets_there_on_foot():
+    man = builtin("man")
+    pose, _ = stooped(man, standing(man, Stance(np.zeros(2), 0.0)), np.array([[0, -0.55, 0.42]]))
+    assert not stands(man.skeleton, key_of(man.skeleton, pose))
+    ways = ways_into(man, pose, Room())
+    assert ways
+    assert all(way.edge is None for way in ways)

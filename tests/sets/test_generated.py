@@ -144,3 +144,11 @@ def test_the_room_is_built_on_the_floor_at_a_marked_door():
     assert abs(world_bounds(things["Table"])[0, 2] - 2) < 0.002
     assert not faults(setting)
     check_ways(setting)
+
+
+def test_a_desk_on_which_something_is_put_down_gets_no_computer():
+    def on_the_desk(lines):
+        setting = dressed("INT. OFFICE", f"ANN walk desk; {lines}")
+        return {thing.part.category for thing in setting.room.things if thing.support == setting.names["desk"]}
+
+    assert "keyboard" in on_the_desk("ANN wait") - on_the_desk("ANN pickup book; ANN putdown book desk")
