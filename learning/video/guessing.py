@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
-from scipy.ndimage import binary_closing, uniform_filter1d
+from scipy.ndimage import binary_closing, median_filter, uniform_filter1d
 
 from ..action_plots.actions import MOVE, RULES
 from ..arrays import Bools, Floats
@@ -17,7 +17,7 @@ from .segments import REACHING, RESTING, Deed, Segment
 from .sightings import UNKNOWN, Sightings, Thing, runs_of
 
 HOVERS, LINGERS = 1.0, 0.7  # diameters a second under which a thing is held up, and the seconds that make it an action
-TIPPED = np.radians(20)
+TIPPED = np.radians(30)
 SPOUT = 0.8  # diameters of a cup by which what pours may be beside it
 LIPS = 1.0  # diameters of a cup from the mouth
 INSIDE = 0.55  # of a fruit's box that is in a bowl's
@@ -29,7 +29,7 @@ def guessed(seen: Sightings) -> list[Deed]:
     moves, held_up = list[Segment](), [found for carry in carries for found in _held_up(carry, seen)]
     for carry in carries:
         start, stop = with_dwell(carry, seen)
-        while moves and start < moves[-1].start:  # two hands at once: each thing in the order that it is put down
+        if moves and start < moves[-1].start:  # two hands at once: each thing in the order that it is put down
             moves[-1], start = moves[-1]._replace(start=start), moves[-1].stop
         moves.append(Segment(_kind_of_move(carry, seen), max(start, moves[-1].stop if moves else 0), stop))
     changes = [found for thing in seen.things for found in _changes(thing, seen)]
@@ -48,11 +48,11 @@ def with_pourers_as_bottles(seen: Sightings) -> Sightings:
 
 
 def tilt_of(carry: Carry) -> Floats:
-    """(T,): radians since it was taken, by the flow in its box, or by how that has got wider than high."""
-    thing, tilt = carry.thing, np.zeros(len(carry.thing.boxes))
-    width, height = boxes.sides(thing.boxes[carry.taken : carry.left]).T
-    leans = np.arctan2(width, height)
-    tilt[carry.taken : carry.left] = np.maximum(np.abs(thing.spin[carry.taken : carry.left].cumsum()), leans - leans[0])
+    """(T,): radians since it was taken: by the flow in its box, by its edges, or by how the box has got wider."""
+    thing, tilt, held = carry.thing, np.zeros(len(carry.thing.boxes)), slice(carry.taken, carry.left)
+    slant, edges = np.arctan2(*boxes.sides(thing.boxes[held]).T), np.exp(2j * thing.lean[held])
+    leaned = np.abs(np.angle(edges / edges[0])) / 2 * (abs(thing.lean[carry.taken]) < TIPPED)
+    tilt[held] = median_filter(np.max([np.abs(thing.spin[held].cumsum()), slant - slant[0], leaned], axis=0), 5)
     return tilt
 
 
@@ -60,7 +60,7 @@ def beside(thing: Thing, cup: Thing) -> Floats:
     """(T,): how far it is from being over the cup, in that one's diameters."""
     own, rim = thing.boxes, cup.boxes
     aside = np.maximum(np.maximum(own[:, 0] - rim[:, 2], rim[:, 0] - own[:, 2]), 0)
-    below = np.maximum(boxes.middle(own)[:, 1] - boxes.middle(rim)[:, 1], 0)
+    below = np.maximum(0.75 * own[:, 1] + 0.25 * own[:, 3] - boxes.middle(rim)[:, 1], 0)
     above = np.maximum(rim[:, 1] - own[:, 3] - 1.5 * size_of(cup), 0)
     found: Floats = (aside + 4 * below + above) / size_of(cup)
     return found
@@ -86,7 +86,11 @@ def _held_up(carry: Carry, seen: Sightings) -> Iterator[Segment]:
     cups = [each for each in seen.things if each.noun == "cup" and each is not thing]
     if cups and (thing.noun in ("bottle", "cup") or not thing.sure):
         gaps = np.array([beside(thing, cup) for cup in cups])
-        for start, stop in _lasting(slow & ~drinks & (gaps.min(axis=0) < SPOUT) & (tilt > TIPPED), seen):
+        # Seen from the front, a bottle shows no tilt. That it is held over a cup, or by one and then away, is enough.
+        over = thing.boxes[:, 3] < np.array([cup.boxes[:, 1] for cup in cups])[gaps.argmin(axis=0), frames]
+        passing = (thing.noun == "bottle") & (frames < carry.stop - seen.frames(LINGERS))
+        waits = lifted & (passing | (over & (thing.noun == "bottle" or not thing.sure)))
+        for start, stop in _lasting(slow & ~drinks & (gaps.min(axis=0) < SPOUT) & ((tilt > TIPPED) | waits), seen):
             lips = boxes.middle(thing.boxes[start:stop])
             misses = [
                 gap[start:stop].mean()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, dot, unit
 from . import boxes
 from .sightings import GRASP, Hand, Sightings, Thing, runs_of
 
@@ -21,6 +21,8 @@ DWELL = 0.8  # s at most, before and after a thing moves, for which a still hand
 SHORTEST = 0.4  # diameters that it must get from where it was
 SLACK = 0.5  # hand sizes by which a hand that holds on may seem to shift
 BLINK = 0.2  # s: a shorter pause does not end a carry, whatever the hand seems to do
+LIFTS = 2.0  # s from the start of a carry in which a hand must be seen to take a doubtful thing along
+OFTEN = 0.35  # of the detector's looks meanwhile, at which it must be found
 HANDY = 0.4  # hand sizes: the least diameter of something that the detector does not know
 
 
@@ -80,7 +82,8 @@ def with_dwell(carry: Carry, seen: Sightings) -> tuple[int, int]:
 def with_real_things(seen: Sightings) -> Sightings:
     """What the detector was unsure of is kept only if a hand takes it along."""
     carried = {carry.thing for carry in carries_in(seen) if _goes_with_its_hand(carry, seen)}
-    return with_names(replace(seen, things=tuple(t for t in seen.things if t.sure or t in carried)))
+    kept = replace(seen, things=tuple(t for t in seen.things if t.sure or t in carried))
+    return with_names(replace(kept, things=tuple(t for t in kept.things if not _is_part(t, kept))))
 
 
 def with_names(seen: Sightings) -> Sightings:
@@ -92,6 +95,19 @@ def with_names(seen: Sightings) -> Sightings:
     return replace(seen, things=tuple(things))
 
 
+def _is_part(thing: Thing, seen: Sightings) -> bool:
+    """Whether it is only ever carried along with something larger that it overlaps, as a bottle's neck is."""
+
+    def rides(own: Carry, other: Carry) -> bool:
+        shared = min(own.stop, other.left) - max(own.start, other.taken) > (own.stop - own.start) / 2
+        larger = size_of(other.thing) > size_of(thing) and other.thing.noun != "bowl"
+        return bool(shared and larger and np.median(boxes.covered(thing.boxes, other.thing.boxes)) > 0.25)
+
+    carries = carries_in(seen)
+    own = [carry for carry in carries if carry.thing is thing]
+    return bool(own) and all(any(rides(each, other) for other in carries) for each in own)
+
+
 def _carries(thing: Thing, seen: Sightings) -> Iterator[Carry]:
     path, size, joined = path_of(thing), size_of(thing), list[Carry]()
     for start, stop in runs_of(speed_of(thing, seen) > STIRS):
@@ -101,8 +117,8 @@ def _carries(thing: Thing, seen: Sightings) -> Iterator[Carry]:
             start, hand, _ = last.start, last.hand if start <= last.left else hand or last.hand, joined.pop()
         elif np.linalg.norm(path[start:stop] - path[max(start - 1, 0)], axis=1).max() < SHORTEST / 3 * size:
             continue
-        taken = start - _stays(hand, path, range(start, -1, -1))
-        left = stop + _stays(hand, path, range(stop - 1, len(seen)))
+        taken = start - _stays(hand, thing, path, range(start, -1, -1))
+        left = stop + _stays(hand, thing, path, range(stop - 1, len(seen)))
         joined.append(Carry(thing, hand, start, stop, taken, left))
     for carry in joined:
         furthest = np.linalg.norm(path[carry.start : carry.stop] - path[max(carry.start - 1, 0)], axis=1).max()
@@ -116,20 +132,31 @@ def _nearest(thing: Thing, seen: Sightings, start: int, stop: int) -> Hand | Non
     return min(near, key=lambda hand: gaps[hand] / hand.size - hand.speed[start:stop].mean() / 4, default=None)
 
 
-def _stays(hand: Hand | None, path: Floats, frames: range) -> int:
+def _stays(hand: Hand | None, thing: Thing, path: Floats, frames: range) -> int:
     """For how many of the frames after the first it keeps to the thing. One that is never seen again may hold on."""
     if hand is None:
         return 0
     offsets, known = (hand.middle - path)[frames], hand.seen[frames][::-1].cumsum()[::-1] > 0
     moves = np.linalg.norm(hand.middle[frames] - hand.middle[frames[0]], axis=1) > SLACK * hand.size
-    away = moves & known & (np.linalg.norm(offsets - offsets[0], axis=1) > SLACK * hand.size)
+    off = boxes.gap(thing.boxes[frames], hand.middle[frames]) > SLACK / 2 * hand.size
+    away = moves & off & known & (np.linalg.norm(offsets - offsets[0], axis=1) > SLACK * hand.size)
     return int(away.argmax() if away.any() else len(frames)) - 1
 
 
 def _goes_with_its_hand(carry: Carry, seen: Sightings) -> bool:
     if carry.hand is None or size_of(carry.thing) < HANDY * carry.hand.size:
         return False
-    frames = carry.start + np.flatnonzero(carry.hand.seen[carry.start : carry.stop])[:: seen.frames(0.3)]
-    own, hands = (np.diff(path[frames], axis=0) for path in (path_of(carry.thing), carry.hand.middle))
-    gone = np.linalg.norm(own, axis=1).sum()
-    return bool(gone > SHORTEST * size_of(carry.thing) and np.linalg.norm(own - hands, axis=1).sum() < 0.8 * gone)
+    looks = np.any([thing.seen[carry.start : carry.stop] for thing in seen.things], axis=0)
+    if carry.thing.seen[carry.start : carry.stop].sum() < OFTEN * looks.sum():
+        return False
+    grip = carry.hand.middle[carry.start]
+    if any(
+        t.sure and boxes.gap(t.boxes[carry.start], grip) < boxes.gap(carry.thing.boxes[carry.start], grip)
+        for t in seen.things
+    ):
+        return False
+    frames = np.arange(max(carry.start - 1, 0), min(carry.stop, carry.start + seen.frames(LIFTS)))
+    own, hands = (path[frames] - path[frames[0]] for path in (path_of(carry.thing), carry.hand.middle))
+    gone, along = np.linalg.norm(own, axis=1), dot(unit(own), hands)
+    together = (gone > SHORTEST / 2 * size_of(carry.thing)) & (along > gone / 2) & (dot(unit(own), unit(hands)) > 0.8)
+    return bool((together & carry.hand.seen[frames]).sum() >= 3)

@@ -39,6 +39,7 @@ class Thing:
     boxes: Floats  # (T, 4)
     seen: Bools  # (T,): by the detector
     spin: Floats  # (T,): radians in the picture's plane since the frame before
+    lean: Floats  # (T,): radians from upright of most of the edges in its box, up to a quarter turn either way
     sure: bool = True  # of its noun; if not, it was only kept for being handled
     states: Ints | None = None  # (T,), or UNKNOWN where it is in a hand or was not looked at
 

@@ -11,7 +11,7 @@ from ...arrays import Floats
 from ...progress import Progress, Steps
 from .. import boxes
 from ..sightings import Hand, Thing
-from .footage import Footage, crop
+from .footage import Footage, Image, crop
 
 SCALE, GRID = 0.5, 12  # of the frame at which it is found; points across a box
 STIRS = 0.03  # widths a second
@@ -20,7 +20,7 @@ _PLACES = np.moveaxis(np.indices((GRID, GRID))[::-1], 0, -1) / (GRID - 1) - 0.5
 
 
 def measure_flow(footage: Footage, hands: Sequence[Hand], things: Sequence[Thing]) -> Steps[Floats]:
-    """Fills in the speeds and the spins, and returns the `motion` of Sightings."""
+    """Fills in the speeds, spins and leans, and returns the `motion` of Sightings."""
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     finder.setFinestScale(1)
     motion, before = np.zeros((len(footage), 3)), None
@@ -37,6 +37,8 @@ def measure_flow(footage: Footage, hands: Sequence[Hand], things: Sequence[Thing
                 hand.speed[frame] = _speed(flow, hand, frame) * footage.fps / hand.size
             for thing in things:
                 thing.spin[frame] = _spin(flow, thing.boxes[frame])
+        for thing in things:
+            thing.lean[frame] = _lean(grey, thing.boxes[frame])
         before = grey
     for hand in hands:
         hand.speed[0] = hand.speed[1]
@@ -54,6 +56,15 @@ def _speed(flow: Floats, hand: Hand, frame: int) -> float:
     step = float(np.linalg.norm(hand.middle[frame] - hand.middle[frame - 1])) - hand.size / 5
     flowed = float(np.percentile(np.linalg.norm(flow[y, x], axis=1), 65))
     return max(flowed, step) if hand.seen[frame - 1 : frame + 1].all() else flowed
+
+
+def _lean(grey: Image, box: Floats) -> float:
+    """By the structure tensor. Flow misses how a plain or a shiny thing turns, but its sides and highlights show it."""
+    width, height = np.maximum(boxes.sides(box) * SCALE, 4).astype(int).tolist()
+    patch = crop(grey, box * SCALE, (width, height))
+    across, down = (cv2.Scharr(patch, cv2.CV_32F, *order) for order in ((1, 0), (0, 1)))
+    slopes = across + 1j * down
+    return float(np.angle((slopes**2 / (np.abs(slopes) + 1)).sum()) / 2)
 
 
 def _spin(flow: Floats, box: Floats) -> float:

@@ -22,7 +22,7 @@ TRACKING = 0.9  # the share of the work that is done when the last frame is reac
 
 
 def track(footage: Footage, hands: Sequence[Hand], found: Mapping[int, list[Found]]) -> Steps[list[Thing]]:
-    """Every thing has a box at every frame. Its spin is left at zero."""
+    """Every thing has a box at every frame. Its spin and lean are left at zero."""
     followers, before = list[Follower](), view_of(footage, hands, 0)
     for frame in range(len(footage)):
         yield Progress(TRACKING * frame / len(footage), "Following things")
@@ -79,5 +79,7 @@ def _named(kept: Sequence[tuple[Follower, Floats]], looks: Floats) -> list[Thing
         votes, seen = follower.votes[:-1], np.isin(np.arange(len(path)), list(follower.scores))
         counts[noun := NOUNS[votes.argmax()]] += 1
         sure = votes.sum() / (looks >= min(follower.scores)).sum() >= SURE and 2 * votes.sum() > follower.votes[-1]
-        things.append(Thing(f"{noun}{counts[noun]}", noun, path, seen, np.zeros(len(path)), bool(sure)))
+        things.append(
+            Thing(f"{noun}{counts[noun]}", noun, path, seen, np.zeros(len(path)), np.zeros(len(path)), bool(sure))
+        )
     return things
