@@ -99,7 +99,7 @@ class FrameView:
         gpu.state.blend_set("ALPHA")
         shader.uniform_float("viewportSize", (context.region.width, context.region.height))
         for colour, thickness in ((BLACK, 4), (ORANGE, 2)):
-            shader.uniform_float("lineWidth", [thickness * scale])
+            shader.uniform_float("lineWidth", thickness * scale)
             shader.uniform_float("color", colour)
             lines.draw(shader)
         gpu.state.blend_set("NONE")

@@ -28,8 +28,12 @@ def check(arguments: argparse.Namespace, folder: Path) -> bool:
         shutil.copy(script, folder)
     shutil.copy(Path(__file__).parents[1] / "examples" / "tea.fountain", folder)
     shutil.copytree(arguments.recordings, folder / "data")
+    if arguments.video:
+        shutil.copyfile(arguments.video, folder / "clip.mp4")
+        (folder / "video_python.txt").write_text(arguments.video_python, "utf-8")
     (folder / "profile").mkdir()
     environment = {**os.environ, "BLENDER_USER_RESOURCES": str(seen / "profile")}
+    environment.pop("PIGRAPH_VIDEO_PYTHON", None)  # it is chosen in the panel
     if authority := os.environ.get("XAUTHORITY"):
         shutil.copy(authority, folder / "xauthority")
         environment["XAUTHORITY"] = str(seen / "xauthority")
@@ -62,7 +66,11 @@ def main() -> None:
     parser.add_argument("--chroot", type=Path, help="the root of a system that has Blender; needs root")
     parser.add_argument("--out", type=Path, default=Path("out/window"), help="where the screenshots go")
     parser.add_argument("--only", nargs="+", default=[], metavar="PART", help="of the tour, such as at_the_table")
+    parser.add_argument("--video", type=Path, help="a clip of a hand that moves a cup; without one, no from_video")
+    parser.add_argument("--video-python", default="", help="the environment with the extra, as Blender sees it")
     arguments = parser.parse_args()
+    if bool(arguments.video) != bool(arguments.video_python):
+        parser.error("--video and --video-python go together")
     arguments.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.chroot and arguments.chroot / "tmp") as folder:
         sys.exit(0 if check(arguments, Path(folder)) else 1)

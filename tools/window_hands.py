@@ -47,9 +47,10 @@ def look_at(point: tuple[float, float, float], distance: float, heading: float =
     view.view_location += view.view_rotation @ Vector((0.07 * distance, 0, 0))
 
 
-def unfold(panel: Any, tab: str) -> None:  # noqa: ANN401
+def unfold(panel: Any, tab: str, parent: str = "") -> None:  # noqa: ANN401
     """Copies a panel that starts folded to another tab, open, since a script cannot find its header."""
     members = {"bl_category": tab, "bl_label": panel.bl_label, "fill": panel.fill}
+    members |= {"bl_parent_id": parent} if parent else {}
     bpy.utils.register_class(type(f"{panel.__name__}_{tab.lower()}", panel.__bases__, members))
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         write,
     )
     from .window_storyboard import storyboard
+    from .window_video import from_video
     from .window_walks import walks
 else:  # Blender runs this file as a script
     sys.path.append(str(Path(__file__).parent))
@@ -57,6 +58,7 @@ else:  # Blender runs this file as a script
         write,
     )
     from window_storyboard import storyboard
+    from window_video import from_video
     from window_walks import walks
 
 LEFT_END, RIGHT_HALF, NEXT_TO_END, RIGHT_END = 0.09, 0.62, 0.78, 0.84  # shares of the sidebar's width
@@ -83,6 +85,7 @@ def tour() -> Waits:
         graph,
         walks,
         gestures,
+        from_video,
     ):
         if part.__name__ in only or not only:
             yield from part()

@@ -215,6 +215,6 @@ def test_a_real_clip_is_listed(tmp_path, monkeypatch):
     settings().video.until = 1
     ops.watch()
     assert sum(seconds for _, seconds in listed()) == pytest.approx(1, abs=0.07)
-    assert "cup" in [item.noun for item in listed_plot(bpy.context).items]
+    assert "move hand" in dict(listed())
     assert settings().tabletop.partial
     assert {path.name for path in (tmp_path / "tea_pigraph").iterdir()} == set(job.FILES)
