@@ -28,8 +28,12 @@ def verb_of(event: Event | Deed) -> str | None:
     if (action, words) == REACHING:
         return VERBS[0]
     for name, rule in RULES.items():
-        fits = isinstance(event, Deed) or all(n in role.nouns for n, role in zip(words, rule.roles, strict=False))
-        if fits and action in (name, rule.labelled) and len(words) == len(rule.roles) and not rule.by_itself:
+        fits = action in (name, rule.labelled) and all(n in r.nouns for n, r in zip(words, rule.roles, strict=False))
+        if (
+            (action == name if isinstance(event, Deed) else fits)
+            and len(words) == len(rule.roles)
+            and not rule.by_itself
+        ):
             return rule.like or name
     return None
 

@@ -149,11 +149,8 @@ def _goes_with_its_hand(carry: Carry, seen: Sightings) -> bool:
     looks = np.any([thing.seen[carry.start : carry.stop] for thing in seen.things], axis=0)
     if carry.thing.seen[carry.start : carry.stop].sum() < OFTEN * looks.sum():
         return False
-    grip = carry.hand.middle[carry.start]
-    if any(
-        t.sure and boxes.gap(t.boxes[carry.start], grip) < boxes.gap(carry.thing.boxes[carry.start], grip)
-        for t in seen.things
-    ):
+    gaps = {t: np.median(boxes.gap(t.boxes, carry.hand.middle)[carry.start : carry.stop]) for t in seen.things}
+    if any(thing.sure and gap < gaps[carry.thing] for thing, gap in gaps.items()):
         return False
     frames = np.arange(max(carry.start - 1, 0), min(carry.stop, carry.start + seen.frames(LIFTS)))
     own, hands = (path[frames] - path[frames[0]] for path in (path_of(carry.thing), carry.hand.middle))

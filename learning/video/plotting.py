@@ -22,10 +22,11 @@ from .ground import Ground
 from .guessing import INSIDE
 from .handling import Carry, carries_in
 from .segments import Segment
-from .sightings import UNKNOWN, Sightings, Thing
+from .sightings import Sightings, Thing
 
 ABOUT = 1.0  # m from the person, beyond which a thing that no one handles is not on their table
 BEYOND = 0.1  # m past the table's corners, likewise
+NEEDING = ("drink", "pour", "stack")  # what tells a cup's state
 ALOFT = (
     0.3  # m from every place at which something stood: what seems to be there as the video starts or ends is held up
 )
@@ -122,14 +123,16 @@ class _Places:
 
 
 def _items(steps: Sequence[Step], seen: Sightings, places: _Places) -> Items:
-    """A state that was not seen is the one that the first step needs."""
+    """A state is the one that the steps need, since they are surer; or else the one that was seen."""
     needed, items = {item.name: item for item in items_for(steps)}, list[Item]()
     put_in = {step.objects[0] for step in steps if step.objects and not is_hand_move(step)}
+    roles = (pair for step in steps for pair in zip(things_of(step), RULES[step.action].roles, strict=False))
+    settled = {name for name, role in roles if role.needs is not None}
     for thing in seen.things:
         item = needed.get(thing.name, Item(thing.name, thing.noun, facts_of(thing.noun).start))
         first = min((carry.start for carry in places.carries_of(thing.name)), default=len(seen))
-        if thing.states is not None and len(known := thing.states[:first][thing.states[:first] != UNKNOWN]):
-            item = replace(item, state=int(known[0]))
+        if thing.name not in settled and _is_seen_full(thing, 0, first):
+            item = replace(item, state=1)
         if thing.name not in put_in and thing.noun in RULES["move-in"].roles[0].nouns:
             bowls = (
                 t.name for t in seen.things if t.noun == "bowl" and boxes.covered(thing.boxes[0], t.boxes[0]) > INSIDE
@@ -145,24 +148,20 @@ def _has_room(items: Sequence[Item], bowl: str, fruit: Item) -> bool:
 
 
 def _with_sips(steps: list[Step], segments: Sequence[Segment], seen: Sightings) -> list[Step]:
-    """A drink was a sip if the cup is next seen full, or is drunk from again before it is filled."""
+    """A drink was a sip if the cup is next drunk from again; or, if nothing is next, if it is then seen to be full."""
     for at, step in enumerate(steps):
         if step.action == "drink":
             (cup,) = (thing for thing in seen.things if thing.name == step.objects[0])
-            later = next(
-                (
-                    n
-                    for n in range(at + 1, len(steps))
-                    if cup.name in steps[n].objects and steps[n].action in ("drink", "pour", "stack")
-                ),
-                None,
-            )
-            states = (
-                np.zeros(0) if cup.states is None else cup.states[segments[at].stop : later and segments[later].start]
-            )
-            if (later and steps[later].action == "drink") or states[states != UNKNOWN][:1].any():
+            later = [each.action for each in steps[at + 1 :] if cup.name in each.objects and each.action in NEEDING]
+            if later[0] == "drink" if later else _is_seen_full(cup, segments[at].stop, len(seen)):
                 steps[at] = replace(step, action="sip")
     return steps
+
+
+def _is_seen_full(thing: Thing, start: int, stop: int) -> bool:
+    """Or open, or on: mostly, in those frames."""
+    states = np.zeros(0) if thing.states is None else thing.states[start:stop]
+    return bool((states == 1).sum() > (states == 0).sum())
 
 
 def _end(step: Step, following: Step | None, segment: Segment, places: _Places, items: Items) -> Position | None:

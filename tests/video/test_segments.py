@@ -130,6 +130,7 @@ def test_verbs_get_the_things_that_fit_and_need_them():
     assert all(np.isfinite(each).all() and each.shape == (len(seen),) for each in cues_of(attention).values())
     events = Event("use", ("cup",)), Event("use", ("phone",)), Event("stir", ("cup",)), Event("move", ("hand",))
     assert [verb_of(event) for event in events] == ["drink", "use", None, "move hand"]
+    assert verb_of(Deed("use", ("phone2",))) == "use"
 
 
 def test_scores():

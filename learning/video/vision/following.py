@@ -19,6 +19,7 @@ from .hands import hand_mask
 STANDS = 0.6  # the intact share of its picture from which it has not moved
 NESTED = 0.85  # of a box that is inside another, or of a picture that is intact, beyond doubt
 PART_OF = 0.8  # of its diameter, under which a detection is of a part
+DOUBTFUL = 0.5  # the score under which a detection may not make it much larger
 HEALS = 0.8  # of what such a one lacks, which is made up: so a box that was too large does shrink
 COASTS = 0.3  # s for which it may go on as it went
 LOST = 0.45  # the correlation under which the hand is trusted instead
@@ -85,6 +86,8 @@ class Follower:
         """What the tracker has missed by is shared out over the frames in which it was under way."""
         home, frames = self.path[self.anchor], np.arange(self.anchor + 1, view.frame + 1)
         box = _completed(found.box, self.expected(view.frame, fps)[:2].mean(axis=0))
+        if found.scores.sum() < DOUBTFUL and boxes.diameter(box) * PART_OF > boxes.diameter(self.path[view.frame]):
+            box = self.path[view.frame]  # it has the arm in it
         based = np.abs((box - home) @ [[0.5, 0], [0, 0], [0.5, 0], [0, 1]]).max() < NEAR * boxes.diameter(home)
         if based or self.intact > NESTED or (self.stands and boxes.covered(home, box) > NESTED):
             self._rest(view.frame)
