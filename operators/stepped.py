@@ -65,7 +65,8 @@ class SteppedOperator(PiGraphOperator):
             if isinstance(end, PiGraphError):
                 return self.refuse(end)
             raise
-        self._show(context, progress)
+        if progress != progress_of(self.job):  # redrawing would take time from a process that is waited for
+            self._show(context, progress)
         return {"RUNNING_MODAL"}
 
     def cancel(self, context: Context) -> None:

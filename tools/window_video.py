@@ -105,7 +105,8 @@ def _watching() -> Waits:
     yield from press("ESC", at=None)
     yield from until("Esc ends it, and nothing is written", lambda: not (_progress() or _children() or OUT.exists()))
     yield from click("watch")
-    yield from until("it gets half way", lambda: _progress() > 0.5)
+    for share in (0.2, 0.4, 0.6):  # together they may take longer than one wait allows
+        yield from until("it gets on", lambda share=share: _progress() > share, quiet=True)  # type: ignore[misc]
     yield from until("it goes on to perform", lambda: _progress() > 0.85)
     yield from press("ESC", at=None)
     yield from until("Esc then keeps the list", lambda: _steps() and not W.scene.timeline_markers)
