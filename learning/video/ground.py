@@ -28,6 +28,8 @@ HAND = 0.16  # m, as Hand.size measures it
 BASES = {"bottle": (0, 0.4), "cup": (0, 0.3), "bowl": (0, 0.35), "orange": (0.12, 0), "laptop": (0, 0.35)}
 FLAT = (0.42, 0.0)
 NEAREST = 0.18  # m from the person's edge to the nearest thing, where no edge is known
+AMONG = 0.3  # m from a thing that is handled, within which another counts for that too
+OPPOSITE = 0.3  # how much it counts that people film from across the table, where the fingers count 1
 FURTHEST = 5.0  # m: what seems further is at the horizon
 
 
@@ -97,7 +99,7 @@ def guessed_ground(seen: Sightings) -> Ground:
     plane = camera @ np.array([(1, 0, 0), (0, -sine, cosine), (0, cosine, sine)])
     ground, scales = Ground(plane), []
     for thing in seen.things:
-        left, _, right, bottom = np.median(thing.boxes, axis=0)
+        left, _, right, bottom = _standing(thing)
         scales.append(
             WIDTHS[thing.noun]
             / np.linalg.norm(np.diff(ground.on_table(np.array([(left, bottom), (right, bottom)])), axis=0))
@@ -113,12 +115,12 @@ def guessed_ground(seen: Sightings) -> Ground:
 
 def facing_the_person(ground: Ground, seen: Sightings, handled: Sequence[Thing]) -> Ground:
     """In a plot's coordinates. The person is behind the wrists, or else opposite the camera."""
-    places = np.array([ground.place_of(t.noun, np.median(t.boxes, axis=0)) for t in handled or seen.things]).reshape(
-        -1, 2
-    )
+    places = np.reshape([ground.place_of(thing.noun, _standing(thing)) for thing in seen.things], (-1, 2))
+    if len(own := places[[thing in handled for thing in seen.things]]):
+        places = places[np.linalg.norm(places[:, None] - own, axis=2).min(axis=1) < AMONG]
     spot = ground.in_picture(places.mean(axis=0)) if len(places) else np.array(seen.size) * (0.5, 0.75)
     ways = [unit(hand.marks[:, KNUCKLES].mean(axis=1) - hand.marks[:, WRIST])[hand.seen] for hand in seen.hands]
-    way = unit(np.vstack(ways).mean(axis=0) + 1e-9) if ways else np.array([0, 1.0])
+    way = unit(np.sum([(0, OPPOSITE), *(each.mean(axis=0) / len(ways) for each in ways)], axis=0))
     ahead = unit(ground.on_table(spot + way) - ground.on_table(spot))
     if ground.outline is not None:
         edges = unit(np.roll(ground.outline, -1, axis=0) - ground.outline)
@@ -131,6 +133,12 @@ def facing_the_person(ground: Ground, seen: Sightings, handled: Sequence[Thing])
     return replace(
         ground, to_pixels=ground.to_pixels @ np.vstack([np.column_stack([*axes, origin]), (0, 0, 1)]), outline=outline
     )
+
+
+def _standing(thing: Thing) -> Floats:
+    """Its box where it is lowest in the picture, and so most surely on the table."""
+    box: Floats = np.median(thing.boxes[thing.boxes[:, 3] >= np.percentile(thing.boxes[:, 3], 97)], axis=0)
+    return box
 
 
 def _with_ones(points: Floats) -> Floats:
