@@ -22,7 +22,7 @@ from pigraph.learning.video.scores import edit_score, events_at, frame_accuracy
 from .outside import outside_folder
 
 # The second at which each begins. COCO has no word for a tin or a shaker, so the noun of a move is not scored.
-LABELS = {
+LABELS: dict[str, dict[float, str]] = {
     "ms_gpt4v_sample": {0: "idle", 0.55: "move hand", 0.8: "idle", 1.4: "move hand", 1.65: "move", 4.85: "move hand"},
     "sam2_04_coffee": {0: "move", 1.5: "pour bottle cup"},
     "opencv_cup": {0: "move"},

@@ -80,7 +80,11 @@ def _measure_things(plot: Plot, truth: Plot, tracks: Any, true: Ground, figures:
 
     def miss(found: Items, name: str, items: Items, true_name: str) -> float:
         place, due = named(found, name).position, named(items, true_name).position
-        return 100 * float(np.linalg.norm(true.on_table(own.in_picture(np.array(place))) - due)) if place else 100
+        return (
+            100 * float(np.linalg.norm(true.on_table(own.in_picture(np.array(place))) - np.array(due)))
+            if place
+            else 100
+        )
 
     costs = [
         [miss(plot.items, a.name, truth.items, b.name) + 1e3 * (a.noun != b.noun) for a in plot.items]

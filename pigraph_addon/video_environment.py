@@ -11,7 +11,6 @@ from pathlib import Path
 from ..learning.errors import PiGraphError
 
 VARIABLE = "PIGRAPH_VIDEO_PYTHON"
-# Written out, since the module of the job loads numpy.
 PACKAGES = ("mediapipe==0.10.14", "opencv-contrib-python<5", "av", "matplotlib", "scipy", "torch", "transformers")
 _BIN = "Scripts" if os.name == "nt" else "bin"
 SET_UP = (

@@ -19,7 +19,6 @@ LABELS, PLOT, ANNOTATED, TIMELINE, TRACKS, CACHE = FILES = (
     "tracks.json",
     "detections.cache",
 )
-PACKAGES = ("mediapipe==0.10.14", "opencv-contrib-python<5", "av", "matplotlib", "scipy", "torch", "transformers")
 VIDEOS = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".mts", ".3gp", ".mpg", ".mpeg", ".wmv")
 PICTURES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp")
 

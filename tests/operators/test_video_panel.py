@@ -75,7 +75,6 @@ def listed():
 
 def test_what_is_written_out_agrees_with_the_library():
     assert (video.ANNOTATED, video.TIMELINE, video.MODEL) == (job.ANNOTATED, job.TIMELINE, videos.MODEL)
-    assert video_environment.PACKAGES == job.PACKAGES
 
 
 def test_the_panel_loads_nothing_of_the_watcher(tmp_path):
