@@ -19,7 +19,15 @@ def thing(name, keys, seconds, **more):
     """A key is x and y, and may have a width and a height too."""
     noun = name.rstrip("2")
     track = keyed({at: (*key, *SIDES[noun])[:4] for at, key in keys.items()}, seconds)
-    return Thing(name, noun, around(track[:, :2], track[:, 2:]), np.ones(len(track), bool), 0 * track[:, 0], 0 * track[:, 0], **more)
+    return Thing(
+        name,
+        noun,
+        around(track[:, :2], track[:, 2:]),
+        np.ones(len(track), bool),
+        0 * track[:, 0],
+        0 * track[:, 0],
+        **more,
+    )
 
 
 def sighted(seconds, hand, *things, mouth=None):
