@@ -15,7 +15,7 @@ from .correlation import patch_of
 from .detector import Found
 from .following import Follower, view_of
 from .footage import Footage
-from .matching import FLEETING, PART, is_nested, matched, wholes
+from .matching import BORN, FLEETING, PART, is_nested, matched, wholes
 
 SURE = 0.3  # a thing's mean score for known nouns, over the looks since it was first seen
 TRACKING = 0.9  # the share of the work that is done when the last frame is reached
@@ -33,7 +33,8 @@ def track(footage: Footage, hands: Sequence[Hand], found: Mapping[int, list[Foun
             seen = [each for each in wholes(found[frame]) if not _is_worn(each.box, hands, frame)]
             followers = matched(followers, view, seen, footage.fps)
         before = view
-    lasting = sorted((each for each in followers if each.votes.sum() >= FLEETING), key=lambda each: -each.votes.sum())
+    least = min(FLEETING, BORN * len(found))  # a short video has few looks
+    lasting = sorted((each for each in followers if each.votes.sum() >= least), key=lambda each: -each.votes.sum())
     kept: list[tuple[Follower, Floats]] = []
     for follower in lasting:
         yield Progress(TRACKING, "Following things back")
