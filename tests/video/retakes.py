@@ -29,6 +29,12 @@ def write(path, frames, numbers=None, rotation=0, fast=True):
         file.mux(stream.encode())
 
 
+def blanked(frame, rows):
+    frame = frame.copy()
+    frame[rows] = 200
+    return frame
+
+
 def with_board(frame):
     squares = np.pad(255 * (np.indices((5, 6)).sum(axis=0) % 2), 1, constant_values=255).astype(np.uint8)
     board = np.dstack([squares.repeat(40, 0).repeat(40, 1)] * 3)
@@ -41,14 +47,14 @@ def main(data, out):
     (folder := out / "videos").mkdir()
     uneven = [n for n in range(len(tin)) if n > 90 or n % 6 == 0 or (n > 40 and n % 2 == 0)]
     write(folder / "phone.mov", [np.rot90(frame) for frame in tin], uneven, rotation=-90)
-    write(folder / "no hand.mp4", [cups[40][290:620, 260:1030]] * 24)
-    write(folder / "no things.mp4", [frame[:340, :560] for frame in tin[:44]])
+    write(folder / "no hand.mp4", [blanked(cups[158], slice(296))] * 24)
+    write(folder / "no things.mp4", [blanked(frame, slice(290, None)) for frame in tin[:42]])
     write(folder / "blank.mp4", [np.full((120, 160, 3), 128, np.uint8)] * 24)
     for name, fast in (("cut.mp4", True), ("cut before its index.mp4", False)):
         write(folder / name, tin[:70], fast=fast)
         (folder / name).write_bytes((data := (folder / name).read_bytes())[: len(data) // 2])
     write(out / "board.mp4", [with_board(frame) for frame in tin[:18]])
-    for state, frames in (("full", [frame[::-1] for frame in cups[36:38]]), ("empty", cups[40:42])):
+    for state, frames in (("full", [frame[::-1] for frame in cups[36:38]]), ("empty", cups[160:162])):
         (own := out / "states" / "cup" / state).mkdir(parents=True)
         for number, frame in enumerate(frames):
             cv2.imwrite(str(own / f"{number}.jpg"), frame)

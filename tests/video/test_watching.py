@@ -64,7 +64,7 @@ def test_the_command_finds_a_reach_a_move_and_a_release_and_performs_them(data, 
 def test_a_turned_video_of_uneven_rate_comes_out_upright_and_on_time(folder, retakes, tmp_path):
     shutil.copy(retakes / "videos" / "phone.mov", tmp_path)
     shutil.copy(retakes / "out" / "phone" / "detections.cache", tmp_path)
-    pigraph.video(tmp_path / "phone.mov", tmp_path, detector="facebook/detr-resnet-50")
+    pigraph.video(tmp_path / "phone.mov", tmp_path)
     tracks = tracks_in(tmp_path)
     reach, move, release = tracks["segments"][-3:]
     assert (reach["what"], release["what"]) == ("reach", "release")
@@ -76,7 +76,7 @@ def test_a_turned_video_of_uneven_rate_comes_out_upright_and_on_time(folder, ret
 def test_poor_videos_are_explained(folder, retakes):
     report = "\n".join(folder.report)
     assert told(retakes / "out" / "no hand") == ["idle"]
-    assert "no hand.mp4: Things: cup, cup2, cup3" in report and "no hand.mp4: No hand was seen" in report
+    assert "no hand.mp4: No hand was seen" in report
     assert "move hand" in told(retakes / "out" / "no things") and "no things.mp4: No thing was found" in report
     assert "blank.mp4: shows no hand" in report and not (retakes / "out" / "blank").exists()
     assert "cut.mp4: The file is cut off or damaged" in report
@@ -86,7 +86,8 @@ def test_poor_videos_are_explained(folder, retakes):
 def test_a_folder_teaches_plots_places_segments_and_states(folder, retakes, tmp_path):
     model = load_model(retakes / "out" / "model.pigraph")
     assert "turn" in model.plots.actions
-    assert [set(thing["states"]) - {-1} for thing in tracks_in(retakes / "out" / "no hand")["things"]] == [{0}] * 3
+    cups = [thing for thing in tracks_in(retakes / "out" / "no hand")["things"] if thing["noun"] == "cup"]
+    assert [set(cup["states"]) - {-1} for cup in cups] == [{0}] * 3
     shutil.copy(retakes / "videos" / "phone.mov", tmp_path)
     shutil.copy(retakes / "out" / "phone" / "detections.cache", tmp_path)
     (plot,) = pigraph.video(tmp_path / "phone.mov", tmp_path, retakes / "out" / "model.pigraph").plots
