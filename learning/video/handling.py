@@ -22,6 +22,7 @@ SHORTEST = 0.4  # diameters that it must get from where it was
 SLACK = 0.5  # hand sizes by which a hand that holds on may seem to shift
 BLINK = 0.2  # s: a shorter pause does not end a carry, whatever the hand seems to do
 LIFTS = 2.0  # s from the start of a carry in which a hand must be seen to take a doubtful thing along
+LOST = 2.0  # s after its last detection, from which a thing's box only drifts
 OFTEN = 0.35  # of the detector's looks meanwhile, at which it must be found
 HANDY = 0.4  # hand sizes: the least diameter of something that the detector does not know
 
@@ -83,7 +84,7 @@ def with_real_things(seen: Sightings) -> Sightings:
     """What the detector was unsure of is kept only if a hand takes it along."""
     carried = {carry.thing for carry in carries_in(seen) if _goes_with_its_hand(carry, seen)}
     kept = replace(seen, things=tuple(t for t in seen.things if t.sure or t in carried))
-    return with_names(replace(kept, things=tuple(t for t in kept.things if not _is_part(t, kept))))
+    return with_names(replace(kept, things=tuple(_steadied(t, kept) for t in kept.things if not _is_part(t, kept))))
 
 
 def with_names(seen: Sightings) -> Sightings:
@@ -93,6 +94,19 @@ def with_names(seen: Sightings) -> Sightings:
         counts[thing.noun] += 1
         things.append(replace(thing, name=thing.noun + str(counts[thing.noun]) * (counts[thing.noun] > 1)))
     return replace(seen, things=tuple(things))
+
+
+def _steadied(thing: Thing, seen: Sightings) -> Thing:
+    """Without the carries in which it only seemed to stir and come back, as another thing was carried before it."""
+    track, carries = thing.boxes.copy(), carries_in(seen)
+    for own in (carry for carry in carries if carry.thing is thing):
+        home, frames = track[max(own.start - 1, 0)], slice(own.start, own.stop)
+        strays = boxes.apart(home, track[frames])
+        hiders = (c for c in carries if c.thing is not thing and c.start <= own.start and own.stop <= c.left)
+        hidden = any(np.median(boxes.covered(c.thing.boxes[frames], home)) > 0.1 for c in hiders)
+        if hidden and strays[-1] < SHORTEST and strays.max() < 1:
+            track[frames] = home
+    return replace(thing, boxes=track)
 
 
 def _is_part(thing: Thing, seen: Sightings) -> bool:
@@ -122,7 +136,8 @@ def _carries(thing: Thing, seen: Sightings) -> Iterator[Carry]:
         joined.append(Carry(thing, hand, start, stop, taken, left))
     for carry in joined:
         furthest = np.linalg.norm(path[carry.start : carry.stop] - path[max(carry.start - 1, 0)], axis=1).max()
-        if furthest > size * (SHORTEST if carry.hand else 1 if seen.hands else np.inf):
+        is_lost = not thing.seen[max(carry.start - seen.frames(LOST), 0) :].any()
+        if not is_lost and furthest > size * (SHORTEST if carry.hand else 1 if seen.hands else np.inf):
             yield carry
 
 
@@ -133,10 +148,10 @@ def _nearest(thing: Thing, seen: Sightings, start: int, stop: int) -> Hand | Non
 
 
 def _stays(hand: Hand | None, thing: Thing, path: Floats, frames: range) -> int:
-    """For how many of the frames after the first it keeps to the thing. One that is never seen again may hold on."""
+    """For how many of the frames after the first it keeps to the thing. One that is not seen may be holding on."""
     if hand is None:
         return 0
-    offsets, known = (hand.middle - path)[frames], hand.seen[frames][::-1].cumsum()[::-1] > 0
+    offsets, known = (hand.middle - path)[frames], hand.seen[frames]
     moves = np.linalg.norm(hand.middle[frames] - hand.middle[frames[0]], axis=1) > SLACK * hand.size
     off = boxes.gap(thing.boxes[frames], hand.middle[frames]) > SLACK / 2 * hand.size
     away = moves & off & known & (np.linalg.norm(offsets - offsets[0], axis=1) > SLACK * hand.size)

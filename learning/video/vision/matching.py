@@ -25,6 +25,10 @@ BORN = 0.5  # the score from which a detection that matches nothing is a new thi
 PART, SMALL = 0.7, 0.6  # of a box inside another, from which it is a part of that; of that one's diameter
 FLEETING, FORGOTTEN = 2.0, 1.5  # a thing with less than this sum of scores is given up after so many seconds unseen
 MOST_THINGS = 24
+FAMILY, WELL_KNOWN = 0.6, 15.0  # the cost of a bottle's box to a book; from this sum of scores on
+FAMILIES = np.array(
+    [np.isin(NOUNS, each) for each in (("bottle", "cup"), "bowl", ("book", "laptop", "phone"), ("orange", "banana"))]
+)
 BOWL, FRUIT, FLAT = (
     [NOUNS.index(noun) for noun in nouns] for nouns in (["bowl"], ["orange", "banana"], ["book", "laptop"])
 )
@@ -91,7 +95,14 @@ def _cost(frame: int, fps: float, follower: Follower, found: Found, colours: Flo
         + _unlikeness(follower, frame, found, colours)
         + CLASS * (1 - unit(follower.votes) @ unit(found.scores))
         + DOUBT * (1 - min(found.scores.sum(), 1))
+        + FAMILY * _strangeness(follower.votes, found.scores)
     )
+
+
+def _strangeness(votes: Floats, scores: Floats) -> float:
+    """From 0 to 1: how surely a thing that is well known is of one family of nouns, and a detection of another."""
+    own, other = FAMILIES @ votes[:-1], FAMILIES @ scores[:-1]
+    return float(min(own.max() / WELL_KNOWN, 1) ** 2 * (other.sum() - other @ own / max(own.sum(), 1e-9)))
 
 
 def _cost_if_lost(frame: int, others: Sequence[Follower], follower: Follower, found: Found, colours: Floats) -> float:
