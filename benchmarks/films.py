@@ -110,7 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="where the films and their detections are kept")
     parser.add_argument("--taught", type=int, default=8, help="films to learn from, with seeds from zero")
-    parser.add_argument("--seed", type=int, default=100, help="of the first film that is scored")
+    parser.add_argument("--seed", type=int, default=200, help="of the first film that is scored")
     parser.add_argument("--films", type=int, default=4)
     arguments = parser.parse_args()
     folder = arguments.folder.absolute()
