@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import csv
 from pathlib import Path
 from typing import NamedTuple
 
 from ..learning.errors import PiGraphError
+from ..learning.io.quoting import write_table
 from ..learning.progress import Progress, Steps, finish, within
 from ..learning.screenplay.script import SAY
 from ..learning.screenplay.table import COLUMNS
 from .board_outputs import check_outputs, writing_outputs
 from .board_records import boarded_scenes
-from .board_shot_list import inert
 from .board_views import board_beats, board_of, boarded
 from .outputs import checked_output, drafts
 from .results import Boarded
@@ -61,7 +60,5 @@ def _write_beats(path: Path) -> None:
         [b for each in scenes for b in board_beats(each) if b.action != SAY],
         len(COLUMNS) + min(len(scenes), 2),
     )
-    with path.open("w", encoding="utf-8", errors="replace", newline="") as file:
-        rows = csv.writer(file, delimiter="\t", lineterminator="\n")
-        rows.writerow((*COLUMNS, "frame", "scene")[:width])
-        rows.writerows((inert(b.character), b.action, b.object, b.frame, inert(b.scene))[:width] for b in beats)
+    rows = [(*COLUMNS, "frame", "scene"), *((b.character, b.action, b.object, b.frame, b.scene) for b in beats)]
+    write_table(path, (row[:width] for row in rows), "\t")

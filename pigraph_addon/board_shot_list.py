@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-import csv
 import itertools
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from ..learning.io.quoting import write_table
 from .board_drawing import scene_called
 from .board_panels import Board, Panel
 
 SIZE_NAMES = {"over": "over the shoulder"}
 COLUMNS = ("scene", "heading", "shot", "size", "lens_mm", "subject", "camera", "first_frame", "last_frame", "seconds")
 COLUMNS_OF_WORDS = ("panels", "action", "dialogue")
-_FORMULA = re.compile(r"\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r]")
 
 
 def write_shot_list(board: Board, pictures: Sequence[str], path: Path) -> None:
-    """One row a shot. The byte order mark tells Excel that it is UTF-8."""
+    """One row a shot."""
     shots = itertools.groupby(zip(board.panels, pictures, strict=True), lambda each: _shot(each[0]))
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(COLUMNS + COLUMNS_OF_WORDS)
-        for _, some in shots:
-            panels, names = zip(*some, strict=True)
-            rows.writerow(inert(cell) if isinstance(cell, str) else cell for cell in _row(panels, names))
+    rows = (_row(*zip(*some, strict=True)) for _, some in shots)
+    write_table(path, [COLUMNS + COLUMNS_OF_WORDS, *rows], for_excel=True)
 
 
 def _shot(panel: Panel) -> tuple[str, str, str]:
@@ -50,7 +44,3 @@ def _row(panels: Sequence[Panel], pictures: Sequence[str]) -> list[str | float]:
 def _lines(texts: Iterable[str]) -> str:
     """Several beats in a row may come of one sentence."""
     return "\n".join(text for text, _ in itertools.groupby(filter(None, texts)))
-
-
-def inert(text: str) -> str:
-    return f"'{text}" if _FORMULA.match(text) else text

@@ -11,13 +11,12 @@ from ..learning.arrays import Floats
 from ..learning.body.joints import PARENTS
 from ..learning.body.track import Rig as Hierarchy
 from ..learning.body.track import Space, Track
-from ..learning.errors import PiGraphError
 from ..learning.io.bvh import END_SITE
 from ..learning.io.bvh_writer import write_bvh
 from ..learning.progress import finish
 from .animation import read_bones, turns_from_rest
 from .armatures import person_meant
-from .outputs import checked_output, drafts
+from .outputs import checked_output
 from .posing import Rig
 from .results import Exported
 from .rigs import read_rig
@@ -35,11 +34,7 @@ def export_bvh(path: Path | str, person: Object | str | None = None, units: str 
         matrices = finish(read_bones(rig, frames))
     still = bool(np.ptp(matrices, axis=0).max() < 1e-6)
     track = _track(rig, matrices[:1] if still else matrices)
-    try:
-        with drafts() as pending:
-            write_bvh(pending.of(out), track, units)
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be written: {error.strerror}.") from error
+    write_bvh(out, track, units)
     what = "one frame, as they do not move" if still else f"{len(frames)} frames at {frame_rate():.5g} a second"
     return Exported(out, (f"Wrote {rig.armature.name!r} to {out}: {what}.",))
 

@@ -20,7 +20,7 @@ from ..learning.manipulation.grasps import grasp_from, read_grasps, write_grasps
 from .animation import read_pose
 from .armatures import armature_called, object_called
 from .beats import latest_person
-from .outputs import checked_output, drafts
+from .outputs import checked_output
 from .plays import player
 from .results import Learned
 from .rigs import is_person, read_rig
@@ -55,8 +55,7 @@ def save_grasp(path: Path | str, person: Object | str | None = None, on: Object 
     shape = to_angles(pose.rotations[0, hand.fingers])
     grasp = grasp_from(noun, side, np.linalg.inv(thing.transform) @ frame, shape, thing.part, hand)
     grasps = (*known, replace(grasp, name=f"{noun} {1 + sum(noun in each.on for each in known)}"))
-    with drafts() as pending:
-        write_grasps(pending.of(full), grasps)
+    write_grasps(full, grasps)
     said = f"Saved how the {'left' if side == 'l' else 'right'} hand holds {thing.part.name!r}, for any {noun}."
     return Learned(full, tuple(each.name for each in grasps), (said,))
 

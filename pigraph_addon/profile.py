@@ -7,6 +7,7 @@ from pathlib import Path
 import bpy
 
 from ..learning.errors import PiGraphError
+from ..learning.io.drafts import write_text
 from ..learning.language.word_files import read_words, write_words
 from .outputs import MODEL_SUFFIX
 
@@ -38,8 +39,6 @@ def video_environment() -> Path | None:
 
 
 def save_video_environment(folder: Path | None) -> None:
-    from ..learning.io.text import write_text
-
     write_text(_environment_path(), f"{folder or ''}\n")
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ..errors import PiGraphError, unknown
-from ..io.text import read_json, read_text, write_text
+from ..io.drafts import write_text
+from ..io.text import read_json, read_text
 from .actions import RULES, text_of
 from .binding import bound
 from .casting import items_for, noun_in

@@ -10,8 +10,8 @@ from itertools import count, groupby, pairwise, product
 from pathlib import Path
 
 from ..errors import PiGraphError
+from ..io.quoting import write_table
 from ..io.table import number, read_table
-from ..io.text import write_text
 from .actions import MOVE, NOUNS, RULES, kind_of
 from .binding import bound
 from .casting import items_for
@@ -54,13 +54,14 @@ def read_events(path: Path | str) -> list[Timed]:
 
 def write_labels(history: History, path: Path | str) -> None:
     """The hand is occupied while an event has a thing. An event that is shorter than half a frame is left out."""
-    rows, seconds = [",".join((FRAME, LABEL, HAND_STATE, STATE))], 0.0
+    rows: list[tuple[object, ...]] = [(FRAME, LABEL, HAND_STATE, STATE)]
+    seconds = 0.0
     for event, duration in history:
         hand = "occupied" if event.nouns and event != HAND_EVENT else "unoccupied"
-        cells = f"{event.label},{hand},{'N/A' if event.state == NO_STATE else event.state}"
+        cells = event.label, hand, "N/A" if event.state == NO_STATE else event.state
         seconds += duration
-        rows += [f"{frame},{cells}" for frame in range(len(rows) - 1, round(seconds * FPS))]
-    write_text(path, "\n".join(rows) + "\n")
+        rows += [(frame, *cells) for frame in range(len(rows) - 1, round(seconds * FPS))]
+    write_table(path, rows)
 
 
 def labelled_steps(plot: Plot) -> list[Timed]:

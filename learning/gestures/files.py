@@ -9,7 +9,8 @@ from typing import Any
 
 from ..errors import PiGraphError
 from ..io import typed
-from ..io.text import read_json, write_text
+from ..io.drafts import write_text
+from ..io.text import read_json
 from .checks import checked
 from .schema import Schema
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import tokenize
-import uuid
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import PiGraphError
+from .drafts import draft_of
 from .text import MAX_NESTING
 
 FORMAT = "pigraph"
@@ -30,23 +30,13 @@ _BAD_CONTENT = (ValueError, KeyError, TypeError, OverflowError, SyntaxError, tok
 
 def write_archive(path: Path | str, document: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
     """Writes the file whole or not at all. Equal content gives equal bytes."""
-    path = Path(path)
     index = {"format": FORMAT, "version": FORMAT_VERSION, "arrays": sorted(arrays), "document": document}
     text = json.dumps(index, sort_keys=True)
-    temporary = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with zipfile.ZipFile(temporary, "x") as archive:
-                archive.writestr(_member(_INDEX), text)
-                for name in sorted(arrays):
-                    with archive.open(_member(_ARRAY.format(name)), "w") as stream:
-                        np.save(stream, np.asarray(arrays[name], order="C"), allow_pickle=False)
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be written: {error.strerror or error}.") from error
+    with draft_of(path) as draft, zipfile.ZipFile(draft, "x") as archive:
+        archive.writestr(_member(_INDEX), text)
+        for name in sorted(arrays):
+            with archive.open(_member(_ARRAY.format(name)), "w") as stream:
+                np.save(stream, np.asarray(arrays[name], order="C"), allow_pickle=False)
 
 
 def read_archive(path: Path | str) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ..body.bone_map import BoneMap, checked_map
 from ..errors import PiGraphError
-from .text import read_json, write_text
+from .drafts import write_text
+from .text import read_json
 
 FORMAT, VERSION = "pigraph-bones", 1
 

@@ -14,6 +14,7 @@ from ..arrays import Floats
 from ..body.track import Rig, Track
 from ..errors import unknown
 from .bvh import END_SITE
+from .drafts import draft_of
 
 UNITS = {"m": 1.0, "cm": 0.01}  # metres in each
 ORDERS = ("ZXY", "ZYX", "YZX")  # the usual one first, and one with each other axis in the middle
@@ -30,7 +31,7 @@ def write_bvh(path: Path, track: Track, units: str = "m") -> None:
     columns: list[Floats] = []
     hierarchy = "\n".join(_nodes(track, track.rig, 0, Y_UP / UNITS[units], columns))
     header = f"HIERARCHY\n{hierarchy}\nMOTION\nFrames: {len(track.times)}\nFrame Time: {1 / track.fps:.8f}"
-    with path.open("w", encoding="utf-8", newline="\n") as file:
+    with draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         np.savetxt(file, np.hstack(columns), "%.5f", header=header, comments="")
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import codecs
 import json
 import re
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,20 +43,6 @@ def read_text(path: str | Path, limit: int = -1) -> str:
     if "\0" in text:
         raise PiGraphError(f"{path}: is not a text file, or is damaged.")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
-
-
-def write_text(path: str | Path, text: str) -> None:
-    """As UTF-8, whole or not at all."""
-    temporary = Path(path).parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        temporary.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_text(text, encoding="utf-8")
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be written: {error.strerror or error}.") from error
 
 
 def _encoding(data: bytes) -> str:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
 from ..errors import PiGraphError
+from ..io.drafts import write_text
 
 HEADING = "# One word or phrase a line, then what it means: chesterfield = couch\n"
 _COLUMNS = ("word", "meaning")  # a spreadsheet's header may name them, in any order and among others
@@ -44,17 +44,7 @@ def write_words(path: str | Path, words: Mapping[str, str]) -> None:
         if not _tidy(text) or "#" in text or _SEPARATOR.search(text) or not _tidy(text).isprintable():
             raise PiGraphError(f"{text!r} cannot be saved as a word. Use letters, digits, spaces and hyphens.")
     lines = [f"{_tidy(word)} = {_tidy(meaning)}\n" for word, meaning in words.items()]
-    path = Path(path)
-    temporary = path.parent / f".{uuid.uuid4().hex}.tmp"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            temporary.write_text(HEADING + "".join(lines), encoding="utf-8")
-            temporary.replace(path)
-        finally:
-            temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be written: {error.strerror or error}.") from error
+    write_text(path, HEADING + "".join(lines))
 
 
 def _tidy(text: str) -> str:

@@ -21,6 +21,7 @@ from ..errors import PiGraphError
 from ..geometry.room import Part
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_world
+from ..io.drafts import write_text
 from ..io.text import read_json
 from ..pigraphs.spots import main_box
 from .volumes import volume_of
@@ -160,4 +161,4 @@ def write_grasps(path: Path | str, grasps: Sequence[Grasp]) -> None:
         | ({} if grasp.turns is None else {"turns": np.degrees(grasp.turns).round(2).tolist()})
         for grasp in grasps
     ]
-    Path(path).write_text(json.dumps({"format": FORMAT, "version": VERSION, "grasps": rows}) + "\n", "utf-8")
+    write_text(path, json.dumps({"format": FORMAT, "version": VERSION, "grasps": rows}) + "\n")

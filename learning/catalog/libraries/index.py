@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-import uuid
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from ...errors import PiGraphError
+from ...io.drafts import write_text
 
 VERSION = 2  # raise it when a model would be read, stood up or measured differently
 
@@ -42,14 +44,8 @@ class Index:
             return
         self._changed = False
         text = json.dumps({stamp: facts for stamp, facts in self._facts.items() if facts})
-        temporary = self._file.with_name(f".{uuid.uuid4().hex}.tmp")
-        with suppress(OSError):
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                temporary.write_text(f"{_digest(text)}\n{text}", "ascii")
-                temporary.replace(self._file)
-            finally:
-                temporary.unlink(missing_ok=True)
+        with suppress(PiGraphError):
+            write_text(self._file, f"{_digest(text)}\n{text}")
 
     def _read(self) -> dict[str, dict[str, Any]]:
         with suppress(OSError, ValueError):

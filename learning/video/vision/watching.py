@@ -16,7 +16,7 @@ from ...action_plots.events import Timed
 from ...action_plots.files import write_plot
 from ...action_plots.labels import read_events, write_labels
 from ...errors import PiGraphError
-from ...io.text import write_text
+from ...io.drafts import write_text
 from ...progress import Progress, Steps, within
 from .. import job as names
 from ..accounts import account_of, tracks_of
