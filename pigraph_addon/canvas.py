@@ -11,6 +11,8 @@ import imbuf
 import numpy as np
 
 from ..learning.arrays import Floats
+from ..learning.errors import PiGraphError
+from ..learning.io.drafts import draft_of
 from .palette import Colour
 
 INK: Colour = (0.1, 0.1, 0.12)
@@ -46,7 +48,15 @@ class Canvas:
         self._words.append(_Words(text, x, y, size, colour, anchor, room))
 
     def save(self, path: Path) -> None:
-        """As a PNG. Only an Image takes pixels and only an ImBuf takes text, so it passes through both."""
+        """As a PNG, whole or not at all."""
+        with draft_of(path) as draft:
+            try:
+                self._draw_into(draft)
+            except (RuntimeError, ValueError) as error:
+                raise PiGraphError(f"{path}: cannot be written: {' '.join(str(error).split())}") from error
+
+    def _draw_into(self, path: Path) -> None:
+        """Only an Image takes pixels and only an ImBuf takes text, so it passes through both."""
         height, width = self._pixels.shape[:2]
         image: Any = bpy.data.images.new("Canvas", width, height)
         try:

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from ..learning.body.regions import kind
-from ..learning.errors import PiGraphError
 from ..learning.pigraphs.activation import NODES
 from ..learning.pigraphs.igraph import FEATURES
 from ..learning.pigraphs.pigraph import PiGraph
 from ..learning.pigraphs.views import Curve, curves
 from .canvas import Canvas
-from .outputs import drafts
 from .palette import node_colour, node_name
 
 MOST_ROWS = 12
@@ -25,11 +23,7 @@ _UNITS = {"azimuth": "degrees", "normal towards contact": "cosine", "horizontal 
 
 
 def save_histograms(pigraph: PiGraph, path: Path) -> None:
-    try:
-        with drafts() as pending:
-            draw_histograms(pigraph).save(pending.of(path))
-    except (OSError, RuntimeError) as error:
-        raise PiGraphError(f"{path}: cannot be written: {' '.join(str(error).split())}") from error
+    draw_histograms(pigraph).save(path)
 
 
 def draw_histograms(pigraph: PiGraph) -> Canvas:
