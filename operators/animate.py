@@ -8,7 +8,6 @@ from bpy.types import Context
 
 from ..learning.progress import Steps
 from ..pigraph_addon.profile import words_file
-from ..pigraph_addon.story_records import walkers
 from .base import PiGraphOperator
 from .settings import ANY_BODY, full_path, model_in_use, settings_of
 from .stepped import SteppedOperator
@@ -47,6 +46,8 @@ class PIGRAPH_OT_remove_animation(PiGraphOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        from ..pigraph_addon.story_records import walkers
+
         return None if walkers() else "Animate a text first"
 
     def run(self, context: Context) -> Sequence[str]:

@@ -9,13 +9,17 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Context, Event, Object
 
-from ..learning.body.joints import NAMES
 from ..learning.errors import PiGraphError
 from ..pigraph_addon import tags
 from .base import PiGraphOperator
 from .context import manager_of
 from .settings import RELATIVE, full_path, settings_of
 
+# Written out, since the module of the joints loads numpy.
+_TRUNK = ("pelvis", "spine_01", "spine_02", "spine_03", "neck_01", "head")
+_FINGERS = [f"{finger}_0{n}" for finger in ("thumb", "index", "middle", "ring", "pinky") for n in (1, 2, 3)]
+_PAIRED = ("thigh", "calf", "foot", "ball", "clavicle", "upperarm", "lowerarm", "hand", *_FINGERS)
+_JOINTS = (*_TRUNK, *(f"{joint}_{side}" for side in "lr" for joint in _PAIRED))
 _SHOWN: dict[object, dict[str, str | None]] = {}
 
 
@@ -52,7 +56,7 @@ def _field(joint: str) -> Any:  # noqa: ANN401 (a property)
 
 
 class PiGraphBones(bpy.types.PropertyGroup):
-    __annotations__ = {joint: _field(joint) for joint in NAMES}
+    __annotations__ = {joint: _field(joint) for joint in _JOINTS}
 
 
 class _MapOperator(PiGraphOperator):

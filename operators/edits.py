@@ -2,19 +2,21 @@
 """Staging one person again with other words, actions, body or hands."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..learning.beat import plain_word
 from ..learning.errors import PiGraphError
-from ..pigraph_addon.results import StagedBeat
 from .base import draw_fields
 from .context import manager_of
 from .people import OnPerson
 from .searches import known_nouns, known_verbs
 from .settings import BODY_ITEMS
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import StagedBeat
 
 TEXT_WIDTH = 520  # pixels of the dialog for a sentence
 
@@ -81,7 +83,7 @@ class PIGRAPH_OT_remove_action(_Edit):
     index: IntProperty(min=0, options={"HIDDEN"})
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return super().objection(told) or (None if len(told.actions) > 1 else "A person needs one action")
 
     def run(self, context: Context) -> Sequence[str]:
@@ -97,7 +99,7 @@ class PIGRAPH_OT_change_body(_Edit):
     body: EnumProperty(name="Body", items=BODY_ITEMS)
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return super().objection(told) or (None if told.body else "Your own rig keeps its body")
 
     def run(self, context: Context) -> Sequence[str]:

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 
-from ..pigraph_addon.boundaries import add_boundary, boundary_markers, remove_boundaries
-from ..pigraph_addon.keys import is_animated
 from .base import PiGraphOperator
 from .context import scene_of
 from .gesture_list import fill_list
@@ -18,6 +16,8 @@ from .settings import RELATIVE, full_path, settings_of
 class _OnClip(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        from ..pigraph_addon.keys import is_animated
+
         moving = any(each.type == "ARMATURE" and is_animated(each) for each in scene_of(context).objects)
         return None if moving else "Import a track first"
 
@@ -44,6 +44,8 @@ class PIGRAPH_OT_toggle_boundary(_OnClip):
     side: EnumProperty(items=[("l", "Left", ""), ("r", "Right", "")], options={"HIDDEN"})
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.boundaries import add_boundary, boundary_markers, remove_boundaries
+
         frame = scene_of(context).frame_current
         if self.side in (side for side, _ in boundary_markers([frame])):
             remove_boundaries([frame], self.side)
@@ -60,9 +62,12 @@ class PIGRAPH_OT_clear_boundaries(PiGraphOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        from ..pigraph_addon.boundaries import boundary_markers
+
         return None if boundary_markers() else "There are no boundaries"
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.boundaries import remove_boundaries
         from ..pigraph_addon.gesture_marks import TRAILS
         from ..pigraph_addon.overlays import overlays, remove_overlays
 

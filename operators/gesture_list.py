@@ -12,7 +12,6 @@ from bpy.types import Context
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
 from ..learning.io.typed import from_json, to_json
-from ..pigraph_addon.gesture_records import gestures_on
 from ..pigraph_addon.segment_fields import NONE, rounded, telling_frame
 from .context import scene_of
 from .settings import ANY_BODY, model_in_use, settings_of
@@ -69,6 +68,8 @@ def listed_schema(context: Context) -> Schema:
 
 def is_live(context: Context) -> bool:
     """Whether the gesture that the fields stand for is still in the scene."""
+    from ..pigraph_addon.gesture_records import gestures_on
+
     given = settings_of(context).gesture
     if not (given.played and given.played.name in scene_of(context).objects):
         return False

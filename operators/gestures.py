@@ -2,15 +2,13 @@
 """Playing a gesture, choosing among a person's, and editing, loading and saving its lists."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Path, Place, Segment
-from ..pigraph_addon.gesture_records import SavedGesture, gesturers, gestures_on
-from ..pigraph_addon.scene import metres_per_unit
 from ..pigraph_addon.segment_fields import NONE
 from .base import PiGraphOperator
 from .context import scene_of
@@ -18,11 +16,16 @@ from .gesture_list import fill_by_name, fill_list, go_to_segment, listed_schema,
 from .plot_list import OnFile
 from .settings import RELATIVE, full_path, settings_of
 
+if TYPE_CHECKING:
+    from ..pigraph_addon.gesture_records import SavedGesture
+
 NEW_SEGMENT = Segment(Path("straight", end=Place(at=(0.2, 0.35, -0.15)), hold=0.2))  # before the chest, to the right
 
 
 def gesturer(context: Context) -> Object | None:
     """Whose gestures the panel lists: the chosen person, or the selected one, or the last who was given one."""
+    from ..pigraph_addon.gesture_records import gesturers
+
     given, people, active = settings_of(context).gesture, gesturers(), context.active_object
     selected = (active, active.parent) if active and active.select_get() else ()
     wanted = [given.person] if given.person else [*selected, given.played, *people]
@@ -61,7 +64,9 @@ class _OnGestures(PiGraphOperator):
     def obstacle(cls, context: Context) -> str | None:
         return None if gesturer(context) else "The person has no gesture yet"
 
-    def gestures(self, context: Context) -> tuple[Object, tuple[SavedGesture, ...]]:
+    def gestures(self, context: Context) -> tuple[Object, tuple["SavedGesture", ...]]:
+        from ..pigraph_addon.gesture_records import gestures_on
+
         person = gesturer(context)
         assert person
         return person, gestures_on(person)
@@ -130,6 +135,7 @@ class PIGRAPH_OT_add_target(PiGraphOperator):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.gesturing import people_shown
+        from ..pigraph_addon.scene import metres_per_unit
 
         given, people = settings_of(context).gesture, people_shown()
         only = people if len(people) == 1 else ()  # who is selected in order to gesture, and not to be pointed at

@@ -4,17 +4,19 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
-from ..pigraph_addon.results import Imported
 from .base import PiGraphOperator
 from .context import manager_of
 from .settings import RELATIVE
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import Imported
 
 # Written out, since the readers load scipy.
 TRACK_SUFFIXES = (".amc", ".bvh", ".csv", ".json", ".skeleton", ".tsv")
@@ -31,7 +33,7 @@ class _Import(PiGraphOperator):
     directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN | RELATIVE)
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSEEN)
 
-    def importer(self) -> Callable[[Path], Imported]:
+    def importer(self) -> Callable[[Path], "Imported"]:
         raise NotImplementedError
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
@@ -64,7 +66,7 @@ class PIGRAPH_OT_import_track(_Import):
 
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in TRACK_SUFFIXES), options={"HIDDEN"})
 
-    def importer(self) -> Callable[[Path], Imported]:
+    def importer(self) -> Callable[[Path], "Imported"]:
         from ..pigraph_addon.tracks import import_track
 
         return import_track
@@ -109,7 +111,7 @@ class PIGRAPH_OT_import_scan(_Import):
         for name in filter(shown.get, shown):
             layout.prop(self, name)
 
-    def importer(self) -> Callable[[Path], Imported]:
+    def importer(self) -> Callable[[Path], "Imported"]:
         from ..pigraph_addon.scans import import_scan
 
         # A script that passes a number means it, without the switch that the panel shows.

@@ -4,7 +4,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
@@ -13,11 +13,13 @@ from bpy.types import Context, Event
 from ..learning.progress import Steps
 from ..pigraph_addon.outputs import MODEL_SUFFIX, unused_path
 from ..pigraph_addon.profile import data_folder
-from ..pigraph_addon.results import Learned
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
 from .settings import full_path, settings_of
 from .stepped import SteppedOperator
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import Learned
 
 NEW_RANGE = 2.0  # seconds that a new range is offered to last
 
@@ -70,7 +72,7 @@ class PIGRAPH_OT_learn(SteppedOperator):
         return _adopt(context, (yield from _steps(context)))
 
 
-def _steps(context: Context) -> Steps[Learned]:
+def _steps(context: Context) -> Steps["Learned"]:
     from ..pigraph_addon.models import learning
 
     settings = settings_of(context)
@@ -87,7 +89,7 @@ def model_folder() -> Path:
     return data_folder()
 
 
-def _adopt(context: Context, learned: Learned) -> Sequence[str]:
+def _adopt(context: Context, learned: "Learned") -> Sequence[str]:
     settings_of(context).model = str(learned.path)
     gaits = f" and {len(learned.gaits)} gait(s)" if learned.gaits else ""
     gestures = f" and {len(learned.gestures)} gesture(s)" if learned.gestures else ""

@@ -3,18 +3,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import bpy
 from bpy.props import StringProperty
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
-from ..pigraph_addon.beats import beat_in_hand, read_beat
-from ..pigraph_addon.results import StagedBeat
 from .base import PiGraphOperator
 from .settings import full_path, model_in_use, settings_of
 from .stage import select_only_shown
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import StagedBeat
 
 
 class PIGRAPH_OT_select(PiGraphOperator):
@@ -40,21 +41,27 @@ class PIGRAPH_OT_select(PiGraphOperator):
 class OnPerson(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        from ..pigraph_addon.beats import beat_in_hand
+
         try:
             return cls.objection(told) if (told := beat_in_hand()) else "Stage someone first"
         except PiGraphError as error:
             return str(error)
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return "This person is locked" if told.locked else None
 
     @property
-    def told(self) -> StagedBeat:
-        return cast(StagedBeat, beat_in_hand())
+    def told(self) -> "StagedBeat":
+        from ..pigraph_addon.beats import beat_in_hand
+
+        return cast("StagedBeat", beat_in_hand())
 
     def model(self, context: Context) -> str | None:
         """The one that is chosen, or else the person's own, or else the user's taught actions."""
+        from ..pigraph_addon.beats import read_beat
+
         own = read_beat(self.told.person).model
         return full_path(settings_of(context).model) or (own if own and Path(own).is_file() else model_in_use(context))
 
@@ -78,7 +85,7 @@ class PIGRAPH_OT_previous_take(OnPerson):
     bl_label = "Previous Take"
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return super().objection(told) or (None if told.take > 1 else "This is the first take")
 
     def run(self, context: Context) -> Sequence[str]:
@@ -94,7 +101,7 @@ class PIGRAPH_OT_next_take(OnPerson):
     bl_label = "Next Take"
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return super().objection(told) or (None if told.take < told.takes else "This is the last take")
 
     def run(self, context: Context) -> Sequence[str]:
@@ -110,7 +117,7 @@ class PIGRAPH_OT_lock(OnPerson):
     bl_label = "Lock or Unlock"
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return None
 
     def run(self, context: Context) -> Sequence[str]:

@@ -3,21 +3,24 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..learning.action_plots.plot import Plot, Step
 from ..pigraph_addon.segment_times import heir_of
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
 from .plot_settings import PiGraphTabletop
 from .settings import RELATIVE, full_path, settings_of
 
+if TYPE_CHECKING:
+    from ..learning.action_plots.plot import Plot, Step
 
-def listed_plot(context: Context, more: Sequence[Step] = ()) -> Plot:
+
+def listed_plot(context: Context, more: Sequence["Step"] = ()) -> "Plot":
     from ..learning.action_plots.files import plot_from_json
+    from ..learning.action_plots.plot import Plot
     from ..pigraph_addon.plots import edited
 
     given = settings_of(context).tabletop
@@ -25,7 +28,7 @@ def listed_plot(context: Context, more: Sequence[Step] = ()) -> Plot:
     return edited(source, [*(row.step() for row in given.steps), *more])
 
 
-def fill_list(context: Context, plot: Plot, starts: Sequence[int] = ()) -> None:
+def fill_list(context: Context, plot: "Plot", starts: Sequence[int] = ()) -> None:
     from ..learning.action_plots.files import plot_to_json
 
     given = settings_of(context).tabletop

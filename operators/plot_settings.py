@@ -3,7 +3,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -17,20 +17,25 @@ from bpy.props import (
 )
 from bpy.types import Context
 
-from ..learning.action_plots.actions import MOVE, NOUNS, RULES, kind_of
-from ..learning.action_plots.plot import HAND, Step
 from ..pigraph_addon.segment_times import with_end
+
+if TYPE_CHECKING:
+    from ..learning.action_plots.plot import Step
 
 AUTO = "auto"
 _HANDS = [(AUTO, "Either Hand", "Whichever suits"), ("left", "Left Hand", ""), ("right", "Right Hand", "")]
 
 
 def _actions(owner: object, context: Context, typed: str) -> list[str]:
+    from ..learning.action_plots.actions import RULES
+
     return list(RULES)
 
 
 def _things(context: Any, nouns: tuple[str, ...]) -> list[str]:  # noqa: ANN401 (the scene's own property)
     """Those of the plot that are of these nouns, and then the nouns of which it has none."""
+    from ..learning.action_plots.actions import kind_of
+
     items = {}
     with suppress(KeyError, TypeError, ValueError):
         items = {
@@ -40,10 +45,15 @@ def _things(context: Any, nouns: tuple[str, ...]) -> list[str]:  # noqa: ANN401 
 
 
 def _any_thing(owner: object, context: Context, typed: str) -> list[str]:
+    from ..learning.action_plots.actions import NOUNS
+
     return _things(context, tuple(NOUNS))
 
 
 def _first(row: "PiGraphStep", context: Context, typed: str) -> list[str]:
+    from ..learning.action_plots.actions import MOVE
+    from ..learning.action_plots.plot import HAND
+
     return _things(context, row.nouns(0)) + [HAND] * (row.action == MOVE)
 
 
@@ -73,16 +83,20 @@ class PiGraphStep(bpy.types.PropertyGroup):
     chance: FloatProperty(name="Chance", description="Of a step that may come next")
 
     def nouns(self, role: int) -> tuple[str, ...]:
+        from ..learning.action_plots.actions import RULES
+
         roles = RULES[self.action].roles if self.action in RULES else ()
         return roles[role].nouns if role < len(roles) else ()
 
-    def step(self) -> Step:
+    def step(self) -> "Step":
+        from ..learning.action_plots.plot import Step
+
         names = (name.strip() for role, name in enumerate((self.first, self.second)) if self.nouns(role))
         hand = None if self.hand == AUTO else self.hand
         position = (round(self.position[0], 6), round(self.position[1], 6)) if self.placed else None
         return Step(self.action, tuple(filter(None, names)), round(self.duration, 3) or None, (), position, hand)
 
-    def take(self, step: Step) -> None:
+    def take(self, step: "Step") -> None:
         self.action = step.action
         self.first, self.second, *_ = *step.objects, "", ""
         self.duration, self.hand = step.duration or 0, step.hand or AUTO

@@ -2,16 +2,18 @@
 """Refit, and pins."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..learning.beat import PINNABLE
-from ..pigraph_addon.beats import beats
-from ..pigraph_addon.results import StagedBeat
 from .people import OnPerson
 from .settings import full_path, settings_of
 from .stage import select_only_shown
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import StagedBeat
 
 PART_ITEMS = [(part, part.replace("_", " ").title(), "") for part in PINNABLE]
 
@@ -25,10 +27,11 @@ class PIGRAPH_OT_refit(OnPerson):
     person: StringProperty(description="With none, everyone for whom something has moved", options={"SKIP_SAVE"})
 
     @classmethod
-    def objection(cls, told: StagedBeat) -> str | None:
+    def objection(cls, told: "StagedBeat") -> str | None:
         return None
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..pigraph_addon.beats import beats
         from ..pigraph_addon.refitting import refit
 
         if not self.person and any(told.moved for told in beats()):

@@ -2,7 +2,7 @@
 """Staging a script, writing its boards, and taking it away."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import IntProperty, StringProperty
@@ -11,9 +11,7 @@ from bpy.types import Context, Event
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps
 from ..pigraph_addon import tags
-from ..pigraph_addon.board_records import read_scene
 from ..pigraph_addon.profile import words_file
-from ..pigraph_addon.results import Boarded
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
 from .fields import RELATIVE
@@ -33,9 +31,12 @@ from .storyboard_fields import (
     script_chosen,
     sources_of,
 )
-from .storyboard_list import choose, chosen, fields_of, has_changes, rows_of
+from .storyboard_list import choose, chosen, fields_of, has_changes, record_of, rows_of
 from .storyboard_settings import AUTO, FILE
 from .storyboard_view import open_scene, show_sidebar, show_timeline
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import Boarded
 
 STAGING, WRITING = "Staging", "Writing"
 SCRIPT_SUFFIXES = (".fountain", ".txt")
@@ -45,11 +46,11 @@ _LISTED = ("Doubtful: ", "Skipped: ")  # lines of a report that the panel shows 
 def waiting_changes(context: Context) -> str | None:
     if (waiting := next(filter(has_changes, board_scenes()), None)) is None:
         return None
-    where = "" if waiting == context.scene else f" of scene {read_scene(waiting).edited.number}"
+    where = "" if waiting == context.scene else f" of scene {record_of(waiting).edited.number}"
     return f"Apply or discard the changes to the beats{where} first"
 
 
-def show_result(context: Context, boarded: Boarded, picked: str) -> Sequence[str]:
+def show_result(context: Context, boarded: "Boarded", picked: str) -> Sequence[str]:
     """At the beat with that id, or else at the first. Returns the report."""
     options_in(context).notes = "\n".join(line for line in boarded.report if not line.startswith(_LISTED))
     owner = scene_of(context) if context.scene in boarded.scenes else boarded.scenes[0]
@@ -127,7 +128,7 @@ class PIGRAPH_OT_storyboard(SteppedOperator):
 
         given, roles, row = options_in(context), roles_written(context), chosen(context.scene)
         cast = {role: who for role, who in cast_chosen(context).items() if role in roles}
-        is_cleared = bool(board_scenes() and read_scene(home_of(context)).options.marker)
+        is_cleared = bool(board_scenes() and record_of(home_of(context)).options.marker)
         door, aspect = given.door or ("" if is_cleared else None), None if given.aspect == AUTO else given.aspect
         script, sources = script_chosen(context) or "", sources_of(context)
         boarded = yield from storyboarding(

@@ -2,14 +2,13 @@
 """Correcting the chosen beat. Staging takes seconds, so words, order and removals wait in the list for Apply."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpy.props import IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps
-from ..pigraph_addon.board_records import SavedScene, read_scene
 from .base import PiGraphOperator, draw_fields
 from .context import manager_of, scene_of
 from .stepped import SteppedOperator
@@ -23,12 +22,16 @@ from .storyboard_list import (
     drafted,
     fields_of,
     has_changes,
+    record_of,
     revise,
     reword,
     rows_of,
     with_change,
 )
 from .storyboard_view import open_scene
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.board_records import SavedScene
 
 RESTAGING = "Restaging"
 DIALOG = 560  # pixels: a sentence fits
@@ -118,7 +121,7 @@ class PIGRAPH_OT_discard_changes(_OnBeat):
 class _Restaging(SteppedOperator):
     job = RESTAGING
 
-    def wanted(self, context: Context) -> SavedScene:
+    def wanted(self, context: Context) -> "SavedScene":
         return drafted(scene_of(context))
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
@@ -144,7 +147,7 @@ class PIGRAPH_OT_retake_beat(_Restaging, _OnOpenBeat):
 
     by: IntProperty(default=1, options={"HIDDEN", "SKIP_SAVE"})
 
-    def wanted(self, context: Context) -> SavedScene:
+    def wanted(self, context: Context) -> "SavedScene":
         if (take := _row(context).beat.take + self.by) < 0:
             raise PiGraphError("That is the beat's first take.")
         return with_change(scene_of(context), take=take)
@@ -164,7 +167,7 @@ class PIGRAPH_OT_lock_beat(_OnBeat):
         from ..pigraph_addon.board_edits import lock_beat
 
         beat = _row(context).beat
-        lock_beat([each.id for each in read_scene().edited.beats].index(beat.id) + 1, not beat.locked)
+        lock_beat([each.id for each in record_of(scene_of(context)).edited.beats].index(beat.id) + 1, not beat.locked)
         return ()
 
 

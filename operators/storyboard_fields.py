@@ -12,13 +12,11 @@ from bpy.types import Context, Object, Scene, Text
 
 from ..learning.errors import PiGraphError
 from ..pigraph_addon import tags
-from ..pigraph_addon.board_records import Options, boarded_scenes, home_scene, read_scene
-from ..pigraph_addon.links import name_now
 from ..pigraph_addon.profile import words_file
 from .context import scene_of
 from .fields import ANY_BODY
 from .settings import full_path, model_in_use, settings_of
-from .storyboard_list import fields_of
+from .storyboard_list import fields_of, record_of
 from .storyboard_settings import AUTO, FILE, TEXT
 
 ASPECT_TOLERANCE = 0.01  # a resolution is whole pixels
@@ -27,12 +25,16 @@ _FILLING: list[bool] = []
 
 def board_scenes() -> list[Scene]:
     """None if a record cannot be read, which the panel says."""
+    from ..pigraph_addon.board_records import boarded_scenes
+
     with suppress(PiGraphError):
         return boarded_scenes()
     return []
 
 
 def home_of(context: Context) -> Scene:
+    from ..pigraph_addon.board_records import home_scene
+
     return home_scene() if board_scenes() else scene_of(context)
 
 
@@ -55,6 +57,7 @@ def sources_of(context: Context) -> tuple[str | None, str | None]:
 def roles_written(context: Context) -> list[str]:
     """Those of the script as it is now."""
     from ..pigraph_addon.board_arguments import script_in
+    from ..pigraph_addon.board_records import Options
 
     if (source := script_chosen(context)) is None:
         return []
@@ -90,7 +93,7 @@ def is_foreign(context: Context) -> bool:
 def has_new_options(context: Context) -> bool:
     """Whether the fields ask for something other than what is staged."""
     home, given = home_of(context), options_in(context)
-    options, render = read_scene(home).options, home.render
+    options, render = record_of(home).options, home.render
     if given.aspect != AUTO:
         width, height = map(float, given.aspect.split(":"))
         if abs(render.resolution_x / render.resolution_y * height / width - 1) > ASPECT_TOLERANCE:
@@ -103,14 +106,14 @@ def has_new_options(context: Context) -> bool:
 def fill_options(context: Context) -> None:
     """From the storyboard."""
     home, given = home_of(context), options_in(context)
-    saved, source = read_scene(home), script_chosen(context)
+    saved, source = record_of(home), script_chosen(context)
     with filling():
         if not Path(saved.script).is_absolute():
             given.source, given.text = TEXT, bpy.data.texts.get(saved.script)
         elif not (isinstance(source, Path) and str(source.absolute()) == saved.script):  # or it may stay relative
             given.source, given.script = FILE, saved.script
     given.seed, given.motion, given.door = saved.options.seed, saved.options.motion, _object(home, saved.options.marker)
-    _list_roles(given, (role.name for each in board_scenes() for role in read_scene(each).edited.cast))
+    _list_roles(given, (role.name for each in board_scenes() for role in record_of(each).edited.cast))
     for role in given.cast:
         who = _cast_staged(home).get(role.name, ANY_BODY)
         role.body, role.rig = (who, None) if isinstance(who, str) else (role.body, who)
@@ -120,7 +123,7 @@ def fill_options(context: Context) -> None:
 def adopt_options(context: Context) -> None:
     """All that a script staged with."""
     home: Any = home_of(context)
-    options = read_scene(home).options
+    options = record_of(home).options
     home.pigraph.model, home.pigraph.library = options.model or "", options.library or ""
     fields_of(home).aspect, fields_of(home).notes = AUTO, ""
     fill_options(context)
@@ -132,7 +135,7 @@ def folder_of(context: Context) -> Path | None:
         return Path(folder)
     if folder or not board_scenes():
         return None
-    script = Path(read_scene(home_of(context)).script)
+    script = Path(record_of(home_of(context)).script)
     beside = script if script.parent.is_absolute() and script.parent.is_dir() else Path(bpy.data.filepath)
     return beside.with_name(f"{beside.stem} boards") if beside.name else None
 
@@ -156,16 +159,18 @@ def _list_roles(given: Any, names: Iterable[str]) -> None:  # noqa: ANN401
 
 
 def _cast_staged(home: Scene) -> dict[str, Object | str]:
-    options = read_scene(home).options
+    options = record_of(home).options
     return {**options.bodies, **{role: rig for role, name in options.rigs.items() if (rig := _object(home, name))}}
 
 
 def _object(home: Scene, name: str) -> Object | None:
+    from ..pigraph_addon.links import name_now
+
     return home.objects.get(name_now(home, tags.SCRIPT, name)) if name else None
 
 
 def _summary(home: Scene) -> str:
     """Without the names of objects, which follow their renaming."""
-    saved = read_scene(home)
+    saved = record_of(home)
     own = saved.options
     return repr((saved.script, own.seed, own.motion, own.model, own.library, own.bodies, [*own.rigs], bool(own.marker)))

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import json
-import zlib
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import bpy
 from bpy.types import Scene
 
 from ..learning.errors import PiGraphError
-from ..learning.io.typed import from_json, to_json
-from ..learning.screenplay.script import ScriptBeat
 from ..pigraph_addon import tags
-from ..pigraph_addon.board_records import SavedBeat, SavedScene, SavedShot, read_scene
 from .storyboard_view import look_through_camera
+
+if TYPE_CHECKING:
+    from ..learning.screenplay.script import ScriptBeat
+    from ..pigraph_addon.board_records import SavedBeat, SavedScene, SavedShot
 
 
 class Row(NamedTuple):
@@ -44,29 +43,31 @@ class Row(NamedTuple):
         return self.played.doubts if self.played else ()
 
 
-@dataclass(frozen=True)
-class Draft:
-    basis: int  # a checksum of the beats that it changes. Once those are others, it is void
-    beats: tuple[ScriptBeat, ...]
-
-
 def fields_of(owner: Any) -> Any:  # noqa: ANN401 (the scene's own property)
     return owner.pigraph.storyboard
 
 
+def record_of(owner: Scene) -> SavedScene:
+    """Its module loads numpy, so it is imported here and not as the add-on is enabled."""
+    from ..pigraph_addon.board_records import read_scene
+
+    return read_scene(owner)
+
+
 def drafted(owner: Scene) -> SavedScene:
-    """The scene's record with the changes that wait. Locks are the record's, since they never wait."""
-    saved = read_scene(owner)
+    """The scene's record with the changes that wait."""
+    from .storyboard_draft import drafted_beats
+
+    saved = record_of(owner)
     with suppress(PiGraphError, ValueError):
-        if (text := fields_of(owner).draft) and (draft := _parsed(text)).basis == _basis(saved):
-            locked = {beat.id for beat in saved.edited.beats if beat.locked}
-            return _with(saved, tuple(replace(beat, locked=beat.id in locked) for beat in draft.beats))
+        if text := fields_of(owner).draft:
+            return _with(saved, drafted_beats(saved.edited.beats, text))
     return saved
 
 
 def has_changes(owner: Scene) -> bool:
     with suppress(PiGraphError):
-        return drafted(owner).edited.beats != read_scene(owner).edited.beats
+        return drafted(owner).edited.beats != record_of(owner).edited.beats
     return False
 
 
@@ -78,7 +79,7 @@ def rows_of(owner: Scene) -> tuple[Row, ...]:
 @lru_cache(maxsize=8)
 def _rows(name: str, record: str, draft: str) -> tuple[Row, ...]:
     try:
-        saved, beats = read_scene(bpy.data.scenes[name]), drafted(bpy.data.scenes[name]).edited.beats
+        saved, beats = record_of(bpy.data.scenes[name]), drafted(bpy.data.scenes[name]).edited.beats
     except PiGraphError:
         return ()
     staged, listed = {beat.id: beat for beat in saved.edited.beats}, {beat.id for beat in beats}
@@ -161,9 +162,10 @@ def reword(owner: Scene, text: str) -> None:
 
 
 def save_draft(owner: Scene, changed: SavedScene, picked: str) -> None:
-    given, saved = fields_of(owner), read_scene(owner)
-    is_same = changed.edited.beats == saved.edited.beats
-    given.draft = "" if is_same else json.dumps(to_json(Draft(_basis(saved), changed.edited.beats)))
+    from .storyboard_draft import draft_text
+
+    given = fields_of(owner)
+    given.draft = draft_text(record_of(owner).edited.beats, changed.edited.beats)
     given.picked, given.picked_at = picked, owner.frame_current
 
 
@@ -181,12 +183,3 @@ def _deed(beat: ScriptBeat) -> tuple[str, ...]:
 
 def _with(saved: SavedScene, beats: tuple[ScriptBeat, ...]) -> SavedScene:
     return replace(saved, edited=replace(saved.edited, beats=beats))
-
-
-def _basis(saved: SavedScene) -> int:
-    return zlib.crc32(ascii([replace(beat, locked=False) for beat in saved.edited.beats]).encode())
-
-
-@lru_cache(maxsize=8)
-def _parsed(text: str) -> Draft:
-    return from_json(Draft, json.loads(text))

@@ -15,7 +15,6 @@ from bpy.props import (
 )
 from bpy.types import Context, Object, PropertyGroup
 
-from ..learning.screenplay.script import SIZES
 from ..pigraph_addon import tags
 from ..pigraph_addon.board_pdf_layout import PAPERS, PER_PAGE
 from .fields import ANY_BODY, BODY_ITEMS, RELATIVE
@@ -24,7 +23,8 @@ from .storyboard_list import choose, chosen, chosen_index, revise
 AUTO, FILE, TEXT = "auto", "FILE", "TEXT"
 LONGEST = 600  # s of a beat; written out, since the module that edits beats loads scipy
 ASPECTS = ("16:9", "1.85:1", "2.39:1", "4:3", "1:1", "9:16")  # a saved file holds the position, so only append
-SIZE_NAMES = {size: size.title() for size in SIZES} | {"over": "Over the Shoulder"}
+# Written out, since the module of scripts is slow to load.
+SIZE_NAMES = {"wide": "Wide", "medium": "Medium", "close": "Close", "over": "Over the Shoulder", "insert": "Insert"}
 
 
 def _script_chosen(given: "PiGraphStoryboard", context: Context) -> None:

@@ -3,14 +3,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context
 
-from ..learning.action_plots.plot import Plot
 from ..learning.errors import PiGraphError
 from ..learning.progress import Steps
-from ..pigraph_addon.plays import play_in_hand, player
 from ..pigraph_addon.profile import grasps_file
 from .base import PiGraphOperator
 from .plot_list import OnList, fill_list, listed_plot
@@ -18,12 +17,15 @@ from .plot_settings import AUTO
 from .settings import ANY_BODY, full_path, model_in_use, settings_of
 from .stepped import SteppedOperator
 
+if TYPE_CHECKING:
+    from ..learning.action_plots.plot import Plot
+
 GENERATING = "Generating"
 LIKELY = 4  # next actions that get a button
 _STANDING = {AUTO: None, "seated": False, "standing": True}
 
 
-def play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> Steps[Sequence[str]]:
+def play(context: Context, plot: "Plot | None", steps: int | None, seed: int) -> Steps[Sequence[str]]:
     """Animate with the panel's options, and list the steps."""
     from ..pigraph_addon.tabletop import animating
 
@@ -52,6 +54,7 @@ def play(context: Context, plot: Plot | None, steps: int | None, seed: int) -> S
 
 
 def _show_steps(context: Context) -> None:
+    from ..pigraph_addon.plays import play_in_hand
     from ..pigraph_addon.plots import next_steps, plot_of
 
     given, (_, saved) = settings_of(context).tabletop, play_in_hand()
@@ -67,6 +70,8 @@ def _show_steps(context: Context) -> None:
 class _OnAnimation(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        from ..pigraph_addon.plays import player
+
         return None if player() else "Generate a tabletop animation first"
 
 
@@ -134,6 +139,7 @@ class PIGRAPH_OT_show_steps(_OnAnimation):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.belongings import find
+        from ..pigraph_addon.plays import play_in_hand
 
         shared, (person, saved) = settings_of(context), play_in_hand()
         _show_steps(context)
@@ -159,6 +165,7 @@ class PIGRAPH_OT_remove_tabletop(_OnAnimation):
     bl_label = "Remove Animation"
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..learning.action_plots.plot import Plot
         from ..pigraph_addon.tabletop import remove_tabletop
 
         remove_tabletop()

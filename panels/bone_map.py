@@ -6,20 +6,20 @@ from typing import Any
 
 from bpy.types import Context, UILayout
 
-from ..learning.body.joints import FINGERS, NAMES
 from ..learning.errors import PiGraphError
 from ..operators.bone_map import bones_shown
 from ..operators.settings import PiGraphSettings, settings_of
 from .base import Sidebar, paragraph
 
-_SECTIONS = {
-    "Trunk": [joint for joint in NAMES if not joint.endswith(("_l", "_r"))],
-    **{
-        f"{side} {part}": [j for j in NAMES if j.endswith(f"_{side[0].lower()}") and j.startswith(FINGERS) == fingers]
-        for part, fingers in (("Leg and Arm", False), ("Fingers", True))
-        for side in ("Left", "Right")
-    },
-}
+
+def _sections() -> dict[str, list[str]]:
+    from ..learning.body.joints import FINGERS, NAMES
+
+    sections = {"Trunk": [joint for joint in NAMES if not joint.endswith(("_l", "_r"))]}
+    for part, fingers in (("Leg and Arm", False), ("Fingers", True)):
+        for side, suffix in (("Left", "_l"), ("Right", "_r")):
+            sections[f"{side} {part}"] = [j for j in NAMES if j.endswith(suffix) and j.startswith(FINGERS) == fingers]
+    return sections
 
 
 class PIGRAPH_PT_bone_map(Sidebar):
@@ -46,7 +46,7 @@ class PIGRAPH_PT_bone_map(Sidebar):
         if missing:
             paragraph(layout, context, f"Still needed: {', '.join(missing)}.", alert=True)
         scene: Any = context.scene
-        for title, section in _SECTIONS.items():
+        for title, section in _sections().items():
             header, body = layout.panel(f"PIGRAPH bones {title}", default_closed=title.endswith("Fingers"))
             header.label(text=title)
             for joint in section if body else ():

@@ -11,8 +11,6 @@ from ..learning.errors import PiGraphError
 from ..operators.gesture_settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
 from ..operators.gestures import gesturer
 from ..operators.settings import PiGraphSettings
-from ..pigraph_addon.boundaries import boundary_markers
-from ..pigraph_addon.gesture_records import gestures_on
 from ..pigraph_addon.segment_fields import BODY, NAME, NONE, OBJECT, text_of
 from .base import Sidebar, paragraph, tall
 
@@ -98,6 +96,8 @@ class PIGRAPH_PT_capture(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        from ..pigraph_addon.boundaries import boundary_markers
+
         layout.operator("pigraph.import_track", icon="IMPORT")
         column = layout.column(align=True)
         row = column.row(align=True)
@@ -134,6 +134,8 @@ def _draw_targets(layout: UILayout, given: PiGraphGesture) -> None:
 
 
 def _draw_gestures(layout: UILayout, context: Context, given: PiGraphGesture) -> None:
+    from ..pigraph_addon.gesture_records import gestures_on
+
     if not (person := gesturer(context)):
         return
     layout.label(text=person.name, icon="ARMATURE_DATA", translate=False)

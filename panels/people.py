@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bpy.types import Context, UILayout
 
 from ..learning.errors import PiGraphError
 from ..operators.settings import PiGraphSettings
-from ..pigraph_addon.beats import beat_in_hand, beats, staged_people
-from ..pigraph_addon.results import StagedBeat
 from .base import Sidebar, paragraph
+
+if TYPE_CHECKING:
+    from ..pigraph_addon.results import StagedBeat
 
 BOX, BUTTON = 8, 24  # pixels that a box's edges take, and an icon beside a text
 
@@ -20,9 +21,13 @@ class PIGRAPH_PT_people(Sidebar):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
+        from ..pigraph_addon.beats import staged_people
+
         return bool(staged_people())
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        from ..pigraph_addon.beats import beat_in_hand, beats
+
         try:
             everyone, in_hand = beats(), beat_in_hand()
         except PiGraphError as error:

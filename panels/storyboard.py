@@ -13,9 +13,8 @@ from ..learning.errors import PiGraphError
 from ..operators.settings import PiGraphSettings
 from ..operators.storyboard import STAGING, WRITING
 from ..operators.storyboard_fields import board_scenes, folder_of, has_new_options, is_foreign, options_in
+from ..operators.storyboard_list import record_of
 from ..operators.storyboard_settings import TEXT, PiGraphRole, PiGraphStoryboard
-from ..pigraph_addon.board_outputs import PDF
-from ..pigraph_addon.board_records import boarded_scenes, read_scene
 from .base import Sidebar, paragraph, progress_bar, tall
 from .people import BOX
 
@@ -29,6 +28,8 @@ class PIGRAPH_PT_storyboard(Sidebar):
     bl_label = "Storyboard"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        from ..pigraph_addon.board_records import boarded_scenes
+
         try:
             is_staged = bool(boarded_scenes())
         except PiGraphError as error:
@@ -103,13 +104,13 @@ class PIGRAPH_PT_board_notes(OfBoard):
 
     def draw_header(self, context: Context) -> None:
         layout: Any = self.layout
-        count = sum(len(read_scene(each).skipped) for each in board_scenes())
+        count = sum(len(record_of(each).skipped) for each in board_scenes())
         layout.label(text=f"Notes, and {count} Skipped Line{'s' * (count != 1)}" if count else "Notes")
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
         for note in () if is_foreign(context) else options_in(context).notes.splitlines():
             paragraph(layout, context, note)
-        skipped = [line for each in board_scenes() for line in read_scene(each).skipped]
+        skipped = [line for each in board_scenes() for line in record_of(each).skipped]
         for line in skipped[:MOST_SKIPPED]:
             box = layout.box().column(align=True)
             paragraph(box, context, f"Line {line.line}: {quoted(line.text)}", inset=BOX)
@@ -124,6 +125,8 @@ class PIGRAPH_PT_board_output(OfBoard):
     bl_label = "Output"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        from ..pigraph_addon.board_outputs import PDF
+
         given, folder = options_in(context), folder_of(context)
         if not progress_bar(layout, WRITING):
             row = tall(layout).row(align=True)

@@ -2,41 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.types import Context, Scene, UILayout
 
-from ..learning.screenplay import script
 from ..operators.context import scene_of
 from ..operators.settings import PiGraphSettings
 from ..operators.storyboard_beats import RESTAGING, flagged
 from ..operators.storyboard_fields import board_scenes
-from ..operators.storyboard_list import Row, chosen_index, has_changes, row_holder, rows_of
+from ..operators.storyboard_list import Row, chosen_index, has_changes, record_of, row_holder, rows_of
 from ..operators.storyboard_settings import SIZE_NAMES, PiGraphStoryboard
-from ..pigraph_addon.board_records import read_scene
 from .base import paragraph, progress_bar, tall
 from .people import BOX
 from .storyboard import OfBoard, quoted
 
+if TYPE_CHECKING:
+    from ..learning.screenplay.script import ScriptBeat
+
 ROWS, SHOT_WIDTH = 7, 1.15  # of the list at first; of its shot numbers, in Blender's units
-SPELLED = {
-    script.STAND_UP: "stand up",
-    script.PICK_UP: "pick up",
-    script.PUT_DOWN: "put down",
-    script.PUT_INTO: "put",
-    script.HANG_UP: "hang up",
-    script.SHAKE_HANDS: "shake hands",
-}
 
 
-def told(beat: script.ScriptBeat) -> str:
+def told(beat: ScriptBeat) -> str:
     """Who, action and object; or who, and what they say."""
+    from ..learning.screenplay import script
+
     if beat.speech:
         said = " ".join(line for line in beat.speech.text.splitlines() if not line.startswith("("))
         return f"{beat.actor}  {quoted(said or beat.speech.text)}"
     goal = f"\N{RIGHTWARDS ARROW} {_called(beat.second)}" if beat.verb in (script.GIVE, script.PUT_INTO) else ""
-    return f"{beat.actor}  {SPELLED.get(beat.verb, beat.verb)} {_called(beat.object)} {goal}".rstrip()
+    spelled = {
+        script.STAND_UP: "stand up",
+        script.PICK_UP: "pick up",
+        script.PUT_DOWN: "put down",
+        script.PUT_INTO: "put",
+        script.HANG_UP: "hang up",
+        script.SHAKE_HANDS: "shake hands",
+    }
+    return f"{beat.actor}  {spelled.get(beat.verb, beat.verb)} {_called(beat.object)} {goal}".rstrip()
 
 
 def _called(key: str) -> str:
@@ -91,7 +94,7 @@ class PIGRAPH_MT_board_scenes(bpy.types.Menu):
 
 
 def _heading(owner: Scene) -> str:
-    return f"{read_scene(owner).edited.number}  {read_scene(owner).edited.heading}"
+    return f"{record_of(owner).edited.number}  {record_of(owner).edited.heading}"
 
 
 class PIGRAPH_PT_beats(OfBoard):

@@ -7,13 +7,11 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
-from ..learning.action_plots.actions import text_of
 from ..operators.plot_settings import PiGraphStep, PiGraphTabletop
 from ..operators.settings import PiGraphSettings
 from ..operators.show import has_overlays
 from ..operators.tabletop import GENERATING
 from ..pigraph_addon import tags
-from ..pigraph_addon.plays import player
 from ..pigraph_addon.segment_times import is_after
 from .base import Sidebar, progress_bar, tall
 
@@ -32,6 +30,8 @@ class PIGRAPH_UL_steps(bpy.types.UIList):
         active_property: str,
         index: int,
     ) -> None:
+        from ..learning.action_plots.actions import text_of
+
         row = layout.row(align=True)
         row.label(text=f"{index + 1}  {text_of(item.step())}", translate=False)
         end = row.row(align=True)
@@ -48,6 +48,8 @@ class PIGRAPH_PT_tabletop(Sidebar):
     bl_label = "Tabletop"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
+        from ..pigraph_addon.plays import player
+
         given, person = settings.tabletop, player()
         row = layout.row(align=True)
         row.prop(given, "count")
@@ -92,6 +94,8 @@ class PIGRAPH_PT_tabletop_options(Sidebar):
 
 
 def _draw_list(layout: UILayout, given: PiGraphTabletop) -> None:
+    from ..learning.action_plots.actions import text_of
+
     row = layout.row()
     table = row.column(align=True)
     heads = table.split(factor=HEADS)

@@ -8,8 +8,10 @@ import pytest
 
 import pigraph
 from pigraph.learning.body.builtin import BODIES
+from pigraph.learning.body.joints import NAMES
 from pigraph.learning.io import scans, tracks
-from pigraph.operators import importing
+from pigraph.learning.screenplay.script import SIZES
+from pigraph.operators import importing, storyboard_settings
 from pigraph.operators.searches import known_nouns, known_specs, known_verbs
 from pigraph.pigraph_addon.beats import read_beat
 from pigraph.pigraph_addon.profile import taught_file
@@ -29,12 +31,18 @@ def settings(scene, tmp_path, monkeypatch):
 
 
 def test_enabling_loads_nothing_heavy_and_blender_exits(tmp_path):
-    code = "import sys, bpy, pigraph; pigraph.register(); assert not {'scipy', 'trimesh'} & set(sys.modules)"
+    """As a module, Blender has already loaded numpy, so importing it is made to fail."""
+    code = """import sys, bpy
+heavy = ("numpy", "scipy", "trimesh", "embreex", "PIL", "fpdf")
+sys.modules |= dict.fromkeys([*heavy, *(name for name in sys.modules if name.startswith(heavy))])
+import pigraph; pigraph.register()"""
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, timeout=60)
 
 
 def test_what_is_written_out_agrees_with_the_library(settings):
     assert settings.bl_rna.properties["body"].enum_items.keys()[1:] == list(BODIES)
+    assert tuple(storyboard_settings.SIZE_NAMES) == SIZES
+    assert set(bpy.context.scene.pigraph_bones.bl_rna.properties.keys()) == {"rna_type", "name", *NAMES}
     assert set(importing.TRACK_SUFFIXES) == set(tracks.SUFFIXES)
     assert set(importing.SCAN_SUFFIXES) == set(scans.SCAN_SUFFIXES)
 
