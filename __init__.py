@@ -13,6 +13,7 @@ from .learning.errors import PiGraphError
 
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
+    from .pigraph_addon.batches import batch
     from .pigraph_addon.beats import beats
     from .pigraph_addon.board_edits import lock_beat, lock_shot, revise_beat
     from .pigraph_addon.board_files import save_storyboard
@@ -52,6 +53,7 @@ __all__ = [
     "analyze",
     "animate",
     "another_take",
+    "batch",
     "beats",
     "board_beats",
     "cost_map",
@@ -102,6 +104,7 @@ _MODULES = {
     "analyze": "analysis",
     "animate": "stories",
     "another_take": "revisions",
+    "batch": "batches",
     "beats": "beats",
     "board_beats": "board_views",
     "cost_map": "capabilities",

@@ -95,6 +95,14 @@ def parser() -> argparse.ArgumentParser:
         about = "its inner corners, such as 9x6"
         command.add_argument("--checkerboard", metavar="AxB", required=command is lens, help=about)
         command.add_argument("--python", metavar="PATH", help="an environment that has the extra `video`")
+    batch = add("batch", "make the labelled pictures that a job file asks for, or go on with them")
+    batch.add_argument("job", type=Path, metavar="JOB.toml")
+    batch.add_argument("--out", type=Path, metavar="FOLDER", required=True)
+    batch.add_argument("--workers", type=int, metavar="N", help="by default one a core; 0 does without Dask")
+    batch.add_argument("--scheduler", metavar="ADDRESS", help="of a Dask cluster, such as tcp://head:8786")
+    batch.add_argument("--shard", type=_shard, default=(1, 1), metavar="I/N", help="do only that part of the job")
+    batch.add_argument("--limit", type=int, metavar="SCENES", help="stop after so many; 0 only writes the lists")
+    batch.add_argument("--retry", action="store_true", help="try again what was refused before")
     gesture = add("gesture", "have someone gesture, or write a captured gesture as a schema")
     gesture.add_argument("gesture", help="a name such as wave, a JSON schema, or a track with a captured gesture")
     gesture.add_argument("--out", type=Path, metavar="X.blend")
@@ -221,6 +229,13 @@ def _spot(text: str) -> str | tuple[float, ...]:
         if len(numbers := tuple(map(float, text.split(",")))) in (2, 3):
             return (*numbers[:2], *map(math.radians, numbers[2:]))
     return text
+
+
+def _shard(text: str) -> tuple[int, int]:
+    with suppress(ValueError):
+        number, of = map(int, text.split("/"))
+        return number, of
+    raise argparse.ArgumentTypeError(f"{text!r} is not one of so many, such as 2/8")
 
 
 def _units(text: str) -> str | float:

@@ -13,7 +13,7 @@ from ..learning.arrays import Floats, Ints, dot, unit
 from ..learning.geometry.mesh import Mesh
 from ..learning.geometry.sightlines import ray_scene
 from ..learning.geometry.transforms import to_local, to_world
-from .board_drawing_scene import SET, Solid
+from .board_drawing_scene import SET, Solid, world_normals
 from .board_drawing_tones import PAPER
 from .scene import in_metres, metres_per_unit, scene
 
@@ -83,7 +83,7 @@ class Layer:
         seams = (_seams(mesh) for mesh, solid in zip(meshes, solids, strict=True) if solid.kind == SET)
         self.seams = np.concatenate([np.empty((0, 2, 3)), *seams])
         self.starts = np.cumsum([0, *(len(mesh.faces) for mesh in meshes)])
-        self.normals = np.concatenate([_normals(solid) for solid in solids])
+        self.normals = np.concatenate([world_normals(solid) for solid in solids])
         self.paints = np.concatenate([_packed(s.colours).take(s.form.slots, mode="clip") for s in solids])
         self.wholes, self.kinds = np.array([s.whole for s in solids]), np.array([s.kind for s in solids])
 
@@ -155,12 +155,6 @@ def _seams(mesh: Mesh) -> Floats:
     first, second = long[order[shared]], long[order[shared + 1]]
     bends = dot(*(unit(Mesh(mesh.vertices, mesh.faces[each // 3]).face_vectors) for each in (first, second)))
     return np.asarray(mesh.vertices[edges[first[np.abs(bends) < SEAM]]])
-
-
-def _normals(solid: Solid) -> Floats:
-    turn = np.linalg.pinv(solid.matrix[:3, :3])
-    turn /= max(np.abs(turn).max(), 1e-12)
-    return np.asarray(solid.form.normals.reshape(-1, 3) @ turn.astype(np.float32)).reshape(-1, 3, 3)
 
 
 def _packed(colours: Floats) -> Ints:

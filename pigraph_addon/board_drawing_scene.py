@@ -50,6 +50,7 @@ class Solid:
     kind: int
     whole: int  # the same for all that one person wears
     restless: bool  # it has changed before, or is likely to
+    name: str  # of that whole's object
 
 
 class Reader:
@@ -123,7 +124,15 @@ class Reader:
             colours = [(0.97,) * 3] if scanned else [grey_of(each) for each in materials]
             kind, name = SCAN if scanned else SET, host.name_full
         restless = self._begun or bool(armature or host.animation_data)
-        return Solid(form, matrix, np.array(colours), kind, self._wholes.setdefault(name, len(self._wholes)), restless)
+        whole = self._wholes.setdefault(name, len(self._wholes))
+        return Solid(form, matrix, np.array(colours), kind, whole, restless, name)
+
+
+def world_normals(solid: Solid) -> Floats:
+    """(F, 3, 3), not of unit length."""
+    turn = np.linalg.pinv(solid.matrix[:3, :3])
+    turn /= max(np.abs(turn).max(), 1e-12)
+    return np.asarray(solid.form.normals.reshape(-1, 3) @ turn.astype(np.float32)).reshape(-1, 3, 3)
 
 
 def _size(form: Form, matrix: Floats) -> float:

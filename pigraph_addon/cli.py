@@ -155,6 +155,13 @@ def _video(arguments: argparse.Namespace) -> Iterable[str]:
     return [*lines, *reconstruction_file(watched.plots[0], arguments.more, arguments.model, staged)]
 
 
+def _batch(arguments: argparse.Namespace) -> Iterable[str]:
+    from .batches import batching
+
+    options = _options(arguments, "job", "out", "workers", "scheduler", "shard", "limit", "retry")
+    return _with_progress(batching(**options)).report
+
+
 def _calibrate(arguments: argparse.Namespace) -> Iterable[str]:
     from .videos import calibrate
 
@@ -267,6 +274,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], Iterable[str]]] = {
     "storyboard": _storyboard,
     "tabletop": _tabletop,
     "video": _video,
+    "batch": _batch,
     "calibrate": _calibrate,
     "gesture": _gesture,
     "analyze": _analyze,

@@ -13,7 +13,7 @@ from ..learning.geometry.views import Curve, angle_cost, cost_along, looking
 from .scene import metres_per_unit
 from .subjects import Subject, read_subject
 
-__all__ = ["SENSOR_HEIGHT", "Subject", "View", "best_view", "read_subject", "wall_cost"]
+__all__ = ["SENSOR_HEIGHT", "Subject", "View", "best_view", "fitted", "read_subject", "wall_cost"]
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
 FILL = 0.88  # the share of the picture's width or height that the subjects take; the rest is margin and headroom
@@ -54,7 +54,7 @@ def best_view(subject: Subject, facing: float, aspect: float, moments: Sequence[
     pitches, swing_costs = LYING_PITCHES if face_up else UPRIGHT_PITCHES, LYING_SWING if lying else UPRIGHT_SWING
     swing, pitch = (grid.ravel() for grid in np.meshgrid(SWINGS, np.radians(list(pitches)), indexing="ij"))
     rotations = looking(facing + swing, pitch)
-    places = np.array([_fitted(subject.outline, rotations, lens, aspect) for lens in LENSES])
+    places = np.array([fitted(subject.outline, rotations, lens, aspect) for lens in LENSES])
     people = np.array([figure.hips for figure in subject.figures] or [subject.centre])
     depths = dot(places[:, :, None] - people, rotations[:, None, :, 2]).max(axis=2)
     smallness = np.log(depths / np.array(list(LENSES))[:, None])
@@ -96,10 +96,10 @@ def _least_hidden(moments: Sequence[Subject], places: Floats, costs: Floats) -> 
     return int(totals.argmin())
 
 
-def _fitted(points: Floats, rotations: Floats, lens: float, aspect: float) -> Floats:
+def fitted(points: Floats, rotations: Floats, lens: float, aspect: float, fill: float = FILL) -> Floats:
     """(R, 3): for each rotation, the nearest place from which a camera has every point in its picture."""
     local = points @ rotations
-    slopes = FILL * SENSOR_HEIGHT / (2 * lens) * np.array([aspect, 1.0])
+    slopes = fill * SENSOR_HEIGHT / (2 * lens) * np.array([aspect, 1.0])
     high = (local[..., :2] + slopes * local[..., 2:]).max(axis=1)
     low = (local[..., :2] - slopes * local[..., 2:]).min(axis=1)
     return dot(rotations, np.c_[(high + low) / 2, ((high - low) / (2 * slopes)).max(axis=1)][:, None])

@@ -144,3 +144,15 @@ class Boarded:
     skipped: tuple[str, ...]  # each line that is not acted out, with the reason
     files: tuple[Path, ...]
     report: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Batched:
+    """Numbers of samples."""
+
+    path: Path
+    made: int
+    kept: int  # that an earlier run made
+    failed: int  # now, or in an earlier run and not tried again
+    left: int
+    report: tuple[str, ...]

@@ -66,7 +66,7 @@ def add_studio(
     if needs_light and scene.world is None:
         scene.world = _world()
     if needs_camera:
-        scene.camera = _new_camera(subject, view)
+        scene.camera = new_camera(subject, view)
         added.append(scene.camera)
     for obj in added:
         obj[STUDIO] = True
@@ -120,7 +120,7 @@ def _is_lit(scene: bpy.types.Scene) -> bool:
     )
 
 
-def _new_camera(subject: Subject, view: View) -> bpy.types.Object:
+def new_camera(subject: Subject, view: View) -> bpy.types.Object:
     data = bpy.data.cameras.new("Camera")
     data.lens, data.sensor_fit, data.sensor_height = view.lens, "VERTICAL", SENSOR_HEIGHT
     data.clip_start, data.clip_end = np.array([0.05, 1000]) * subject.radius / metres_per_unit()

@@ -94,7 +94,7 @@ def read_subject(objects: Sequence[Object]) -> Subject:
     marks = [*faces, *_hand_marks(figures, props)]
     for number, thing in enumerate(framed):
         weight = BODY if thing in people or not people else HANDLED if thing in used else OTHER
-        marks.append(marks_at(_spread(thing.mesh, 16 if weight == BODY else 8), weight, owner=number))
+        marks.append(marks_at(spread(thing.mesh, 16 if weight == BODY else 8), weight, owner=number))
     walls = (t.plane(middle) for t in things if t.category == WALL and t.gap(middle) < NEAR_WALL)
     return Subject(
         outline,
@@ -158,7 +158,7 @@ def _hand_marks(figures: Sequence[Figure], props: Sequence[Thing]) -> Iterator[M
             yield marks_at(hand, BUSY_HAND if any(handles(figure, hand, t) for t in props) else FREE_HAND, SKIN)
 
 
-def _spread(mesh: Mesh, count: int) -> Floats:
+def spread(mesh: Mesh, count: int) -> Floats:
     """Points at equal steps of area, so that a finely meshed face or key counts for no more than its size."""
     if not len(mesh.faces):
         return mesh.vertices[:: len(mesh.vertices) // count + 1]
