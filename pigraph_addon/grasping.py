@@ -16,7 +16,8 @@ from ..learning.body.rotations import to_angles
 from ..learning.errors import PiGraphError
 from ..learning.geometry.room import Placed
 from ..learning.geometry.transforms import to_local
-from ..learning.manipulation.grasps import grasp_from, read_grasps, write_grasps
+from ..learning.manipulation.grasp_files import read_grasps, write_grasps
+from ..learning.manipulation.grasps import grasp_from
 from .animation import read_pose
 from .armatures import armature_called, object_called
 from .beats import latest_person

@@ -25,7 +25,7 @@ PATIENCE = 120.0  # s for one file
 
 class BlenderLoader:
     def assets(self, files: Sequence[Path]) -> Iterator[list[Asset] | PiGraphError]:
-        for answer in _answers([{"path": str(file), "task": "list"} for file in files]):
+        for answer in _answers([{"path": str(file), "task": "list", "most": MOST_ELEMENTS} for file in files]):
             yield answer if isinstance(answer, PiGraphError) else [Asset(*asset) for asset in answer["assets"]]
 
     def models(self, entries: Sequence[Entry], root: Path) -> Iterator[Part | PiGraphError]:

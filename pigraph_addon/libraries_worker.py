@@ -28,7 +28,7 @@ def main(scratch: Path) -> None:
         (scratch / f"{number}.begun").touch()
         try:
             if job["task"] == "list":
-                answer: dict[str, Any] = {"assets": list(_assets(Path(job["path"])))}
+                answer: dict[str, Any] = {"assets": list(_assets(Path(job["path"]), job["most"]))}
             else:
                 answer, arrays = _model(Path(job["path"]), job["member"], Path(job["root"]).resolve(), job["most"])
                 np.savez(scratch / f"{number}.npz", **arrays)
@@ -39,9 +39,9 @@ def main(scratch: Path) -> None:
         (scratch / "answer").replace(scratch / f"{number}.json")
 
 
-def _assets(path: Path) -> Iterator[list[object]]:
+def _assets(path: Path, most: int) -> Iterator[list[object]]:
     """As the fields of `Asset`."""
-    whole = _open(path, path.parent)
+    whole = _open(path, path.parent, most)
     kinds: dict[str, Block] = {"Object": bpy.data.objects, "Collection": bpy.data.collections}
     for kind, blocks in kinds.items():
         for block in (block for block in blocks if block.library is None):
@@ -53,7 +53,7 @@ def _assets(path: Path) -> Iterator[list[object]]:
 
 
 @lru_cache(maxsize=1)
-def _open(path: Path, root: Path) -> set[Block]:
+def _open(path: Path, root: Path, most: int) -> set[Block]:
     """Loads the file in place of the last, and gives the objects that it shows."""
     bpy.ops.wm.read_homefile(use_empty=True)
     if path.suffix.lower() == ".blend":
@@ -61,7 +61,7 @@ def _open(path: Path, root: Path) -> set[Block]:
     if path.suffix.lower() == ".fbx":
         bpy.ops.import_scene.fbx(filepath=str(path), use_anim=False, use_image_search=False)
     else:
-        _check_gltf(path, root)
+        _check_gltf(path, root, most)
         bpy.ops.import_scene.gltf(filepath=str(path), import_pack_images=False, disable_bone_shape=True)
     return set(bpy.data.objects)
 
@@ -87,11 +87,15 @@ def _shown(collection: Block) -> Iterator[Block]:
         yield from () if child.hide_render else _shown(child)
 
 
-def _check_gltf(path: Path, root: Path) -> None:
+def _check_gltf(path: Path, root: Path, most: int) -> None:
     with path.open("rb") as file:
         head = file.read(20)
         text = file.read(struct.unpack_from("<I", head, 12)[0]) if head[:4] == b"glTF" else head + file.read()
-    for buffer in json.loads(text).get("buffers", ()):
+    described = json.loads(text)
+    for accessor in described.get("accessors", ()):  # the importer takes whatever memory one claims
+        if accessor["count"] > most * (3 if accessor["type"] == "SCALAR" else 1):
+            raise ValueError(f"it has more than {most:,} points or faces")
+    for buffer in described.get("buffers", ()):
         uri = buffer.get("uri", "data:")
         if not uri.startswith("data:") and not _inside(path.parent / unquote(uri).replace("\\", "/"), root):
             raise ValueError(f"{uri!r} is missing, or leads out of the library")
@@ -104,7 +108,7 @@ def _inside(path: Path, root: Path) -> bool:
 def _model(path: Path, member: str, root: Path, most: int) -> tuple[dict[str, Any], dict[str, Any]]:
     pieces: list[dict[str, Any]] = []
     materials: dict[Block, int] = {}
-    chosen, count = _chosen(_open(path, root), member), 0
+    chosen, count = _chosen(_open(path, root, most), member), 0
     scene: Block = bpy.context.scene
     for source in set(scene.collection.objects) - chosen:
         scene.collection.objects.unlink(source)

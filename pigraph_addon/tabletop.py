@@ -12,7 +12,7 @@ from bpy.types import Object
 from ..learning.beat import Beat, plain_word
 from ..learning.body.builtin import builtin
 from ..learning.errors import PiGraphError, unknown
-from ..learning.manipulation.grasps import read_grasps
+from ..learning.manipulation.grasp_files import read_grasps
 from ..learning.manipulation.stance import SEATED_AT, STANDING_AT
 from ..learning.progress import Progress, Steps, finish, within
 from ..learning.tabletop import Order, playing

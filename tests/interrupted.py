@@ -22,7 +22,8 @@ from pigraph.learning.io.bone_maps import write_map
 from pigraph.learning.io.bvh_writer import write_bvh
 from pigraph.learning.io.tracks import read_track_file
 from pigraph.learning.language.word_files import write_words
-from pigraph.learning.manipulation.grasps import built_in, write_grasps
+from pigraph.learning.manipulation.grasp_files import write_grasps
+from pigraph.learning.manipulation.grasps import built_in
 from pigraph.learning.model import Model, save_model
 from pigraph.learning.progress import finish
 from pigraph.tests.synthetic_tracks import saved

@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 from ..errors import PiGraphError, unknown
 from ..io.drafts import write_text
-from ..io.text import read_json, read_text
+from ..io.text import read_edited_json, read_text
+from ..language.spec import check_length
 from .actions import RULES, text_of
 from .binding import bound
 from .casting import items_for, noun_in
@@ -28,6 +29,7 @@ FORMAT, VERSION = "pigraph-plot", 1
 SNIFFED = 8192  # bytes
 LONGEST, FURTHEST = 3600.0, 100.0  # s, m
 _FILLERS = frozenset({"the", "a", "an", "into", "onto", "from", "to", "of"})
+_LABELS = re.compile(LABEL.replace("_", "[-_ ]"), re.IGNORECASE)
 _GESTURE = re.compile(r'"pigraph-gesture"|"segments"\s*:')  # whose words and locations may be called anything
 T = TypeVar("T", Item, Step)
 
@@ -38,8 +40,8 @@ def read_plot(path: Path | str) -> Plot:
     source: Any
     make: Callable[[Any], Plot]
     if start.lstrip().startswith(("{", "[")) or Path(path).suffix.lower() == ".json":
-        source, make = read_json(path), plot_from_json
-    elif LABEL in start.lower() or Path(path).suffix.lower() == ".csv":
+        source, make = read_edited_json(path), plot_from_json
+    elif _LABELS.search(start) or Path(path).suffix.lower() == ".csv":
         source, make = read_events(path), plot_of
     else:
         source, make = read_text(path), _plot_from_text
@@ -92,6 +94,7 @@ def steps_from_text(text: str) -> tuple[Step, ...]:
     """Steps are parted by lines, semicolons or commas, and `#` begins a note. Names keep their case."""
     steps = []
     for part in re.split(r"[\n;,]", re.sub(r"#.*", "", text)):
+        check_length(part)
         words = re.sub(r"^\s*(\d+[.)]|[-*•])\s", "", part).strip().rstrip(".").split()
         if not words:
             continue
@@ -114,7 +117,7 @@ def is_plot_file(path: Path) -> bool:
         return False
     if path.suffix.lower() == ".json":
         return FORMAT in start or ('"steps"' in start and '"action"' in start and not _GESTURE.search(start))
-    return LABEL in start
+    return bool(_LABELS.search(start))
 
 
 def describe_plot(path: Path) -> dict[str, Any]:
@@ -213,11 +216,12 @@ def _position(value: list[float]) -> Position:
 
 _VALUES: dict[str, tuple[Callable[[Any], bool], str, Callable[[Any], object]]] = {
     "action": (_is_word, "a word", lambda v: v.strip().lower()),
+    "noun": (_is_word, "a word", lambda v: v.strip().lower()),
     "state": (_is_whole, "a whole number from 0", int),
     "states": (lambda v: _all(v, _is_whole), "a list of whole numbers", lambda v: tuple(map(int, v))),
     "objects": (lambda v: _all(v, _is_word), "a list of names", tuple),
     "position": (lambda v: _all(v, lambda x: _is_number(x, FURTHEST)) and len(v) == 2, "[x, y] in metres", _position),
     "heading": (lambda v: _is_number(v, 4 * math.pi), "an angle in radians", float),
     "duration": (lambda v: _is_number(v, LONGEST) and v > 0, f"seconds above 0, up to {LONGEST:g}", float),
-    "hand": (lambda v: v in ("left", "right"), '"left" or "right"', str),
+    "hand": (lambda v: _is_word(v) and v.lower() in ("left", "right"), '"left" or "right"', str.lower),
 }

@@ -9,9 +9,11 @@ from dataclasses import replace
 from itertools import count, groupby, pairwise, product
 from pathlib import Path
 
+from ..body.track import MAX_FRAMES
 from ..errors import PiGraphError
 from ..io.quoting import write_table
 from ..io.table import number, read_table
+from ..io.track_file import check_rows, check_size
 from .actions import MOVE, NOUNS, RULES, kind_of
 from .binding import bound
 from .casting import items_for
@@ -21,23 +23,22 @@ from .rules import Items, after, check_items, played
 
 FPS = 60
 LABEL, STATE, FRAME, HAND_STATE = "action_label", "obj_state", "frame_num", "hand_state"
-MOST_FRAMES = 2_000_000
 MOST_OF_A_NOUN = 6  # things that are made up to explain the labels
 
 
 def read_events(path: Path | str) -> list[Timed]:
     """A row lasts until the next row's frame, so rows may be left out."""
+    check_rows(Path(path))
     table = read_table(path, (LABEL, STATE))
-    if len(table.lines) > MOST_FRAMES:
-        raise PiGraphError(f"{path}: has more than {MOST_FRAMES:,} frames.")
+    check_size(Path(path), len(table.lines))
     rows: list[tuple[float, Event]] = []
     for line, cells, row in zip(table.line_numbers, table.rows(), table.records(), strict=True):
         try:
             if len(cells) < len(table.header) and not row[STATE] and line == table.line_numbers[-1]:
                 raise ValueError("the file ends in the middle of a row")
             frame = number(row[FRAME]) if FRAME in row else len(rows)
-            if not 0 <= frame <= MOST_FRAMES:
-                raise ValueError(f"{row[FRAME]!r} is not a frame from 0 to {MOST_FRAMES:,}")
+            if not 0 <= frame <= MAX_FRAMES:
+                raise ValueError(f"{row[FRAME]!r} is not a frame from 0 to {MAX_FRAMES:,}")
             rows.append((frame, _event(row[LABEL], row[STATE])))
         except ValueError as error:
             raise PiGraphError(f"{path}: line {line}: {error}.") from error

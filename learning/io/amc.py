@@ -13,7 +13,7 @@ from ..errors import PiGraphError
 from .asf import Acclaim, Bone, read_asf, skeleton_of, turned
 from .bvh import END_SITE
 from .text import read_text
-from .track_file import MAX_COORDINATE, TrackFile, check_rate, check_size, numbers
+from .track_file import MAX_COORDINATE, TrackFile, check_rate, check_rows, check_size, numbers
 
 FORMAT = "ASF/AMC"
 USUAL_FPS = 120.0  # of CMU's and HDM05's files; the format need not state it
@@ -26,6 +26,7 @@ Lines = dict[str, dict[int, str]]  # by bone, and by the frame's place in the fi
 
 def read_amc(path: Path) -> TrackFile:
     """One track in the file's units and axes. A joint is where its bone starts, and the last bones have end sites."""
+    check_rows(path, rb"\n[ \t]{0,9}[0-9]")
     text = read_text(path)
     counted, lines = _frames(path, text)
     skeleton = read_asf(skeleton_of(path))

@@ -16,11 +16,10 @@ from numpy.typing import NDArray
 
 from ..errors import PiGraphError
 from .drafts import draft_of
-from .text import MAX_NESTING
+from .text import MAX_NESTING, MOST_UNPACKED
 
 FORMAT = "pigraph"
 FORMAT_VERSION = 1
-MOST_BYTES = 2 * 1024**3  # unpacked, all members together
 
 _INDEX = "model.json"
 _ARRAY = "arrays/{}.npy"
@@ -44,8 +43,8 @@ def read_archive(path: Path | str) -> tuple[dict[str, Any], dict[str, NDArray[An
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
-            if sum(member.file_size for member in members) > MOST_BYTES:
-                raise PiGraphError(f"{path}: unpacks to more than the limit of {MOST_BYTES // 1024**3} GB.")
+            if sum(member.file_size for member in members) > MOST_UNPACKED:
+                raise PiGraphError(f"{path}: unpacks to more than the limit of {MOST_UNPACKED / 1e9:g} GB.")
             # Other methods are unpacked with no bound on memory.
             if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
                 raise ValueError("it is not packed with deflate")

@@ -17,7 +17,7 @@ SUFFIX = ".asf"
 ROOT = "root"
 CHANNELS = ("tx", "ty", "tz", "rx", "ry", "rz", "l")
 MAX_BYTES = 1 << 22  # several times what the most bones allowed would take
-_SECTION = re.compile(r"^\s*:(\w+)", re.MULTILINE)
+_SECTION = re.compile(r"^[^\S\n]*:(\w+)", re.MULTILINE)
 Fields = dict[str, list[str]]  # the words after each line's keyword
 
 
@@ -54,7 +54,7 @@ def read_asf(path: Path) -> Acclaim:
     text = read_text(path, MAX_BYTES)
     parts = _SECTION.split(re.sub(r"#.*", "", text))
     sections = dict(zip(map(str.lower, parts[1::2]), parts[2::2], strict=True))
-    blocks = re.split(r"(?im)^\s*begin\s*$", sections.get("bonedata", ""))[1:]
+    blocks = re.split(r"(?im)^[^\S\n]*begin[^\S\n]*$", sections.get("bonedata", ""))[1:]
     check_size(path, joints=len(blocks) + 1)
     if missing := [name for name in ("bonedata", "hierarchy") if name not in sections]:
         raise PiGraphError(f"{path}: is not a whole ASF skeleton: it has no :{missing[0]} section.")

@@ -8,23 +8,14 @@ from pathlib import Path
 from ..body.bone_map import BoneMap, checked_map
 from ..errors import PiGraphError
 from .drafts import write_text
-from .text import read_json
+from .text import read_edited_json
 
 FORMAT, VERSION = "pigraph-bones", 1
 
 
 def read_map(path: Path | str) -> BoneMap:
-    repeated: list[str] = []
-
-    def noting_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-        last = dict(pairs)
-        repeated.extend(key for key, value in pairs if value is not last[key] and value != last[key])
-        return last
-
-    document = read_json(path, noting_repeats)
+    document = read_edited_json(path)
     try:
-        if repeated:
-            raise PiGraphError(f"gives {repeated[0]!r} twice.")
         return checked_map(_bones_in(document))
     except PiGraphError as error:
         raise PiGraphError(f"{path}: {error}") from None

@@ -12,14 +12,14 @@ from ..arrays import Floats
 from ..body.track import Rig, Space, Track
 from ..errors import PiGraphError
 from .text import MAX_NESTING, read_text
-from .track_file import MAX_COORDINATE, TrackFile, check_rate, check_size, numbers
+from .track_file import HEADER_BYTES, MAX_COORDINATE, TrackFile, check_rate, check_size, numbers
 
 FORMAT = "BVH"
 END_SITE = " (end site)"
-START = re.compile(r"^\s*HIERARCHY\s+ROOT\b", re.IGNORECASE | re.MULTILINE)
+START = re.compile(r"^[ \t]*HIERARCHY\s+ROOT\b", re.IGNORECASE | re.MULTILINE)
 _MOTION = re.compile(r"\bMOTION\s+Frames\s*:\s*(\d{1,100})\s+Frame\s*Time\s*:\s*(\S+)", re.IGNORECASE)
 _CHANNELS = tuple(f"{axis}{kind}" for kind in ("position", "rotation") for axis in "xyz")
-HEADER_BYTES = 1 << 21  # enough for the most joints allowed, so that a header is judged before the rest is read
+_JOINT = re.compile(r"^[ \t]*(?:ROOT|JOINT)\s", re.IGNORECASE | re.MULTILINE)
 
 
 @dataclass
@@ -32,8 +32,8 @@ class _Node:
 
 def read_bvh(path: Path) -> TrackFile:
     """One track for each ROOT, in the file's units and axes. End sites are joints called `PARENT (end site)`."""
-    if claim := _MOTION.search(read_text(path, HEADER_BYTES)):
-        check_size(path, int(claim[1]))
+    claim = _MOTION.search(head := read_text(path, HEADER_BYTES))
+    check_size(path, int(claim[1]) if claim else 0, len(_JOINT.findall(head, 0, claim.start() if claim else len(head))))
     text = read_text(path)
     motion = _MOTION.search(text)
     if motion is None:

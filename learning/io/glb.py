@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import struct
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from ..arrays import Floats
 from ..errors import PiGraphError
 from ..geometry.transforms import to_world
 from .surfaces import Y_UP_TO_Z_UP, Surface, check_count
-from .text import read_bytes
+from .text import json_in, read_bytes
 
 _HEAD = struct.Struct("<4sIII4s")  # magic, version, file length, and the first chunk's length and type
 _COMPRESSIONS = ("KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression")
@@ -44,7 +43,7 @@ def _description(path: Path) -> dict[str, Any]:
         raise PiGraphError(f"{path}: is glTF version {version}; only 2 is read.")
     if max(length, json_length) > (size := path.stat().st_size):
         raise PiGraphError(f"{path}: is cut short: it declares {max(length, json_length):,} bytes and holds {size:,}.")
-    return dict(json.loads(read_bytes(path, _HEAD.size + json_length)[_HEAD.size :]))
+    return dict(json_in(path, read_bytes(path, _HEAD.size + json_length)[_HEAD.size :].decode()))
 
 
 def _check(path: Path, description: dict[str, Any]) -> None:

@@ -14,7 +14,7 @@ from ..errors import PiGraphError
 from ..geometry.transforms import to_world
 from . import kinect
 from .text import read_json
-from .track_file import MAX_COORDINATE, Sightings, TrackFile, by_body, check_size
+from .track_file import MAX_COORDINATE, Sightings, TrackFile, by_body, check_rows, check_size
 
 PIGRAPHS, AZURE = "PiGraphs JSON", "Azure Kinect JSON"
 _SIDES = ("LEFT", "RIGHT")
@@ -29,6 +29,7 @@ CAMERA_STRETCH = 0.1  # how far an alignment made by hand may scale any directio
 
 
 def read_json_tracks(path: Path) -> TrackFile:
+    check_rows(path, rb'"timestamp(?:_usec)?"')
     content = read_json(path)
     if isinstance(content, dict) and "skeletons" in content:
         return _pigraphs(path, content)

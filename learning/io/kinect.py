@@ -8,7 +8,7 @@ from ..body.track import Space
 from ..errors import PiGraphError
 from .table import find_table
 from .text import read_text
-from .track_file import Sightings, TrackFile, by_body, check_size
+from .track_file import Sightings, TrackFile, by_body, check_rows, check_size
 
 FORMAT = "Kinect CSV"
 TICK = 1e-7  # seconds
@@ -29,6 +29,7 @@ def is_row(cells: list[str]) -> bool:
 
 
 def read_kinect_csv(path: Path) -> TrackFile:
+    check_rows(path)
     table = find_table(path, read_text(path), is_row, header=False)
     if table is None:
         raise PiGraphError(f"{path}: has no row of {COLUMNS} numbers: a time, then x, y, z and state for each joint.")

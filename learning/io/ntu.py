@@ -17,12 +17,15 @@ from .track_file import Sightings, TrackFile, by_body, check_size
 
 FORMAT = "NTU skeleton"
 START = re.compile(r"\s*\d+[ \t]*\n\s*(\d+[ \t]*\n\s*)+\d+([ \t]+\S+){9}[ \t]*\n")
+_CLAIM, START_BYTES = re.compile(r"\s*([0-9]{1,100})\s"), 4096
 BODY_FIELDS, JOINT_FIELDS = 10, 12
 
 Lines = Iterator[tuple[int, str]]
 
 
 def read_ntu(path: Path) -> TrackFile:
+    if claim := _CLAIM.match(read_text(path, START_BYTES)):
+        check_size(path, int(claim[1]))
     lines = ((count, line) for count, line in enumerate(read_text(path).split("\n"), 1) if line.strip())
     frames = _count(path, lines, "the number of frames")
     check_size(path, frames)

@@ -8,15 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import PiGraphError
-from .surfaces import MOST_ELEMENTS, Surface, check_count, triangles, unit_colours
+from .surfaces import Surface, check_lines, triangles, unit_colours
 from .text import read_text
 
 
+def check_obj(path: Path) -> None:
+    """Refuses a file past the limits without holding it."""
+    check_lines(path, rb"\n[ \t]{0,9}v[ \t]", "points")
+    check_lines(path, rb"\n[ \t]{0,9}f[ \t]", "faces")
+
+
 def read_obj(path: Path) -> Surface:
+    check_obj(path)
     text = read_text(path).replace("\\\n", " ").replace(",", ".")
-    if len(text) > MOST_ELEMENTS:
-        check_count(path, text.count("\nv "), "points")
-        check_count(path, text.count("\nf "), "faces")
     points, colours, corners, lengths = array("d"), array("d"), array("q"), array("q")
     for line in text.split("\n"):
         try:

@@ -16,9 +16,8 @@ from . import lzf
 from .pcd_header import DATA, Field, Header, read_header
 from .rows import number_rows
 from .surfaces import Surface, cloud, cut_short, unit_colours
-from .text import read_bytes, read_text
+from .text import MOST_UNPACKED, read_bytes, read_text
 
-MOST_UNPACKED = 2_000_000_000  # bytes
 _WANTED = ("x", "y", "z", "rgb", "rgba", "r", "g", "b")
 _SIZES = struct.Struct("<II")  # packed and unpacked
 

@@ -65,7 +65,7 @@ def _declarations(path: Path, text: str) -> tuple[str, list[Element]]:
                 case ["element", name, rows] if int(rows) >= 0:
                     check_count(path, int(rows), {"vertex": "points", "face": "faces"}.get(name, f"rows of {name!r}"))
                     elements.append(Element(name, int(rows), []))
-                case ["property", "list", length_kind, kind, name]:
+                case ["property", "list", length_kind, kind, name, *_]:
                     elements[-1].properties.append(Property(name, _TYPES[kind], _TYPES[length_kind]))
                 case ["property", kind, name, *_]:
                     elements[-1].properties.append(Property(name, _TYPES[kind]))

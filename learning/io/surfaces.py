@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..errors import PiGraphError
-from .text import read_bytes, read_text
+from .text import holds_more, read_bytes, read_text
 
 MOST_ELEMENTS = 50_000_000  # points, or faces, of one scan
 MOST_HEADER_BYTES = 1 << 20
@@ -42,6 +42,12 @@ def cut_short(path: Path, declared: int, held: int) -> PiGraphError:
 def check_count(path: Path, count: int, things: str) -> None:
     if count > MOST_ELEMENTS:
         raise PiGraphError(f"{path}: has {count:,} {things}; the limit is {MOST_ELEMENTS:,}.")
+
+
+def check_lines(path: Path, pattern: bytes, things: str, spare: int = 0) -> None:
+    """Where no header states the count, the lines of a very large file are counted before it is held."""
+    if holds_more(path, pattern, MOST_ELEMENTS + spare):
+        raise PiGraphError(f"{path}: has more {things} than the limit of {MOST_ELEMENTS:,}.")
 
 
 def ranks(lengths: Ints) -> Ints:

@@ -17,6 +17,7 @@ from .text import read_text
 DELIMITERS = ("\t", ";", ",", "|", " ")  # the comma comes late because it may be a decimal mark
 TITLE_LINES = 40  # how far down a table may start
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "null", "none", "-nan(ind)"})
+ROW = rb'\n[ \t"]{0,9}[^\s,;|"#]'  # how a row starts, for counting them in a file that is too large to hold
 _CONTENT = re.compile(r'[^\s,;|"]')
 _QUOTED = re.compile(r'(?m)(?<![^\n\t;,|])"[^"]*(?:""[^"]*)*"(?=[\t;,|]|$)')  # a whole cell
 
@@ -34,8 +35,8 @@ class Table:
         return (cells(line, self.delimiter) for line in self.lines)
 
     def records(self) -> list[dict[str, str]]:
-        """Each row by lower-case column name. Cells that a short row lacks are empty."""
-        names = [name.casefold() for name in self.header]
+        """Each row by `column_name`. Cells that a short row lacks are empty."""
+        names = [column_name(name) for name in self.header]
         return [dict(zip(names, row + [""] * len(names), strict=False)) for row in self.rows()]
 
     def numbers(self, columns: Sequence[int]) -> Floats:
@@ -58,6 +59,11 @@ class Table:
             except ValueError as error:
                 raise PiGraphError(f"{self.path}: line {line}: {error}.") from error
         return values
+
+
+def column_name(heading: str) -> str:
+    """`Frame Num` is `frame_num`."""
+    return "_".join(heading.casefold().replace("-", " ").split())
 
 
 def number(cell: str) -> float:
@@ -93,7 +99,7 @@ def find_table(path: Path, text: str, is_first: Callable[[list[str]], bool], hea
 def read_table(path: str | Path, columns: Sequence[str]) -> Table:
     """The table whose header has these lower-case column names, in any order and case, among any others."""
     text = _unbroken(read_text(path))
-    table = find_table(Path(path), text, lambda names: set(columns) <= {name.casefold() for name in names})
+    table = find_table(Path(path), text, lambda names: set(columns) <= set(map(column_name, names)))
     if table is None:
         raise PiGraphError(f"{path}: has no header with the columns {', '.join(columns)}.")
     return table

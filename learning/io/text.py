@@ -6,6 +6,7 @@ import codecs
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,16 @@ import numpy as np
 from ..errors import PiGraphError
 
 MAX_NESTING = 200  # brackets inside brackets; real files stay under 20
+MOST_UNPACKED = 2_000_000_000  # bytes, of all that one file holds packed
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_JSON_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
+_JSON_STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)  # or what is left of one
+_BLOCK, _OVERLAP = 1 << 20, 64  # bytes that are searched at a time, and the longest match that is sure to be found
+_ONE_LINE_END = bytes.maketrans(b"\r", b"\n")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
@@ -36,13 +40,31 @@ def read_bytes(path: str | Path, limit: int = -1) -> bytes:
 def read_text(path: str | Path, limit: int = -1) -> str:
     """A text file, or its first `limit` bytes, with `\\n` ending its lines. It may be UTF-8, UTF-16 or Latin-1."""
     data = read_bytes(path, limit)
+    if "\0" in (text := decoded(data, whole=len(data) != limit)):
+        raise PiGraphError(f"{path}: is not a text file, or is damaged.")
+    return text
+
+
+def decoded(data: bytes, whole: bool = True) -> str:
+    """As `read_text`. What is not `whole` may end inside a letter."""
     try:
-        text = codecs.getincrementaldecoder(_encoding(data))().decode(data, final=len(data) != limit)
+        text = codecs.getincrementaldecoder(_encoding(data))().decode(data, final=whole)
     except UnicodeError:
         text = _western(data.removeprefix(codecs.BOM_UTF8))
-    if "\0" in text:
-        raise PiGraphError(f"{path}: is not a text file, or is damaged.")
     return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff").rstrip("\x1a")
+
+
+def holds_more(path: str | Path, pattern: bytes, most: int) -> bool:
+    """Whether a text file has more than `most` matches of a short ASCII pattern, found without holding the file.
+
+    Each line has a `\\n` before it. A file that cannot be read has none: reading it will name the cause.
+    """
+    count, rest, find = 0, b"\n", re.compile(pattern).findall
+    with suppress(OSError, ValueError), Path(path).open("rb") as file:
+        while Path(path).stat().st_size > most and count <= most and (block := file.read(_BLOCK)):
+            text = rest + block.translate(_ONE_LINE_END, b"\0")  # ASCII in UTF-16 is ASCII and zeros
+            count, rest = count + len(find(text)) - len(find(rest)), text[-_OVERLAP:]
+    return count > most
 
 
 def _encoding(data: bytes) -> str:
@@ -64,7 +86,24 @@ def _western(data: bytes) -> str:
 
 def read_json(path: str | Path, pairs: Callable[[list[Any]], Any] | None = None) -> Any:  # noqa: ANN401 (open-ended)
     """A JSON file's value. NaN and Infinity are accepted. `pairs` makes each object from its keys and values."""
-    text = read_text(path)
+    return json_in(path, read_text(path), pairs)
+
+
+def read_edited_json(path: str | Path) -> Any:  # noqa: ANN401
+    """Of a file that people edit. A key with two values is refused, where JSON would keep the last in silence."""
+
+    def checked(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        last = dict(pairs)
+        for key, value in pairs:
+            if value is not last[key] and value != last[key]:
+                raise PiGraphError(f"{path}: gives {key!r} twice.")
+        return last
+
+    return read_json(path, checked)
+
+
+def json_in(path: str | Path, text: str, pairs: Callable[[list[Any]], Any] | None = None) -> Any:  # noqa: ANN401
+    """`read_json`, of a text that came from that file."""
     if not text or text.isspace():
         raise PiGraphError(f"{path}: is empty.")
     if _nesting(text) > MAX_NESTING:

@@ -12,9 +12,12 @@ from ..arrays import Floats
 from ..body.bone_words import read_name
 from ..body.track import MAX_FRAMES, MAX_JOINTS, Space, Track, frame_rate
 from ..errors import PiGraphError
+from .table import ROW, TITLE_LINES
+from .text import holds_more
 
 MAX_COORDINATE = 1e12  # in any unit; sensors write the largest float for a joint that they lost
 REPEATED_SHARE = 0.1  # of rows; a clock may stall now and then, but more than this is several people under one id
+HEADER_BYTES = 1 << 21  # enough for the most joints allowed, so that a header is judged before the rest is read
 FPS_RANGE = (0.1, 10_000)  # outside it, the times are in another unit than the format's
 
 
@@ -45,6 +48,12 @@ def check_size(path: Path, frames: float = 0, joints: int = 0) -> None:
         raise PiGraphError(f"{path}: has more frames than the limit of {MAX_FRAMES:,}.")
     if joints > MAX_JOINTS:
         raise PiGraphError(f"{path}: has more joints than the limit of {MAX_JOINTS:,}.")
+
+
+def check_rows(path: Path, start: bytes = ROW) -> None:
+    """Where no header states the frames, what starts each is counted before the file is held."""
+    if holds_more(path, start, MAX_FRAMES + TITLE_LINES):
+        check_size(path, MAX_FRAMES + 1)
 
 
 def check_rate(path: Path, fps: float) -> None:

@@ -21,7 +21,6 @@ from .track_file import TrackFile
 
 Reader = Callable[[Path], TrackFile]
 
-SNIFF_BYTES = 1 << 18  # holds the header of the widest table allowed
 _BY_SUFFIX: dict[str, Reader] = {
     ".bvh": bvh.read_bvh,
     ".amc": amc.read_amc,
@@ -94,7 +93,7 @@ def describe_track(path: str | Path) -> dict[str, Any]:
 
 
 def _sniffed(path: Path) -> Reader | None:
-    start = read_text(path, SNIFF_BYTES)
+    start = read_text(path, joint_csv.SNIFF_BYTES)
     if not start.strip():
         raise PiGraphError(f"{path}: is empty.")
     if start.lstrip().startswith("{"):

@@ -12,12 +12,11 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import PiGraphError
 from .rows import number_rows
-from .surfaces import MOST_ELEMENTS, Surface, check_count, cloud, cut_short, unit_colours
-from .table import TITLE_LINES, cells, number
+from .surfaces import Surface, check_count, check_lines, cloud, cut_short, unit_colours
+from .table import ROW, TITLE_LINES, cells, number
 from .text import read_text
 
 MOST_COLUMNS = 11  # that are looked at where none is named: a number, a position, an intensity, a normal and a colour
-SHORTEST_LINE = 6  # bytes
 _DELIMITERS = (";", "|", ",", "\t", " ")  # a decimal comma taken for a delimiter leaves cells that are no numbers
 _SAMPLE = 1 << 16  # characters in which the layout is looked for
 _COUNT = re.compile(r'[\s"]*([0-9]{1,30})[\s,;|"]*')
@@ -31,7 +30,7 @@ class _Layout(NamedTuple):
 
 
 def read_xyz(path: Path) -> Surface:
-    _check_length(path)
+    check_lines(path, ROW, "points", TITLE_LINES)
     text = read_text(path)
     lines = text[:_SAMPLE].split("\n")
     layout, top = _find_layout(path, lines)
@@ -48,6 +47,7 @@ def read_xyz(path: Path) -> Surface:
     named = _named_columns(path, above, layout)
     columns = named or _number_columns(cells(lines[top].strip(" "), layout.delimiter), layout.first)
     rows = number_rows(path, text, sum(len(line) + 1 for line in lines[:top]), layout.delimiter, columns, skip)
+    check_count(path, len(rows), "points")
     if len(rows) < sum(counts):
         raise cut_short(path, sum(counts), len(rows))
     if named:
@@ -55,19 +55,6 @@ def read_xyz(path: Path) -> Surface:
     if rows.shape[1] > 3 and len(rows) > 3 and (np.diff(rows[:, 0]) == 1).all():
         rows = rows[:, 1:]  # the points are numbered
     return cloud(rows[:, :3], _unnamed_colours(rows[:, 3:], path.suffix.lower() == ".pts"))
-
-
-def _check_length(path: Path) -> None:
-    """Nothing need state the count, so the lines of a very large file are counted before it is held."""
-    try:
-        if path.stat().st_size > SHORTEST_LINE * MOST_ELEMENTS:
-            with path.open("rb") as file:
-                blocks = iter(lambda: file.read(1 << 24), b"")
-                lines = sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks)
-            if lines > MOST_ELEMENTS + TITLE_LINES:
-                check_count(path, lines, "lines")
-    except (OSError, ValueError):
-        return  # reading it will name the cause
 
 
 def _is_number(cell: str) -> bool:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import tomllib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -21,12 +19,9 @@ from ..errors import PiGraphError
 from ..geometry.room import Part
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z, to_world
-from ..io.drafts import write_text
-from ..io.text import read_json
 from ..pigraphs.spots import main_box
 from .volumes import volume_of
 
-FORMAT, VERSION = "pigraph grasps", 1
 HOLD, READ, PROP, SPIN = "hold", "read", "prop", "spin"
 SWING, PRESS, TYPE, REST = "swing", "press", "type", "rest"
 ROUND = ("cup", "bottle", "bowl", "orange")  # these may be taken from any side
@@ -96,10 +91,11 @@ def built_in() -> tuple[Grasp, ...]:
         name: {"shape": np.degrees(both_sides(shape["angles"])[_LEFT]), "touching": shape["touching"]}
         for name, shape in document["shape"].items()
     }
-    return tuple(_grasp(row | shapes[row["shape"]]) for row in document["grasp"])
+    return tuple(grasp_of(row | shapes[row["shape"]]) for row in document["grasp"])
 
 
-def _grasp(row: dict[str, Any]) -> Grasp:
+def grasp_of(row: dict[str, Any]) -> Grasp:
+    """From plain values, with angles in degrees. Raises ValueError."""
     fields = {name: tuple(map(str, row[name])) for name in ("on", "use", "serves") if name in row}
     sizes = {"fingers": (3,), "palm": (3,), "away": (3,), "spot": (3,), "pushes": (2, 3), "swung": (2, 3)}
     row = {"spot": (0.5, 0.5, 0.5)} | row
@@ -139,26 +135,3 @@ def grasp_from(noun: str, side: str, frame: Floats, shape: Floats, part: Part, h
     )
     offset = to_world(frame, anchor_of(hand, grasp)) - box.mean(axis=0)
     return replace(grasp, spot=0.5 + offset * flip / np.maximum(box[1] - box[0], 1e-6))
-
-
-def read_grasps(path: Path | str) -> tuple[Grasp, ...]:
-    try:
-        document = read_json(path)
-        if document["format"] != FORMAT:
-            raise ValueError(f"its format is not {FORMAT!r}")
-        if document["version"] > VERSION:
-            raise PiGraphError(f"{path}: was written by a newer PiGraph (version {document['version']}).")
-        return tuple(_grasp(row | {"own": True}) for row in document["grasps"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise PiGraphError(f"{path}: is no file of grasps ({error}).") from error
-
-
-def write_grasps(path: Path | str, grasps: Sequence[Grasp]) -> None:
-    rows = [
-        {"name": grasp.name, "on": grasp.on, "serves": grasp.serves, "shape": np.degrees(grasp.shape).round(2).tolist()}
-        | {name: getattr(grasp, name).round(4).tolist() for name in ("fingers", "palm", "away", "spot")}
-        | {"touching": [digit for digit, touches in zip(DIGITS, grasp.touching, strict=True) if touches]}
-        | ({} if grasp.turns is None else {"turns": np.degrees(grasp.turns).round(2).tolist()})
-        for grasp in grasps
-    ]
-    write_text(path, json.dumps({"format": FORMAT, "version": VERSION, "grasps": rows}) + "\n")

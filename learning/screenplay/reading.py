@@ -29,6 +29,8 @@ from .sentences import Sentence, sentences_of
 from .speaking import speech_of
 from .stage import Stage
 
+MOST_BYTES = 5_000_000  # a feature film takes 200,000
+_TOO_LONG = f"The script is longer than the limit of {MOST_BYTES / 1e6:g} MB. Split it."
 _OTHER_FORMATS = {b"%PDF": "a PDF", b"PK\x03\x04": "a zipped document", b"{\\rtf": "rich text", b"<?xml": "XML"}
 _EVERYONE = ("ALL", "BOTH", "EVERYONE", "TOGETHER")
 _BODIES = {"boy": "child", "girl": "child", "old_man": "old", "old_woman": "old"}
@@ -46,6 +48,8 @@ def read_script(
     for mark, kind in _OTHER_FORMATS.items():
         if start.startswith(mark):
             raise PiGraphError(f"{path}: is {kind}. Export the script as Fountain or plain text.")
+    if Path(path).stat().st_size > MOST_BYTES:
+        raise PiGraphError(f"{path}: {_TOO_LONG}")
     text = read_text(path)
     try:
         found = script_of(text, vocabulary, signs, behaviours)
@@ -64,6 +68,8 @@ def script_of(
 
     What cannot be read is listed in `skipped`. Only a text in which no one does or says anything is refused.
     """
+    if len(text) > MOST_BYTES:
+        raise PiGraphError(_TOO_LONG)
     glossary, pages = glossary_of(vocabulary, signs, behaviours), read_pages(text)
     cues = [name for each in pages.elements if each.kind == DIALOGUE for name in _speakers(each.label)]
     prose = [list(sentences_of(each.lines, glossary)) if each.kind in (ACTION, SHOT) else [] for each in pages.elements]

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
+from ..errors import PiGraphError
 from ..language.inflection import GERUND, PAST, PRESENT
+from ..language.spec import LONGEST_TEXT
 from ..language.terms import Term, Terms
 from ..language.tokens import known_terms
 from .elements import Line
@@ -41,6 +43,10 @@ def sentences_of(lines: Sequence[Line], glossary: Glossary) -> Iterator[Sentence
         piece = text[start:end]
         if words := " ".join(piece.split()):
             line = lines[bisect.bisect_right(starts, end - len(piece.lstrip())) - 1].number
+            if len(words) > LONGEST_TEXT:
+                raise PiGraphError(
+                    f"Line {line} has a sentence of {len(words):,} characters; the limit is {LONGEST_TEXT:,}."
+                )
             direction = direction_of(words)
             yield Sentence(
                 words, line, terms_of(words, glossary, direction.end if direction else 0), not start, direction

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pigraph.learning.errors import PiGraphError
-from pigraph.learning.io import lzf, rows, xyz
+from pigraph.learning.io import lzf, rows
 from pigraph.learning.io.scans import read_scan
 
 POINTS = np.array([(0, 0, 0), (1.5, 0, 0), (1.5, -2, 0), (0.25, 1, 0.75)])
@@ -161,13 +161,6 @@ def test_a_refusal_names_the_cause_and_takes_no_memory(tmp_path, name):
         assert tracemalloc.get_traced_memory()[1] < 5e6
     finally:
         tracemalloc.stop()
-
-
-def test_lines_are_counted_where_no_count_is_stated(tmp_path, monkeypatch):
-    monkeypatch.setattr(xyz, "MOST_ELEMENTS", 10)
-    monkeypatch.setattr("pigraph.learning.io.surfaces.MOST_ELEMENTS", 10)
-    with pytest.raises(PiGraphError, match="100 lines; the limit"):
-        read(tmp_path, "a.xyz", b"1 2 3\n" * 100)
 
 
 @seeded

@@ -14,7 +14,8 @@ from pigraph.learning.catalog.states import working
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.transforms import to_world, upright
 from pigraph.learning.manipulation.closing import closed, opened
-from pigraph.learning.manipulation.grasps import HOLD, built_in, flipped, grasp_from, read_grasps, write_grasps
+from pigraph.learning.manipulation.grasp_files import read_grasps, write_grasps
+from pigraph.learning.manipulation.grasps import HOLD, built_in, flipped, grasp_from
 from pigraph.learning.manipulation.paths import Arc
 from pigraph.learning.manipulation.things import Things
 from pigraph.learning.manipulation.volumes import volume_of

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pigraph
-from pigraph.learning.manipulation.grasps import read_grasps
+from pigraph.learning.manipulation.grasp_files import read_grasps
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.keys import action_of

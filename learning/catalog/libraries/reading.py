@@ -13,6 +13,7 @@ import numpy as np
 from ...errors import PiGraphError
 from ...geometry.mesh import Mesh
 from ...geometry.room import Part
+from ...io.obj import check_obj
 from ...io.scan_labels import label_files
 from ...io.scans import read_scan
 from ...io.text import read_text
@@ -44,6 +45,7 @@ def _read(entry: Entry, root: Path) -> Part:
     if suffix == ".sh3f":
         return read_sweet_home(entry)
     if suffix == ".obj" and not label_files(path.parent, path.stem):
+        check_obj(path)
         return read_wavefront(path, read_text(path), partial(_fetch, root, path.parent))
     scan = read_scan(path)
     if not len(scan.mesh.faces):

@@ -16,11 +16,11 @@ import numpy as np
 from ...errors import PiGraphError
 from ...geometry.mesh import Mesh
 from ...geometry.room import Part
-from ...io.archive import MOST_BYTES
+from ...io.text import MOST_UNPACKED, decoded
 from .entry import Entry
 from .names import catalog_category
 from .standing import Y_UP_TO_Z_UP
-from .wavefront import decoded, read_wavefront
+from .wavefront import read_wavefront
 
 CATALOG = "PluginFurnitureCatalog.properties"
 _PROPERTY = re.compile(r"(?m)^[ \t]*([^#!\s=:][^\s=:]*)[ \t]*[=:]?[ \t]*(.*)$")
@@ -73,8 +73,8 @@ def read_sweet_home(entry: Entry) -> Part:
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
-            if (size := sum(member.file_size for member in archive.infolist())) > MOST_BYTES:
-                raise PiGraphError(f"{path}: unpacks to {size:,} bytes; the limit is {MOST_BYTES:,}.")
+            if (size := sum(member.file_size for member in archive.infolist())) > MOST_UNPACKED:
+                raise PiGraphError(f"{path}: unpacks to {size:,} bytes; the limit is {MOST_UNPACKED:,}.")
             # Other methods are unpacked with no bound on memory.
             if {member.compress_type for member in archive.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
                 raise PiGraphError(f"{path}: is not packed with deflate, as a Sweet Home 3D library is.")

@@ -16,6 +16,7 @@ from ...errors import PiGraphError
 from ...geometry.mesh import Look, Mesh
 from ...geometry.room import Part
 from ...io.surfaces import check_count, unit_colours
+from ...io.text import decoded
 from ..palette import linear
 from .looks import Mapped, Painted, coloured
 from .polygons import cut
@@ -65,14 +66,6 @@ def read_wavefront(path: Path, text: str, fetch: Fetch, srgb: bool = False) -> P
         uvs = np.vstack([places[:, :2], np.zeros(2)])[np.clip(corners[faces, 1], -1, len(places))]
         look = Mapped(materials, state[faces[:, 0], 2], uvs=uvs)
     return Part(path.stem, mesh, look=look)
-
-
-def decoded(data: bytes) -> str:
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _numbers(lines: list[str], least: int) -> Floats:
