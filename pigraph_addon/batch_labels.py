@@ -32,6 +32,7 @@ from .scene import in_metres, pose_bones
 from .shapes import lineage
 from .subjects import spread
 
+GROUND = 1  # the number of the floor, of however many pieces it is
 SPREAD = 200  # points of a body, by which it is measured how much of it is seen
 
 
@@ -41,8 +42,8 @@ def labelled(staged: Staged, notes: tuple[str, ...], origin: Floats) -> Labelled
     nouns = {action.noun for person in staged.people for action in read_beat(person).beat.actions}
     found = read_set(nouns, aliases=read_beat(staged.people[0]).aliases)
     things = found.room.things
-    objects = [*(Instance(t.part.name, t.part.category) for t in things), Instance("Floor", FLOOR)]
-    numbers = {name: number for number, (name, _) in enumerate(objects[:-1], 1)}
+    objects = [Instance("Floor", FLOOR), *(Instance(t.part.name, t.part.category) for t in things)]
+    numbers = {name: GROUND if noun == FLOOR else number for number, (name, noun) in enumerate(objects[1:], 2)}
     bodies = {person.name_full: str(told[person].body) for person in staged.people}
     hosts = {source.name_full: source for source in bpy.data.objects}
     surfaces, skins = [], dict[str, Mesh]()
@@ -57,7 +58,7 @@ def labelled(staged: Staged, notes: tuple[str, ...], origin: Floats) -> Labelled
     for person, scores in zip(staged.people, staged.scores, strict=True):
         character, skin = builtin(bodies[person.name_full]), skins[person.name_full]
         others = tuple(thing for thing in things if thing.part.name != person.name)
-        touched = [*(numbers[thing.part.name] for thing in others), len(things) + 1]
+        touched = [*(numbers[thing.part.name] for thing in others), GROUND]
         contacts = contacts_of(skin.vertices, skin_regions(character), replace(found.room, things=others), touched)
         points = keypoints(character, skin.vertices, *_bone_ends(person))
         facts = numbers[person.name], character.name, told[person].actions
@@ -69,14 +70,13 @@ def _owners(host: Object, mesh: Mesh, found: Set, numbers: Mapping[str, int], ob
     """(F,). `objects` is added to for what is drawn and is no thing of the room."""
     standing_for = {source: name for name, source in found.objects.items()}
     standing_for |= {piece: name for name, pieces in found.pieces.items() for piece in pieces}
-    floor = len(numbers) + 1
     if cut := [thing for thing in found.room.things if thing.part.name.startswith(f"{host.name}/")]:
-        own = [floor if thing.part.category == FLOOR else numbers[thing.part.name] for thing in cut]
+        own = [numbers[thing.part.name] for thing in cut]
         return np.array(own)[_nearest(cut, mesh.vertices[mesh.faces].mean(axis=1))]
     if whole := next((source for source in lineage(host) if standing_for.get(source) in numbers), None):
         number = numbers[standing_for[whole]]
     elif mesh.bounds[1, 2] <= found.room.floor + FLAT and _noun(host) in (FLOOR, None):
-        number = floor
+        number = GROUND
     else:
         if (instance := Instance(host.name, _noun(host))) not in objects:
             objects.append(instance)

@@ -82,7 +82,7 @@ class Job:
     cameras: Cameras = Cameras()
     model: str = ""
     words: str = ""
-    render_samples: Annotated[int, Between(1, 4096)] = 6
+    render_samples: Annotated[int, Between(1, 4096)] = 4
     keep_blend: bool = False
     timeout: Annotated[float, Between(0.001, 86400)] = 600.0  # s, for each picture of a scene
     version: int = VERSION

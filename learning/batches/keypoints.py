@@ -12,7 +12,7 @@ from ..body.character import Character
 
 SIDES = {"left": "l", "right": "r"}
 EYE_DEPTH, NOSE_DROP, MIDLINE = 0.012, 0.06, 0.008  # m: an eyeball's radius; below the eyes; beside the middle
-EAR_DROP, EAR_BACK, EAR_REACH = 0.022, 0.075, 0.025  # m from the eyes, and how far from there an ear is sought
+EAR_DROP, EAR_REACH = 0.018, 0.008  # m below the eyes, over the head's joint; an ear, or its hair, is that near
 # Each joint's bone, and the regions whose skin lies over it.
 _LIMBS = {
     "shoulder": ("upperarm", ("upperarm", "chest")),
@@ -51,8 +51,8 @@ def _covers() -> Bools:
 
 
 COVERS = _covers()  # (COUNT, R): the regions through which a point counts as seen
-# m of its own flesh through which it does. An ear is under hair; a hip is deep, but not as deep as the other side.
-DEPTHS: Floats = np.array([0.015] * 3 + [0.04] * 2 + [0.17] * 2 * len(_LIMBS) + [0.03] * 2 * HAND)
+# m of its own flesh through which it does. A hip is deep, but not as deep as the one on the other side.
+DEPTHS: Floats = np.array([0.015] + [0.025] * 4 + [0.2] * 2 * len(_LIMBS) + [0.03] * 2 * HAND)
 
 
 @lru_cache(maxsize=8)
@@ -65,5 +65,6 @@ def _face(character: Character) -> Ints:
     x, y, z = (mesh.vertices[bare] - (left + right) / 2).T
     nose = bare[np.where((np.abs(x) < MIDLINE) & (z < 0) & (z > -NOSE_DROP), y, np.inf).argmin()]
     eyes = [np.linalg.norm(mesh.vertices - eye + (0, EYE_DEPTH, 0), axis=1).argmin() for eye in (left, right)]
-    off = np.maximum(np.hypot(y - EAR_BACK, z + EAR_DROP) - EAR_REACH, 0)
-    return np.array([nose, *eyes, *(bare[(side * x - 10 * off).argmax()] for side in (1, -1))])
+    x, _, z = (mesh.vertices - (left + right) / 2).T
+    beside = np.hypot(mesh.vertices[:, 1] - character.skeleton.heads[joints.INDEX["head"], 1], z + EAR_DROP) - EAR_REACH
+    return np.array([nose, *eyes, *((side * x - 10 * beside.clip(0)).argmax() for side in (1, -1))])
