@@ -11,6 +11,8 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
+
 
 def unit(vectors: Floats) -> Floats:
     """Vectors (..., n) scaled to length one. A zero vector stays zero."""
@@ -26,8 +28,25 @@ def dot(a: Floats, b: Floats) -> Floats:
 
 def cross(a: Floats, b: Floats) -> Floats:
     """The cross product along the last axis; on small arrays several times quicker than numpy's."""
-    products: Floats = a[..., (1, 2, 0)] * b[..., (2, 0, 1)] - a[..., (2, 0, 1)] * b[..., (1, 2, 0)]
+    products: Floats = a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
     return products
+
+
+def columns(rows: Floats) -> Floats:
+    """(n, N) from (N, n), laid out anew. numpy is several times as fast along long rows as along short ones."""
+    return np.ascontiguousarray(rows.T)
+
+
+def bounds_of(points: Floats) -> Floats:
+    """(2, 3): the least and the greatest corner of points (N, 3)."""
+    axes = columns(points)
+    return np.array([axes.min(axis=1), axes.max(axis=1)])
+
+
+def within(points: Floats, low: Floats, high: Floats) -> Ints:
+    """The numbers of the points (N, 3) that lie strictly between two corners."""
+    axes = columns(points)
+    return ((axes > low[:, None]) & (axes < high[:, None])).all(axis=0).nonzero()[0]
 
 
 def cheapest_way(costs: Floats, changes: Floats) -> Ints:

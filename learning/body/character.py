@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, wraps
+from typing import TypeVar
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from ..arrays import Floats, Ints
 from ..geometry.mesh import Look, Mesh
@@ -12,6 +16,7 @@ from . import joints
 from .limits import HUMAN_LIMITS
 from .skeleton import Skeleton
 
+Derived = TypeVar("Derived")
 EYE_BONES = ("eye_l", "eye_r", "upperlid_l", "upperlid_r", "lowerlid_l", "lowerlid_r")  # no standard joints
 
 
@@ -22,6 +27,10 @@ class Skin:
     mesh: Mesh
     joints: Ints  # (V, 4), strongest first
     weights: Floats  # (V, 4), summing to one
+
+    @cached_property
+    def blend(self) -> csr_matrix:
+        return blend_matrix(self.mesh.vertices, self.joints, self.weights, joints.COUNT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +68,31 @@ class Character:
         """The skin in the world, for joint positions (J, 3) and world rotations (J, 3, 3)."""
         rotations = turns @ self.skeleton.bind.swapaxes(1, 2)
         shifts = positions - np.einsum("jab,jb->ja", rotations, self.skeleton.heads)
-        affine = np.concatenate([rotations, shifts[..., None]], axis=2).reshape(-1, 12)
-        blended = (self.skin.weights[:, None] @ affine[self.skin.joints]).reshape(-1, 3, 4)
-        vertices = np.einsum("vab,vb->va", blended[..., :3], self.skin.mesh.vertices) + blended[..., 3]
-        return Mesh(vertices, self.skin.mesh.faces)
+        return Mesh(self.skin.blend @ stacked(shifts, rotations).reshape(-1, 3), self.skin.mesh.faces)
+
+
+def stacked(positions: Floats, turns: Floats) -> Floats:
+    """(..., J, 4, 3): each joint's three axes and its origin, which take a row x y z 1 of its frame to the world."""
+    return np.concatenate([turns.swapaxes(-1, -2), positions[..., None, :]], axis=-2)
+
+
+def blend_matrix(vertices: Floats, carriers: Ints, weights: Floats, bones: int) -> csr_matrix:
+    """(V, 4 bones): takes the bones' moves, `stacked`, to where the vertices go that they carry by weights (V, n)."""
+    rows, slots = np.nonzero(weights)
+    shares = weights[rows, slots, None] * np.c_[vertices[rows], np.ones(len(rows))]
+    places = 4 * carriers[rows, slots, None].astype(int) + np.arange(4)
+    starts = 4 * np.searchsorted(rows, np.arange(len(vertices) + 1))
+    return csr_matrix((shares.ravel(), places.ravel(), starts), (len(vertices), 4 * bones))
+
+
+def by_body(maxsize: int) -> Callable[[Callable[[Character], Derived]], Callable[[Character], Derived]]:
+    """Caches what depends only on the skeleton and the skin, for all Characters that share those."""
+
+    def decorate(derive: Callable[[Character], Derived]) -> Callable[[Character], Derived]:
+        @lru_cache(maxsize)
+        def kept(skeleton: Skeleton, skin: Skin) -> Derived:
+            return derive(Character("", skeleton, skin))
+
+        return wraps(derive)(lambda character: kept(character.skeleton, character.skin))
+
+    return decorate

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from . import joints, regions
-from .character import Character
+from .character import Character, by_body
 from .probes import Balls, Probes, probes_among, probes_of, skin_regions
 from .rotations import from_angles
 
@@ -39,11 +40,7 @@ class Hand:
 
     @cached_property
     def probes(self) -> Probes:
-        own = skin_regions(self.character) == regions.INDEX[f"hand_{self.side}"]
-        vertices = np.flatnonzero(own & self.character.skin.mesh.vertex_normals.any(axis=1))
-        if not len(vertices):
-            return probes_of(self.character).of("forearm", side=self.side)
-        return probes_among(self.character, vertices, FINE_PROBES)
+        return _fine_probes(self.character)(self.side)
 
     @cached_property
     def _bones(self) -> Ints:
@@ -87,6 +84,20 @@ class Hand:
         rotations[..., self.fingers, :, :] = from_angles(shapes * present[:, None])
         positions, turns = self.character.skeleton.forward(np.zeros(3), rotations)
         return positions - positions[..., self.joint, None, :], turns
+
+
+@by_body(maxsize=16)
+def _fine_probes(character: Character) -> Callable[[str], Probes]:
+    """By side, each fitted when it is first asked for."""
+
+    def fitted(side: str) -> Probes:
+        own = skin_regions(character) == regions.INDEX[f"hand_{side}"]
+        vertices = np.flatnonzero(own & character.skin.mesh.vertex_normals.any(axis=1))
+        if not len(vertices):
+            return probes_of(character).of("forearm", side=side)
+        return probes_among(character, vertices, FINE_PROBES)
+
+    return cache(fitted)
 
 
 @lru_cache(maxsize=32)

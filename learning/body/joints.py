@@ -8,6 +8,8 @@ elbow.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from ..arrays import Bools, Ints
@@ -43,6 +45,11 @@ MIRRORED: Ints = np.array([INDEX[other_side(name)] for name in NAMES])
 
 def named(*prefixes: str, side: str = "") -> Bools:
     """(J,): the joints whose names start with one of the prefixes, on one side or on both."""
+    return _named(prefixes, side).copy()
+
+
+@lru_cache(maxsize=256)
+def _named(prefixes: tuple[str, ...], side: str) -> Bools:
     return np.array([name.startswith(prefixes) and (not side or name.endswith(f"_{side}")) for name in NAMES])
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,10 +11,12 @@ from ..arrays import Bools, Floats, Ints, cross, dot
 from ..geometry.mesh import Mesh
 from ..geometry.transforms import about_z
 from . import joints
-from .character import Character
+from .character import Character, stacked
 from .motion import Motion
 from .probes import Balls, Probes
 from .rotations import cross_matrices, from_angles, to_quaternions
+
+_IDENTITY, _SWINGING = np.eye(3), np.array([1.0, 1, 0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ class Freedom:
     def stepped(self, pose: Pose, step: Floats) -> Pose:
         angles = pose.angles.copy()
         angles[self.angles] += step[self.shifts :]
-        return replace(pose, root=pose.root + step[:3] if self.root else pose.root, angles=angles)
+        return Pose(pose.root + step[:3] if self.root else pose.root, pose.heading, angles)
 
 
 FROZEN = Freedom(False, np.zeros((joints.COUNT, 3), bool))
@@ -71,7 +73,11 @@ class Posed:
         self.positions, self.turns = character.skeleton.forward(pose.root, pose.rotations())
 
     def balls(self, probes: Probes) -> Balls:
-        return probes.placed(self.positions, self.turns)
+        return probes.in_frames(self._frames)
+
+    @cached_property
+    def _frames(self) -> Floats:
+        return stacked(self.positions, self.turns)
 
     def point(self, joint: int, offset: Floats) -> Floats:
         """A point given in a joint's frame, in the world."""
@@ -85,29 +91,34 @@ class Posed:
     def _skin(self) -> Mesh:
         return self.character.surface(self.positions, self.turns)
 
-    def rows_of_points(self, carriers: Ints, points: Floats, directions: Floats) -> Floats:
-        """Of direction . point, for world points (N, 3) that are fixed to joints (N,)."""
+    def rows_of_points(self, carriers: Ints | int, points: Floats, directions: Floats) -> Floats:
+        """Of direction . point, for world points (N, 3) that are fixed to joints (N,); or for one on one joint."""
         return self.rows(carriers, cross(points, directions), directions)
 
-    def rows_of_vectors(self, carriers: Ints, vectors: Floats, directions: Floats) -> Floats:
-        """Of direction . vector, for world vectors (N, 3) that turn with joints (N,)."""
-        return self.rows(carriers, cross(vectors, directions), np.zeros_like(directions))
+    def rows_of_vectors(self, carriers: Ints | int, vectors: Floats, directions: Floats) -> Floats:
+        """Of direction . vector, for world vectors (N, 3) that turn with joints (N,); or for one with one joint."""
+        rows: Floats = cross(vectors, directions) @ self._twists[:3] * self.freedom.moves[carriers]
+        return rows
 
-    def rows_of_balls(self, probes: Probes, directions: Floats) -> Floats:
-        """Of direction . centre - radius: how a ball's gap grows, if `directions` (N, 3) lead away from a surface."""
-        centres, normals = probes.carried(self.positions, self.turns)
-        blended = np.einsum("pk,pki->pi", probes.weights, normals)
-        growth = blended * (probes.radii / np.sqrt(dot(blended, blended)))[:, None]
-        forces = probes.weights[..., None] * directions[:, None]
-        torques = cross(centres, forces) - probes.weights[..., None] * cross(normals, growth[:, None])
-        rows: Floats = self.rows(probes.joints, torques, forces).sum(axis=1)
+    def rows_of_balls(self, probes: Probes, directions: Floats, chosen: Ints | slice = slice(None)) -> Floats:
+        """Of direction . centre - radius: how the gaps of the chosen balls grow, if `directions` (N, 3) lead away."""
+        carriers = probes.joints[chosen]
+        # What each of its joints adds to a ball's centre and to its normal: (N, 4, 3) twice.
+        centres, normals = (probes.shares[chosen].transpose(0, 2, 1, 3) @ self._frames[carriers]).transpose(2, 0, 1, 3)
+        blended = normals.sum(axis=1)
+        growth = blended * (probes.radii[chosen] / np.sqrt(dot(blended, blended)))[:, None]
+        torques = centres @ cross_matrices(directions) - normals @ cross_matrices(growth)
+        rows: Floats = self.rows(carriers, torques, probes.weights[chosen][..., None] * directions[:, None]).sum(axis=1)
         return rows
 
     def rows_of_angles(self, scales: Floats) -> Floats:
         """Of each free angle times its scale."""
-        return np.hstack([np.zeros((len(scales), self.freedom.shifts)), np.diag(scales)])
+        width = self.freedom.shifts + len(scales)
+        rows = np.zeros((len(scales), width))
+        rows.ravel()[self.freedom.shifts :: width + 1] = scales
+        return rows
 
-    def rows(self, carriers: Ints, torques: Floats, forces: Floats) -> Floats:
+    def rows(self, carriers: Ints | int, torques: Floats, forces: Floats) -> Floats:
         """Of the work of forces (N, 3) on joints (N,), with their torques about the world's origin."""
         rows: Floats = np.concatenate([torques, forces], axis=-1) @ self._twists * self.freedom.moves[carriers]
         return rows
@@ -120,13 +131,15 @@ class Posed:
         axes = above @ swing_rates(self.pose.angles)
         axes[..., 2] = self.turns[..., 2]
         spins = axes.swapaxes(1, 2)[self.freedom.angles]
-        turning = np.hstack([spins, cross(self.positions[self.freedom.owners], spins)])
-        return np.vstack([np.eye(6)[3 : 3 + self.freedom.shifts], turning]).T
+        shifts, twists = self.freedom.shifts, np.zeros((6, self.freedom.moves.shape[1]))
+        twists[3:, :shifts] = _IDENTITY[:, :shifts]
+        twists[:3, shifts:], twists[3:, shifts:] = spins.T, cross(self.positions[self.freedom.owners], spins).T
+        return twists
 
 
 def swing_rates(angles: Floats) -> Floats:
     """(J, 3, 3): the left Jacobian of SO(3) at each swing."""
-    swing = cross_matrices(angles * (1, 1, 0))
+    swing = cross_matrices(angles * _SWINGING)
     size = np.maximum(np.hypot(angles[:, 0], angles[:, 1]), 1e-4)[:, None, None]
-    rates: Floats = np.eye(3) + (1 - np.cos(size)) / size**2 * swing + (size - np.sin(size)) / size**3 * swing @ swing
+    rates: Floats = _IDENTITY + (1 - np.cos(size)) / size**2 * swing + (size - np.sin(size)) / size**3 * swing @ swing
     return rates

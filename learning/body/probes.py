@@ -7,17 +7,17 @@ large as fits there, and is carried by that vertex's weights, so it follows the 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Bools, Floats, Ints, dot
+from ..arrays import Bools, Floats, Ints, columns, dot, within
 from ..geometry.mesh import Mesh
 from ..geometry.surfels import sample
 from . import joints, regions
-from .character import Character
+from .character import Character, by_body, stacked
 
 SMALLEST, LARGEST = 0.006, 0.06  # m, radius
 CREASE = 0.003  # m by which a seam or a fold may cut into a ball without shrinking it
@@ -55,26 +55,47 @@ class Probes:
         return LOADS[self.regions]
 
     def where(self, keep: Bools | Ints | slice) -> Probes:
-        columns = self.joints, self.weights, self.offsets, self.normals, self.radii, self.regions, self.along
-        return Probes(*(column[keep] for column in columns))  # type: ignore[arg-type]
+        fields = self.joints, self.weights, self.offsets, self.normals, self.radii, self.regions, self.along
+        return Probes(*(field[keep] for field in fields))  # type: ignore[arg-type]
 
     def of(self, *kinds: str, side: str = "") -> Probes:
-        return self.where(regions.named(*kinds, side=side)[self.regions])
+        if (kinds, side) not in self._selections:
+            self._selections[kinds, side] = self.where(regions.named(*kinds, side=side)[self.regions])
+        return self._selections[kinds, side]
 
-    def carried(self, positions: Floats, turns: Floats) -> tuple[Floats, Floats]:
-        """Where each of its four joints would put each centre and normal: (..., P, 4, 3) twice."""
-        rotations = turns[..., self.joints, :, :]
-        centres = positions[..., self.joints, :] + dot(rotations, self.offsets[:, :, None])
-        return centres, dot(rotations, self.normals[:, :, None])
+    @cached_property
+    def _selections(self) -> dict[tuple[tuple[str, ...], str], Probes]:
+        return {}
+
+    @cached_property
+    def shares(self) -> Floats:
+        """(P, 2, 4, 4): for the centre and for the normal, the row x y z 1 in each joint's frame, times its weight."""
+        rows = np.zeros((len(self), 2, self.weights.shape[1], 4))
+        rows[:, 0, :, :3], rows[:, 0, :, 3], rows[:, 1, :, :3] = self.offsets, 1, self.normals
+        shares: Floats = rows * self.weights[:, None, :, None]
+        return shares
 
     def placed(self, positions: Floats, turns: Floats) -> Balls:
         """For joint positions (..., J, 3) and world rotations (..., J, 3, 3)."""
-        centres, normals = (np.einsum("pk,...pki->...pi", self.weights, v) for v in self.carried(positions, turns))
+        return self.in_frames(stacked(positions, turns))
+
+    def in_frames(self, frames: Floats) -> Balls:
+        """The same for those two `stacked`."""
+        count, width, poses = len(self), 4 * self.weights.shape[1], frames.shape[:-3]
+        shares = self.shares.reshape(count, 2, width)
+        if poses:  # side by side, so that a probe takes one product for them all
+            wide = frames.reshape(-1, 4 * joints.COUNT, 3).swapaxes(0, 1).reshape(joints.COUNT, 4, -1)
+            both = shares @ wide.take(self.joints, axis=0).reshape(count, width, wide.shape[-1])
+            both = both.reshape(count, 2, wide.shape[-1] // 3, 3).transpose(1, 2, 0, 3)
+            centres, normals = both.copy().reshape(2, *poses, count, 3)
+        else:
+            both = shares @ frames.take(self.joints, axis=0).reshape(count, width, 3)
+            centres, normals = both[:, 0].copy(), both[:, 1]
         length = np.sqrt(dot(normals, normals))
         return Balls(centres, self.radii * length, normals / length[..., None])
 
 
-@lru_cache(maxsize=32)
+@by_body(maxsize=32)
 def skin_regions(character: Character) -> Ints:
     """(V,): the region of each vertex of the skin."""
     bones = character.skin.joints[:, 0]
@@ -88,7 +109,7 @@ def skin_regions(character: Character) -> Ints:
     return region
 
 
-@lru_cache(maxsize=32)
+@by_body(maxsize=32)
 def probes_of(character: Character) -> Probes:
     """About 500 probes."""
     skin, region = character.skin, skin_regions(character)
@@ -124,6 +145,7 @@ def _probes(character: Character, chosen: Ints, radii: Floats) -> Probes:
     )
 
 
+@by_body(maxsize=8)
 def _along(character: Character) -> Floats:
     bones = character.skin.joints[:, 0]
     heads, spans = character.skeleton.heads[bones], (character.skeleton.tails - character.skeleton.heads)[bones]
@@ -144,7 +166,7 @@ def _cover(character: Character, own: Ints, count: int) -> tuple[Ints, Floats]:
     return spread[chosen], radii[chosen]
 
 
-@lru_cache(maxsize=2)
+@by_body(maxsize=8)
 def _skin_points(character: Character) -> Floats:
     """The vertices, and points on faces so wide that a ball would bulge through between their corners, as on a sole."""
     mesh = character.skin.mesh
@@ -160,16 +182,17 @@ def _skin_points(character: Character) -> Floats:
 def farthest(points: Floats, count: int) -> list[int]:
     """Farthest-point sampling, from the lowest point: it finds heels, toes and fingertips first."""
     chosen, gaps = [int(points[:, 2].argmin())], np.full(len(points), np.inf)
+    axes = columns(points)
     while len(chosen) < min(count, len(points)):
-        offsets = points - points[chosen[-1]]
-        gaps = np.minimum(gaps, dot(offsets, offsets))
+        offsets = axes - axes[:, chosen[-1], None]
+        np.minimum(gaps, np.einsum("in,in->n", offsets, offsets), out=gaps)
         chosen.append(int(gaps.argmax()))
     return chosen
 
 
 def _largest_balls(skin: Floats, points: Floats, normals: Floats) -> Floats:
     """The radius of the largest ball under each point that holds no vertex of the skin."""
-    near = skin[((skin > points.min(axis=0) - 2 * LARGEST) & (skin < points.max(axis=0) + 2 * LARGEST)).all(axis=1)]
+    near = skin[within(skin, points.min(axis=0) - 2 * LARGEST, points.max(axis=0) + 2 * LARGEST)]
     middle = points.mean(axis=0)
     near, points, normals = (each.astype(np.float32) for each in (near - middle, points - middle, normals))
     depth = dot(points, normals)[:, None] - normals @ near.T - CREASE

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -90,6 +90,11 @@ def kind(region: str) -> str:
 
 def named(*kinds: str, side: str = "") -> Bools:
     """(R,): the regions of these kinds, on one side or on both."""
+    return _named(kinds, side).copy()
+
+
+@lru_cache(maxsize=256)
+def _named(kinds: tuple[str, ...], side: str) -> Bools:
     return np.array([kind(name) in kinds and (not side or name.endswith(f"_{side}")) for name in NAMES])
 
 

@@ -10,15 +10,26 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats, dot, unit
-from ..geometry.transforms import about_z, wrapped
+from ..geometry.transforms import wrapped
+
+_CROSSING = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
+
+
+def _squares() -> Floats:
+    """(16, 9): a rotation's matrix is linear in the products of its quaternion's parts."""
+    table, eye = np.zeros((4, 4, 3, 3)), np.eye(3)
+    table[0, 0], table[0, 1:] = eye, 2 * _CROSSING.reshape(3, 3, 3)
+    table[1:, 1:] = 2 * np.einsum("ai,bj->abij", eye, eye) - np.multiply.outer(eye, eye)
+    return table.reshape(16, 9)
+
+
+_SQUARES = _squares()
 
 
 def cross_matrices(vectors: Floats) -> Floats:
     """(..., 3, 3): the matrices that take a cross product with the vectors from the left."""
-    matrices = np.zeros((*vectors.shape, 3))
-    matrices[..., (2, 0, 1), (1, 2, 0)] = vectors
-    matrices[..., (1, 2, 0), (2, 0, 1)] = -vectors
-    return matrices
+    matrices: Floats = vectors @ _CROSSING
+    return matrices.reshape(*vectors.shape, 3)
 
 
 def from_vectors(vectors: Floats) -> Floats:
@@ -71,8 +82,13 @@ def hanging_frame(along: Floats, forward: Floats) -> Floats:
 
 def from_angles(angles: Floats) -> Floats:
     """Matrices from joint angles (..., 3)."""
-    matrices: Floats = from_vectors(angles * (1, 1, 0)) @ about_z(angles[..., 2])
-    return matrices
+    x, y, half_roll = angles.reshape(-1, 3).T / 2
+    half_swing = np.sqrt(x * x + y * y) + 1e-30
+    w, share = np.cos(half_swing), np.sin(half_swing) / half_swing
+    cos, sin, x, y = np.cos(half_roll), np.sin(half_roll), share * x, share * y
+    parts = np.array([w * cos, x * cos + y * sin, y * cos - x * sin, w * sin])
+    matrices: Floats = (parts[:, None] * parts).reshape(16, -1).T @ _SQUARES
+    return matrices.reshape(*angles.shape, 3)
 
 
 def to_angles(quaternions: Floats) -> Floats:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, dot, unit
+from ..arrays import Floats, Ints, unit
 from ..geometry.transforms import about_z
 from . import joints
 from .joints import INDEX, PARENTS
@@ -17,6 +17,17 @@ FORWARD = np.array([0.0, -1.0, 0.0])
 DOWN = np.array([0.0, 0.0, -1.0])
 LEFT_THUMB = unit(np.array([-0.3, -0.6, -0.75]))  # its direction in the neutral pose
 BENT_ELBOW = np.sin(np.radians(12))  # a straighter elbow does not show which way it bends
+
+
+def _leaps() -> list[Ints]:
+    """Each joint's parent, its grandparent, its fourth ancestor and so on. The world is one joint past the last."""
+    leaps = [np.append(PARENTS, -1)]
+    while (further := leaps[-1][leaps[-1]]).max() >= 0:
+        leaps.append(further)
+    return leaps
+
+
+_LEAPS = _leaps()
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +66,32 @@ class Skeleton:
 
     def forward(self, root: Floats, rotations: Floats) -> tuple[Floats, Floats]:
         """World positions (..., J, 3) and rotations (..., J, 3, 3) from the pelvis (..., 3) and local rotations."""
-        turns = rotations.copy()
-        positions = np.empty(rotations.shape[:-1])
-        positions[..., 0, :] = root
+        if rotations.ndim == 3:
+            return self._forward_once(root, rotations)
+        turns = np.moveaxis(rotations, -3, 0).copy()
+        positions = np.empty(turns.shape[:-1])
+        positions[0] = root
         for level in joints.GENERATIONS:
-            above = turns[..., PARENTS[level], :, :]
-            positions[..., level, :] = positions[..., PARENTS[level], :] + dot(above, self.offsets[level, None])
-            turns[..., level, :, :] = above @ rotations[..., level, :, :]
-        return positions, turns
+            above = turns[PARENTS[level]]
+            reaches = above.reshape(len(level), -1, 3) @ self.offsets[level, :, None]
+            positions[level] = positions[PARENTS[level]] + reaches.reshape(above.shape[:-1])
+            turns[level] = above @ turns[level]
+        return np.moveaxis(positions, 0, -2).copy(), np.moveaxis(turns, 0, -3).copy()
+
+    def _forward_once(self, root: Floats, rotations: Floats) -> tuple[Floats, Floats]:
+        """For one pose the time goes into calls, so each product doubles the length of every chain of bones."""
+        frames = self._neutral_frames.copy()
+        frames[:-1, :3, :3], frames[0, :3, 3] = rotations, root
+        for leap in _LEAPS:
+            frames = frames.take(leap, axis=0) @ frames
+        return frames[:-1, :3, 3].copy(), frames[:-1, :3, :3].copy()
+
+    @cached_property
+    def _neutral_frames(self) -> Floats:
+        """(J + 1, 4, 4): each joint in its parent's frame, and then the world."""
+        frames = np.tile(np.eye(4), (joints.COUNT + 1, 1, 1))
+        frames[:-1, :3, 3] = self.offsets
+        return frames
 
     def _span(self, start: str, end: str, side: str) -> Floats:
         return unit(self.heads[INDEX[f"{end}_{side}"]] - self.heads[INDEX[f"{start}_{side}"]])

@@ -62,12 +62,14 @@ def solve_sequence(
 
 def _terms(goals: Sequence[Goal], posed: Posed) -> Terms:
     errors, jacobians = zip(*(goal.terms(posed) for goal in goals), strict=True)
-    return Terms(np.concatenate(errors), np.vstack(jacobians))
+    return Terms(np.concatenate(errors), np.concatenate(jacobians))
 
 
 def _step(terms: Terms, damping: float, longest: Floats) -> Floats:
     """Damping is in units of the longest step, so that metres and radians are held back alike."""
     scaled = terms.jacobian * longest
-    step = np.linalg.solve(scaled.T @ scaled + damping * np.eye(len(longest)), -scaled.T @ terms.errors)
+    normal = scaled.T @ scaled
+    normal.flat[:: len(longest) + 1] += damping
+    step = np.linalg.solve(normal, -terms.errors @ scaled)
     shortened: Floats = step / max(1.0, float(np.abs(step).max(initial=0))) * longest
     return shortened

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot, unit
+from ..arrays import Bools, Floats, Ints, columns, dot, unit
 from .cache import by_content
 from .room import FLOOR, Part
 from .surfels import Nearest, Surfels, sample
@@ -28,9 +29,13 @@ class Solid:
     size: float
 
     def holds(self, points: Floats) -> Bools:
-        cells = np.clip((points - self.origin) / self.size, 0, np.array(self.filled.shape) - 1).astype(int)
-        held: Bools = self.filled[cells[:, 0], cells[:, 1], cells[:, 2]]
+        held: Bools = self.filled.take(self.cells(points))
         return held
+
+    def cells(self, points: Floats) -> Ints:
+        """Into the flattened voxels. What lies outside goes to the nearest."""
+        steps = ((columns(points) - self.origin[:, None]) / self.size).astype(int)
+        return np.ravel_multi_index(tuple(steps), self.filled.shape, mode="clip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +53,8 @@ class Field:
         if self.solid is not None and (held := self.solid.holds(points)).any():
             if (deep := held & (index < 0)).any():
                 (distance[deep], normal[deep]), index[deep] = self.surfels.locate(points[deep], np.inf)
-            behind = self.one_sided[index] & (dot(normal, self.surfels.normals[index]) < 0)
-            inside = held & (behind | (distance > 2 * self.solid.size))
+            behind = self.one_sided[index] & (dot(normal, self.surfels.normals.take(index, 0)) < 0)
+            inside = (held & (behind | (distance > 2 * self.solid.size))).nonzero()[0]
             distance[inside] *= -1
             normal[inside] *= -1
         return Nearest(distance, normal), index
@@ -62,7 +67,7 @@ class Field:
         key = tuple(np.round(unit(direction) * 2).astype(int).tolist())
         if key not in self._facing:
             cosine = self.surfels.normals @ unit(np.array(key, float))
-            unknown = ~self.surfels.normals.any(axis=1)
+            unknown = dot(self.surfels.normals, self.surfels.normals) == 0
             self._facing[key] = self.surfels.where((np.where(self.one_sided, cosine, abs(cosine)) > FACING) | unknown)
         return self._facing[key]
 
@@ -70,7 +75,7 @@ class Field:
 @by_content(maxsize=64)
 def field_of(part: Part) -> Field:
     extent = np.ptp(part.mesh.bounds, axis=0)
-    area = float(np.linalg.norm(part.mesh.face_vectors, axis=1).sum())
+    area = float(np.sqrt(dot(part.mesh.face_vectors, part.mesh.face_vectors)).sum())
     spacing = max(min(float(np.linalg.norm(extent)) / CELLS_ACROSS, COARSEST), np.sqrt(area / MOST_SURFELS), 1e-4)
     surfels = sample(part.mesh, spacing)
     if part.category in (None, FLOOR, "wall") or not len(part.mesh.faces) or np.prod(extent / spacing) > MOST_VOXELS:
@@ -86,11 +91,12 @@ def _fill(surfels: Surfels, bounds: Floats) -> Solid:
     """A voxel is filled if it is blocked upwards and on all four sides, which needs no closed mesh and no bottom."""
     origin = bounds[0] - MARGIN * surfels.spacing
     shell = np.zeros((np.ptp(bounds, axis=0) / surfels.spacing).astype(int) + 2 * MARGIN + 1, bool)
-    shell[tuple(((surfels.points - origin) / surfels.spacing).astype(int).T)] = True
+    shell.put(Solid(shell, origin, surfels.spacing).cells(surfels.points), True)
     filled = np.ones_like(shell)
     filled[..., : MARGIN - 1] = False
-    for axis in range(3):
-        filled &= np.flip(np.logical_or.accumulate(np.flip(shell, axis), axis), axis)
-        if axis < 2:
-            filled &= np.logical_or.accumulate(shell, axis)
+    for axis, way in ((0, 1), (0, -1), (1, 1), (1, -1), (2, -1)):
+        layers = np.moveaxis(shell, axis, 0)[::way].copy()
+        for before, layer in pairwise(layers):  # many times as fast as `accumulate`, which goes voxel by voxel
+            layer |= before
+        filled &= np.moveaxis(layers[::way], 0, axis)
     return Solid(filled, origin, surfels.spacing)

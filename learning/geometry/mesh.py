@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csc_matrix
 
-from ..arrays import Floats, Ints, unit
+from ..arrays import Floats, Ints, bounds_of, columns, unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,22 +22,23 @@ class Mesh:
     @cached_property
     def bounds(self) -> Floats:
         """(2, 3): the least and the greatest corner."""
-        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+        return bounds_of(self.vertices)
 
     @cached_property
     def face_vectors(self) -> Floats:
         """(F, 3): each face's normal times its area."""
-        a, b, c = (self.vertices.take(corner, axis=0) for corner in self.faces.T)
-        (ux, uy, uz), (vx, vy, vz) = (b - a).T, (c - a).T
+        axes = columns(self.vertices)
+        a, b, c = (axes.take(corner, axis=1) for corner in self.faces.T)
+        (ux, uy, uz), (vx, vy, vz) = b - a, c - a
         vectors: Floats = np.stack([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx], axis=1) / 2
         return vectors
 
     @cached_property
     def vertex_normals(self) -> Floats:
         """(V, 3), weighted by area; zero for a vertex in no face."""
-        corners, count = self.faces.ravel(), len(self.vertices)
-        sums = [np.bincount(corners, np.repeat(axis, 3), count) for axis in self.face_vectors.T]
-        return unit(np.stack(sums, axis=1).astype(float))
+        corners, shape = self.faces.ravel(), (len(self.vertices), len(self.faces))
+        touching = csc_matrix((np.ones(len(corners)), corners, np.arange(0, len(corners) + 1, 3)), shape)
+        return unit(touching @ self.face_vectors)
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, columns
 from .cache import by_content
 from .room import Part
 from .scenery import Scenery
@@ -21,14 +21,14 @@ class Hits(NamedTuple):
 
 def cast(scenery: Scenery, origins: Floats, directions: Floats, reach: float) -> Hits:
     """The first hit of each ray (N, 3). Directions have length one."""
-    drop = np.where(directions[:, 2] < 0, -directions[:, 2], np.nan)
-    to_floor = np.nan_to_num((origins[:, 2] - scenery.room.floor) / drop, nan=np.inf, posinf=np.inf)
+    to_floor = np.full(len(origins), np.inf)
+    np.divide(scenery.room.floor - origins[:, 2], directions[:, 2], out=to_floor, where=directions[:, 2] < 0)
     hits = Hits(np.where(to_floor > 0, to_floor, np.inf), np.full(len(origins), -1), np.full(len(origins), -1))
-    ends = origins + reach * directions
-    least, most = np.minimum(origins, ends), np.maximum(origins, ends)
+    ends = columns(origins), columns(origins + reach * directions)
+    least, most = np.minimum(*ends), np.maximum(*ends)
     for number, (low, high) in scenery.standing.items():
         thing = scenery.room.things[number]
-        near = np.flatnonzero(((least < high) & (most > low)).all(axis=1))
+        near = np.flatnonzero(((least < high[:, None]) & (most > low[:, None])).all(axis=0))
         if not len(near) or not len(thing.part.mesh.faces):
             continue
         starts, along = to_local(thing.transform, origins[near]), directions[near] @ thing.transform[:3, :3]

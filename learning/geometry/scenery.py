@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, bounds_of, within
 from .field import field_of
 from .room import FLOOR, PERSON, Placed, Room
-from .surfels import Nearest, Surface
+from .surfels import Nearest, Surface, Surfels
 from .transforms import to_local, to_world
 
 UP = np.array([0.0, 0.0, 1.0])
@@ -27,6 +27,7 @@ GIVE = {
 }  # m, where it differs
 BEHIND = 0.04  # m behind a surface, past which a point is not merely sunk into it
 FLAT = 0.005  # m; a part that rises less above the floor is the floor
+_CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T.astype(bool)
 
 
 class Touch(NamedTuple):
@@ -46,8 +47,7 @@ def give_of(thing: Placed | None) -> float:
 
 def world_bounds(thing: Placed) -> Floats:
     """(2, 3): the least and the greatest corner of an upright box round the thing."""
-    corners = to_world(thing.transform, np.stack(np.meshgrid(*thing.part.mesh.bounds.T), axis=-1).reshape(-1, 3))
-    return np.array([corners.min(axis=0), corners.max(axis=0)])
+    return bounds_of(to_world(thing.transform, np.where(_CORNERS, *thing.part.mesh.bounds)))
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Plane:
     height: float
 
     def nearest(self, points: Floats, reach: float) -> Nearest:
-        return Nearest(points[:, 2] - self.height, np.tile(UP, (len(points), 1)))
+        return Nearest(points[:, 2] - self.height, UP[None].repeat(len(points), axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,23 +84,24 @@ class Union:
         return Nearest(np.array(distances)[best], np.array(normals)[best])
 
 
-@dataclass(frozen=True, eq=False)
-class Front:
-    """A Surface that can only be reached from one side: a head under an armrest is not near its top."""
+@dataclass(frozen=True)
+class Side:
+    """A Surface that can only be reached from one direction: a head under an armrest is not near its top."""
 
-    surface: Surface
-    direction: Floats
+    surfels: Surfels  # in the thing's frame
+    thing: Placed
+    direction: tuple[float, ...]  # so that two of one side are equal
 
     def nearest(self, points: Floats, reach: float) -> Nearest:
-        distance, normal = self.surface.nearest(points, reach)
-        behind = np.minimum(distance, reach) * (normal @ self.direction) < -BEHIND
-        return Nearest(np.where(behind, np.inf, distance), normal)
+        distance, normal = Moved(self.surfels, self.thing.transform).nearest(points, reach)
+        distance[np.minimum(distance, reach) * (normal @ self.direction) < -BEHIND] = np.inf
+        return Nearest(distance, normal)
 
 
 def facing(thing: Placed, direction: Floats) -> Surface:
     """The side of a thing that faces a direction of the world."""
     side = field_of(thing.part).facing(direction @ thing.transform[:3, :3])
-    return Front(Moved(side, thing.transform), direction)
+    return Side(side, thing, tuple(direction.tolist()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,23 +124,25 @@ class Scenery:
         count = len(points)
         floor = Plane(self.room.floor).nearest(points, reach)
         best = Touch(*floor, np.full(count, -1), np.full(count, -1), np.full(count, give_of(None)))
-        least, most = points.min(axis=0, initial=np.inf) - reach, points.max(axis=0, initial=-np.inf) + reach
-        numbers, boxes = self._boxes
-        for number in numbers[((boxes[:, 0] < most) & (boxes[:, 1] > least)).all(axis=1)].tolist():
+        if not count or not self.standing:
+            return best
+        (least, most), (numbers, boxes) = bounds_of(points), self._boxes
+        for number in numbers[((boxes[:, 0] < most + reach) & (boxes[:, 1] > least - reach)).all(axis=1)].tolist():
             thing = self.room.things[number]
             local, (low, high) = to_local(thing.transform, points), thing.part.mesh.bounds
             # Its own box, since the world's is as large as the room for a wall that stands aslant.
-            inside = (local > low - reach) & (local < high + reach)
-            if not len(near := np.flatnonzero(inside[:, 0] & inside[:, 1] & inside[:, 2])):
+            if not len(near := within(local, low - reach, high + reach)):
                 continue
             field = field_of(thing.part)
-            (distance, normal), index = field.locate(local[near], reach)
-            closer = distance < best.distance[near]
-            near = near[closer]
-            best.distance[near], best.normal[near] = distance[closer], normal[closer] @ thing.transform[:3, :3].T
-            best.thing[near], best.source[near] = number, field.surfels.sources[index[closer]]
-            thin = ~field.one_sided[index[closer]] & (field.solid is not None)  # a couch's wooden rail is not soft
-            best.give[near] = np.where(thin, min(FIRM, give_of(thing)), give_of(thing))
+            (distance, normal), index = field.locate(local.take(near, 0), reach)
+            if not len(closer := (distance < best.distance[near]).nonzero()[0]):
+                continue
+            near, index, give = near[closer], index[closer], give_of(thing)
+            best.distance[near] = distance[closer]
+            best.normal[near] = normal.take(closer, 0) @ thing.transform[:3, :3].T
+            best.thing[near], best.source[near] = number, field.surfels.sources[index]
+            railed = give > FIRM and field.solid is not None  # a couch's wooden rail is not soft
+            best.give[near] = np.where(field.one_sided[index], give, FIRM) if railed else give
         return best
 
     def nearest(self, points: Floats, reach: float) -> Nearest:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, unit
+from ..arrays import Bools, Floats, Ints, columns, unit
 from .cache import by_content
 from .mesh import Mesh
 from .room import Part
@@ -48,7 +48,7 @@ class Blockers:
 
     def __init__(self, meshes: Sequence[Mesh]) -> None:
         small = [number for number, mesh in enumerate(meshes) if 0 < len(mesh.faces) < LARGE]
-        self._scenes = [(ray_scene([meshes[number] for number in small]), small)]
+        self._scenes = [(ray_scene([meshes[number] for number in small]), small)] if small else []
         self._scenes += [(_kept_scene(Part("", m)), [n]) for n, m in enumerate(meshes) if len(m.faces) >= LARGE]
 
     def first(self, starts: Floats, directions: Floats) -> tuple[Floats, Ints]:
@@ -94,10 +94,10 @@ def coarse(mesh: Mesh) -> Mesh:
 
 def thinned(mesh: Mesh) -> tuple[Ints, Ints]:
     """The vertices that `coarse` keeps, and the faces between them."""
-    size = np.abs(mesh.vertices - mesh.vertices[0]).max()
+    size = np.abs(mesh.bounds - mesh.vertices[0]).max()
     kept, merged = grid_cells(mesh.vertices, float(np.clip(size / LEAST_CELLS, 1e-6, GRAIN)))
-    faces = merged[mesh.faces]
-    return kept, faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
+    a, b, c = (faces := merged[mesh.faces]).T
+    return kept, faces.compress((a != b) & (b != c) & (c != a), axis=0)
 
 
 @by_content(maxsize=4)
@@ -113,5 +113,5 @@ def _opaque(cloud: Part) -> Mesh:
 
 def grid_cells(points: Floats, size: float) -> tuple[Ints, Ints]:
     """One point of each cell of a grid, and each point's cell."""
-    cells = np.rint((points - points[0]) / size).astype(np.int64)
-    return np.unique(cells @ (1, 1 << 20, 1 << 40), return_index=True, return_inverse=True)[1:]
+    x, y, z = np.rint((columns(points) - points[0, :, None]) / size).astype(np.int64)
+    return np.unique(x + (y << 20) + (z << 40), return_index=True, return_inverse=True)[1:]

@@ -10,6 +10,8 @@ from ..arrays import Floats
 def about_z(angle: Floats | float) -> Floats:
     """Rotations (..., 3, 3) about the vertical. A heading of zero faces -Y."""
     cos, sin = np.cos(angle), np.sin(angle)
+    if isinstance(angle, float):
+        return np.array([[cos, -sin, 0.0], [sin, cos, 0.0], [0.0, 0.0, 1.0]])
     turn = np.zeros((*np.shape(angle), 3, 3))
     turn[..., 0, 0], turn[..., 0, 1], turn[..., 1, 0], turn[..., 1, 1], turn[..., 2, 2] = cos, -sin, sin, cos, 1
     return turn

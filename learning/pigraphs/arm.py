@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Bools, Ints, dot, unit
+from ..arrays import Bools, Ints, dot
 from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.collision import KeepOutOfRoom, KeepOutOfSkin
@@ -26,9 +26,11 @@ def skin_of(posed: Posed, kept: Bools) -> tuple[Surfels, Ints]:
     """The surfels of some regions (R,), and the region of each. The inner sides of hair and ears are left out."""
     skin, owners, head = posed.skin(), skin_regions(posed.character), joints.INDEX["head"]
     middle = posed.point(head, posed.character.skeleton.bones[head] / 4)
-    inner = (owners == regions.INDEX["head"]) & (dot(skin.vertex_normals, unit(skin.vertices - middle)) < 0)
-    keep = kept[owners] & ~inner
-    return Surfels(skin.vertices[keep], skin.vertex_normals[keep], np.flatnonzero(keep), SKIN_SPACING), owners[keep]
+    keep = kept[owners]
+    hair = np.flatnonzero(keep & (owners == regions.INDEX["head"]))
+    keep[hair] = dot(skin.vertex_normals.take(hair, 0), skin.vertices.take(hair, 0) - middle) >= 0
+    surfels = Surfels(skin.vertices, skin.vertex_normals, np.arange(len(keep)), SKIN_SPACING).where(keep)
+    return surfels, owners[keep]
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,7 +21,7 @@ from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.hand import PALM
 from ..body.pose import Pose, Posed
-from ..body.probes import probes_among, probes_of, skin_regions
+from ..body.probes import probes_among, probes_of
 from ..body.skeleton import DOWN
 from ..body.solver import freedom_of, solve
 from ..geometry.room import FLOOR
@@ -117,8 +117,8 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
             goals = [*standing_goals, Rests([*firm(made[:-1]), hold.rest]), _relaxed(posture, made, lost)]
             rests[hold.contact] = hold.rest
     vertices, depths = pierced(setting.scenery, posed)
-    sunken = np.union1d(sunken_skin(setting.scenery, posed, SLACK), vertices[depths > SLACK])
-    if len(sunken := sunken[regions.named(*regions.TRUNK, *regions.LEG)[skin_regions(character)[sunken]]]):
+    between = sunken_skin(setting.scenery, posed, SLACK, regions.named(*regions.TRUNK, *regions.LEG))
+    if len(sunken := np.union1d(between, vertices[depths > SLACK])):
         goals.append(KeepOutOfRoom(probes_among(character, sunken, EXTRA_PROBES), setting.scenery))
         posed, cost = solve(character, posed.pose, goals, freedom, steps=8)
     cost += UNBORNE * sum(_falls(contact, posture) and contact.region != "waist" for contact in lost)

@@ -9,6 +9,7 @@ from ..arrays import Floats, Ints
 
 BINS = 20
 BLUR = 1.0  # bins; a few recordings would otherwise give zero to a value next to the ones they hold
+_SMEARED, _WRAPPED = (gaussian_filter1d(np.eye(BINS), BLUR, mode=mode) for mode in ("nearest", "wrap"))
 
 
 def bins_of(values: Floats, ranges: Floats) -> Ints:
@@ -27,9 +28,8 @@ def histogram(values: Floats, ranges: Floats, weights: Floats) -> Floats:
 
 def likelihood(counts: Floats, values: Floats, ranges: Floats) -> Floats:
     """(N, K): the probability of each value's bin, over that of the likeliest bin."""
-    smooth = gaussian_filter1d(counts.astype(float), BLUR, axis=-1, mode="nearest")
-    circular = np.isclose(np.ptp(ranges, axis=1), 2 * np.pi)
-    smooth[circular] = gaussian_filter1d(counts[circular].astype(float), BLUR, axis=-1, mode="wrap")
+    circular = np.abs(ranges[:, 1] - ranges[:, 0] - 2 * np.pi) < 1e-6
+    smooth = np.where(circular[:, None], counts @ _WRAPPED, counts @ _SMEARED)
     relative = smooth / np.maximum(smooth.max(axis=-1, keepdims=True), 1e-12)
     likely: Floats = relative[np.arange(len(ranges)), bins_of(values, ranges)]
     return likely

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Bools, Floats, unit
+from ..arrays import Bools, Floats, unit, within
 from ..body import regions
 from ..body.goals.aim import EYES, HEAD
 from ..body.pose import Posed
@@ -62,7 +62,7 @@ def obstructs(trial: Placed, setting: Setting, apart: float = APART) -> bool:
         points = to_world(trial.transform, field_of(trial.part).surfels.points)
         local = to_local(other.transform, points[points[:, 2] > setting.room.floor + FOOT])
         least, most = other.part.mesh.bounds
-        near = local[((local > least - apart) & (local < most + apart)).all(axis=1)]
+        near = local.take(within(local, least - apart, most + apart), 0)
         for some in (near[::25], near[:: len(near) // MOST_POINTS + 1]):  # most cuts show in a few points
             if len(some) and field_of(other.part).nearest(some, apart).distance.min() < apart:
                 return True

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, within
 from ..body import regions
 from ..body.pose import Posed
 from ..body.probes import probes_of
@@ -33,7 +33,7 @@ def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
             and give_of(thing) <= FIRM
         ):
             points = to_world(thing.transform, field_of(thing.part).surfels.points)
-            points = points[((points > low) & (points < high)).all(axis=1)]
+            points = points.take(within(points, low, high), 0)
             found.append(points[:: len(points) // MOST_POINTS + 1])
     points = np.vstack(found)
     if not len(points := points[cKDTree(centres).query(points, distance_upper_bound=2 * DEEPEST)[0] < np.inf]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, bounds_of
 from ..geometry.cache import by_content
 from ..geometry.room import Part, Placed
 from ..geometry.transforms import to_local, to_world
@@ -53,9 +53,9 @@ def _piece_boxes(part: Part) -> dict[str, Floats]:
     found: dict[str, list[Floats]] = {}
     for number, label in enumerate(part.labels.names):
         if (name := label.partition(":")[2]) not in ("", *DECORATION) and len(
-            own := part.mesh.vertices[part.labels.vertex_pieces == number]
+            own := part.mesh.vertices.take(np.flatnonzero(part.labels.vertex_pieces == number), 0)
         ):
-            found.setdefault(name, []).append(np.array([own.min(axis=0), own.max(axis=0)]))
+            found.setdefault(name, []).append(bounds_of(own))
     return {name: np.array(boxes) for name, boxes in found.items()}
 
 

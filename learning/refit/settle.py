@@ -12,7 +12,7 @@ from ..body import joints, regions
 from ..body.goals.aim import HEAD, Face
 from ..body.goals.balance import KeepBalance
 from ..body.goals.collision import KeepOutOfRoom, sunken_skin
-from ..body.goals.contact import Reach
+from ..body.goals.contact import Reach, Rest, Rests
 from ..body.goals.goal import Goal
 from ..body.goals.posture import ObeyLimits, StayNear
 from ..body.limits import RELAXED, both_sides
@@ -66,14 +66,15 @@ def settle(task: Task, through_the_body: bool) -> Settled:
     led: list[Goal] = [*always, *_holding(task, firm), *(pin.reach(character, LED) for pin in task.pins)]
     if away or any(task.is_asked(tie) and tie.thing in task.moves for tie in firm):
         # Or a hand on its way from the lap to a table top is caught under it.
-        first = [*led, *_staying_down(task), *(() if through_the_body else task.apart)]
+        first = [*led, Rests(_pressing(task, firm)), *_staying_down(task), *(() if through_the_body else task.apart)]
         start = solve(character, start, first, freedom, steps=14)[0].pose
     clear = _clear(task)
-    gentle: list[Goal] = [task.rest(tie, GENTLE) for tie in loose]
-    posed = solve(character, start, led + clear + gentle, freedom, steps=16)[0]
+    gentle = Rests([*_pressing(task, firm), *(task.rest(tie, GENTLE) for tie in loose)])
+    posed = solve(character, start, [*led, *clear, gentle], freedom, steps=16)[0]
     shortfalls = {pin.part: pin.miss(posed) for pin in task.pins}
     made = [*firm, *(tie for tie in loose if task.rest(tie, 1).gap(posed) < _near_enough(task, tie))]
     goals: list[Goal] = [*always, *clear, *_holding(task, made), *(pin.reach(character, PINNED) for pin in task.pins)]
+    goals.append(Rests(_pressing(task, made)))
     goals += task.look.showing(task.was.posed, posed) if task.look else []
     posed = solve(character, posed.pose, goals, freedom, steps=24)[0]
     if len(sunken := sunken_skin(task.scenery, posed, SLACK)):
@@ -152,11 +153,14 @@ def _is_stood_on(task: Task, pin: Pin) -> bool:
     return not pin.is_hand and pin.surface(task.scenery) is not None
 
 
+def _pressing(task: Task, ties: list[Tie]) -> list[Rest]:
+    """A hand that hovered over its work goes on hovering."""
+    return [task.rest(tie, FIRM.get(tie.kind, PRESS)) for tie in ties if not (task.is_work(tie) and tie.gap > SLACK)]
+
+
 def _holding(task: Task, ties: list[Tie]) -> list[Goal]:
     goals: list[Goal] = []
     for tie in ties:
-        if not (task.is_work(tie) and tie.gap > SLACK):  # a hand that hovered over its work goes on hovering
-            goals.append(task.rest(tie, FIRM.get(tie.kind, PRESS)))
         if task.is_work(tie):
             goals += _placed(task, tie, WORKING * np.eye(3))
         elif tie.kind == "hand":

@@ -14,6 +14,7 @@ from .goal import Terms
 
 HEAD = INDEX["head"]
 EYES = np.array([0.0, -0.08, 0.04])  # m, between the eyes, in the head's frame
+AXES = np.eye(3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,7 @@ class Face:
 
     def terms(self, posed: Posed) -> Terms:
         side = posed.turns[self.joint] @ self.side
-        rows = posed.rows_of_vectors(np.full(3, self.joint), np.tile(side, (3, 1)), np.eye(3))
+        rows = posed.rows_of_vectors(self.joint, side, AXES)
         return Terms(side - self.direction, rows).times(self.weight)
 
 
@@ -43,6 +44,6 @@ class LookAt:
         distance = np.linalg.norm(self.target - eyes) + 1e-9
         line = (self.target - eyes) / distance
         errors, rows = Face(HEAD, FORWARD, line, 1.0).terms(posed)
-        across = (np.eye(3) - np.outer(line, line)) / distance  # the line of sight swings as the eyes move
-        rows = rows + posed.rows_of_points(np.full(3, HEAD), np.tile(eyes, (3, 1)), across)
+        across = (AXES - line[:, None] * line) / distance  # the line of sight swings as the eyes move
+        rows = rows + posed.rows_of_points(HEAD, eyes, across)
         return Terms(errors, rows).times(self.weight)

@@ -48,7 +48,7 @@ class KeepBalance:
         excess = bearings @ (shares @ middles) - extents.max(axis=1) + self.margin
         if not (over := np.flatnonzero(excess > 0)).size:
             return satisfied(posed)
-        bones = np.arange(joints.COUNT)
-        mass_rows = [shares @ posed.rows_of_points(bones, middles, np.tile(b, (len(bones), 1))) for b in bearings[over]]
-        edge_rows = posed.rows_of_balls(self.support.where(extents[over].argmax(axis=1)), -bearings[over])
-        return Terms(excess[over], np.array(mass_rows) + edge_rows).times(self.weight)
+        directions = np.broadcast_to(bearings[over, None], (len(over), *middles.shape))
+        mass_rows = shares @ posed.rows_of_points(np.arange(joints.COUNT), middles, directions)
+        edge_rows = posed.rows_of_balls(self.support, -bearings[over], extents[over].argmax(axis=1))
+        return Terms(excess[over], mass_rows + edge_rows).times(self.weight)

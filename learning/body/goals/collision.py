@@ -39,16 +39,22 @@ def threaded(scenery: Scenery, positions: Floats, ends: Bools) -> Bools:
     return np.asarray((hits.distance < lengths).reshape(starts.shape[:-1]).any(axis=-1))
 
 
-def sunken_skin(scenery: Scenery, posed: Posed, slack: float) -> Ints:
-    """The vertices of the skin that lie deeper than a cushion allows, by more than `slack`: between the probes."""
-    touch = scenery.touch(posed.skin().vertices, 0.0)
-    return np.flatnonzero(touch.distance + touch.give * LOADS[skin_regions(posed.character)] < -slack)
+def sunken_skin(scenery: Scenery, posed: Posed, slack: float, among: Bools | None = None) -> Ints:
+    """The vertices of the skin that lie deeper than a cushion allows, by more than `slack`: between the probes.
+
+    `among` (R,) are the regions that are looked at, if not all.
+    """
+    owners = skin_regions(posed.character)
+    tried = np.arange(len(owners)) if among is None else np.flatnonzero(among[owners])
+    touch = scenery.touch(posed.skin().vertices.take(tried, 0), 0.0)
+    sunken: Ints = tried[touch.distance + touch.give * LOADS[owners[tried]] < -slack]
+    return sunken
 
 
 def _pushed_out(posed: Posed, probes: Probes, depth: Floats, normal: Floats) -> Terms:
-    if not len(inside := np.flatnonzero(depth > 0)):
+    if not len(inside := depth.nonzero()[0]):
         return satisfied(posed)
-    return Terms(-depth[inside], posed.rows_of_balls(probes.where(inside), normal[inside]))
+    return Terms(-depth[inside], posed.rows_of_balls(probes, normal[inside], inside))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +97,12 @@ class KeepApart:
 
     def terms(self, posed: Posed) -> Terms:
         one, other = posed.balls(self.one), posed.balls(self.other)
-        gaps = cdist(one.centres, other.centres) - one.radii[:, None] - other.radii + self.give
-        if not len(inside := np.flatnonzero(gaps.min(axis=1) < 0)):
+        spans = cdist(one.centres, other.centres)
+        spans -= other.radii
+        gaps = spans.min(axis=1) - one.radii + self.give
+        if not len(inside := (gaps < 0).nonzero()[0]):
             return satisfied(posed)
-        partner = gaps[inside].argmin(axis=1)
+        partner = spans[inside].argmin(axis=1)
         away = unit(one.centres[inside] - other.centres[partner])
-        rows = posed.rows_of_balls(self.one.where(inside), away) + posed.rows_of_balls(self.other.where(partner), -away)
-        return Terms(gaps[inside, partner], rows).times(self.weight)
+        rows = posed.rows_of_balls(self.one, away, inside) + posed.rows_of_balls(self.other, -away, partner)
+        return Terms(gaps[inside], rows).times(self.weight)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from ...arrays import Floats, Ints, cross
 from ...geometry.surfels import Surface
 from ..pose import Posed
-from ..probes import Balls, Probes
+from ..probes import Probes
 from .goal import Terms, satisfied
 
 REACH = 0.35  # m; a surface further away does not attract
@@ -30,9 +31,7 @@ class Rest:
 
     def gaps(self, posed: Posed) -> tuple[Floats, Floats]:
         """Each probe's gap (infinite when out of reach), and the surface's normal there."""
-        return self.gaps_of(posed.balls(self.probes))
-
-    def gaps_of(self, balls: Balls) -> tuple[Floats, Floats]:
+        balls = posed.balls(self.probes)
         distance, normal = self.surface.nearest(balls.centres, REACH)
         return distance - balls.radii + self.give * self.probes.loads, normal
 
@@ -46,13 +45,13 @@ class Rest:
     def terms(self, posed: Posed) -> Terms:
         gaps, normals = self.gaps(posed)
         pulled = slice(None) if self.each else slice(nearest := int(gaps.argmin()), nearest + 1)
-        rows = posed.rows_of_balls(self.probes.where(pulled), normals[pulled]) * (gaps[pulled, None] < REACH)
+        rows = posed.rows_of_balls(self.probes, normals[pulled], pulled) * (gaps[pulled, None] < REACH)
         return Terms(np.minimum(gaps[pulled], REACH), rows).times(self.weight)
 
 
 @dataclass(frozen=True, eq=False)
 class Rests:
-    """The terms of several Rests, each of which pulls its nearest probe. Together they take half the time."""
+    """The terms of several Rests, each of which pulls its nearest probe. Together they take far less time."""
 
     rests: Sequence[Rest]
 
@@ -60,16 +59,33 @@ class Rests:
     def _probes(self) -> Probes:
         return Probes(*(np.concatenate([getattr(r.probes, each.name) for r in self.rests]) for each in fields(Probes)))
 
+    @cached_property
+    def _spans(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise(accumulate((len(rest.probes) for rest in self.rests), initial=0))]
+
+    @cached_property
+    def _surfaces(self) -> dict[Surface, Ints]:
+        """The probes that seek each, so that the hips and both thighs ask a seat once."""
+        seekers: dict[Surface, list[int]] = {}
+        for rest, span in zip(self.rests, self._spans, strict=True):
+            seekers.setdefault(rest.surface, []).extend(range(span.start, span.stop))
+        return {surface: np.array(own, int) for surface, own in seekers.items()}
+
+    @cached_property
+    def _sinking(self) -> Floats:
+        return np.concatenate([rest.give * rest.probes.loads for rest in self.rests])
+
     def terms(self, posed: Posed) -> Terms:
         if not self.rests:
             return satisfied(posed)
-        balls, start, pulled = posed.balls(self._probes), 0, []
-        for rest in self.rests:
-            gaps, normals = rest.gaps_of(Balls(*(column[start : start + len(rest.probes)] for column in balls)))
-            pulled.append((start + (nearest := gaps.argmin()), gaps[nearest], normals[nearest], rest.weight))
-            start += len(rest.probes)
-        chosen, gaps, normals, weights = map(np.array, zip(*pulled, strict=True))
-        rows = posed.rows_of_balls(self._probes.where(chosen), normals) * (weights * (gaps < REACH))[:, None]
+        centres, radii, _ = posed.balls(self._probes)
+        distances, normals = np.empty_like(radii), np.empty_like(centres)
+        for surface, own in self._surfaces.items():
+            distances[own], normals[own] = surface.nearest(centres.take(own, axis=0), REACH)
+        gaps = distances - radii + self._sinking
+        chosen = np.array([span.start + gaps[span].argmin() for span in self._spans])
+        gaps, weights = gaps[chosen], np.array([rest.weight for rest in self.rests])
+        rows = posed.rows_of_balls(self._probes, normals[chosen], chosen) * (weights * (gaps < REACH))[:, None]
         return Terms(np.minimum(gaps, REACH) * weights, rows)
 
 
@@ -83,8 +99,8 @@ class Reach:
     weights: Floats  # (N, 3): the directions that matter, each as long as its weight per metre
 
     def terms(self, posed: Posed) -> Terms:
-        point, count = posed.point(self.joint, self.offset), len(self.weights)
-        rows = posed.rows_of_points(np.full(count, self.joint), np.tile(point, (count, 1)), self.weights)
+        point = posed.point(self.joint, self.offset)
+        rows = posed.rows_of_points(self.joint, point, self.weights)
         return Terms(self.weights @ (point - self.target), rows)
 
 

@@ -32,5 +32,5 @@ class ObeyLimits:
 
     def terms(self, posed: Posed) -> Terms:
         angles, limits = posed.pose.angles[posed.freedom.angles], posed.character.limits[posed.freedom.angles]
-        excess = angles - np.clip(angles, limits[:, 0], limits[:, 1])
+        excess = angles - np.minimum(np.maximum(angles, limits[:, 0]), limits[:, 1])
         return Terms(excess * self.weight, posed.rows_of_angles((excess != 0) * self.weight))

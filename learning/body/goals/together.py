@@ -36,4 +36,4 @@ class KeepTogether:
     def _carried(posed: Posed, joint: int, offsets: Floats) -> Terms:
         points = posed.positions[joint] + offsets @ posed.turns[joint].T
         axes = np.tile(np.eye(3), (len(points), 1))
-        return Terms(points.ravel(), posed.rows_of_points(np.full(len(axes), joint), points.repeat(3, axis=0), axes))
+        return Terms(points.ravel(), posed.rows_of_points(joint, points.repeat(3, axis=0), axes))
