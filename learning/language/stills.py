@@ -5,22 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from ..errors import PiGraphError
 from .deed_spec import is_deed_spec
-from .gaits import with_gaits
+from .gaits import Gaits, with_gaits
 from .gesture_spec import split_gesture
 from .person import Person
 from .signs import Signs, with_signs
 from .tokens import read_terms
-from .vocabulary import Vocabulary, quoted
+from .vocabulary import Vocabulary, default_vocabulary, quoted
 
 _NEEDS = "is a gesture, which needs `animate`: a snapshot is one still pose."
 
 
+@cache
+def _usual_gaits() -> Gaits:
+    return with_gaits(default_vocabulary())
+
+
 def without_gestures(text: str, vocabulary: Vocabulary, signs: Signs, read: Callable[[], list[Person]]) -> list[Person]:
     """What `read` gives, if it leaves each gesture out and says so, as it does with "sits, talking". Else refused."""
-    gaits = with_gaits(vocabulary, signs=signs)
+    gaits = replace(_usual_gaits() if vocabulary is default_vocabulary() else with_gaits(vocabulary), signs=signs)
     if is_deed_spec(text, gaits):
         for step in (step.strip() for step in re.split(r"[|+]|-*>", text)):
             if split_gesture(step, gaits):

@@ -44,8 +44,10 @@ class Vocabulary:
         self, actions: Iterable[Action] = (), nouns: Iterable[str] = (), words: Mapping[str, str] = MappingProxyType({})
     ) -> Vocabulary:
         """This vocabulary, and a Model's actions, a library's categories and a user's words with their meanings."""
+        actions, nouns = list(actions), list(nouns)
+        if not actions and not words and self.lexicon.nouns.issuperset(map(plain_word, nouns)):
+            return self
         lexicon = Lexicon(*(copy.copy(getattr(self.lexicon, table.name)) for table in fields(Lexicon)))
-        actions = list(actions)
         for noun in {plain_word(noun) for noun in (*nouns, *(noun for _, noun in actions))} - lexicon.nouns - {""}:
             lexicon.nouns.add(noun)
             _add_noun(lexicon, noun, noun)
