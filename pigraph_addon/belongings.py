@@ -14,7 +14,8 @@ from bpy.types import Object
 
 from ..learning.errors import PiGraphError
 from . import tags
-from .scene import scene, values
+from .scene import scene
+from .shapes import positions_of
 
 
 def stamp(added: Object, anew: bool = False) -> None:
@@ -78,7 +79,7 @@ def _digest(source: Object) -> str:
     facts: list[object] = [source.name, source.get(tags.CATEGORY), *map(bool, attached)]
     numbers = [np.array(source.matrix_basis).ravel()]
     if source.type == "MESH":
-        numbers.append(values(data.vertices, "co", 3).ravel())
+        numbers.append(positions_of(data).ravel())
         facts += [len(data.polygons), *(_appearance(slot.material) for slot in source.material_slots)]
     elif source.type == "CAMERA":
         facts += [data.type, data.lens, data.shift_x, data.shift_y]

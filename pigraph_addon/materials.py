@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,19 +44,38 @@ GRAINS = {
 
 def blender_material(material: Material) -> bpy.types.Material:
     """The Blender material made earlier from equal content, or a new one. Nothing is looked up by name."""
+    return blender_materials([material])[0]
+
+
+def blender_materials(materials: Iterable[Material]) -> list[bpy.types.Material]:
+    """The same for several. Of the new ones of one grain, the first is copied, which is quicker than adding nodes."""
+    known = {each.get(CONTENT_PROPERTY): each for each in list(bpy.data.materials)[::-1] if _is_ours(each)}
+    firsts: dict[str, bpy.types.Material] = {}
+    found = []
+    for material in materials:
+        if (content := _content(material)) not in known:
+            alike = material.finish in GRAINS and not isinstance(material, Painted)
+            if alike and material.finish in firsts:
+                made: Any = firsts[material.finish].copy()
+                made.name = material.name
+                _tint(made, material)
+            else:
+                _shade(made := bpy.data.materials.new(material.name), material)
+            if alike:
+                firsts.setdefault(material.finish, made)
+            made[CONTENT_PROPERTY], known[content] = content, made
+        found.append(known[content])
+    return found
+
+
+def _is_ours(material: bpy.types.Material) -> bool:
+    return isinstance(material.get(CONTENT_PROPERTY), str) and material.library is None
+
+
+def _content(material: Material) -> str:
     numbers = (*material.colour, material.roughness, material.metallic)
     content = " ".join([material.name, material.finish, *(f"{number:.4f}" for number in numbers)])
-    if isinstance(material, Painted):
-        content += f" {material.opacity:.3f} {_digest(material.picture)}"
-    for existing in bpy.data.materials:
-        if existing.get(CONTENT_PROPERTY) == content and existing.library is None:
-            return existing
-    made = bpy.data.materials.new(material.name)
-    made[CONTENT_PROPERTY] = content
-    made.diffuse_color = (*material.colour, 1.0)
-    made.roughness, made.metallic = material.roughness, material.metallic
-    _shade(made, material)
-    return made
+    return content + (f" {material.opacity:.3f} {_digest(material.picture)}" if isinstance(material, Painted) else "")
 
 
 def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree:
@@ -66,12 +86,28 @@ def node_tree(owner: bpy.types.Material | bpy.types.World) -> bpy.types.NodeTree
     return owner.node_tree
 
 
+def _node(tree: bpy.types.NodeTree, kind: str) -> Any:  # noqa: ANN401 (no kinds of node)
+    return next(node for node in tree.nodes if node.type == kind)
+
+
+def _tint(made: bpy.types.Material, material: Material) -> None:
+    """Sets all in which two plain materials of one finish differ."""
+    colour, tree = (*material.colour, 1.0), node_tree(made)
+    made.diffuse_color, made.roughness, made.metallic = colour, material.roughness, material.metallic
+    inputs = _node(tree, "BSDF_PRINCIPLED").inputs
+    inputs["Base Color"].default_value = colour
+    inputs["Roughness"].default_value = material.roughness
+    inputs["Metallic"].default_value = material.metallic
+    if material.finish in GRAINS:
+        inputs["Sheen Tint"].default_value = (*(channel**0.4 for channel in material.colour), 1.0)
+        _node(tree, "HUE_SAT").inputs["Color"].default_value = colour
+
+
 def _shade(made: bpy.types.Material, material: Material) -> None:
     tree = node_tree(made)
-    shader: Any = next(node for node in tree.nodes if node.type == "BSDF_PRINCIPLED")
-    shader.inputs["Base Color"].default_value = (*material.colour, 1.0)
-    shader.inputs["Roughness"].default_value = material.roughness
-    shader.inputs["Metallic"].default_value = material.metallic
+    shader, grain = _node(tree, "BSDF_PRINCIPLED"), GRAINS.get(material.finish)
+    grained = grain and _grained_colour(tree, grain)
+    _tint(made, material)
     if isinstance(material, Painted):
         shader.inputs["Alpha"].default_value = made.diffuse_color[3] = material.opacity
         _paint(made, shader, material)
@@ -82,11 +118,10 @@ def _shade(made: bpy.types.Material, material: Material) -> None:
         # Sampled as lamps, a screen's many faces would take the few samples that the real lamps need.
         if cycles := getattr(made, "cycles", None):  # its add-on may be switched off
             cycles.emission_sampling = "NONE"
-    if grain := GRAINS.get(material.finish):
+    if grain and grained:
         shader.inputs["Sheen Weight"].default_value = grain.sheen
-        shader.inputs["Sheen Tint"].default_value = (*(channel**0.4 for channel in material.colour), 1.0)
         shader.inputs["Specular IOR Level"].default_value = grain.specular
-        tree.links.new(_grained_colour(tree, material, grain), shader.inputs["Base Color"])
+        tree.links.new(grained, shader.inputs["Base Color"])
 
 
 def _paint(made: bpy.types.Material, shader: Any, material: Painted) -> None:  # noqa: ANN401 (no kinds of node)
@@ -137,7 +172,7 @@ def _digest(picture: bytes) -> str:
     return hashlib.blake2b(picture, digest_size=12).hexdigest()
 
 
-def _grained_colour(tree: bpy.types.NodeTree, material: Material, grain: Grain) -> bpy.types.NodeSocket:
+def _grained_colour(tree: bpy.types.NodeTree, grain: Grain) -> bpy.types.NodeSocket:
     """The output of a chain of nodes: coordinates, stretch, noise, brightness, colour."""
     kinds = ("Attribute", "Mapping", "TexNoise", "MapRange", "HueSaturation")
     nodes: list[Any] = [tree.nodes.new(f"ShaderNode{kind}") for kind in kinds]
@@ -151,7 +186,6 @@ def _grained_colour(tree: bpy.types.NodeTree, material: Material, grain: Grain) 
     # Nearly all of the noise lies between a quarter and three quarters.
     for socket, value in zip(swing.inputs[1:5], (0.25, 0.75, 1 - grain.contrast, 1 + grain.contrast), strict=True):
         socket.default_value = value
-    colour.inputs["Color"].default_value = (*material.colour, 1.0)
     tree.links.new(place.outputs["Vector"], stretch.inputs["Vector"])
     tree.links.new(stretch.outputs[0], noise.inputs["Vector"])
     tree.links.new(noise.outputs[0], swing.inputs[0])

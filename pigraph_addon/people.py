@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import bpy
@@ -10,7 +12,8 @@ from bpy.types import Collection, Object
 
 from ..learning.arrays import Floats, Ints
 from ..learning.body import joints
-from ..learning.body.character import EYE_BONES, Character, Eyes
+from ..learning.body.builtin import BODIES
+from ..learning.body.character import EYE_BONES, Character, Eyes, Skin
 from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.room import PERSON
 from . import tags
@@ -101,9 +104,9 @@ def _z_axes(skeleton: Skeleton) -> Floats:
     return turned
 
 
-def _influences(character: Character) -> tuple[tuple[str, ...], Ints, Floats]:
+@lru_cache(maxsize=len(BODIES))
+def influences(skin: Skin, eyes: Eyes | None) -> tuple[tuple[str, ...], Ints, Floats]:
     """The bones' names, and for each vertex its bones and their weights (V, n)."""
-    skin, eyes = character.skin, character.eyes
     if eyes is None:
         return joints.NAMES, skin.joints, skin.weights
     head = skin.weights * (skin.joints == joints.INDEX["head"])
@@ -113,16 +116,19 @@ def _influences(character: Character) -> tuple[tuple[str, ...], Ints, Floats]:
 
 
 def _add_weights(body: Object, character: Character) -> None:
-    names, carriers, shares = _influences(character)
-    adders = [body.vertex_groups.new(name=name).add for name in names]
+    adders = [body.vertex_groups.new(name=name).add for name in influences(character.skin, character.eyes)[0]]
+    for owner, members, weight in _weight_batches(character.skin, character.eyes):
+        adders[owner](members, weight, "ADD")
+
+
+@lru_cache(maxsize=len(BODIES))
+def _weight_batches(skin: Skin, eyes: Eyes | None) -> list[tuple[int, list[int], float]]:
+    """Blender takes one weight a call, so vertices that share a bone and a weight go together."""
+    _, carriers, shares = influences(skin, eyes)
     vertices, slots = np.nonzero(shares > 0)
     owners, weights = carriers[vertices, slots], shares[vertices, slots].astype(np.float32)
-    # Blender takes one weight a call, so vertices that share a joint and a weight go together.
     order = np.lexsort((weights, owners))
     owners, weights, members = owners[order], weights[order], vertices[order].tolist()
     starts = np.flatnonzero(np.r_[True, (np.diff(owners) != 0) | (np.diff(weights) != 0)])
-    ends = [*starts[1:].tolist(), len(members)]
-    for start, end, owner, weight in zip(
-        starts.tolist(), ends, owners[starts].tolist(), weights[starts].tolist(), strict=True
-    ):
-        adders[owner](members[start:end], weight, "ADD")
+    batches = [members[start:end] for start, end in pairwise([*starts.tolist(), len(members)])]
+    return list(zip(owners[starts].tolist(), batches, weights[starts].tolist(), strict=True))

@@ -180,15 +180,16 @@ def turning_rows(armature: Object, name: str, turns: Floats) -> tuple[str, Float
 
 def _transforms(rig: Rig, motion: Motion) -> dict[str, Floats]:
     """By bone, (T, 7): its location and its quaternion."""
-    pieces: dict[str, list[Floats]] = {}
+    pieces: list[Floats] = []
     world = in_metres(world_matrix(rig.armature))
     soles = (world @ np.linalg.inv(rig.to_character))[2, 3]
     root = np.linalg.inv(world) @ standing_place(motion, soles) @ rig.to_character
     for start in range(0, len(motion), AT_ONCE):
         some = Motion(motion.root[start : start + AT_ONCE], motion.rotations[start : start + AT_ONCE])
-        for name, bases in bases_of(rig, some, world, np.broadcast_to(root, (len(some), 4, 4))).items():
-            pieces.setdefault(name, []).append(np.c_[bases[:, :3, 3], to_quaternions(bases[:, :3, :3])])
-    return {name: np.concatenate(rows) for name, rows in pieces.items()}
+        by_bone = bases_of(rig, some, world, np.broadcast_to(root, (len(some), 4, 4)))
+        bases = np.array(list(by_bone.values()))
+        pieces.append(np.concatenate([bases[..., :3, 3], to_quaternions(bases[..., :3, :3])], axis=-1))
+    return dict(zip(by_bone, np.concatenate(pieces, axis=1), strict=True))
 
 
 def bases_of(rig: Rig, motion: Motion, world: Floats, root: Floats) -> dict[str, Floats]:
@@ -215,7 +216,9 @@ def bases_of(rig: Rig, motion: Motion, world: Floats, root: Floats) -> dict[str,
 def channels_of(rows: Floats, mode: str) -> dict[str, Floats]:
     """Location, scale, and the rotation in the bone's own mode, with no jump between frames."""
     quaternions = rows[:, 3:]
-    channels = {"location": rows[:, :3].round(6), "scale": np.broadcast_to(1.0, (len(rows), 3))}
+    channels = {"location": rows[:, :3].round(6), "scale": np.ones((len(rows), 3))}
+    if mode == "QUATERNION" and len(rows) == 1:
+        return channels | {"rotation_quaternion": quaternions}
     if mode == "QUATERNION":
         flips = np.where((quaternions[1:] * quaternions[:-1]).sum(axis=1) < 0, -1, 1)
         return channels | {"rotation_quaternion": quaternions * np.r_[1, np.cumprod(flips)][:, None]}

@@ -72,8 +72,26 @@ def evaluated_mesh(source: Object) -> bpy.types.Mesh:
 
 
 def triangles(data: bpy.types.Mesh) -> Mesh:
-    faces = values(data.loop_triangles, "vertices", 3, np.int32)
-    return Mesh(values(data.vertices, "co", 3).astype(float), faces.astype(int))
+    corners = _stored(data, ".corner_vert", len(data.loops))
+    if corners is None:
+        faces = values(data.loop_triangles, "vertices", 3, np.int32)
+    else:
+        faces = values(corners, "value", kind=np.int32)
+        if len(faces) != 3 * len(data.polygons):  # or all are triangles already
+            faces = faces[values(data.loop_triangles, "loops", 3, np.int32)]
+    return Mesh(positions_of(data).astype(float), faces.reshape(-1, 3).astype(int))
+
+
+def positions_of(data: bpy.types.Mesh) -> Floats:
+    """(V, 3), in single precision."""
+    stored = _stored(data, "position", len(data.vertices))
+    return values(data.vertices, "co", 3) if stored is None else values(stored, "vector", 3)
+
+
+def _stored(data: bpy.types.Mesh, name: str, count: int) -> Any:  # noqa: ANN401 (the stubs know no kinds of attribute)
+    """An attribute's array, which is copied whole where vertices and loops are read one by one. None in Edit Mode."""
+    attribute: Any = data.attributes.get(name)
+    return attribute.data if attribute is not None and len(attribute.data) == count else None
 
 
 def is_switched_on(source: Object) -> bool:

@@ -6,9 +6,10 @@ import pytest
 
 from pigraph.learning.catalog.generate import generate
 from pigraph.learning.geometry.mesh import Look, Material, Mesh
-from pigraph.pigraph_addon.materials import GRAIN_ATTRIBUTE, GRAINS, blender_material
+from pigraph.pigraph_addon.materials import GRAIN_ATTRIBUTE, GRAINS, blender_material, blender_materials
 from pigraph.pigraph_addon.meshes import build_mesh
 from pigraph.pigraph_addon.scene import values
+from pigraph.pigraph_addon.shapes import triangles
 
 RED, BLUE = Material("Red", (0.5, 0.0, 0.0)), Material("Blue", (0.0, 0.0, 0.5))
 FOLD = Mesh(np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, -1, 1.0)]), np.array([(0, 1, 2), (1, 0, 3)]))  # 45 degrees
@@ -67,3 +68,34 @@ def test_a_finish_adds_grain_without_images(finish):
     nodes = blender_material(replace(RED, finish=finish)).node_tree.nodes
     assert nodes["Principled BSDF"].inputs["Base Color"].is_linked == (finish != "plain")
     assert not bpy.data.images
+
+
+def test_a_mesh_that_is_written_again_comes_out_the_same():
+    part = generate("chair", np.random.default_rng(0))
+    first, again = (build_mesh("Chair", part.mesh, part.look) for _ in range(2))
+    assert not again.validate()
+    for name, field, width in (("edges", "vertices", 2), ("loops", "edge_index", 1), ("edges", "use_edge_sharp", 1)):
+        assert np.array_equal(*(values(getattr(data, name), field, width, np.int32) for data in (first, again)))
+    assert np.array_equal(*(values(data.attributes[GRAIN_ATTRIBUTE].data, "vector", 3) for data in (first, again)))
+
+
+@pytest.mark.parametrize("finish", GRAINS)
+def test_a_material_is_the_same_whether_it_is_made_alone_or_after_another_of_its_grain(finish):
+    def settings(made):
+        inputs = [each for node in made.node_tree.nodes for each in node.inputs if hasattr(each, "default_value")]
+        numbers = [(each.is_linked, np.array(each.default_value).tolist()) for each in inputs]
+        return made.name, made.diffuse_color[:], made.roughness, made.metallic, dict(made.items()), numbers
+
+    blue = replace(BLUE, finish=finish, roughness=0.2, metallic=0.7)
+    alone = settings(blender_material(blue))
+    bpy.ops.wm.read_homefile(use_empty=True)
+    assert settings(blender_materials([replace(RED, finish=finish), blue])[1]) == alone
+
+
+@pytest.mark.parametrize("faces", [[], [(0, 1, 2), (1, 0, 3)], [(0, 3, 1, 2)], [(0, 3, 1, 2), (1, 0, 2)]])
+def test_triangles_are_read_as_blender_cuts_them(faces):
+    data = bpy.data.meshes.new("Faces")
+    data.from_pydata(FOLD.vertices.tolist(), [], faces)
+    mesh = triangles(data)
+    assert np.array_equal(mesh.vertices, FOLD.vertices)
+    assert mesh.faces.tolist() == [list(each.vertices) for each in data.loop_triangles]
