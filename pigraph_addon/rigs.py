@@ -21,6 +21,7 @@ from ..learning.geometry.room import PERSON
 from ..learning.geometry.transforms import to_world
 from . import tags
 from .bone_maps import check_complete, mapped_bones
+from .known_bodies import SAME, as_built, as_read_before
 from .people import is_built_in
 from .posing import Rig
 from .rest_pose import filled_skeleton
@@ -56,6 +57,8 @@ def joint_bones(armature: Object) -> tuple[str | None, ...]:
 def read_rig(armature: Object) -> Rig:
     """An armature that moves no mesh is given the skin of a built-in body."""
     bones = joint_bones(armature)
+    if bones == joints.NAMES and (body := as_built(armature)) and abs(_scale(armature) - 1) < SAME:
+        return Rig(armature, Character(body.name, body.skeleton, body.skin), np.eye(4))
     rest = [bones_of(armature)[name] if name else None for name in bones]
     heads = np.array([bone.head_local if bone else (np.nan,) * 3 for bone in rest], float)
     skin = read_skin(armature, bones)
@@ -73,7 +76,7 @@ def read_rig(armature: Object) -> Rig:
     # A joint with no bone cannot turn.
     limits = HUMAN_LIMITS * np.array([name is not None for name in bones])[:, None, None]
     name = str(armature_data(armature).get(tags.BODY, armature.name))
-    character = Character(name, skeleton, skin or _borrowed_skin(skeleton), bones, limits)
+    character = Character(name, *as_read_before(skeleton, skin or _borrowed_skin(skeleton)), bones, limits)
     if not HEIGHTS[0] <= character.height <= HEIGHTS[1]:
         raise PiGraphError(f"{armature.name!r} is {character.height:.3g} m tall. Scale it to the size of a person.")
     return Rig(armature, character, to_character)

@@ -36,15 +36,19 @@ def is_prop(source: Object) -> bool:
     return tags.has(source, tags.CATEGORY) or (source.parent_type == "BONE" and noun_in(source.name) in HANDY)
 
 
-def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
-    """The shown meshes at rest, in the armature's space; the hidden ones if none is shown. None if it moves none."""
+def worn_by(armature: Object) -> list[Object]:
+    """The shown meshes that it moves; the hidden ones if none is shown."""
     worn = [o for o in scene().objects if o.type == "MESH" and not is_prop(o) and armature_of(o) == armature]
-    worn = [source for source in worn if source.visible_get() and not source.hide_render] or worn
+    return [source for source in worn if source.visible_get() and not source.hide_render] or worn
+
+
+def read_skin(armature: Object, bones: tuple[str | None, ...]) -> Skin | None:
+    """What it wears at rest, in the armature's space. None if it moves no mesh."""
     joint_of = carrying_joints(armature, bones)
     meshes, shares = [], []
     with _at_rest(armature):
         to_armature = np.linalg.inv(world_matrix(armature))
-        for source in sorted(worn, key=lambda source: source.name_full):
+        for source in sorted(worn_by(armature), key=lambda source: source.name_full):
             mesh, weights = shape_of(source).moved(to_armature @ world_matrix(source)), _weights(source, joint_of)
             carried = weights.any(axis=1)
             faces = (np.cumsum(carried) - 1)[mesh.faces[carried[mesh.faces].all(axis=1)]]
@@ -77,9 +81,13 @@ def _weights(source: Object, joint_of: dict[str, int]) -> Floats:
         weights[:, joint_of[source.parent_bone]] = 1
         return weights
     of_group = {group.index: joint_of[group.name] for group in source.vertex_groups if group.name in joint_of}
-    rows = [(v.index, of_group[g.group], g.weight) for v in data.vertices for g in v.groups if g.group in of_group]
-    table = np.array(rows).reshape(-1, 3)
-    np.add.at(weights, (table[:, 0].astype(int), table[:, 1].astype(int)), table[:, 2])
+    groups = [vertex.groups for vertex in data.vertices]
+    table = np.array([number for own in groups for each in own for number in (each.group, each.weight)]).reshape(-1, 2)
+    owners = np.array([of_group.get(group, -1) for group in range(int(table[:, 0].max(initial=0)) + 1)])
+    owners, vertices = owners[table[:, 0].astype(int)], np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    np.add.at(
+        weights.ravel(), (vertices * joints.COUNT + owners)[owners >= 0], table[owners >= 0, 1].astype(np.float32)
+    )
     return weights
 
 
