@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import PiGraphError
-from ..geometry.alignment import find_alignment
+from ..geometry.alignment import Alignment, find_alignment
 from ..geometry.floor import find_floor, floor_height
 from ..geometry.mesh import Mesh
 from ..geometry.room import FLOOR, Labels
@@ -27,6 +27,7 @@ from .text import read_json
 from .xyz import read_xyz
 
 FARTHEST = 1e9  # metres from the origin: a point beyond is a scanner's mark for "nothing here"
+SHORTEST_LEGS = 0.04  # metres: more than a scanned floor is rough
 
 
 def _read_glb(path: Path) -> Surface:
@@ -69,8 +70,18 @@ def read_aligned(
     scan = _read(path)
     alignment = find_alignment(scan, *given)
     notes = (*account(path, alignment, given), *scan.notes)
-    aligned = replace(scan, mesh=alignment.moved(scan.mesh), notes=notes, floor=None if floor is None else 0.0)
-    return aligned, assumed(path, alignment)
+    mesh = alignment.moved(scan.mesh)
+    known = _under_its_legs(mesh, alignment) if floor is None else 0.0
+    return replace(scan, mesh=mesh, notes=notes, floor=known), assumed(path, alignment)
+
+
+def _under_its_legs(mesh: Mesh, alignment: Alignment) -> float | None:
+    """Where a thing with no floor stands, if its underside would pass for a floor, as a couch's or a bed's does."""
+    if alignment.has_floor or not (level := find_floor(mesh)):
+        return None
+    feet = alignment.floor - float(alignment.origin[2])
+    slope = np.tan(level.tilt) * np.linalg.norm(np.ptp(mesh.bounds, axis=0)[:2]) / 2
+    return feet if level.height - feet > SHORTEST_LEGS + slope else None
 
 
 def describe_scan(path: Path | str) -> dict[str, Any]:
@@ -78,7 +89,7 @@ def describe_scan(path: Path | str) -> dict[str, Any]:
     scan, assumptions = read_aligned(Path(path))
     names = scan.labels.names if scan.labels else ()
     objects = {(noun_of(name), owner) for name, owner in zip(names, scan.piece_objects, strict=True)}
-    floor = floor_height(scan.mesh)
+    floor = floor_height(scan.mesh) if scan.floor is None else None
     return {
         "kind": "scan",
         "vertices": len(scan.mesh.vertices),
