@@ -135,5 +135,5 @@ def load_model(path: Path | str) -> Model:
     document, arrays = read_archive(path)
     try:
         return rebuild(Model, document, arrays)
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise PiGraphError(f"{path}: is damaged: its contents are not those of a model ({error}).") from error

@@ -37,10 +37,9 @@ def png(colour):
 
 
 def write_sh3f(path, catalog, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("PluginFurnitureCatalog.properties", catalog.encode("latin-1"))
-        for name, content in files.items():
-            archive.writestr(name, content)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in {"PluginFurnitureCatalog.properties": catalog.encode("latin-1"), **files}.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # with no date
 
 
 def size_of(part):

@@ -41,7 +41,7 @@ def _nodes(track: Track, rig: Rig, joint: int, linear: Floats, columns: list[Flo
     # Some programs add a root's offset to its position and others replace it, so it is zero.
     offset = np.zeros(3) if parent < 0 else rig.rest[joint] - rig.rest[parent]
     kind = "ROOT" if parent < 0 else "JOINT"
-    yield "End Site" if name.endswith(END_SITE) else kind + " " + re.sub(r"[\s{}]", "_", name)
+    yield "End Site" if name.endswith(END_SITE) else kind + " " + re.sub(r"[\s{}\x00-\x1f]", "_", name)
     yield "{"
     yield "\tOFFSET {:.6f} {:.6f} {:.6f}".format(*linear @ offset)
     if not name.endswith(END_SITE):

@@ -43,7 +43,7 @@ class Header(NamedTuple):
 def read_header(path: Path) -> Header:
     """Refuses a file past the limits without reading its body."""
     text = read_head(path)
-    if not text.removeprefix("\xef\xbb\xbf").lstrip().lower().startswith("ply"):
+    if text.removeprefix("\xef\xbb\xbf").lstrip()[:3].lower() != "ply":
         raise PiGraphError(f"{path}: {'is not a PLY file: it does not start with `ply`' if text else 'is empty'}.")
     end = re.search(END, text)
     if end is None:

@@ -98,7 +98,7 @@ def _is_bad_row(row: list[str], width: int) -> bool:
 def _named_columns(path: Path, above: list[str], layout: _Layout) -> list[int] | None:
     """Those of x, y and z, and of a colour if there is one. `//X`, `X (m)` and `x[mm]` all name x."""
     for line in reversed(above):
-        bare = re.sub(r"\(.*?\)|\[.*?\]|^\W*(?:#|//)\s*", "", line.casefold()).strip(" ")
+        bare = re.sub(r"\([^()]*\)|\[[^\[\]]*\]|^\W*(?:#|//)\s*", "", line.casefold()).strip(" ")
         for delimiter in dict.fromkeys((layout.delimiter, *_DELIMITERS)):
             names = cells(bare, delimiter)
             if not {"x", "y", "z"} <= set(names):

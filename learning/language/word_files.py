@@ -51,11 +51,11 @@ def _rows(path: Path) -> Iterator[tuple[int, str, list[str]]]:
 def write_words(path: str | Path, words: Mapping[str, str]) -> None:
     """Writes the file whole or not at all."""
     for text in (*words, *words.values()):
-        if not _tidy(text) or "#" in text or _SEPARATOR.search(text) or not _tidy(text).isprintable():
+        if not (tidy := _tidy(text)) or "#" in tidy or _SEPARATOR.search(tidy) or not tidy.isprintable():
             raise PiGraphError(f"{text!r} cannot be saved as a word. Use letters, digits, spaces and hyphens.")
-    lines = [f"{_tidy(word)} = {_tidy(meaning)}\n" for word, meaning in words.items()]
-    write_text(path, HEADING + "".join(lines))
+    tidied = {_tidy(word): _tidy(meaning) for word, meaning in words.items()}  # of two spellings, the later counts
+    write_text(path, HEADING + "".join(f"{word} = {meaning}\n" for word, meaning in tidied.items()))
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".").strip(_QUOTES)
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(f".{_QUOTES}").lstrip(_QUOTES)

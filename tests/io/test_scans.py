@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io.scans import describe_scan, find_scan, is_scan, read_scan
+from pigraph.tests.readers import edited_glb
 
 POINTS = [(0, 0, 0), (1.5, 0, 0), (1.5, 2, 0), (0, 2, 0), (0.25, 1, 0.75), (9, 9, 9)]  # the last is in no face
 POLYGONS = [(0, 1, 4), (3, 2, 1, 0), (2, 3, 4)]
@@ -48,15 +49,6 @@ def glb():
     mesh = trimesh.Trimesh(y_up / 2 - 1, TRIANGLES, vertex_colors=[[255, 8, 0, 255]] * len(POINTS), process=False)
     scene.add_geometry(mesh, transform=np.array([[2.0, 0, 0, 2], [0, 2, 0, 2], [0, 0, 2, 2], [0, 0, 0, 1]]))
     return scene.export(file_type="glb")
-
-
-def edited_glb(edit):
-    content = glb()
-    (length,) = struct.unpack_from("<I", content, 12)
-    description = json.loads(content[20 : 20 + length])
-    edit(description)
-    text, rest = json.dumps(description).encode(), content[20 + length :]
-    return struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(rest), len(text), b"JSON") + text + rest
 
 
 def save(path, content):

@@ -92,7 +92,7 @@ def _corners(words: list[str]) -> Ints:
 
 def _materials(line: str, fetch: Fetch, srgb: bool) -> Iterator[tuple[str, Painted]]:
     """A line may name one file with spaces in its name, or several files."""
-    for file in [line] if fetch(line) else line.split():
+    for file in [line] if fetch(line) else dict.fromkeys(line.split()):
         folder = posixpath.dirname(file.replace("\\", "/"))
         for block in re.split(r"(?m)^[ \t]*newmtl[ \t]+", decoded(fetch(file)))[1:]:
             name, *lines = (line.strip() for line in block.split("\n"))
