@@ -13,9 +13,11 @@ import sys
 import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 from ..learning.batches.orders import Delivery, Failure, Order, failed
 
+DYING = 5  # s that are waited for its own exit code
 LAST_WORDS = 2000  # bytes
 _idle: list[_Blender] = []
 
@@ -25,7 +27,8 @@ class _Blender:
         self.threads, self.late, self.log = threads, False, tempfile.TemporaryFile()  # noqa: SIM115 (closed by `end`)
         # One thread for the arithmetic, so that sums are made in one order on every machine.
         environment = os.environ | dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        if (root := Path(__file__).parents[1]).name == "pigraph":  # it may have been found without being installed
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, (str(root.parent), os.environ.get("PYTHONPATH"))))
         command, pipe = [sys.executable, "-P", "-m", f"{__package__}.batch_worker", str(threads)], subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self.log, env=environment)
 
@@ -43,6 +46,8 @@ class _Blender:
             delivery: Delivery = pickle.load(self.process.stdout)
             return delivery
         except (EOFError, OSError, pickle.UnpicklingError):
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(DYING)
             return None
         finally:
             alarm.cancel()
