@@ -65,7 +65,7 @@ def patches(mesh: Mesh) -> tuple[Floats, Floats, Floats]:
     """Centres (N, 3), normals of either sign (N, 3) and areas (N,) of a mesh's faces, or of a cloud's points."""
     if len(mesh.faces):
         vectors = mesh.face_vectors
-        return mesh.vertices[mesh.faces].mean(axis=1), unit(vectors), np.linalg.norm(vectors, axis=1)
+        return mesh.centres, unit(vectors), np.linalg.norm(vectors, axis=1)
     points = mesh.vertices[:: len(mesh.vertices) // MOST_POINTS + 1]
     _, normals, areas = neighbourhoods(points)
     kept = areas <= STRAY_SPACING**2 * np.median(areas)

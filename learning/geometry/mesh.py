@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,14 @@ class Mesh:
         return bounds_of(self.vertices)
 
     @cached_property
+    def digest(self) -> bytes:
+        """Equal for meshes of equal content. SHA-1 is the quickest that Python has, and nothing here is secret."""
+        digest = hashlib.sha1(repr(self.vertices.shape).encode(), usedforsecurity=False)
+        for array in (self.vertices, self.faces):
+            digest.update(np.ascontiguousarray(array).ravel().data)
+        return digest.digest()
+
+    @cached_property
     def face_vectors(self) -> Floats:
         """(F, 3): each face's normal times its area."""
         axes = columns(self.vertices)
@@ -32,6 +41,13 @@ class Mesh:
         (ux, uy, uz), (vx, vy, vz) = b - a, c - a
         vectors: Floats = np.stack([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx], axis=1) / 2
         return vectors
+
+    @cached_property
+    def centres(self) -> Floats:
+        """(F, 3): the middle of each face."""
+        a, b, c = (self.vertices.take(corner, axis=0) for corner in self.faces.T)
+        centres: Floats = (a + b + c) / 3
+        return centres
 
     @cached_property
     def vertex_normals(self) -> Floats:

@@ -28,9 +28,12 @@ class Neighbourhoods(NamedTuple):
 def neighbourhoods(points: Floats) -> Neighbourhoods:
     """The plane through each point's nearest neighbours."""
     count = min(NEIGHBOURS, len(points))
-    distances, neighbours = cKDTree(points).query(points, k=list(range(1, count + 1)))
-    offsets = points[neighbours]
-    offsets -= offsets.mean(axis=1, keepdims=True)
+    # In the tree's own order each point is near the last, which makes a shuffled cloud twice as quick.
+    tree = cKDTree(points, balanced_tree=False)
+    distances, neighbours = np.empty((len(points), count)), np.empty((len(points), count), np.intp)
+    distances[tree.indices], neighbours[tree.indices] = tree.query(points[tree.indices], list(range(1, count + 1)))
+    offsets = points.take(neighbours, axis=0)
+    offsets -= np.einsum("vki->vi", offsets)[:, None] / count
     normals = np.linalg.eigh(offsets.transpose(0, 2, 1) @ offsets)[1][..., 0]
     return Neighbourhoods(neighbours, normals, np.pi * distances[:, -1] ** 2 / count)
 

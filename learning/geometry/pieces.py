@@ -16,6 +16,6 @@ def by_majority(faces: Ints, vertex_values: Ints) -> Ints:
 
 def submesh(mesh: Mesh, vertices: Bools, faces: Bools) -> tuple[Mesh, Ints]:
     """The chosen vertices and faces, with the corners that those faces need; and each vertex's old index."""
-    corners, kept = mesh.faces[faces], vertices.copy()
+    corners, kept = mesh.faces.compress(faces, axis=0), vertices.copy()
     kept[corners] = True
-    return Mesh(mesh.vertices[kept], (np.cumsum(kept) - 1)[corners]), np.flatnonzero(kept)
+    return Mesh(mesh.vertices.compress(kept, axis=0), (np.cumsum(kept) - 1)[corners]), np.flatnonzero(kept)

@@ -27,8 +27,11 @@ class Relief:
 
     def cells_of(self, points: Floats) -> tuple[Ints, Ints]:
         """Indices for points (..., 2 or 3). One outside the map gets a cell of its empty rim."""
-        cells = np.clip((points[..., :2] - self.origin) / self.cell, 0, np.array(self.heights.shape) - 1).astype(int)
-        return cells[..., 0], cells[..., 1]
+        x, y = (
+            np.clip((points[..., axis] - self.origin[axis]) / self.cell, 0, count - 1).astype(int)
+            for axis, count in enumerate(self.heights.shape)
+        )
+        return x, y
 
     def centres(self, cells: Ints) -> Floats:
         """(N, 2), for cells (N, 2)."""
@@ -40,9 +43,9 @@ def relief_of(mesh: Mesh, ceiling: float = HEADROOM) -> Relief:
     """Of triangles that stand on z = 0."""
     low, high = mesh.bounds[:, :2]
     cell = max(CELL, float(np.sqrt(np.prod(high - low) / MOST_CELLS)), float((high - low).max()) / MOST_CELLS**0.6)
-    below = mesh.faces[(mesh.vertices[mesh.faces, 2] < ceiling).any(axis=1)]
+    below = mesh.faces.compress((mesh.vertices[:, 2] < ceiling)[mesh.faces.T].any(axis=0), axis=0)
     points = sample(Mesh(mesh.vertices, below), cell).points if len(below) else np.zeros((0, 3))
-    points = points[points[:, 2] < ceiling]
+    points = points.compress(points[:, 2] < ceiling, axis=0)
     relief = Relief(low - 2 * cell, cell, np.zeros(((high - low) / cell).astype(int) + 5), ceiling, points)
     np.maximum.at(relief.heights, relief.cells_of(points), points[:, 2])
     return relief

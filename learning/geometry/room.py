@@ -41,8 +41,7 @@ class Part:
     def key(self) -> bytes:
         """Equal for parts of equal content. What is derived from a part is cached under it."""
         digest = hashlib.blake2b(repr((self.category, self.labels and self.labels.names)).encode(), digest_size=16)
-        for array in (self.mesh.vertices, self.mesh.faces, *([self.labels.vertex_pieces] if self.labels else [])):
-            digest.update(np.ascontiguousarray(array).tobytes())
+        digest.update(self.mesh.digest + (self.labels.vertex_pieces.tobytes() if self.labels else b""))
         return digest.digest()
 
 

@@ -30,7 +30,7 @@ def splats(points: Floats) -> Mesh:
     near, distances = near[kept], distances[kept]
     weights = counts[near] * np.exp(-((distances / distances[:, -1:]) ** 2))
     weights /= weights.sum(axis=1, keepdims=True)
-    around = points[near]
+    around = points.take(near, axis=0)
     means = (weights[:, None] @ around)[:, 0]
     around -= means[:, None]
     normals = _least_axes((around * weights[..., None]).swapaxes(1, 2) @ around)
@@ -49,7 +49,8 @@ def splats(points: Floats) -> Mesh:
 def _averaged(points: Floats, cell: float) -> tuple[Floats, Floats]:
     """The mean of the points in each cell, and their number."""
     cells = ((points - np.median(points[:: len(points) // 1000 + 1], axis=0)) / cell + 2**19).clip(0, 2**20 - 1)
-    which = np.unique(cells.astype(np.int64) @ (1, 2**20, 2**40), return_inverse=True)[1].ravel()
+    x, y, z = cells.astype(np.int64).T
+    which = np.unique(x + (y << 20) + (z << 40), return_inverse=True)[1].ravel()
     counts = np.bincount(which).astype(float)
     return np.stack([np.bincount(which, axis) for axis in points.T], axis=1) / counts[:, None], counts
 

@@ -29,8 +29,8 @@ REST, ABOVE = "rest", "overhead"
 def carved(room: Part) -> tuple[Placed, ...]:
     """Of triangles whose floor is at z = 0. Each face is in one of the parts, which are named after their nouns."""
     mesh, seen, things = room.mesh, Counter[str](), []
-    corners = mesh.vertices[mesh.faces]
-    centres, areas = corners.mean(axis=1), np.linalg.norm(mesh.face_vectors, axis=1)
+    corners, heights = mesh.vertices.take(mesh.faces, axis=0), mesh.vertices[:, 2].take(mesh.faces.T)
+    centres, areas = mesh.centres, np.linalg.norm(mesh.face_vectors, axis=1)
     free = np.ones(len(mesh.faces), bool)
 
     def take(faces: Bools, name: str, frame: Floats | None = None, guesses: dict[str, float] | None = None) -> None:
@@ -46,7 +46,7 @@ def carved(room: Part) -> tuple[Placed, ...]:
         )
         things.append(Placed(part) if frame is None else in_frame(part, frame, 0.0))
 
-    low = np.abs(corners[..., 2]).max(axis=1) < UNEVEN
+    low = np.abs(heights).max(axis=0) < UNEVEN
     floor = low & (np.abs(unit(mesh.face_vectors)[:, 2]) > LEVEL)
     if areas[floor].sum() > LEAST_FLOOR:
         take(floor, FLOOR)
@@ -59,7 +59,7 @@ def carved(room: Part) -> tuple[Placed, ...]:
     middle = np.average(centres[ground], axis=0, weights=areas[ground] + 1e-12) * (1, 1, 0)
     for frame, own in walls_in(mesh, free.copy(), middle):
         take(own, WALL, frame, {WALL: 1.0})
-    take(free & (corners[..., 2].min(axis=1) > OVERHEAD), ABOVE)
+    take(free & (heights.min(axis=0) > OVERHEAD), ABOVE)
     take(free.copy(), REST)
     return tuple(things)
 

@@ -188,9 +188,10 @@ def _edge(seen: Floats, inside: Bools, cell: float, reach: float) -> _Edge:
 
 def _skirt(top: Top, relief: Relief, frame: Floats, size: Floats) -> float:
     """The share of the way round a top that is closed at half its height: little for a table, all for a chest."""
-    halfway = relief.points[np.abs(relief.points[:, 2] - 0.5 * top.level) < relief.cell]
+    halfway = relief.points.compress(np.abs(relief.points[:, 2] - 0.5 * top.level) < relief.cell, axis=0)
     shares = to_local(frame, halfway)[:, :2] / (size / 2 + 2 * RIM)
-    x, y = shares[(np.abs(shares).max(axis=1) < 1) & (np.abs(shares).max(axis=1) > 0.4)].T
+    outwards = np.maximum(*np.abs(shares).T)
+    x, y = shares[(outwards < 1) & (outwards > 0.4)].T
     return len(np.unique(np.floor(np.arctan2(y, x) / (2 * np.pi) * 36))) / 36
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, within
 from ..geometry.mesh import Mesh
 from ..geometry.relief import HEADROOM, relief_of
 from ..geometry.transforms import to_local
@@ -46,7 +46,8 @@ class Found:
 
     def holds(self, points: Floats, margin: float = 0.0) -> Bools:
         local, (low, high) = to_local(self.form.frame, points), self.form.box
-        held: Bools = ((local > low - margin) & (local < high + margin)).all(axis=-1)
+        held = np.zeros(points.shape[:-1], bool)
+        held.put(within(local.reshape(-1, 3), low - margin, high + margin), True)
         return held
 
 

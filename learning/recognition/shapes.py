@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 TOPPED, PROFILED, WHOLE, BOXED = "topped", "profiled", "whole", "boxed"
 POSSIBLE = 0.04  # a guess below this, 2.5 standard deviations off, is none
@@ -44,7 +43,7 @@ def guesses(way: str, measures: Mapping[str, float], trust: float = 1.0) -> dict
 def _likelihood(shape: Mapping[str, Any], measures: Mapping[str, float]) -> float:
     ranges = [(measures[name], *bounds) for name, bounds in shape.items() if isinstance(bounds, list)]
     misses = [max(low - value, value - high, 0) / spread for value, low, high, spread in ranges]
-    return float(shape.get("usual", 1.0) * np.exp(-np.square(misses).sum() / 2))
+    return float(shape.get("usual", 1.0) * math.exp(-sum(miss * miss for miss in misses) / 2))
 
 
 def borne_out(guessed: Mapping[str, float], measures: Mapping[str, float]) -> dict[str, float]:

@@ -58,12 +58,19 @@ def tops_of(relief: Relief, heights: Floats) -> Iterator[Top]:
 def _grown(core: Bools, heights: Floats, taken: Bools, narrowest: int) -> Bools:
     """Without what is narrow, by which a seat would run on into a ledge or the next chair."""
     like = (core | (np.abs(heights - np.median(heights[core])) < STEP)) & ~taken
-    radius = narrowest / 2
+    radius, top = narrowest / 2, np.zeros_like(core)
+    joined = ndimage.label(like, np.ones((3, 3)))[0]
+    if not len(cells := np.argwhere(np.isin(joined, np.unique(joined[core & like])))):
+        return top
+    # Distances are slow to find, and are needed only round what the core joins.
+    ends = np.maximum(cells.min(axis=0) - narrowest, 0), cells.max(axis=0) + narrowest + 1
+    window = tuple(map(slice, *ends))
+    like, core = like[window], core[window]
     wide = ndimage.distance_transform_edt(np.pad(like, 1))[1:-1, 1:-1] >= radius
     pieces = ndimage.label(wide, np.ones((3, 3)))[0]
     if not (shares := np.bincount(pieces[core & wide])).any():
-        return np.zeros_like(core)
-    top: Bools = like & (ndimage.distance_transform_edt(pieces != shares.argmax()) <= 1.3 * radius)
+        return top
+    top[window] = like & (ndimage.distance_transform_edt(pieces != shares.argmax()) <= 1.3 * radius)
     return top
 
 

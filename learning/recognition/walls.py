@@ -23,12 +23,12 @@ MOST_VOTES, MOST_TRIED = 3000, 16  # faces, and planes
 def walls_in(mesh: Mesh, free: Bools, middle: Floats) -> Iterator[tuple[Floats, Bools]]:
     """Among the `free` faces above a floor at z = 0: each wall's frame, which faces `middle`, and its faces."""
     areas, normals = np.linalg.norm(mesh.face_vectors, axis=1), unit(mesh.face_vectors)
-    corners = mesh.vertices[mesh.faces]
-    centres, left = corners.mean(axis=1) - middle, free & (np.abs(normals[:, 2]) < UPRIGHT)
+    corners = mesh.vertices.take(mesh.faces, axis=0)
+    centres, left = mesh.centres - middle, free & (np.abs(normals[:, 2]) < UPRIGHT)
     for _ in range(MOST_TRIED):
         if areas[left].sum() < LEAST_AREA:
             return
-        heading, offset = _fullest_plane(centres[left], normals[left], areas[left])
+        heading, offset = _fullest_plane(*(each.compress(left, axis=0) for each in (centres, normals, areas)))
         inwards = about_z(heading)[:, 1]
         own = left & (np.abs(normals @ inwards) > ALONG) & (np.abs(centres @ inwards - offset) < THICK)
         if areas[own].sum() < LEAST_AREA:
@@ -49,7 +49,7 @@ def _fullest_plane(centres: Floats, normals: Floats, areas: Floats) -> tuple[flo
     offsets = (centres[voters] @ directions)[voter, turn]
     step = max(THICK / 3, float(np.ptp(offsets)) / MOST_VOTES)
     bins = ((offsets - offsets.min()) / step).astype(int)
-    counts = np.zeros((len(TURNS), bins.max() + 1))
-    np.add.at(counts, (turn, bins), votes[voter] * agreement[voter, turn] ** 8)
+    weights, width = votes[voter] * np.square(np.square(np.square(agreement[voter, turn]))), bins.max() + 1
+    counts = np.bincount(turn * width + bins, weights, len(TURNS) * width).reshape(-1, width)
     best, place = np.unravel_index(uniform_filter1d(counts, 3, mode="constant").argmax(), counts.shape)
     return float(TURNS[best]), float(offsets[(turn == best) & (np.abs(bins - place) <= 1)].mean())
