@@ -51,7 +51,10 @@ def lettered(text: str, place: Floats, size: float, align: str = "CENTER") -> Fl
     try:
         mesh = triangles(holder.to_mesh())
     finally:
+        typeface = font.font  # which Blender loaded for it, unless the file had it already
         bpy.data.batch_remove([holder, font])
+        if not typeface.users:
+            bpy.data.fonts.remove(typeface)
     letters: Floats = place + size * mesh.vertices[mesh.faces][..., :2]
     return letters
 
