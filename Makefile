@@ -8,13 +8,16 @@ VENV := .venv-$(BLENDER)
 BIN := $(VENV)/bin
 BODIES := learning/body/bodies.npz
 
-.PHONY: demo test torch video lint extension starter clean
+.PHONY: demo test bench torch video lint extension starter clean
 
 demo: $(BODIES)
 	$(BIN)/pigraph storyboard examples/tea.fountain --out out/demo
 
 test: $(VENV)/with-test $(BODIES)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 8 --dist loadgroup $(TESTS)
+
+bench: $(VENV)/with-bench $(BODIES)
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pigraph.benchmarks.peers $(JOBS)
 
 torch: $(VENV)/with-torch
 
@@ -43,6 +46,6 @@ $(VENV)/with-pigraph: pyproject.toml constraints.txt
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable .
 	touch $@
 
-$(VENV)/with-test $(VENV)/with-dev $(VENV)/with-torch $(VENV)/with-video: $(VENV)/with-%: $(VENV)/with-pigraph
+$(VENV)/with-test $(VENV)/with-dev $(VENV)/with-torch $(VENV)/with-video $(VENV)/with-bench: $(VENV)/with-%: $(VENV)/with-pigraph
 	$(PYTHON) tools/environment.py $(BLENDER) $(VENV) -- --editable ".[$*]"
 	touch $@

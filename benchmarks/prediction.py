@@ -77,19 +77,24 @@ def held_out(train: list[History], test: list[History]) -> None:
             print(f"{name}, {key} of {runs[0]['count']}: mean {np.mean(shares):.1%}, by seed {shares}", flush=True)
 
 
-def timed(train: list[History]) -> None:
+def training_seconds(train: list[History], settings: Settings) -> tuple[float, float]:
+    """Of CPU: ours, and PyTorch's from the same kind of weights and batches."""
     from .torch_twin import train_twins
 
+    start = time.process_time()
+    coding = finish(learn_plots((), train, settings)).coding
+    ours, rng = time.process_time() - start, np.random.default_rng(0)
+    weights = initial_weights(coding.widths, coding.parts.shape[1], settings.members, rng)
+    train_twins(weights, coding.parts, batches(coding, train, replace(settings, updates=2), rng), settings)  # warm
+    start = time.process_time()
+    train_twins(weights, coding.parts, batches(coding, train, settings, rng), settings)
+    return ours, time.process_time() - start
+
+
+def timed(train: list[History]) -> None:
     for name, settings in NETWORKS.items():
-        start = time.process_time()
-        coding = finish(learn_plots((), train, settings)).coding
-        print(f"{name}: numpy {time.process_time() - start:.1f} s of CPU", end=", ")
-        rng = np.random.default_rng(0)
-        weights = initial_weights(coding.widths, coding.parts.shape[1], settings.members, rng)
-        train_twins(weights, coding.parts, batches(coding, train, replace(settings, updates=2), rng), settings)  # warm
-        start = time.process_time()
-        train_twins(weights, coding.parts, batches(coding, train, settings, rng), settings)
-        print(f"PyTorch {time.process_time() - start:.1f} s")
+        ours, theirs = training_seconds(train, settings)
+        print(f"{name}: numpy {ours:.1f} s of CPU, PyTorch {theirs:.1f} s")
 
 
 def main() -> None:

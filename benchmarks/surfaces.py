@@ -1,6 +1,6 @@
 """Speed of the Contact Surface Graph: `python -m pigraph.benchmarks.surfaces DATA`, where DATA holds point_clouds/.
 
-The comparison needs Open3D: `pip install open3d`, or the smaller `open3d-cpu` on Linux, where it also needs libusb.
+The comparison needs Open3D, of the extra `bench`. On Linux that needs libusb.
 """
 
 from __future__ import annotations
@@ -85,25 +85,23 @@ def table() -> None:
     print(f"  all pairs {naive:.2f} s ({naive / steps:.0f} times); a search a node {each:.2f} s ({each / steps:.1f})")
 
 
+def planar_patches(points: Floats, size: float | None) -> list[Any]:
+    """Open3D's surfaces, with its defaults. With `size`, the points are first thinned to such voxels."""
+    import open3d
+
+    cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
+    cloud = cloud.voxel_down_sample(size) if size else cloud
+    cloud.estimate_normals()
+    return list(cloud.detect_planar_patches())
+
+
 def beside_open3d(name: str, points: Floats) -> None:
-    """From points to surfaces, normals included. Open3D has its defaults, and also runs on points thinned first."""
-    try:
-        import open3d
-    except ImportError as error:
-        print(f"{name}: no comparison, since Open3D does not load ({error}). Run: pip install open3d")
-        return
-
-    def patches(size: float | None) -> list[Any]:
-        cloud = open3d.geometry.PointCloud(open3d.utility.Vector3dVector(points))
-        cloud = cloud.voxel_down_sample(size) if size else cloud
-        cloud.estimate_normals()
-        return list(cloud.detect_planar_patches())
-
+    """From points to surfaces, normals included."""
     graph, clock, processors = timed(lambda: surface_graph(Mesh(points, NO_FACES)))
     print(f"{name}, {len(points):,} points: {clock:.2f} s ({processors:.2f} s CPU), {_described(graph)}")
     for label, size in (("all points", None), ("thinned to the same voxels", graph.voxels.size)):
-        found, clock, processors = timed(partial(patches, size))
-        print(f"  Open3D {open3d.__version__}, {label}: {clock:.2f} s ({processors:.2f} s CPU), {len(found)} patches")
+        found, clock, processors = timed(partial(planar_patches, points, size))
+        print(f"  Open3D, {label}: {clock:.2f} s ({processors:.2f} s CPU), {len(found)} patches")
 
 
 def _all_pairs(graph: SurfaceGraph) -> Floats:
