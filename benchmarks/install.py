@@ -1,9 +1,9 @@
 """Installs PiGraph as a user would, each way into a new environment outside the checkout, and stages a snapshot.
 
-python benchmarks/install.py [wheel] [git] [zip] [--blender 5.2]
+python benchmarks/install.py [wheel] [git] [zip] [examples] [--blender 5.2]
 
-`git` installs the last commit, and `zip` what `make extension` left in dist/. With PIGRAPH_TEST_DATA set, `zip` also
-runs examples/learn_and_stage.py on the i3db recordings.
+`git` installs the last commit, and `zip` what `make extension` left in dist/. `examples` is `zip`, and then every
+script of examples/. Some of those need PIGRAPH_TEST_DATA or PIGRAPH_VIDEO_PYTHON, and are named if that is unset.
 """
 
 from __future__ import annotations
@@ -15,8 +15,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
+from pigraph.benchmarks.example_runs import FOLDER, RUNS
 from pigraph.tools.environment import PYTHONS, ROOT, default_blender, prepare
 
 PLATFORM = {"linux": "linux_x64", "win32": "windows_x64", "darwin": "macos_arm64"}[sys.platform]
@@ -39,7 +41,11 @@ from bl_ext.user_default import pigraph
 pigraph.snapshot("sit-couch")
 bpy.ops.wm.save_as_mainfile(filepath=sys.argv[1])
 """
-RUN_SCRIPT = "runpy.run_path(sys.argv[1], run_name='__main__')"
+RUN_SCRIPT = """
+import os
+runpy.run_path(sys.argv[1], run_name="__main__")
+os._exit(0)  # as a module, Blender 4.5 can hang at its exit once Rigify has been enabled
+"""
 CHECK_SCENE = """
 import sys, bpy
 bpy.ops.wm.open_mainfile(filepath=sys.argv[1])
@@ -65,7 +71,7 @@ def from_git(blender: str, folder: Path) -> None:
     _stage_by_command(folder, python)
 
 
-def from_zip(blender: str, folder: Path) -> None:
+def from_zip(blender: str, folder: Path) -> Path:
     zips = sorted((ROOT / "dist").glob(f"pigraph-*-{PLATFORM}.zip"), key=lambda path: path.stat().st_mtime)
     if not zips:
         sys.exit("dist/ has no zip for this platform. Run `make extension`.")
@@ -73,13 +79,30 @@ def from_zip(blender: str, folder: Path) -> None:
     _run(folder, python, "-c", INSTALL_ZIP, zips[-1])
     _run(folder, python, "-c", ENABLE + STAGE, folder / "staged.blend")
     _run(folder, python, "-c", CHECK_SCENE, folder / "staged.blend")
-    if data := os.environ.get("PIGRAPH_TEST_DATA"):
-        example, recordings = ROOT / "examples" / "learn_and_stage.py", Path(data).resolve() / "i3db"
-        _run(folder, python, "-c", ENABLE + RUN_SCRIPT, example, "--", recordings, folder / "learned")
-        _run(folder, python, "-c", CHECK_SCENE, folder / "learned" / "snapshot.blend")
+    return python
 
 
-ROUTES = {"wheel": from_wheel, "git": from_git, "zip": from_zip}
+def with_examples(blender: str, folder: Path) -> None:
+    python = from_zip(blender, folder)
+    for script in sorted(FOLDER.glob("*.py")):
+        run, output, start = RUNS[script.name], folder / script.stem, time.perf_counter()
+        if unset := run.unset():
+            print(f"  {script.name:20} NOT RUN: it needs {' and '.join(unset)}", flush=True)
+            continue
+        _run(folder, python, "-c", ENABLE + RUN_SCRIPT, script, "--", *run.arguments(output))
+        if missing := [name for name in run.leaves if not (output / name).is_file()]:
+            raise subprocess.SubprocessError(f"{script.name} did not write {', '.join(missing)}")
+        print(f"  {script.name:20} {time.perf_counter() - start:3.0f} s", flush=True)
+    if (learned := folder / "learn_and_stage" / "snapshot.blend").exists():
+        _run(folder, python, "-c", CHECK_SCENE, learned)
+
+
+ROUTES: dict[str, Callable[[str, Path], object]] = {
+    "wheel": from_wheel,
+    "git": from_git,
+    "zip": from_zip,
+    "examples": with_examples,
+}
 
 
 def _stage_by_command(folder: Path, python: Path) -> None:
@@ -88,9 +111,10 @@ def _stage_by_command(folder: Path, python: Path) -> None:
 
 
 def _run(folder: Path, *command: Path | str) -> None:
-    """With a Blender profile of its own, and no way back to the checkout."""
+    """With a Blender profile of its own, and no way back to the checkout. Bytecode is kept, as Blender keeps it."""
     (folder / "profile").mkdir(exist_ok=True)
-    environment = {**os.environ, "BLENDER_USER_RESOURCES": str(folder / "profile"), "PYTHONPATH": ""}
+    own = {"BLENDER_USER_RESOURCES": str(folder / "profile"), "PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""}
+    environment = os.environ | own
     subprocess.run(command, cwd=folder, env=environment, check=True, timeout=STEP_SECONDS, stdout=subprocess.DEVNULL)
 
 
@@ -102,13 +126,13 @@ def _passes(route: str, blender: str) -> bool:
         except subprocess.SubprocessError as error:
             outcome = f"FAILED: {error}"
     seconds = time.perf_counter() - start
-    print(f"{route:5}  Blender {blender}  {seconds:4.0f} s  {outcome or 'seated a person on a couch'}", flush=True)
+    print(f"{route:8}  Blender {blender}  {seconds:4.0f} s  {outcome or 'seated a person on a couch'}", flush=True)
     return outcome is None
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("routes", nargs="*", default=list(ROUTES))
+    parser.add_argument("routes", nargs="*", default=["wheel", "git", "examples"])
     parser.add_argument("--blender", choices=PYTHONS, default=default_blender())
     arguments = parser.parse_args()
     if unknown := set(arguments.routes) - set(ROUTES):
