@@ -52,7 +52,8 @@ def start_batch(job: Path, out: Path, *flags: str) -> subprocess.Popen[bytes]:
 
 def family(process: subprocess.Popen[bytes]) -> list[psutil.Process]:
     with suppress(psutil.NoSuchProcess):
-        return [head := psutil.Process(process.pid), *head.children(recursive=True)]
+        head = psutil.Process(process.pid)
+        return [head, *head.children(recursive=True)]
     return []
 
 

@@ -9,6 +9,7 @@ from bpy.types import Object
 
 from ..learning.arrays import Floats, unit
 from ..learning.batches.job import Cameras
+from ..learning.batches.keypoints import FACE
 from ..learning.batches.samples import Labelled
 from ..learning.batches.sighting import Camera
 from ..learning.errors import PiGraphError, unknown
@@ -23,6 +24,8 @@ from .subjects import Subject
 
 DRAWS = 48
 ENOUGH = 0.55  # of each person in sight. A desk hides a third of whoever sits at it, and that is wanted
+SPOILT = 0.5  # what is left of that with a head out of sight, and again from behind a wall
+OFF_WALL = 0.2  # m
 NEAREST, CLEAR = 1.0, 0.9  # m from the subject's middle, within which nothing is a wall; and of the way to one
 FLIP = np.diag([1.0, -1.0, -1.0, 1.0])  # between Blender's camera axes and OpenCV's
 
@@ -32,7 +35,7 @@ def drawn_camera(wish: Cameras, subject: Subject, facing: float, labels: Labelle
     views = [_drawn(wish, subject, facing, rng) for _ in range(DRAWS)]
     best, most = views[0], 0.0
     for view in (*views, *(_indoors(each, subject) for each in views)):
-        if (seen := min(labels.shares_seen(_pinhole(view, wish)))) > most:
+        if (seen := _worth(_pinhole(view, wish), subject, labels)) > most:
             best, most = view, seen
         if most >= ENOUGH:
             break
@@ -44,7 +47,7 @@ def drawn_camera(wish: Cameras, subject: Subject, facing: float, labels: Labelle
 
 
 def named_camera(name: str) -> Object:
-    cameras = {source.name: source for source in scene().objects if source.type == "CAMERA" and STUDIO not in source}
+    cameras = {source.name: source for source in scene().objects if source.type == "CAMERA" and not source.get(STUDIO)}
     if name not in cameras:
         raise unknown("camera", name, cameras)
     data: Any = cameras[name].data
@@ -72,6 +75,13 @@ def _drawn(wish: Cameras, subject: Subject, facing: float, rng: np.random.Genera
     place = fitted(subject.outline, transform[None, :3, :3], lens, wish.size[0] / wish.size[1], fill)[0]
     transform[:3, 3] = place / metres_per_unit()
     return View(transform, lens, heading, np.radians(swing))
+
+
+def _worth(camera: Camera, subject: Subject, labels: Labelled) -> float:
+    """How much is seen of whoever is seen least."""
+    heads = (labels.sight.share_seen(camera, each.keypoints[: len(FACE)], each.object) for each in labels.people)
+    outside = any(wall.normal @ (camera.transform[:3, 3] - wall.point) < OFF_WALL for wall in subject.walls)
+    return float(min(labels.shares_seen(camera)) * SPOILT ** (outside + (min(heads) < 0.5)))
 
 
 def _indoors(view: View, subject: Subject) -> View:

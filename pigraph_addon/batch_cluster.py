@@ -33,10 +33,13 @@ def usual_workers() -> int:
 def connected(scheduler: str | None, workers: int) -> Iterator[Client]:
     """To a scheduler, or else to workers that are started here and listen on loopback alone."""
     with ExitStack() as stack:
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):  # a refusal is one line
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
         if scheduler is None:
             # A worker that was interrupted would print a page of its own.
             stack.enter_context(dask.config.set({"logging.distributed": "critical"}))
-            quiet = {"dashboard_address": None, "silence_logs": logging.CRITICAL, "host": "127.0.0.1"}
+            quiet: dict[str, Any] = {"dashboard_address": None, "silence_logs": logging.CRITICAL, "host": "127.0.0.1"}
             quiet["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
             local = distributed.LocalCluster(n_workers=workers, threads_per_worker=1, memory_limit=0, **quiet)
             stack.enter_context(local)

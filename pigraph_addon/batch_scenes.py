@@ -15,17 +15,23 @@ from PIL import Image
 from ..learning.batches.job import located
 from ..learning.batches.orders import Delivery, Failure, Order, failed
 from ..learning.batches.samples import Labelled, files_of, png
+from ..learning.body.builtin import builtin
 from ..learning.errors import PiGraphError
+from . import tags
 from .batch_cameras import drawn_camera, look_through, named_camera
 from .batch_labels import labelled
+from .batch_sets import build_set
 from .commands import open_scene
+from .outfits import change_outfit
 from .outputs import drafts
 from .saving import blamed_on, save_blend
-from .scene import scene, view_layer
+from .scene import armature_data, scene, view_layer
 from .snapshots import snapshot
 from .studio import render_still
 from .subjects import Subject, read_subject
 from .viewpoint import subjects_of
+
+OUTFITS = 20  # colours of a top, among which each scene draws
 
 
 def fulfilled(order: Order, threads: int) -> Delivery:
@@ -39,11 +45,15 @@ def fulfilled(order: Order, threads: int) -> Delivery:
 
 def _staged(order: Order, threads: int, scratch: Path) -> Delivery:
     asked, job = order.scene, order.job
-    flags = {name: value for name, value in asdict(asked.room).items() if name != "file"}
-    notes = open_scene(located(order.home, asked.room.file), flags)
+    notes = open_scene(located(order.home, asked.room.file), asked.room.flags)
     _prepare(job.cameras.size, threads)
     model, library, words = (located(order.home, name) for name in (job.model, asked.library, job.words))
+    if asked.room.place is not None:
+        build_set(asked, model, library, words)
     staged = snapshot(asked.sentence, asked.seed, model, library, asked.body or None, words=words)
+    outfits = np.random.default_rng(int(asked.id, 16)).permutation(max(OUTFITS, len(staged.people))).tolist()
+    for person, outfit in zip(staged.people, outfits, strict=False):
+        change_outfit(person, builtin(armature_data(person)[tags.BODY]), outfit)
     subjects, facing = subjects_of(staged.people)
     subject = read_subject(subjects)
     labels, samples = labelled(staged, notes, subject.centre), dict[int, dict[str, bytes] | Failure]()
@@ -78,7 +88,12 @@ def _sample(
         render_still(path, [], facing, camera.size, order.job.render_samples)
     with Image.open(path) as rendered:
         image = png(rendered.convert("RGB"))  # without Blender's notes of the date and the time taken
-    facts = {"id": asked.sample(number), "scene": asked.id, **asdict(asked), "room": asked.room.file}
+    facts = {
+        "id": asked.sample(number),
+        "scene": asked.id,
+        **asdict(asked),
+        "room": asked.room.place or asked.room.file,
+    }
     return {"image.png": image, **files_of(labels, camera, facts)}
 
 

@@ -6,9 +6,13 @@ import colorsys
 import itertools
 from dataclasses import replace
 
+from bpy.types import Object
+
 from ..learning.body.character import Character
 from ..learning.geometry.mesh import Material
 from . import tags
+from .belongings import body_of
+from .materials import blender_materials
 from .scene import scene
 
 TURN = 0.382  # of the colour wheel from one outfit to the next: the golden angle, so that no two come close for long
@@ -30,6 +34,16 @@ def dressed(character: Character, outfit: int) -> Character:
     cloth = {m.colour for m in character.look.materials if m.name.endswith((" top", " rib"))}
     materials = tuple(_dyed(m, outfit) if m.colour in cloth else m for m in character.look.materials)
     return replace(character, look=replace(character.look, materials=materials))
+
+
+def change_outfit(person: Object, character: Character, outfit: int) -> None:
+    """Of a built-in person who is in the scene."""
+    look = dressed(character, outfit).look
+    assert look
+    for body in body_of(person):
+        for slot, material in zip(body.material_slots, blender_materials(look.materials), strict=True):
+            slot.material = material
+    person[tags.OUTFIT] = outfit
 
 
 def _dyed(material: Material, outfit: int) -> Material:

@@ -64,7 +64,7 @@ def add_studio(
     view = best_view(subject, facing, min(aspect, scene.render.resolution_x / scene.render.resolution_y))
     added = [new_lamp(lamp, subject, view) for lamp in LAMPS if needs_light]
     if needs_light and scene.world is None:
-        scene.world = _world()
+        scene.world = new_world()
     if needs_camera:
         scene.camera = new_camera(subject, view)
         added.append(scene.camera)
@@ -129,7 +129,7 @@ def new_camera(subject: Subject, view: View) -> bpy.types.Object:
     return camera
 
 
-def _world() -> bpy.types.World:
+def new_world() -> bpy.types.World:
     """It lights the scene evenly, and shows the camera the shade of the far floor, so that there is no horizon."""
     world = bpy.data.worlds.new("Studio")
     world[STUDIO], world.color = True, HORIZON

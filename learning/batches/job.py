@@ -29,13 +29,18 @@ Fill: TypeAlias = Annotated[float, Between(0.05, 3)]
 
 @dataclass(frozen=True)
 class Room:
-    """A .blend, mesh or scan, with the flags of a scan. No file is an empty studio."""
+    """A .blend, mesh or scan, with the flags of a scan; or a place to generate; or else an empty studio."""
 
     SHORT: ClassVar = ("file",)
     file: str = ""
     up: Literal["x", "y", "z", "-x", "-y", "-z"] | None = None
     units: str | float | None = None
     floor: float | None = None
+    place: str | None = None  # as in the heading of a screenplay's scene
+
+    @property
+    def flags(self) -> dict[str, object]:
+        return {"up": self.up, "units": self.units, "floor": self.floor}
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Job:
     """Paths count from the job file's folder. An empty text leaves the choice to PiGraph."""
 
     sentences: str | Lines | Annotated[tuple[str, ...], Items(1)]
-    rooms: str | Annotated[tuple[Room, ...], Items(1)] = ""
+    rooms: Room | Annotated[tuple[Room, ...], Items(1)] = Room()
     libraries: str | Annotated[tuple[str, ...], Items(1)] = ""
     bodies: str | Annotated[tuple[str, ...], Items(1)] = ""
     seeds: Seeds | Annotated[tuple[Seed, ...], Items(1)] = Seeds()
@@ -163,7 +168,7 @@ def _spelled_out(job: Job, home: Path) -> Plan:
     sentences = tuple(line for line in _each(lines) if line and not (isinstance(given, Lines) and line[0] == "#"))
     if not sentences:
         raise PiGraphError("sentences: there are none.")
-    listed = (Room(job.rooms),) if isinstance(job.rooms, str) else job.rooms
+    listed = (job.rooms,) if isinstance(job.rooms, Room) else job.rooms
     rooms = tuple(dict.fromkeys(match for room in listed for match in _matches(room, home)))
     libraries, bodies = _each(job.libraries), tuple(dict.fromkeys(body.lower() for body in _each(job.bodies)))
     for field, name in (("model", job.model), ("words", job.words), *(("libraries", each) for each in libraries)):
@@ -174,7 +179,7 @@ def _spelled_out(job: Job, home: Path) -> Plan:
     if not job.cameras.total:
         raise PiGraphError("cameras: there are none. Give a count, or name some.")
     if job.cameras.named and not all(room.file for room in rooms):
-        raise PiGraphError("cameras.named: an empty studio has no cameras. Give rooms that have them.")
+        raise PiGraphError("cameras.named: only a room from a file has cameras.")
     seeds = job.seeds
     numbers = range(seeds.first, seeds.first + seeds.count) if isinstance(seeds, Seeds) else tuple(dict.fromkeys(seeds))
     plan = Plan(job, home, sentences, rooms, libraries, bodies, numbers)
@@ -189,6 +194,10 @@ def _each(given: str | Sequence[str]) -> tuple[str, ...]:
 
 def _matches(room: Room, home: Path) -> list[Room]:
     """A name with a `*` in its last part stands for the files that match."""
+    if room.file and room.place is not None:
+        raise PiGraphError(f"rooms: {room.file!r} is given a place as well. Make that a room of its own.")
+    if not room.file and any(flag is not None for flag in room.flags.values()):
+        raise PiGraphError("rooms: up, units and floor are for a scan, and one has no file.")
     folder, pattern = Path(room.file).parent, Path(room.file).name
     if "*" not in pattern:
         _found(home, room.file, "rooms")

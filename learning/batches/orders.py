@@ -35,7 +35,7 @@ class Delivery:
 def order_of(plan: Plan, scene: Scene, cameras: tuple[int, ...]) -> Order:
     """Without the job's lists, which may be long."""
     return Order(
-        scene, cameras, replace(plan.job, sentences="", rooms="", libraries="", seeds=(scene.seed,)), plan.home
+        scene, cameras, replace(plan.job, sentences="", rooms=scene.room, libraries="", seeds=(scene.seed,)), plan.home
     )
 
 

@@ -99,4 +99,4 @@ class Sight:
         """(n, 3): x, y and visibility. A point is seen through `depths` (n,) of its own `covers` (n, R)."""
         pixels, inside, met, before = self.in_front(camera, points)
         covered = (met.objects == owner) & covers[np.arange(len(points)), met.regions] & (before < depths)
-        return np.c_[pixels, np.select([~inside, covered | (before <= 0)], [OUTSIDE, SEEN], HIDDEN)]
+        return np.column_stack([pixels, np.select([~inside, covered | (before <= 0)], [OUTSIDE, SEEN], HIDDEN)])

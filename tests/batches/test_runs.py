@@ -206,6 +206,21 @@ def test_a_scans_couch_has_a_mask_of_its_own(data, tmp_path):
     assert couch["id"] in {each["object"] for each in record["people"][0]["contacts"]}
 
 
+def test_a_generated_room_is_seen_from_inside_and_has_what_the_sentence_needs(tmp_path):
+    job = job_in(tmp_path, sentences="He writes on a whiteboard", rooms__place="bedroom", seeds=1, cameras__count=4)
+    made = records(pigraph.batch(job, tmp_path / "out", workers=0).path)
+    assert len(made) == 4
+    for sample, record in made.items():
+        assert {"wall", "whiteboard"} <= {each["category"] for each in record["objects"]}
+        assert record["room"] == "bedroom" and record["quality"] > 0.5 and (picture(sample, "depth") > 0).mean() > 0.9
+
+
+def test_one_body_wears_many_colours(serial):
+    alone = [sample for sample, record in records(serial.path).items() if record["sentence"] == "He stands"]
+    chests = np.array([np.median(picture(each, "image")[picture(each, "parts") == 3], axis=0) for each in alone])
+    assert len({tuple(np.argsort(colour)) for colour in chests}) >= 2
+
+
 def test_without_dask_one_process_does_the_work(tmp_path):
     job, code = job_in(tmp_path), "import sys; sys.modules['distributed'] = None; import pigraph.__main__"
     command = [sys.executable, "-c", code, "batch", job, "--out", tmp_path / "out", "--limit", "1"]
