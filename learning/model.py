@@ -18,12 +18,12 @@ from .io.values import flatten, rebuild
 from .locomotion.building import learn_graph
 from .locomotion.clip import Clip
 from .locomotion.graph import MotionGraph
-from .locomotion.library import folder_of, read_clips
+from .locomotion.library import folder_of
 from .pigraphs.aggregate import aggregate, engaged
 from .pigraphs.observation import Observation, observe_moving
 from .pigraphs.pigraph import PiGraph
 from .pigraphs.supports import Priors, priors_of, supports_in
-from .progress import Progress, Steps, within
+from .progress import Progress, Steps
 from .recording import Recording
 from .video.watcher import Watcher
 
@@ -89,19 +89,13 @@ def with_plots(model: Model, paths: Sequence[Path]) -> Steps[Model]:
     return replace(model, plots=plots, notes=(*model.notes, *notes))
 
 
-def with_clips(model: Model, paths: Sequence[Path]) -> Steps[Model]:
-    """The model with the motion graph of these files. Those that cannot be read are named in the notes.
-
-    If they make no graph, that too is only a note, unless the model would be empty.
-    """
-    clips, faults = yield from within(read_clips(paths), 0, RETARGETING)
-    return (yield from within(with_graph(model, clips, faults, paths), RETARGETING, 1))
-
-
 def with_graph(
     model: Model, clips: Sequence[Clip], faults: Sequence[PiGraphError], paths: Sequence[Path]
 ) -> Steps[Model]:
-    """`with_clips`, once the files have been read."""
+    """The model with the motion graph of the clips of these files. The `faults` of the others go into the notes.
+
+    If they make no graph, that too is only a note, unless the model would be empty.
+    """
     notes = (*model.notes, *(f"Left out {fault}" for fault in faults))
     try:
         graph = yield from learn_graph(clips)

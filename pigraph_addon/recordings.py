@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import numpy as np
 from bpy.types import Object
@@ -13,7 +12,7 @@ from ..learning.body.retarget.pose import sole_height
 from ..learning.errors import PiGraphError, unknown
 from ..learning.geometry.room import PERSON, Room
 from ..learning.model import Model, learn_model
-from ..learning.progress import Progress, Steps
+from ..learning.progress import Steps, within
 from ..learning.recording import ActionRange, Capture, Recording
 from . import tags
 from .animation import read_motion, read_moves
@@ -25,8 +24,6 @@ from .rooms import Set, read_set
 from .scene import frame_rate, object_mode, scene
 from .shapes import lineage
 from .track_records import TrackRecord, frame_span, read_track, restored_capture, tracked_people
-
-T = TypeVar("T")
 
 READING = 0.4  # the share of the work that is done once the scene has been read
 
@@ -45,8 +42,8 @@ class _Source:
 
 
 def learn_from_scene() -> Steps[Model]:
-    recordings = yield from _within(scene_recordings(), 0, READING)
-    return (yield from _within(learn_model(recordings, len(recordings)), READING, 1))
+    recordings = yield from within(scene_recordings(), 0, READING)
+    return (yield from within(learn_model(recordings, len(recordings)), READING, 1))
 
 
 def scene_recordings() -> Steps[list[Recording]]:
@@ -56,7 +53,7 @@ def scene_recordings() -> Steps[list[Recording]]:
         raise PiGraphError(f"The scene has no action ranges. {HOW}")
     sources, recordings = _sources(ranges), []
     for number, source in enumerate(sources):
-        recordings.append((yield from _within(_recording(source), number / len(sources), (number + 1) / len(sources))))
+        recordings.append((yield from within(_recording(source), number / len(sources), (number + 1) / len(sources))))
     return recordings
 
 
@@ -101,7 +98,7 @@ def _recording(source: _Source) -> Steps[Recording]:
         step, fps, edges = 1.0, frame_rate(), {}
     frames, people = first + step * np.arange(round((last - first) / step) + 1), []
     for number, rig in enumerate(rigs):
-        motion = yield from _within(read_motion(rig, frames, fps), number / len(rigs), (number + 1) / len(rigs))
+        motion = yield from within(read_motion(rig, frames, fps), number / len(rigs), (number + 1) / len(rigs))
         boned = np.array([name is not None for name in rig.character.bones])
         by_hand = Capture(rig.character, motion, np.ones(len(motion), bool), boned)
         people.append(restored_capture(rig.armature, rig.character, motion) if track else by_hand)
@@ -113,7 +110,7 @@ def _recording(source: _Source) -> Steps[Recording]:
     if found is None:
         floor = min(sole_height(person.motion, person.character, person.present) for person in people)
         return Recording(source.name, tuple(people), Room(floor=floor), ranges)
-    props = yield from _within(_props(found, frames), 1, 1)
+    props = yield from within(_props(found, frames), 1, 1)
     return Recording(source.name, tuple(people), found.room, ranges, props)
 
 
@@ -150,14 +147,3 @@ def _own_scans(track: str) -> list[Object]:
     scans = [source for source in scene().objects if source.type == "MESH" and tags.has(source, tags.SCAN)]
     own = [scan for scan in scans if str(scan[tags.SCAN]).casefold().partition("_")[0] in (wanted, f"{wanted}d")]
     return sorted(own, key=lambda scan: (not has_labels(scan), not scan.visible_get()))[:1]
-
-
-def _within(steps: Steps[T], start: float, end: float) -> Steps[T]:
-    """Some steps as one stretch of longer work."""
-    while True:
-        try:
-            share, doing = next(steps)
-        except StopIteration as finished:
-            result: T = finished.value
-            return result
-        yield Progress(start + share * (end - start), doing)

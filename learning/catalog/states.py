@@ -22,7 +22,6 @@ from .solid import Solid, joined
 from .working import Hinge, Prop
 
 VESSELS = ("bottle", "cup", "bowl")
-NESTING = ("paper",)  # the styles of cup that fit into their like
 LID_GAP = 0.0024  # m: between a closed lid's glass and the base, which clears the keys
 DOOR_SWING = np.radians(95)
 _PICTURE = ("screen", "picture")
