@@ -122,6 +122,13 @@ def test_a_model_with_a_value_of_another_kind(folder, draws):
         load_model(folder / "a.pigraph")
 
 
+def test_a_model_with_a_number_that_no_float_holds(folder):
+    document, arrays = read_archive(RELEASED)
+    write_archive(folder / "a.pigraph", document | {"hung": {"tv": 10**400}}, arrays)
+    with pytest.raises(PiGraphError, match=r"a\.pigraph: is damaged"):
+        load_model(folder / "a.pigraph")
+
+
 @seeded
 @given(st.data())
 def test_a_model_whose_members_were_corrupted(folder, draws):
