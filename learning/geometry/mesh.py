@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csc_matrix
 
 from ..arrays import Floats, Ints, bounds_of, columns, unit
 
@@ -52,9 +51,9 @@ class Mesh:
     @cached_property
     def vertex_normals(self) -> Floats:
         """(V, 3), weighted by area; zero for a vertex in no face."""
-        corners, shape = self.faces.ravel(), (len(self.vertices), len(self.faces))
-        touching = csc_matrix((np.ones(len(corners)), corners, np.arange(0, len(corners) + 1, 3)), shape)
-        return unit(touching @ self.face_vectors)
+        corners, count = self.faces.ravel(), len(self.vertices)
+        sums = [np.bincount(corners, np.repeat(axis, 3), count) for axis in self.face_vectors.T]
+        return unit(np.stack(sums, axis=1).astype(float))
 
 
 def joined(meshes: Sequence[Mesh]) -> Mesh:
