@@ -11,7 +11,7 @@ from bpy.types import Action, FCurve, Key, Object
 
 from ..learning.arrays import Bools, Floats
 from . import tags
-from .thinning import needed, tolerance
+from .thinning import needed_of_each, tolerance
 
 CONSTANT, LINEAR = 0, 1  # Blender's numbers for those interpolations
 
@@ -24,14 +24,16 @@ def write_action(
     With `metres`, the length of one unit of its locations, keys that a straight line stands in for are left out.
     """
     bag = _new_action(owner, "OBJECT", name, len(frames))
+    varied = {path: np.ptp(columns.astype(np.float32), axis=0) > 1e-6 for path, columns in channels.items()}
+    limits = {path: tolerance(path, metres) for path in channels if metres and varied[path].any()}
+    thinned = dict(zip(limits, needed_of_each([channels[path] for path in limits], [*limits.values()]), strict=True))
     for path, columns in channels.items():
         group = bag.groups.get(group_of(path)) or bag.groups.new(group_of(path))
-        varied = np.ptp(columns.astype(np.float32), axis=0) > 1e-6
-        kept = needed(columns, tolerance(path, metres)) if metres and varied.any() else slice(None)
+        kept = thinned.get(path, slice(None))
         for index, column in enumerate(columns[kept].T):
             curve = bag.fcurves.new(path, index=index)
             curve.group = group
-            _fill(curve, np.stack([frames[kept], column], 1)[: None if varied[index] else 1])
+            _fill(curve, np.stack([frames[kept], column], 1)[: None if varied[path][index] else 1])
 
 
 def write_blends(shapes: Key, name: str, frames: Floats) -> None:
