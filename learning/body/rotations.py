@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ..arrays import Floats, dot, unit
+from ..arrays import Floats, columns, dot, unit
 from ..geometry.transforms import wrapped
 
 _CROSSING = np.cross(np.eye(3), np.eye(3)[:, None]).reshape(3, 9)
@@ -40,8 +40,16 @@ def from_vectors(vectors: Floats) -> Floats:
 
 def from_quaternions(quaternions: Floats) -> Floats:
     """Matrices from quaternions (..., 4)."""
-    matrices: Floats = Rotation.from_quat(quaternions.reshape(-1, 4), scalar_first=True).as_matrix()
-    return matrices.reshape(*quaternions.shape[:-1], 3, 3)
+    parts = columns(quaternions.reshape(-1, 4)).astype(float, copy=False)
+    if not ((lengths := np.sqrt(np.einsum("in,in->n", parts, parts))) > 0).all():
+        raise ValueError("A quaternion has zero norm.")
+    return _matrices(parts / lengths).reshape(*quaternions.shape[:-1], 3, 3)
+
+
+def _matrices(parts: Floats) -> Floats:
+    """(N, 9), from unit quaternions (4, N)."""
+    matrices: Floats = (parts[:, None] * parts).reshape(16, -1).T @ _SQUARES
+    return matrices
 
 
 def to_quaternions(matrices: Floats) -> Floats:
@@ -87,8 +95,7 @@ def from_angles(angles: Floats) -> Floats:
     w, share = np.cos(half_swing), np.sin(half_swing) / half_swing
     cos, sin, x, y = np.cos(half_roll), np.sin(half_roll), share * x, share * y
     parts = np.array([w * cos, x * cos + y * sin, y * cos - x * sin, w * sin])
-    matrices: Floats = (parts[:, None] * parts).reshape(16, -1).T @ _SQUARES
-    return matrices.reshape(*angles.shape, 3)
+    return _matrices(parts).reshape(*angles.shape, 3)
 
 
 def to_angles(quaternions: Floats) -> Floats:

@@ -86,7 +86,7 @@ def search(strides: Strides, course: Course, size: float, rng: np.random.Generat
         new, fine = np.c_[strides.target[edges], end, costs, edges, owners + count], bends < cap
         fine &= (end < total + slack) & (bins < rounds) & ~(strides.stands[strides.target[edges]] & (end < BIN / 2))
         for each in np.unique(bins[fine]):
-            waiting[each].append(new[fine & (bins == each)])
+            waiting[each].append(new.compress(fine & (bins == each), axis=0))
         done.append(rows)
         count += len(rows)
         own.clear()
@@ -95,6 +95,10 @@ def search(strides: Strides, course: Course, size: float, rng: np.random.Generat
 
 def _fittest(rows: Floats) -> Floats:
     """The cheapest of each node."""
+    nodes, costs = rows[:, 0].astype(int), rows[:, 2]
+    least = np.full(nodes.max(initial=0) + 1, np.inf)
+    np.minimum.at(least, nodes, costs)
+    rows = rows.compress(costs == least[nodes], axis=0)
     rows = rows[np.argsort(rows[:, 2], kind="stable")]
     fittest: Floats = rows[np.sort(np.unique(rows[:, 0], return_index=True)[1])[:BEAM]]
     return fittest

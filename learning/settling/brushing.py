@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial.distance import cdist
 
 from ..arrays import Floats
 from ..body.character import Character
@@ -67,7 +68,7 @@ def _swerves(character: Character, motion: Motion) -> Floats:
     bulk, (positions, turns) = bulk_of(character), motion.joints(character.skeleton)
     left, right = (bulk.swinging(leg.kinds, leg.side) for leg in LEGS)
     balls = bulk.placed(positions, turns)
-    spans = np.linalg.norm(balls.centres[:, left, None] - balls.centres[:, None, right], axis=3)
+    spans = np.array([cdist(centres[left], centres[right]) for centres in balls.centres])
     depths = (balls.radii[:, left, None] + balls.radii[:, None, right] - spans).max(axis=2) - PRESSED
     drops = np.linalg.norm(balls.centres[:, left] - positions[:, None, LEGS[0].chain[0]], axis=2)
     needs, swerves = (depths / drops).max(axis=1) * (depths.max(axis=1) > BRUSH / 2), np.zeros((len(motion), 2))

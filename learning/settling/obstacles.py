@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, dot, unit
+from ..arrays import Bools, Floats, Ints, dot
 from ..body import joints, regions
 from ..body.character import Character
 from ..body.goals.collision import threaded
@@ -122,21 +122,24 @@ def bulk_of(character: Character) -> Bulk:
 
 
 def some_of(balls: Balls, which: Ints) -> Balls:
-    return Balls(*(column[:, which] for column in balls))
+    return Balls(*(column.take(which, 1) for column in balls))
 
 
 def apart(balls: Balls, one: Ints, other: Ints) -> tuple[Floats, Floats, Ints]:
     """(T, N): the gap of each of one set of balls to another; the way out (T, N, 3); and which ball is nearest."""
     middle = balls.centres[:, :1]
-    near, far = ((balls.centres[:, each] - middle).astype(np.float32) for each in (one, other))
+    near, far = ((balls.centres.take(each, 1) - middle).astype(np.float32) for each in (one, other))
     spans = near @ (-2 * far.swapaxes(1, 2))
     spans += dot(near, near)[..., None]
     spans += dot(far, far)[:, None] + 1e-6
     np.sqrt(spans, out=spans)
     spans -= balls.radii[:, None, other].astype(np.float32)
-    partners, frames = other[spans.argmin(axis=2)], np.arange(len(near))[:, None]
-    offsets, outwards = balls.centres[:, one] - balls.centres[frames, partners], balls.outwards[frames, partners]
-    lengths, radii = np.sqrt(dot(offsets, offsets)), balls.radii[:, one] + balls.radii[frames, partners]
-    beneath = (lengths < radii) & (dot(offsets, outwards) < 0)  # the balls line the skin, so the way out is through it
-    gaps = np.where(beneath, dot(offsets, outwards), lengths) - radii + PRESSED
-    return np.minimum(gaps, FAR), np.where(beneath[..., None], outwards, unit(offsets)), partners
+    partners = other[spans.argmin(axis=2)]
+    rows = partners + balls.radii.shape[1] * np.arange(len(near))[:, None]
+    offsets = balls.centres.take(one, 1) - balls.centres.reshape(-1, 3).take(rows, 0)
+    outwards, radii = balls.outwards.reshape(-1, 3).take(rows, 0), balls.radii.take(one, 1) + balls.radii.take(rows)
+    lengths, heights = np.sqrt(dot(offsets, offsets)), dot(offsets, outwards)
+    beneath = (lengths < radii) & (heights < 0)  # the balls line the skin, so the way out is through it
+    ways = offsets / np.maximum(lengths, 1e-12)[..., None]
+    ways[beneath] = outwards[beneath]
+    return np.minimum(np.where(beneath, heights, lengths) - radii + PRESSED, FAR), ways, partners
