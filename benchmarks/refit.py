@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -90,7 +91,8 @@ def pin_miss(person: Object) -> float:
 def main() -> None:
     parser = options(__doc__)
     parser.add_argument("--seeds", type=int, default=3)
-    arguments, tally, anew, seconds, misses = parser.parse_args(), Tally(), 0, [], []
+    arguments, tally, anew, misses = parser.parse_args(), Tally(), 0, []
+    seconds = defaultdict[str, list[float]](list)
     shots = Shots(arguments.model, arguments.sheet)
     for seed in range(arguments.seed, arguments.seed + arguments.seeds):
         for number, (group, spec, change) in enumerate(cases()):
@@ -105,15 +107,17 @@ def main() -> None:
             except pigraph.PiGraphError as error:
                 shot = Shot([str(error)])
             else:
-                seconds.append(time.process_time() - start)
+                seconds[group].append(time.process_time() - start)
                 anew += any("a new one" in line for line in staged.report)
                 misses.append(pin_miss(staged.people[0]))
-                shot = Shot(faults(spec), seconds[-1])
+                shot = Shot(faults(spec), seconds[group][-1])
             tally.add(group, f"{spec} {body} {seed}", shot.faults)
             shots.show(f"{group}: {spec} (seed {seed})", shot)
     if seconds:
         tally.show()
-        print(f"{anew} posed anew; worst pin {1000 * max(misses):.1f} mm off; median {np.median(seconds):.2f} s of CPU")
+        print(f"{anew} posed anew; worst pin {1000 * max(misses):.1f} mm off")
+        for group, each in seconds.items():
+            print(f"{group:40} median {np.median(each):.2f} s of CPU   longest {max(each):.2f} s")
     shots.save()
 
 

@@ -1,6 +1,7 @@
 """How long a snapshot takes: as a call once everything is loaded, and as a command without rendering.
 
 Each call stages into an empty scene, so it includes generating furniture, building its field and writing to Blender.
+Processor time is given beside the clock's, since other jobs disturb it less.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,16 +32,18 @@ THREE_OBJECTS = (
 )
 
 
-def summary(name: str, seconds: list[float]) -> str:
+def summary(name: str, seconds: Sequence[float], processor: Sequence[float] = ()) -> str:
     median, high, longest = np.percentile(seconds, [50, 95, 100])
-    return f"{name:38} {len(seconds):4} runs   median {median:.2f} s   95 % {high:.2f} s   longest {longest:.2f} s"
+    line = f"{name:38} {len(seconds):4} runs   median {median:.2f} s   95 % {high:.2f} s   longest {longest:.2f} s"
+    return f"{line}   median {np.median(processor):.2f} s of CPU" if processor else line
 
 
-def call(spec: str, seed: int, body: str) -> float:
+def call(spec: str, seed: int, body: str) -> tuple[float, float]:
+    """Seconds on the clock, and of the processor."""
     empty_scene()
-    start = time.perf_counter()
+    start, used = time.perf_counter(), time.process_time()
     pigraph.snapshot(spec, seed=seed, body=body)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, time.process_time() - used
 
 
 def command(seed: int) -> float:
@@ -51,14 +55,14 @@ def command(seed: int) -> float:
 
 
 def main() -> None:
-    print(summary("first, each body", [call("sit-chair", 1000, body) for body in BODIES]))
+    print(summary("first, each body", *zip(*(call("sit-chair", 1000, body) for body in BODIES), strict=True)))
     for title, specs in (("one object", ONE_OBJECT), ("three objects", THREE_OBJECTS)):
         every = []
         for number, spec in enumerate(specs):
             seconds = [call(spec, 100 * number + seed, body) for seed, body in enumerate(2 * BODIES)]
-            print(summary(spec, seconds), flush=True)
+            print(summary(spec, *zip(*seconds, strict=True)), flush=True)
             every += seconds
-        print(summary(title, every), end="\n\n")
+        print(summary(title, *zip(*every, strict=True)), end="\n\n")
     print(summary("the command", [command(seed) for seed in range(COMMANDS)]))
 
 
