@@ -46,7 +46,8 @@ def bounds_of(points: Floats) -> Floats:
 def within(points: Floats, low: Floats, high: Floats) -> Ints:
     """The numbers of the points (N, 3) that lie strictly between two corners."""
     axes = columns(points)
-    return ((axes > low[:, None]) & (axes < high[:, None])).all(axis=0).nonzero()[0]
+    inside: Ints = ((axes > low[:, None]) & (axes < high[:, None])).all(axis=0).nonzero()[0]
+    return inside
 
 
 def cheapest_way(costs: Floats, changes: Floats) -> Ints:

@@ -35,7 +35,8 @@ class Solid:
     def cells(self, points: Floats) -> Ints:
         """Into the flattened voxels. What lies outside goes to the nearest."""
         steps = ((columns(points) - self.origin[:, None]) / self.size).astype(int)
-        return np.ravel_multi_index(tuple(steps), self.filled.shape, mode="clip")
+        cells: Ints = np.ravel_multi_index(tuple(steps), self.filled.shape, mode="clip")
+        return cells
 
 
 @dataclass(frozen=True, eq=False)

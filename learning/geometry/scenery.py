@@ -47,7 +47,8 @@ def give_of(thing: Placed | None) -> float:
 
 def world_bounds(thing: Placed) -> Floats:
     """(2, 3): the least and the greatest corner of an upright box round the thing."""
-    return bounds_of(to_world(thing.transform, np.where(_CORNERS, *thing.part.mesh.bounds)))
+    low, high = thing.part.mesh.bounds
+    return bounds_of(to_world(thing.transform, np.where(_CORNERS, low, high)))
 
 
 @dataclass(frozen=True)
