@@ -6,15 +6,17 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
-from ..learning.gestures.schema import Schema
-from ..learning.io.typed import from_json, to_json
-from ..pigraph_addon.segment_fields import NONE, rounded, telling_frame
 from .context import scene_of
+from .gesture_words import NONE
 from .settings import ANY_BODY, model_in_use, settings_of
+
+if TYPE_CHECKING:
+    from ..learning.gestures.schema import Schema
 
 _FILLING: list[bool] = []  # not empty while fields are set by the add-on, which is no edit
 
@@ -31,6 +33,7 @@ def quietly() -> Iterator[None]:
 def fill_list(context: Context, schema: Schema, with_targets: bool = False) -> None:
     """The count and the timing are the schema's again. The artist's targets stay, unless `with_targets`."""
     from ..learning.gestures.variation import takes_targets
+    from ..learning.io.typed import to_json
 
     given = settings_of(context).gesture
     with quietly():
@@ -53,7 +56,10 @@ def fill_by_name(context: Context) -> None:
 
 def listed_schema(context: Context) -> Schema:
     """With the targets, the count and the timing."""
+    from ..learning.gestures.schema import Schema
     from ..learning.gestures.variation import takes_targets, varied
+    from ..learning.io.typed import from_json, to_json
+    from ..pigraph_addon.segment_fields import rounded
 
     given = settings_of(context).gesture
     if not given.segments:
@@ -79,6 +85,7 @@ def is_live(context: Context) -> bool:
 def play_list(context: Context) -> Sequence[str]:
     from ..pigraph_addon.gesture_keys import PATH
     from ..pigraph_addon.gesturing import perform
+    from ..pigraph_addon.segment_fields import telling_frame
     from ..pigraph_addon.trails import show_trails
 
     shared, live = settings_of(context), is_live(context)

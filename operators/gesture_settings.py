@@ -3,7 +3,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import (
@@ -19,22 +19,11 @@ from bpy.props import (
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
-from ..learning.gestures.schema import LONGEST, REST, TARGET, BodyLocation, FingerPose, Place, Segment
-from ..learning.io.typed import from_json, to_json
-from ..pigraph_addon.segment_fields import (
-    BODY,
-    DATA,
-    NAME,
-    NONE,
-    OBJECT,
-    PlaceFields,
-    SegmentFields,
-    edited,
-    edited_place,
-    fields_of,
-    place_fields,
-    rounded,
-)
+from .gesture_words import BODY, BODY_LOCATIONS, DATA, FINGER_POSES, LONGEST, NAME, NONE, OBJECT
+
+if TYPE_CHECKING:
+    from ..learning.gestures.schema import Place, Segment
+    from ..pigraph_addon.segment_fields import PlaceFields
 
 PLAIN = ("hand", "type", "duration", "hold", "repeat", "curvature", "direction", "pose")  # of a segment's fields
 
@@ -77,6 +66,8 @@ def _gestures(owner: object, context: Context, typed: str) -> list[str]:
 
 
 def _locations(owner: object, context: Any, typed: str) -> list[str]:  # noqa: ANN401 (the scene's own property)
+    from ..learning.gestures.schema import REST, TARGET
+
     return [TARGET, REST, *json.loads(context.scene.pigraph.gesture.schema or "{}").get("locations", ())]
 
 
@@ -102,22 +93,31 @@ class PiGraphPlace(bpy.types.PropertyGroup):
     object: PointerProperty(name="Object", type=bpy.types.Object, update=_edited)
     called: StringProperty(name="Object's Name", description="What the gesture calls one that is not in the scene")
     location: StringProperty(name="Location", search=_locations, update=_edited)
-    body: EnumProperty(name="Part", items=_items(*get_args(BodyLocation)), update=_edited)
+    body: EnumProperty(name="Part", items=_items(*BODY_LOCATIONS), update=_edited)
     source: StringProperty(name="Place", description="As JSON: the target that this was filled from")
 
-    def fields(self) -> PlaceFields:
+    def fields(self) -> "PlaceFields":
+        from ..pigraph_addon.segment_fields import PlaceFields, rounded
+
         called = self.object.name if self.object else self.called
         return PlaceFields(self.kind, tuple(map(rounded, self.at)), called, self.location, self.body)
 
-    def show(self, fields: PlaceFields) -> None:
+    def show(self, fields: "PlaceFields") -> None:
         self.kind, self.at, self.location, self.body = fields.kind, fields.at, fields.name, fields.body
         self.object = self.id_data.objects.get(fields.object)  # type: ignore[union-attr]
         self.called = "" if self.object else fields.object
 
-    def place(self) -> Place | None:
+    def place(self) -> "Place | None":
+        from ..learning.gestures.schema import Place
+        from ..learning.io.typed import from_json
+        from ..pigraph_addon.segment_fields import edited_place
+
         return edited_place(from_json(Place, json.loads(self.source)) if self.source else None, self.fields())
 
-    def take(self, place: Place) -> None:
+    def take(self, place: "Place") -> None:
+        from ..learning.io.typed import to_json
+        from ..pigraph_addon.segment_fields import place_fields
+
         self.source = json.dumps(to_json(place))
         self.show(place_fields(place))
 
@@ -142,7 +142,7 @@ class PiGraphSegment(bpy.types.PropertyGroup):
     repeat: IntProperty(name="Repeat", default=1, min=1, max=100, soft_max=10, update=_edited)
     curvature: EnumProperty(name="Curvature", items=_items("low", "mid", "high"), default="mid", update=_edited)
     direction: EnumProperty(name="Direction", items=_items("clockwise", "counterclockwise"), update=_edited)
-    pose: EnumProperty(name="Fingers", items=[(NONE, "As Before", ""), *_items(*get_args(FingerPose))], update=_edited)
+    pose: EnumProperty(name="Fingers", items=[(NONE, "As Before", ""), *_items(*FINGER_POSES)], update=_edited)
     end: PointerProperty(type=PiGraphPlace)
     look: PointerProperty(type=PiGraphPlace)
     source: StringProperty(name="Segment", description="As JSON: all of it, with what the panel does not show")
@@ -150,13 +150,20 @@ class PiGraphSegment(bpy.types.PropertyGroup):
     telling: IntProperty(name="Telling Frame", description="Where it was best seen when it was played")
     played: BoolProperty(name="Played")
 
-    def segment(self) -> Segment:
+    def segment(self) -> "Segment":
+        from ..learning.gestures.schema import Segment
+        from ..learning.io.typed import from_json
+        from ..pigraph_addon.segment_fields import SegmentFields, edited, rounded
+
         plain = {name: getattr(self, name) for name in PLAIN}
         plain |= {"duration": rounded(self.duration), "hold": rounded(self.hold)}
         fields = SegmentFields(**plain, end=self.end.fields(), look=self.look.fields())
         return edited(from_json(Segment, json.loads(self.source or "{}")), fields)
 
-    def take(self, segment: Segment) -> None:
+    def take(self, segment: "Segment") -> None:
+        from ..learning.io.typed import to_json
+        from ..pigraph_addon.segment_fields import fields_of
+
         self.source, fields = json.dumps(to_json(segment)), fields_of(segment)
         for name in PLAIN:
             setattr(self, name, getattr(fields, name))

@@ -8,18 +8,17 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
 from ..learning.errors import PiGraphError
-from ..learning.gestures.schema import Path, Place, Segment
-from ..pigraph_addon.segment_fields import NONE
 from .base import PiGraphOperator
 from .context import scene_of
 from .gesture_list import fill_by_name, fill_list, go_to_segment, listed_schema, play_list, quietly, replay
+from .gesture_words import NONE
 from .plot_list import OnFile
 from .settings import RELATIVE, full_path, settings_of
 
 if TYPE_CHECKING:
     from ..pigraph_addon.gesture_records import SavedGesture
 
-NEW_SEGMENT = Segment(Path("straight", end=Place(at=(0.2, 0.35, -0.15)), hold=0.2))  # before the chest, to the right
+NEW_END = (0.2, 0.35, -0.15)  # of a new segment: before the chest, to the right
 
 
 def gesturer(context: Context) -> Object | None:
@@ -134,6 +133,7 @@ class PIGRAPH_OT_add_target(PiGraphOperator):
         return None if settings_of(context).gesture.aimed else "This gesture has no target"
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..learning.gestures.schema import Place
         from ..pigraph_addon.gesturing import people_shown
         from ..pigraph_addon.scene import metres_per_unit
 
@@ -174,10 +174,12 @@ class PIGRAPH_OT_add_segment(PiGraphOperator):
     bl_label = "Add Segment"
 
     def run(self, context: Context) -> Sequence[str]:
+        from ..learning.gestures.schema import Path, Place, Segment
+
         if not (given := settings_of(context).gesture).segments:
             fill_by_name(context)
         with quietly():
-            given.segments.add().take(NEW_SEGMENT)
+            given.segments.add().take(Segment(Path("straight", end=Place(at=NEW_END), hold=0.2)))
         given.index = min(given.index + 1, len(given.segments) - 1)
         given.segments.move(len(given.segments) - 1, given.index)
         replay(context)

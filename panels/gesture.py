@@ -9,9 +9,9 @@ from bpy.types import Context, UILayout
 
 from ..learning.errors import PiGraphError
 from ..operators.gesture_settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
+from ..operators.gesture_words import BODY, NAME, NONE, OBJECT
 from ..operators.gestures import gesturer
 from ..operators.settings import PiGraphSettings
-from ..pigraph_addon.segment_fields import BODY, NAME, NONE, OBJECT, text_of
 from .base import Sidebar, paragraph, tall
 
 LABEL = 0.3  # the share of the width that a field's name takes
@@ -30,6 +30,8 @@ class PIGRAPH_UL_segments(bpy.types.UIList):
         active_property: str,
         index: int,
     ) -> None:
+        from ..pigraph_addon.segment_fields import text_of
+
         row = layout.row(align=True)
         row.label(text=f"{index + 1}  {text_of(item.segment())}", translate=False)
         end = row.row(align=True)

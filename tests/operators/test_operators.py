@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from typing import get_args
 
 import bpy
 import pytest
@@ -9,10 +10,12 @@ import pytest
 import pigraph
 from pigraph.learning.body.builtin import BODIES
 from pigraph.learning.body.joints import NAMES
+from pigraph.learning.gestures import schema
 from pigraph.learning.io import scans, tracks
 from pigraph.learning.screenplay.script import SIZES
-from pigraph.operators import importing, storyboard_settings
+from pigraph.operators import gesture_words, importing, storyboard_settings
 from pigraph.operators.searches import known_nouns, known_specs, known_verbs
+from pigraph.pigraph_addon import segment_fields
 from pigraph.pigraph_addon.beats import read_beat
 from pigraph.pigraph_addon.profile import taught_file
 from pigraph.tests.scenes import save_recording, state
@@ -42,6 +45,11 @@ import pigraph; pigraph.register()"""
 def test_what_is_written_out_agrees_with_the_library(settings):
     assert settings.bl_rna.properties["body"].enum_items.keys()[1:] == list(BODIES)
     assert tuple(storyboard_settings.SIZE_NAMES) == SIZES
+    assert get_args(schema.BodyLocation) == gesture_words.BODY_LOCATIONS
+    assert get_args(schema.FingerPose) == gesture_words.FINGER_POSES
+    assert gesture_words.LONGEST == schema.LONGEST
+    for name in ("NONE", "DATA", "OBJECT", "NAME", "BODY"):
+        assert getattr(gesture_words, name) == getattr(segment_fields, name)
     assert set(bpy.context.scene.pigraph_bones.bl_rna.properties.keys()) == {"rna_type", "name", *NAMES}
     assert set(importing.TRACK_SUFFIXES) == set(tracks.SUFFIXES)
     assert set(importing.SCAN_SUFFIXES) == set(scans.SCAN_SUFFIXES)
