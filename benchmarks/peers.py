@@ -40,6 +40,7 @@ class Row(NamedTuple):
     def cells(self) -> tuple[str, ...]:
         ratio = self.theirs / self.ours
         verdict = f"{ratio:.1f} times as fast" if ratio >= 1 else f"{1 / ratio:.1f} times as slow"
+        verdict = "level" if verdict.startswith("1.0 ") else verdict
         return self.job, self.size, _duration(self.ours), self.peer, _duration(self.theirs), verdict, self.outcome
 
 

@@ -79,5 +79,5 @@ class BlenderIK:
 SETTINGS: Settings = {
     f"{name}, {iterations} iterations": partial(BlenderIK, solver=solver, iterations=iterations)
     for name, solver in (("Standard", "LEGACY"), ("iTaSC", "ITASC"))
-    for iterations in (20, 100, 500)
+    for iterations in (20, 500)  # the second is the default
 }

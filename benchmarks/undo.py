@@ -39,6 +39,7 @@ blender: Any = bpy
 def census() -> Census:
     """The users of every data-block, by its name, for each collection that `bpy.data` has."""
     kinds = [each.identifier for each in blender.data.bl_rna.properties if each.type == "COLLECTION"]
+    kinds = [kind for kind in kinds if kind != "all_ids"]  # Blender 5's list of all the others
     return {kind: {block.name: block.users for block in getattr(blender.data, kind)} for kind in kinds}
 
 
@@ -97,14 +98,16 @@ def resident() -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=200)
-    rounds, count = parser.parse_args().rounds, 0
+    parser.add_argument("--seeds", type=int, default=sys.maxsize, help="repeat after so many: caches then stop growing")
+    arguments, count = parser.parse_args(), 0
+    rounds = arguments.rounds
     with tempfile.TemporaryDirectory() as profile:
         os.environ["BLENDER_USER_RESOURCES"] = profile  # or the operators would use what you have taught
         pigraph.register()
         empty_scene()
         prepare()
         for number, operators in enumerate(islice(mixed(), rounds), 1):
-            for fault in faults(operators, number):
+            for fault in faults(operators, number % arguments.seeds):
                 print(f"round {number}, {', '.join(operators)}: {fault}")
                 count += 1
             if number % 20 == 0:
