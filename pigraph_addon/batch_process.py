@@ -17,6 +17,7 @@ from pathlib import Path
 
 from ..learning.batches.orders import Delivery, Failure, Order, failed
 
+SHIFT = 100  # scenes, after which a Blender is replaced: its caches are bounded, but its heap frays
 DYING = 5  # s that are waited for its own exit code
 LAST_WORDS = 2000  # bytes
 _idle: list[_Blender] = []
@@ -25,6 +26,7 @@ _idle: list[_Blender] = []
 class _Blender:
     def __init__(self, threads: int) -> None:
         self.threads, self.late, self.log = threads, False, tempfile.TemporaryFile()  # noqa: SIM115 (closed by `end`)
+        self.scenes = 0
         # One thread for the arithmetic, so that sums are made in one order on every machine.
         environment = os.environ | dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         if (root := Path(__file__).parents[1]).name == "pigraph":  # it may have been found without being installed
@@ -75,10 +77,13 @@ def fulfil(order: Order, threads: int = 1) -> Delivery:
         except BaseException:
             blender.end()
             raise
-        if delivery:
+        blender.scenes += 1
+        if delivery and blender.scenes < SHIFT:
             _idle.append(blender)
             return delivery
         last_words = blender.end()
+        if delivery:
+            return delivery
         if blender.late:
             return failed(order, Failure(f"It took longer than the timeout of {order.job.timeout:g} s a picture."))
     return failed(order, Failure(f"Blender ended twice, with code {blender.process.returncode}.", trace=last_words))

@@ -18,7 +18,8 @@ from pigraph.benchmarks.loopback import cluster, differences, family, kill, samp
 from pigraph.benchmarks.silhouettes import agreement
 from pigraph.learning.batches import folder
 from pigraph.learning.batches.job import read_plan
-from pigraph.learning.batches.orders import Delivery
+from pigraph.learning.batches.orders import Delivery, order_of
+from pigraph.pigraph_addon import batch_process
 from pigraph.pigraph_addon.cli import run
 from pigraph.tests.scenes import add, box, own, scene
 
@@ -159,6 +160,16 @@ def test_a_blender_that_is_killed_is_replaced(serial, tmp_path):
     family(going)[1].kill()
     assert "made: 4. " in going.communicate()[0].decode()
     assert not [name for name in differences(serial.path, out) if (out / name).exists() and "samples" in name]
+
+
+def test_a_blender_is_replaced_after_its_shift(tmp_path, monkeypatch):
+    monkeypatch.setattr(batch_process, "SHIFT", 2)
+    plan, waiting = read_plan(job_in(tmp_path, sentences=SENTENCES[1])), []
+    for asked in plan:
+        assert batch_process.fulfil(order_of(plan, asked, (0,))).samples[0].refused
+        waiting.append([each.pid for each in psutil.Process().children() if "batch_worker" in " ".join(each.cmdline())])
+    batch_process.dismiss()
+    assert list(map(len, waiting)) == [1, 0, 1] and waiting[0] != waiting[2]
 
 
 def test_a_scene_that_takes_too_long_is_recorded_and_tried_again(copy, tmp_path):
