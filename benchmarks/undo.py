@@ -22,7 +22,7 @@ Census = dict[str, dict[str, int]]
 
 STAGE: Round = ("stage",)
 OTHERS: tuple[Round, ...] = (
-    ("stage", "another_take", "swap_hands", "previous_take"),
+    ("stage", "another_take", "swap_hands", "previous_take", "remove"),
     ("animate",),
     ("stage", "analyze", "show_surfaces"),
     ("tabletop", "show_places"),

@@ -68,6 +68,15 @@ def blender_materials(materials: Iterable[Material]) -> list[bpy.types.Material]
     return found
 
 
+def remove_unused(materials: Iterable[bpy.types.Material]) -> None:
+    """Those of them that were made here and that nothing has any more, with their pictures."""
+    gone = [each for each in materials if _is_ours(each) and not each.users]
+    nodes = (node for each in gone if each.node_tree for node in each.node_tree.nodes)
+    pictures = {picture for node in nodes if (picture := getattr(node, "image", None))}
+    bpy.data.batch_remove(gone)
+    bpy.data.batch_remove([each for each in pictures if each.get(MEAN_PROPERTY) is not None and not each.users])
+
+
 def _is_ours(material: bpy.types.Material) -> bool:
     return isinstance(material.get(CONTENT_PROPERTY), str) and material.library is None
 

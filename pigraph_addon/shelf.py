@@ -11,6 +11,7 @@ from bpy.types import Collection, Object
 
 from . import tags
 from .belongings import body_of, handle_of, is_untouched, stamp
+from .materials import remove_unused
 from .scene import view_layer
 
 
@@ -100,10 +101,12 @@ def clear_shelf(person: Object, but: Some[str] = ()) -> None:
 def delete(things: list[Object]) -> None:
     """With their data, if nothing else has it."""
     data = {thing.data for thing in things if thing.data}
+    materials = {slot.material for thing in things for slot in thing.material_slots if slot.material}
     for thing in things:
         _let_go(thing, but=things)
     bpy.data.batch_remove(things)
     bpy.data.batch_remove([block for block in data if not block.users])
+    remove_unused(materials)
 
 
 def _let_go(thing: Object, but: Some[Object] = ()) -> None:

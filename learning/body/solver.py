@@ -8,8 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .character import Character
-from .goals.goal import During, Goal, Terms, Weakened
-from .goals.posture import StayNear
+from .goals.goal import Goal, Terms
 from .pose import Freedom, Pose, Posed
 
 LONGEST_SHIFT = 0.03  # m a step; a longer one can jump through a seat
@@ -43,21 +42,6 @@ def solve(
         else:
             damping = max(damping * 6, 5.0)
     return posed, cost
-
-
-def solve_sequence(
-    character: Character, poses: Sequence[Pose], fps: float, goals: Sequence[During], freedom: Freedom, spreads: Floats
-) -> list[Pose]:
-    """Each pose bent to the goals of its time. It stays near itself, and its correction near the one before."""
-    solved: list[Pose] = []
-    shift, turn = np.zeros(3), np.zeros_like(spreads)
-    for frame, pose in enumerate(poses):
-        carried = Pose(pose.root + shift, pose.heading, pose.angles + turn)
-        timed = [Weakened(each.goal, strength) for each in goals if (strength := each.strength(frame / fps))]
-        steady = [StayNear(pose.angles, spreads), StayNear(carried.angles, spreads)]
-        solved.append(solve(character, carried, [*steady, *timed], freedom)[0].pose)
-        shift, turn = solved[-1].root - pose.root, solved[-1].angles - pose.angles
-    return solved
 
 
 def _terms(goals: Sequence[Goal], posed: Posed) -> Terms:

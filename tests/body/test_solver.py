@@ -9,7 +9,6 @@ from pigraph.learning.body.goals.aim import EYES, HEAD, Face, LookAt
 from pigraph.learning.body.goals.balance import KeepBalance, centre_of_mass
 from pigraph.learning.body.goals.collision import KeepApart, KeepOutOfRoom, KeepOutOfSkin, threaded
 from pigraph.learning.body.goals.contact import Align, Reach, Rest, Rests
-from pigraph.learning.body.goals.goal import During
 from pigraph.learning.body.goals.posture import ObeyLimits, StayNear
 from pigraph.learning.body.goals.together import KeepTogether
 from pigraph.learning.body.limits import MIRROR, both_sides
@@ -17,7 +16,7 @@ from pigraph.learning.body.pose import Pose, Posed
 from pigraph.learning.body.probes import probes_of
 from pigraph.learning.body.rotations import between, from_angles, to_angles, to_quaternions
 from pigraph.learning.body.skeleton import DOWN, FORWARD
-from pigraph.learning.body.solver import freedom_of, solve, solve_sequence
+from pigraph.learning.body.solver import freedom_of, solve
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Part, Placed, Room
 from pigraph.learning.geometry.scenery import Plane, Scenery
@@ -151,16 +150,6 @@ def test_balance_brings_a_bowing_body_back_over_its_feet(man):
     assert overhang(Posed(man, standing(man, bowing))) > 0.1
     goals = [StayNear(bowing, SPREADS), KeepBalance(feet)]
     assert overhang(solve(man, standing(man, bowing), goals, freedom_of(man, EVERY))[0]) < -0.02
-
-
-def test_a_goal_fades_in_and_out_of_a_sequence(man):
-    target, freedom = np.array([0.3, -0.4, 1.2]), freedom_of(man, joints.named("upperarm", "lowerarm", side="l"))
-    reach = During(Reach(HAND, np.zeros(3), target, 60 * np.eye(3)), start=1.0, end=1.2, fade=0.7)
-    poses = solve_sequence(man, [standing(man)] * 26, 10, [reach], freedom, SPREADS)
-    misses = np.array([np.linalg.norm(Posed(man, pose).positions[HAND] - target) for pose in poses])
-    assert misses[11] < 0.02
-    assert misses[-1] == pytest.approx(misses[0], abs=0.02)
-    assert (np.diff(misses[3:11]) < 0).all()
 
 
 def test_a_sheet_through_the_waist_is_found_and_one_beside_it_is_not(man):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -28,27 +27,3 @@ class Goal(Protocol):
 def satisfied(posed: Posed) -> Terms:
     """The terms of a goal that asks for nothing."""
     return Terms(np.zeros(0), np.zeros((0, posed.freedom.moves.shape[1])))
-
-
-@dataclass(frozen=True)
-class During:
-    """A goal over a range of seconds, which fades in before it and out after it."""
-
-    goal: Goal
-    start: float = -np.inf
-    end: float = np.inf
-    fade: float = 0.0
-
-    def strength(self, time: float) -> float:
-        outside = max(self.start - time, time - self.end, 0)
-        share = max(1 - outside / self.fade, 0) if self.fade else float(outside == 0)
-        return share * share * (3 - 2 * share)
-
-
-@dataclass(frozen=True)
-class Weakened:
-    goal: Goal
-    strength: float
-
-    def terms(self, posed: Posed) -> Terms:
-        return self.goal.terms(posed).times(self.strength)
