@@ -13,17 +13,18 @@ from .learning.errors import PiGraphError
 
 if TYPE_CHECKING:
     from .pigraph_addon.analysis import analyze
-    from .pigraph_addon.batches import batch
+    from .pigraph_addon.batches.running import batch
     from .pigraph_addon.beats import beats
-    from .pigraph_addon.board_edits import lock_beat, lock_shot, revise_beat
-    from .pigraph_addon.board_files import save_storyboard
-    from .pigraph_addon.board_removal import remove_storyboard
-    from .pigraph_addon.board_views import board_beats
+    from .pigraph_addon.boards.edits import lock_beat, lock_shot, revise_beat
+    from .pigraph_addon.boards.files import save_storyboard
+    from .pigraph_addon.boards.removal import remove_storyboard
+    from .pigraph_addon.boards.storyboards import storyboard
+    from .pigraph_addon.boards.views import board_beats
     from .pigraph_addon.capabilities import cost_map
     from .pigraph_addon.exporting import export_bvh
-    from .pigraph_addon.gesture_marks import mark_gesture
-    from .pigraph_addon.gesture_sources import learn_gesture
-    from .pigraph_addon.gesturing import gesture, remove_gesture
+    from .pigraph_addon.gestures.gesturing import gesture, remove_gesture
+    from .pigraph_addon.gestures.marks import mark_gesture
+    from .pigraph_addon.gestures.sources import learn_gesture
     from .pigraph_addon.graphs import motion_graph
     from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
@@ -39,13 +40,12 @@ if TYPE_CHECKING:
     from .pigraph_addon.scans import import_scan
     from .pigraph_addon.snapshots import snapshot
     from .pigraph_addon.stories import animate, remove_animation
-    from .pigraph_addon.storyboards import storyboard
     from .pigraph_addon.surface_overlay import show_surfaces
     from .pigraph_addon.tabletop import remove_tabletop, tabletop
     from .pigraph_addon.teaching import teach
     from .pigraph_addon.texts import parse
     from .pigraph_addon.tracks import import_track
-    from .pigraph_addon.videos import video
+    from .pigraph_addon.video.videos import video
 
 __all__ = [
     "PiGraphError",
@@ -104,24 +104,24 @@ _MODULES = {
     "analyze": "analysis",
     "animate": "stories",
     "another_take": "revisions",
-    "batch": "batches",
+    "batch": "batches.running",
     "beats": "beats",
-    "board_beats": "board_views",
+    "board_beats": "boards.views",
     "cost_map": "capabilities",
     "edit_beat": "revisions",
     "export_bvh": "exporting",
     "forget": "models",
-    "gesture": "gesturing",
+    "gesture": "gestures.gesturing",
     "import_scan": "scans",
     "import_track": "tracks",
     "inspect": "inspection",
     "learn": "models",
-    "learn_gesture": "gesture_sources",
+    "learn_gesture": "gestures.sources",
     "lock": "revisions",
-    "lock_beat": "board_edits",
-    "lock_shot": "board_edits",
+    "lock_beat": "boards.edits",
+    "lock_shot": "boards.edits",
     "map_bones": "mapping",
-    "mark_gesture": "gesture_marks",
+    "mark_gesture": "gestures.marks",
     "motion_graph": "graphs",
     "next_actions": "plots",
     "parse": "texts",
@@ -130,23 +130,23 @@ _MODULES = {
     "refit": "refitting",
     "remove": "revisions",
     "remove_animation": "stories",
-    "remove_gesture": "gesturing",
-    "remove_storyboard": "board_removal",
+    "remove_gesture": "gestures.gesturing",
+    "remove_storyboard": "boards.removal",
     "remove_tabletop": "tabletop",
-    "revise_beat": "board_edits",
+    "revise_beat": "boards.edits",
     "save_grasp": "grasping",
     "save_plot": "plots",
-    "save_storyboard": "board_files",
+    "save_storyboard": "boards.files",
     "show": "overlays",
     "show_places": "plots",
     "show_surfaces": "surface_overlay",
     "show_take": "revisions",
     "snapshot": "snapshots",
-    "storyboard": "storyboards",
+    "storyboard": "boards.storyboards",
     "tabletop": "tabletop",
     "teach": "teaching",
     "unpin": "pinning",
-    "video": "videos",
+    "video": "video.videos",
     "words_file": "profile",
 }
 

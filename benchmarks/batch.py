@@ -68,7 +68,7 @@ def at_length(samples: int, scratch: Path) -> None:
     while run.poll() is None:
         with suppress(psutil.NoSuchProcess):
             processes = family(run)
-            blenders |= {each.pid for each in processes if "batch_worker" in " ".join(each.cmdline())}
+            blenders |= {each.pid for each in processes if "batches.worker" in " ".join(each.cmdline())}
             sizes.append((len(samples_in(out)), sum(each.memory_info().rss for each in processes) / 1e6))
         time.sleep(1)
     print(run.communicate()[0].decode(), f"Blenders started: {len(blenders)}", sep="")

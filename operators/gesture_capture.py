@@ -29,7 +29,7 @@ class PIGRAPH_OT_mark_gesture(_OnClip):
     bl_label = "Find Segments"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.gesture_marks import mark_gesture
+        from ..pigraph_addon.gestures.marks import mark_gesture
 
         given = settings_of(context).gesture
         return mark_gesture(given.person, given.start or None, given.end or None).report
@@ -68,7 +68,7 @@ class PIGRAPH_OT_clear_boundaries(PiGraphOperator):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.boundaries import remove_boundaries
-        from ..pigraph_addon.gesture_marks import TRAILS
+        from ..pigraph_addon.gestures.marks import TRAILS
         from ..pigraph_addon.overlays import overlays, remove_overlays
 
         remove_boundaries()
@@ -88,7 +88,7 @@ class PIGRAPH_OT_learn_gesture(OnFile, _OnClip):
     called: StringProperty(name="Name", description="By default that of the JSON file, or in a model the clip's")
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.gesture_sources import learn_gesture, schema_given
+        from ..pigraph_addon.gestures.sources import learn_gesture, schema_given
 
         given, path = settings_of(context).gesture, full_path(self.filepath) or ""
         learned = learn_gesture(given.person, path, self.called.strip() or None, given.start or None, given.end or None)

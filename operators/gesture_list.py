@@ -49,7 +49,7 @@ def fill_list(context: Context, schema: Schema, with_targets: bool = False) -> N
 
 
 def fill_by_name(context: Context) -> None:
-    from ..pigraph_addon.gesture_sources import schema_given
+    from ..pigraph_addon.gestures.sources import schema_given
 
     fill_list(context, schema_given(settings_of(context).gesture.kind, model_in_use(context)))
 
@@ -74,7 +74,7 @@ def listed_schema(context: Context) -> Schema:
 
 def is_live(context: Context) -> bool:
     """Whether the gesture that the fields stand for is still in the scene."""
-    from ..pigraph_addon.gesture_records import gestures_on
+    from ..pigraph_addon.gestures.records import gestures_on
 
     given = settings_of(context).gesture
     if not (given.played and given.played.name in scene_of(context).objects):
@@ -83,8 +83,8 @@ def is_live(context: Context) -> bool:
 
 
 def play_list(context: Context) -> Sequence[str]:
-    from ..pigraph_addon.gesture_keys import PATH
-    from ..pigraph_addon.gesturing import perform
+    from ..pigraph_addon.gestures.gesturing import perform
+    from ..pigraph_addon.gestures.keys import PATH
     from ..pigraph_addon.segment_fields import telling_frame
     from ..pigraph_addon.trails import show_trails
 

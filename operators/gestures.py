@@ -16,14 +16,14 @@ from .plot_list import OnFile
 from .settings import RELATIVE, full_path, settings_of
 
 if TYPE_CHECKING:
-    from ..pigraph_addon.gesture_records import SavedGesture
+    from ..pigraph_addon.gestures.records import SavedGesture
 
 NEW_END = (0.2, 0.35, -0.15)  # of a new segment: before the chest, to the right
 
 
 def gesturer(context: Context) -> Object | None:
     """Whose gestures the panel lists: the chosen person, or the selected one, or the last who was given one."""
-    from ..pigraph_addon.gesture_records import gesturers
+    from ..pigraph_addon.gestures.records import gesturers
 
     given, people, active = settings_of(context).gesture, gesturers(), context.active_object
     selected = (active, active.parent) if active and active.select_get() else ()
@@ -64,7 +64,7 @@ class _OnGestures(PiGraphOperator):
         return None if gesturer(context) else "The person has no gesture yet"
 
     def gestures(self, context: Context) -> tuple[Object, tuple["SavedGesture", ...]]:
-        from ..pigraph_addon.gesture_records import gestures_on
+        from ..pigraph_addon.gestures.records import gestures_on
 
         person = gesturer(context)
         assert person
@@ -114,7 +114,7 @@ class PIGRAPH_OT_remove_gesture(_OnGestures):
     index: IntProperty(default=-1, description="At -1, all of the person's", options={"HIDDEN", "SKIP_SAVE"})
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.gesturing import remove_gesture
+        from ..pigraph_addon.gestures.gesturing import remove_gesture
 
         person, own = self.gestures(context)
         gone = own if self.index < 0 else own[min(self.index, len(own) - 1) :][:1]
@@ -134,7 +134,7 @@ class PIGRAPH_OT_add_target(PiGraphOperator):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..learning.gestures.schema import Place
-        from ..pigraph_addon.gesturing import people_shown
+        from ..pigraph_addon.gestures.gesturing import people_shown
         from ..pigraph_addon.scene import metres_per_unit
 
         given, people = settings_of(context).gesture, people_shown()

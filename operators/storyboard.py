@@ -124,7 +124,7 @@ class PIGRAPH_OT_storyboard(SteppedOperator):
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
         yield Progress(0, "Reading the script")
-        from ..pigraph_addon.storyboards import storyboarding
+        from ..pigraph_addon.boards.storyboards import storyboarding
 
         given, roles, row = options_in(context), roles_written(context), chosen(context.scene)
         cast = {role: who for role, who in cast_chosen(context).items() if role in roles}
@@ -179,7 +179,7 @@ class PIGRAPH_OT_write_boards(SteppedOperator):
         return OnBoard.obstacle(context) or waiting_changes(context) or nowhere
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
-        from ..pigraph_addon.board_files import Printing, printing
+        from ..pigraph_addon.boards.files import Printing, printing
 
         given, folder = options_in(context), folder_of(context)
         assert folder
@@ -195,7 +195,7 @@ class PIGRAPH_OT_remove_storyboard(OnBoard):
     bl_label = "Remove Storyboard"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.board_removal import remove_storyboard
+        from ..pigraph_addon.boards.removal import remove_storyboard
 
         open_scene(home := home_of(context))
         for each in (each for each in bpy.data.scenes if tags.has(each, tags.SCRIPT)):

@@ -31,7 +31,7 @@ from .storyboard_list import (
 from .storyboard_view import open_scene
 
 if TYPE_CHECKING:
-    from ..pigraph_addon.board_records import SavedScene
+    from ..pigraph_addon.boards.records import SavedScene
 
 RESTAGING = "Restaging"
 DIALOG = 560  # pixels: a sentence fits
@@ -126,7 +126,7 @@ class _Restaging(SteppedOperator):
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
         yield Progress(0, "Reading the beats")
-        from ..pigraph_addon.board_edits import restaging
+        from ..pigraph_addon.boards.edits import restaging
 
         picked = _row(context).beat.id
         return show_result(context, (yield from restaging(self.wanted(context))), picked)
@@ -164,7 +164,7 @@ class PIGRAPH_OT_lock_beat(_OnBeat):
         return super().obstacle(context) or ("Apply its changes first" if _row(context).changed else None)
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.board_edits import lock_beat
+        from ..pigraph_addon.boards.edits import lock_beat
 
         beat = _row(context).beat
         lock_beat([each.id for each in record_of(scene_of(context)).edited.beats].index(beat.id) + 1, not beat.locked)
@@ -182,7 +182,7 @@ class PIGRAPH_OT_lock_shot(_OnBeat):
         return super().obstacle(context) or (None if _row(context).shot else "Apply its changes first")
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.board_edits import lock_shot
+        from ..pigraph_addon.boards.edits import lock_shot
 
         if shot := _row(context).shot:
             lock_shot(shot.label, not shot.locked)

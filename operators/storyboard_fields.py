@@ -25,7 +25,7 @@ _FILLING: list[bool] = []
 
 def board_scenes() -> list[Scene]:
     """None if a record cannot be read, which the panel says."""
-    from ..pigraph_addon.board_records import boarded_scenes
+    from ..pigraph_addon.boards.records import boarded_scenes
 
     with suppress(PiGraphError):
         return boarded_scenes()
@@ -33,7 +33,7 @@ def board_scenes() -> list[Scene]:
 
 
 def home_of(context: Context) -> Scene:
-    from ..pigraph_addon.board_records import home_scene
+    from ..pigraph_addon.boards.records import home_scene
 
     return home_scene() if board_scenes() else scene_of(context)
 
@@ -56,8 +56,8 @@ def sources_of(context: Context) -> tuple[str | None, str | None]:
 
 def roles_written(context: Context) -> list[str]:
     """Those of the script as it is now."""
-    from ..pigraph_addon.board_arguments import script_in
-    from ..pigraph_addon.board_records import Options
+    from ..pigraph_addon.boards.arguments import script_in
+    from ..pigraph_addon.boards.records import Options
 
     if (source := script_chosen(context)) is None:
         return []

@@ -17,7 +17,7 @@ from .storyboard_view import look_through_camera
 
 if TYPE_CHECKING:
     from ..learning.screenplay.script import ScriptBeat
-    from ..pigraph_addon.board_records import SavedBeat, SavedScene, SavedShot
+    from ..pigraph_addon.boards.records import SavedBeat, SavedScene, SavedShot
 
 
 class Row(NamedTuple):
@@ -49,7 +49,7 @@ def fields_of(owner: Any) -> Any:  # noqa: ANN401 (the scene's own property)
 
 def record_of(owner: Scene) -> SavedScene:
     """Its module loads numpy, so it is imported here and not as the add-on is enabled."""
-    from ..pigraph_addon.board_records import read_scene
+    from ..pigraph_addon.boards.records import read_scene
 
     return read_scene(owner)
 
@@ -127,7 +127,7 @@ def revise(owner: Any, **change: Any) -> None:  # noqa: ANN401 (those of `revise
 
 
 def with_change(owner: Scene, **change: Any) -> SavedScene:  # noqa: ANN401
-    from ..pigraph_addon.board_edits import revised
+    from ..pigraph_addon.boards.edits import revised
 
     return revised(drafted(owner), chosen_index(owner) + 1, **change)
 
@@ -145,7 +145,7 @@ def sentence_of(rows: tuple[Row, ...], index: int) -> range:
 
 def reword(owner: Scene, text: str) -> None:
     """The words replace the whole sentence. Its later beats keep their takes and shots, if they are still in it."""
-    from ..pigraph_addon.board_edits import revised
+    from ..pigraph_addon.boards.edits import revised
 
     rows, saved = rows_of(owner), drafted(owner)
     first, *others = sentence_of(rows, chosen_index(owner))

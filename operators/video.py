@@ -53,7 +53,7 @@ class PIGRAPH_OT_watch(SteppedOperator):
         return None if settings_of(context).video.source() else "Choose a video first"
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
-        from ..pigraph_addon.videos import watching
+        from ..pigraph_addon.video.videos import watching
 
         given = settings_of(context).video
         source, folder = given.source(), given.folder()

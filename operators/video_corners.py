@@ -31,7 +31,7 @@ class PIGRAPH_OT_click_corners(PiGraphOperator):
         raise PiGraphError("Clicking needs a window. A script sets `scene.pigraph.video.corners`.")
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        from ..pigraph_addon.video_frame import FrameView, first_frame
+        from ..pigraph_addon.video.frame import FrameView, first_frame
 
         try:
             self._view = FrameView(cast(Area, context.area), first_frame(settings_of(context).video.source()))

@@ -70,7 +70,7 @@ class PIGRAPH_OT_save_labels(OnList):
 
 
 def _labels(context: Context) -> tuple[list[Any], Path]:
-    from ..pigraph_addon.video_labels import labels_for, labels_path
+    from ..pigraph_addon.video.labels import labels_for, labels_path
 
     given = settings_of(context).tabletop
     if given.partial:

@@ -9,7 +9,7 @@ from bpy.types import Context
 
 from ..learning.errors import PiGraphError
 from ..pigraph_addon.profile import save_video_environment, video_environment
-from ..pigraph_addon.video_environment import SET_UP, video_python
+from ..pigraph_addon.video.environment import SET_UP, video_python
 from .base import PiGraphOperator
 from .context import manager_of
 from .plot_list import OnFile

@@ -136,7 +136,7 @@ def _draw_targets(layout: UILayout, given: PiGraphGesture) -> None:
 
 
 def _draw_gestures(layout: UILayout, context: Context, given: PiGraphGesture) -> None:
-    from ..pigraph_addon.gesture_records import gestures_on
+    from ..pigraph_addon.gestures.records import gestures_on
 
     if not (person := gesturer(context)):
         return

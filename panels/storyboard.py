@@ -28,7 +28,7 @@ class PIGRAPH_PT_storyboard(Sidebar):
     bl_label = "Storyboard"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.board_records import boarded_scenes
+        from ..pigraph_addon.boards.records import boarded_scenes
 
         try:
             is_staged = bool(boarded_scenes())
@@ -125,7 +125,7 @@ class PIGRAPH_PT_board_output(OfBoard):
     bl_label = "Output"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.board_outputs import PDF
+        from ..pigraph_addon.boards.outputs import PDF
 
         given, folder = options_in(context), folder_of(context)
         if not progress_bar(layout, WRITING):

@@ -13,7 +13,7 @@ from ..operators.video import ANNOTATED, TIMELINE, WATCHING, learned_model
 from ..operators.video_set_up import set_up_problem
 from ..operators.video_settings import BOARD, CORNERS, GUESS, PiGraphVideo
 from ..pigraph_addon.profile import video_environment
-from ..pigraph_addon.video_environment import SET_UP
+from ..pigraph_addon.video.environment import SET_UP
 from .base import Sidebar, paragraph, progress_bar, tall
 
 BOX = 12  # pixels that a box's edges take

@@ -135,7 +135,7 @@ def _tabletop(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _video(arguments: argparse.Namespace) -> Iterable[str]:
-    from .videos import watching
+    from .video.videos import watching
 
     if arguments.more < 0:
         raise PiGraphError(f"--more {arguments.more} is not a number of steps from zero up.")
@@ -156,14 +156,14 @@ def _video(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _batch(arguments: argparse.Namespace) -> Iterable[str]:
-    from .batches import batching
+    from .batches.running import batching
 
     options = _options(arguments, "job", "out", "workers", "scheduler", "shard", "limit", "retry")
     return _with_progress(batching(**options)).report
 
 
 def _calibrate(arguments: argparse.Namespace) -> Iterable[str]:
-    from .videos import calibrate
+    from .video.videos import calibrate
 
     return calibrate(arguments.photos, arguments.checkerboard, arguments.python).notes
 
@@ -171,7 +171,7 @@ def _calibrate(arguments: argparse.Namespace) -> Iterable[str]:
 def _gesture(arguments: argparse.Namespace) -> Iterable[str]:
     outputs = _outputs(arguments, out=".blend", render=".png", save_schema=".json")
     from ..learning.io.tracks import is_track
-    from .gesture_sources import schema_given, schema_in
+    from .gestures.sources import schema_given, schema_in
 
     if is_track(source := Path(arguments.gesture)):
         if outputs[2] and outputs[2].resolve() == source.resolve():

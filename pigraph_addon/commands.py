@@ -68,7 +68,7 @@ def animate_files(
 
 
 def storyboard_files(source: Path | None, axes: Axes, options: dict[str, Any]) -> list[str]:
-    from .storyboards import storyboard
+    from .boards.storyboards import storyboard
 
     notes = open_scene(source, axes, rigged=any(who not in BODIES for who in (options["cast"] or {}).values()))
     boarded = storyboard(**options)
@@ -131,8 +131,8 @@ def gesture_files(
 ) -> list[str]:
     """A fresh scene lasts as long as the gesture."""
     from ..learning.gestures.files import schema_from_json, schema_to_json, write_schema
-    from .gesture_records import gestures_on
-    from .gesturing import gesture
+    from .gestures.gesturing import gesture
+    from .gestures.records import gestures_on
 
     notes, (out, render, saved) = open_rigged(source, axes, options, "person"), paths
     made = gesture(schema_to_json(schema), **options)

@@ -14,7 +14,7 @@ from . import tags
 from .armatures import posable
 from .beats import read_beat, staged_people
 from .belongings import find, handle_of, is_referred_to, is_untouched
-from .gesture_keys import Lifted
+from .gestures.keys import Lifted
 from .keys import action_of
 from .posing import restored_on_failure
 from .rooms import Set

@@ -16,10 +16,10 @@ from ..learning.take import Performance, Take
 from .armatures import posable, staged_person
 from .beats import SavedBeat, beats, read_beat
 from .followers import followings, shift, shifted
+from .gestures.regesturing import without_gestures
 from .performing import record_take
 from .pin_objects import pin_points
 from .posing import Rig
-from .regesturing import without_gestures
 from .results import Staged
 from .retakes import TAKES_TRIED, first_that_fits, further_takes, usable_beat
 from .rigs import read_rig

@@ -20,11 +20,11 @@ from . import tags
 from .armatures import posable, staged_person
 from .beats import SavedBeat, read_beat, save_beat, staged_people
 from .belongings import body_of, find, handle_of
+from .gestures.regesturing import without_gestures
 from .leaving import loose_things, pelvis_of
 from .performing import home_of
 from .pin_objects import every_pin, pin_points
 from .pointing import Objects, handles_of
-from .regesturing import without_gestures
 from .results import Staged
 from .retakes import first_that_fits, further_takes, usable_beat
 from .rigs import read_rig

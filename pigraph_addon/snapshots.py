@@ -17,10 +17,10 @@ from ..learning.language.person import Person
 from . import tags
 from .armatures import armature_called, posable
 from .beats import SavedBeat, read_beat, staged_people
+from .gestures.regesturing import without_gestures
 from .performing import perform
 from .pin_objects import pin_points
 from .pointing import Objects, Point, handles_of, point_in_metres, selection
-from .regesturing import without_gestures
 from .results import Staged
 from .rigs import read_rig
 from .roles import Role

@@ -20,7 +20,7 @@ NUMBERS = 20  # pixels from the row of the frame up to the count
 def gestures() -> Waits:
     def told() -> list[tuple[str, int]]:
         person = W.settings.gesture.played
-        own = pigraph.pigraph_addon.gesture_records.gestures_on(person) if person else ()
+        own = pigraph.pigraph_addon.gestures.records.gestures_on(person) if person else ()
         return [(each.name, each.last - each.frame) for each in own]
 
     for panel in (pigraph.panels.PIGRAPH_PT_gesture, pigraph.panels.PIGRAPH_PT_segments):

@@ -19,7 +19,7 @@ from pigraph.benchmarks.silhouettes import agreement
 from pigraph.learning.batches import folder
 from pigraph.learning.batches.job import read_plan
 from pigraph.learning.batches.orders import Delivery, order_of
-from pigraph.pigraph_addon import batch_process
+from pigraph.pigraph_addon.batches import process as batch_process
 from pigraph.pigraph_addon.cli import run
 from pigraph.tests.scenes import add, box, own, scene
 
@@ -64,7 +64,7 @@ def test_a_refused_sentence_is_recorded_and_stops_nothing(serial):
         {p.name for p in sample.iterdir()} == FILES | {"sample.json", "openpose.json"}
         for sample in records(serial.path)
     )
-    assert not [each for each in psutil.Process().children() if "batch_worker" in " ".join(each.cmdline())]
+    assert not [each for each in psutil.Process().children() if "batches.worker" in " ".join(each.cmdline())]
 
 
 def test_pycocotools_reads_both_files(serial):
@@ -167,7 +167,9 @@ def test_a_blender_is_replaced_after_its_shift(tmp_path, monkeypatch):
     plan, waiting = read_plan(job_in(tmp_path, sentences=SENTENCES[1])), []
     for asked in plan:
         assert batch_process.fulfil(order_of(plan, asked, (0,))).samples[0].refused
-        waiting.append([each.pid for each in psutil.Process().children() if "batch_worker" in " ".join(each.cmdline())])
+        waiting.append(
+            [each.pid for each in psutil.Process().children() if "batches.worker" in " ".join(each.cmdline())]
+        )
     batch_process.dismiss()
     assert list(map(len, waiting)) == [1, 0, 1] and waiting[0] != waiting[2]
 
@@ -250,7 +252,7 @@ def test_bad_flags_write_nothing(tmp_path, capsys, flags, cause):
 
 
 def test_a_scheduler_that_does_not_answer_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr("pigraph.pigraph_addon.batch_cluster.CONNECTING", 1)
+    monkeypatch.setattr("pigraph.pigraph_addon.batches.cluster.CONNECTING", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(pigraph.PiGraphError, match=r"--scheduler tcp://127.* cannot be reached"):

@@ -11,8 +11,8 @@ from pigraph.operators import storyboard_settings
 from pigraph.operators.storyboard_fields import folder_of, has_new_options
 from pigraph.operators.storyboard_list import rows_of
 from pigraph.panels.storyboard_beats import told
-from pigraph.pigraph_addon import board_edits
-from pigraph.pigraph_addon.board_records import read_scene, save_scene
+from pigraph.pigraph_addon.boards import edits as board_edits
+from pigraph.pigraph_addon.boards.records import read_scene, save_scene
 from pigraph.pigraph_addon.profile import taught_file
 from pigraph.tests.scenes import add, reopen, state
 

@@ -19,9 +19,10 @@ from pigraph.learning.video import job
 from pigraph.operators import video
 from pigraph.operators.plot_list import listed_plot
 from pigraph.operators.video_set_up import set_up_problem
-from pigraph.pigraph_addon import video_environment, videos
 from pigraph.pigraph_addon.results import Watched
-from pigraph.pigraph_addon.video_frame import first_frame
+from pigraph.pigraph_addon.video import environment as video_environment
+from pigraph.pigraph_addon.video import videos
+from pigraph.pigraph_addon.video.frame import first_frame
 from pigraph.tests.scenes import state
 
 ops = bpy.ops.pigraph
@@ -79,7 +80,7 @@ def test_what_is_written_out_agrees_with_the_library():
 
 def test_the_panel_loads_nothing_of_the_watcher(tmp_path):
     code = """import sys, bpy, pigraph; pigraph.register(); bpy.ops.pigraph.watch.poll()
-assert not {'scipy', 'pigraph.learning.video', 'pigraph.pigraph_addon.videos'} & set(sys.modules)"""
+assert not {'scipy', 'pigraph.learning.video', 'pigraph.pigraph_addon.video.videos'} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True, timeout=60)
 
 

@@ -17,14 +17,14 @@ from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.views import looking
 from pigraph.learning.progress import finish
-from pigraph.pigraph_addon.board_cameras import read_shot, write_shot
-from pigraph.pigraph_addon.board_drawing import Easel
-from pigraph.pigraph_addon.board_fonts import Fonts
-from pigraph.pigraph_addon.board_fonts_lines import lines_of
-from pigraph.pigraph_addon.board_outputs import check_outputs, writing_outputs
-from pigraph.pigraph_addon.board_panels import Board, Panel
-from pigraph.pigraph_addon.board_pdf import writing_pdf
-from pigraph.pigraph_addon.board_pdf_layout import PAPERS, PER_PAGE, Box, cells_of
+from pigraph.pigraph_addon.boards.cameras import read_shot, write_shot
+from pigraph.pigraph_addon.boards.drawing import Easel
+from pigraph.pigraph_addon.boards.fonts import Fonts
+from pigraph.pigraph_addon.boards.fonts_lines import lines_of
+from pigraph.pigraph_addon.boards.outputs import check_outputs, writing_outputs
+from pigraph.pigraph_addon.boards.panels import Board, Panel
+from pigraph.pigraph_addon.boards.pdf import writing_pdf
+from pigraph.pigraph_addon.boards.pdf_layout import PAPERS, PER_PAGE, Box, cells_of
 from pigraph.pigraph_addon.meshes import build_mesh
 from pigraph.pigraph_addon.people import add_person
 from pigraph.tests.scenes import add, box

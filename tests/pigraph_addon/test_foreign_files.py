@@ -11,9 +11,9 @@ import pytest
 
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.progress import finish
-from pigraph.pigraph_addon import board_files
-from pigraph.pigraph_addon.board_outputs import writing_outputs
-from pigraph.pigraph_addon.board_panels import Board, Panel
+from pigraph.pigraph_addon.boards import files as board_files
+from pigraph.pigraph_addon.boards.outputs import writing_outputs
+from pigraph.pigraph_addon.boards.panels import Board, Panel
 from pigraph.pigraph_addon.commands import open_scene
 from pigraph.pigraph_addon.libraries import open_catalog
 from pigraph.tests.readers import edited_glb

@@ -5,7 +5,7 @@ import pytest
 
 import pigraph
 from pigraph.learning.action_plots.plot import Item, Plot, Step
-from pigraph.pigraph_addon.video_arguments import table_given
+from pigraph.pigraph_addon.video.arguments import table_given
 from pigraph.tests.scenes import scene
 
 __all__ = ["scene"]

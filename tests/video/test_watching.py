@@ -16,8 +16,8 @@ from pigraph.learning.action_plots.labels import read_events, write_labels
 from pigraph.learning.model import load_model
 from pigraph.learning.video.ground import Ground
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.video_process import video_python
-from pigraph.pigraph_addon.videos import calibrate, watching
+from pigraph.pigraph_addon.video.process import video_python
+from pigraph.pigraph_addon.video.videos import calibrate, watching
 
 pytestmark = [
     pytest.mark.skipif(video_python() is None, reason="the extra `video` is not installed: make video"),

@@ -1,0 +1,1 @@
+"""Video from Blender and the command: the process that watches it, and its results."""
