@@ -27,8 +27,6 @@ def gestures() -> Waits:
         unfold(panel, TAB)
     for panel in (pigraph.panels.PIGRAPH_PT_capture, pigraph.panels.PIGRAPH_PT_report):
         unfold(panel, CAPTURE_TAB)
-    for source in [each for each in W.scene.objects if each.type not in ("CAMERA", "LIGHT")]:
-        bpy.data.objects.remove(source)
     W.settings.model, W.scene.cursor.location = "", (0, 0, 0)
     W.area.tag_redraw()
     yield 1

@@ -88,7 +88,18 @@ def tour() -> Waits:
         from_video,
     ):
         if part.__name__ in only or not only:
+            if part in (costs, walks, gestures, from_video):
+                clear_the_scene()
             yield from part()
+
+
+def clear_the_scene() -> None:
+    """For a part that needs open floor, whatever came before it."""
+    for earlier in [each for each in W.scene.objects if each.type not in ("CAMERA", "LIGHT")]:
+        bpy.data.objects.remove(earlier)
+    W.scene.timeline_markers.clear()
+    W.settings.tabletop.steps.clear()
+    W.settings.model, W.settings.body, W.settings.on, W.settings.rig = "", "any", None, None
 
 
 def open_tab() -> Waits:

@@ -27,11 +27,6 @@ def from_video() -> Waits:
     if not CLIP.exists():
         print("skipped from_video, which needs --video", flush=True)
         return
-    for earlier in [each for each in W.scene.objects if each.type not in ("CAMERA", "LIGHT")]:
-        bpy.data.objects.remove(earlier)
-    W.scene.timeline_markers.clear()
-    W.settings.tabletop.steps.clear()
-    W.settings.model, W.settings.body, W.settings.on, W.settings.rig = "", "any", None, None
     unfold(pigraph.panels.PIGRAPH_PT_tabletop, TAB)
     unfold(pigraph.panels.PIGRAPH_PT_video, TAB, parent="PIGRAPH_PT_tabletop_video")
     unfold(pigraph.panels.PIGRAPH_PT_report, TAB)
