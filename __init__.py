@@ -12,40 +12,40 @@ from typing import TYPE_CHECKING
 from .learning.errors import PiGraphError
 
 if TYPE_CHECKING:
-    from .pigraph_addon.analysis import analyze
     from .pigraph_addon.batches.running import batch
-    from .pigraph_addon.beats import beats
     from .pigraph_addon.boards.edits import lock_beat, lock_shot, revise_beat
     from .pigraph_addon.boards.files import save_storyboard
     from .pigraph_addon.boards.removal import remove_storyboard
     from .pigraph_addon.boards.storyboards import storyboard
     from .pigraph_addon.boards.views import board_beats
-    from .pigraph_addon.capabilities import cost_map
-    from .pigraph_addon.exporting import export_bvh
+    from .pigraph_addon.characters.exporting import export_bvh
+    from .pigraph_addon.characters.mannequin import add_figure
+    from .pigraph_addon.characters.mapping import map_bones
+    from .pigraph_addon.display.analysis import analyze
+    from .pigraph_addon.display.overlays import show
+    from .pigraph_addon.display.surface_overlay import show_surfaces
     from .pigraph_addon.gestures.gesturing import gesture, remove_gesture
     from .pigraph_addon.gestures.marks import mark_gesture
     from .pigraph_addon.gestures.sources import learn_gesture
-    from .pigraph_addon.graphs import motion_graph
-    from .pigraph_addon.grasping import save_grasp
     from .pigraph_addon.inspection import inspect
-    from .pigraph_addon.mannequin import add_figure
-    from .pigraph_addon.mapping import map_bones
-    from .pigraph_addon.models import forget, learn, predict
-    from .pigraph_addon.overlays import show
-    from .pigraph_addon.pinning import pin, unpin
-    from .pigraph_addon.plots import next_actions, save_plot, show_places
     from .pigraph_addon.profile import words_file
-    from .pigraph_addon.refitting import refit
-    from .pigraph_addon.revisions import another_take, edit_beat, lock, remove, show_take
-    from .pigraph_addon.scans import import_scan
-    from .pigraph_addon.snapshots import snapshot
-    from .pigraph_addon.stories import animate, remove_animation
-    from .pigraph_addon.surface_overlay import show_surfaces
-    from .pigraph_addon.tabletop import remove_tabletop, tabletop
-    from .pigraph_addon.teaching import teach
+    from .pigraph_addon.reading.scans import import_scan
+    from .pigraph_addon.staging.beats import beats
+    from .pigraph_addon.staging.pinning import pin, unpin
+    from .pigraph_addon.staging.refitting import refit
+    from .pigraph_addon.staging.revisions import another_take, edit_beat, lock, remove, show_take
+    from .pigraph_addon.staging.snapshots import snapshot
+    from .pigraph_addon.tables.grasping import save_grasp
+    from .pigraph_addon.tables.plots import next_actions, save_plot, show_places
+    from .pigraph_addon.tables.tabletop import remove_tabletop, tabletop
     from .pigraph_addon.texts import parse
-    from .pigraph_addon.tracks import import_track
+    from .pigraph_addon.training.models import forget, learn, predict
+    from .pigraph_addon.training.teaching import teach
+    from .pigraph_addon.training.tracks import import_track
     from .pigraph_addon.video.videos import video
+    from .pigraph_addon.walks.capabilities import cost_map
+    from .pigraph_addon.walks.graphs import motion_graph
+    from .pigraph_addon.walks.stories import animate, remove_animation
 
 __all__ = [
     "PiGraphError",
@@ -100,52 +100,52 @@ __all__ = [
 ]
 
 _MODULES = {
-    "add_figure": "mannequin",
-    "analyze": "analysis",
-    "animate": "stories",
-    "another_take": "revisions",
+    "add_figure": "characters.mannequin",
+    "analyze": "display.analysis",
+    "animate": "walks.stories",
+    "another_take": "staging.revisions",
     "batch": "batches.running",
-    "beats": "beats",
+    "beats": "staging.beats",
     "board_beats": "boards.views",
-    "cost_map": "capabilities",
-    "edit_beat": "revisions",
-    "export_bvh": "exporting",
-    "forget": "models",
+    "cost_map": "walks.capabilities",
+    "edit_beat": "staging.revisions",
+    "export_bvh": "characters.exporting",
+    "forget": "training.models",
     "gesture": "gestures.gesturing",
-    "import_scan": "scans",
-    "import_track": "tracks",
+    "import_scan": "reading.scans",
+    "import_track": "training.tracks",
     "inspect": "inspection",
-    "learn": "models",
+    "learn": "training.models",
     "learn_gesture": "gestures.sources",
-    "lock": "revisions",
+    "lock": "staging.revisions",
     "lock_beat": "boards.edits",
     "lock_shot": "boards.edits",
-    "map_bones": "mapping",
+    "map_bones": "characters.mapping",
     "mark_gesture": "gestures.marks",
-    "motion_graph": "graphs",
-    "next_actions": "plots",
+    "motion_graph": "walks.graphs",
+    "next_actions": "tables.plots",
     "parse": "texts",
-    "pin": "pinning",
-    "predict": "models",
-    "refit": "refitting",
-    "remove": "revisions",
-    "remove_animation": "stories",
+    "pin": "staging.pinning",
+    "predict": "training.models",
+    "refit": "staging.refitting",
+    "remove": "staging.revisions",
+    "remove_animation": "walks.stories",
     "remove_gesture": "gestures.gesturing",
     "remove_storyboard": "boards.removal",
-    "remove_tabletop": "tabletop",
+    "remove_tabletop": "tables.tabletop",
     "revise_beat": "boards.edits",
-    "save_grasp": "grasping",
-    "save_plot": "plots",
+    "save_grasp": "tables.grasping",
+    "save_plot": "tables.plots",
     "save_storyboard": "boards.files",
-    "show": "overlays",
-    "show_places": "plots",
-    "show_surfaces": "surface_overlay",
-    "show_take": "revisions",
-    "snapshot": "snapshots",
+    "show": "display.overlays",
+    "show_places": "tables.plots",
+    "show_surfaces": "display.surface_overlay",
+    "show_take": "staging.revisions",
+    "snapshot": "staging.snapshots",
     "storyboard": "boards.storyboards",
-    "tabletop": "tabletop",
-    "teach": "teaching",
-    "unpin": "pinning",
+    "tabletop": "tables.tabletop",
+    "teach": "training.teaching",
+    "unpin": "staging.pinning",
     "video": "video.videos",
     "words_file": "profile",
 }

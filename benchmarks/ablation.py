@@ -36,7 +36,7 @@ from ..learning.recall import recall
 from ..learning.requests import requests
 from ..learning.staging import stage
 from ..learning.take import Performance, Take
-from ..pigraph_addon.writer import write_take
+from ..pigraph_addon.writing.writer import write_take
 from .interactions import APART, interactions
 from .judged import empty_scene, faults
 

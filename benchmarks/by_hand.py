@@ -16,10 +16,10 @@ from ..learning.catalog.generate import generate
 from ..learning.geometry.room import Part, Placed, Room
 from ..learning.geometry.transforms import about_z
 from ..learning.teaching import Example
-from ..pigraph_addon.meshes import build_mesh
-from ..pigraph_addon.posing import pose
-from ..pigraph_addon.rigs import read_rig
+from ..pigraph_addon.characters.posing import pose
+from ..pigraph_addon.characters.rigs import read_rig
 from ..pigraph_addon.scene import new_object, scene
+from ..pigraph_addon.writing.meshes import build_mesh
 
 OFF = 0.02  # m between the body and the highest point of the seat
 ALIKE = 25.0  # degrees of `unlikeness` within which a pose still reads as the one that was taught

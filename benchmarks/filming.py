@@ -17,7 +17,7 @@ from pigraph.learning.action_plots.files import write_plot
 from pigraph.learning.action_plots.labels import labelled_steps, write_labels
 from pigraph.learning.action_plots.plot import Plot
 from pigraph.learning.arrays import Floats
-from pigraph.pigraph_addon.plays import play_in_hand
+from pigraph.pigraph_addon.tables.plays import play_in_hand
 
 from .judged import empty_scene, quiet
 

@@ -27,7 +27,7 @@ from pigraph.learning.geometry.room import Part
 from pigraph.learning.geometry.transforms import upright
 from pigraph.learning.io.scans import read_scan
 from pigraph.learning.pigraphs.snapshot import Snapshot
-from pigraph.pigraph_addon.meshes import build_mesh
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 
 from .judged import Tally, empty_scene, faults
 from .outside import outside_folder

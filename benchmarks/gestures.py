@@ -18,10 +18,10 @@ import pigraph
 from pigraph.learning.arrays import Floats, unit
 from pigraph.learning.gestures.library import starter_gestures
 from pigraph.learning.gestures.places import AXES, HEAD, Body
-from pigraph.pigraph_addon.animation import read_pose
+from pigraph.pigraph_addon.characters.animation import read_pose
+from pigraph.pigraph_addon.characters.rigs import read_rig
+from pigraph.pigraph_addon.reading.rooms import read_set
 from pigraph.pigraph_addon.results import Gestured
-from pigraph.pigraph_addon.rigs import read_rig
-from pigraph.pigraph_addon.rooms import read_set
 
 from .judged import Tally, empty_scene, faults, quiet
 from .random_schemas import Draw, Json

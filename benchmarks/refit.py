@@ -16,10 +16,10 @@ import pigraph
 
 from ..learning.refit.aims import point_now
 from ..learning.refit.situation import posed_as
-from ..pigraph_addon.animation import read_pose
-from ..pigraph_addon.pin_objects import pin_points
+from ..pigraph_addon.characters.animation import read_pose
+from ..pigraph_addon.characters.rigs import read_rig
 from ..pigraph_addon.results import Staged
-from ..pigraph_addon.rigs import read_rig
+from ..pigraph_addon.staging.pin_objects import pin_points
 from .judged import Tally, empty_scene, faults, quiet
 from .shots import Shot, Shots, options
 

@@ -16,7 +16,7 @@ from ..learning import retrieval
 from ..learning.catalog.generate import STYLES
 from ..learning.catalog.libraries.stock import Stock
 from ..learning.catalog.library import Misfit
-from ..pigraph_addon.libraries import CACHE_VARIABLE
+from ..pigraph_addon.library.opening import CACHE_VARIABLE
 from .judged import Tally, empty_scene, faults
 from .outside import outside_folder
 

@@ -23,10 +23,10 @@ from ..learning.arrays import Bools, Floats
 from ..learning.body import joints
 from ..learning.geometry.mesh import Mesh
 from ..pigraph_addon import tags
-from ..pigraph_addon.rigs import read_rig
+from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.characters.rigs import read_rig
+from ..pigraph_addon.reading.shapes import shape_of, world_matrix
 from ..pigraph_addon.scene import scene
-from ..pigraph_addon.shapes import shape_of, world_matrix
-from ..pigraph_addon.studio import render_still
 from ..tools.other_rigs import NAMINGS, build_other_rig
 from ..tools.rigify_rig import build_rigify_rig
 from .judged import empty_scene, quiet

@@ -13,7 +13,7 @@ import pigraph
 from pigraph.learning.arrays import Floats
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.transforms import to_world, upright
-from pigraph.pigraph_addon.meshes import build_mesh
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 
 from .judged import empty_scene, faults
 

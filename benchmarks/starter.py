@@ -16,7 +16,7 @@ from ..learning.geometry.room import FLOOR, Placed
 from ..learning.geometry.transforms import upright
 from ..learning.starter import starter_model
 from ..pigraph_addon.scene import new_collection
-from ..pigraph_addon.writer import add_part
+from ..pigraph_addon.writing.writer import add_part
 from .judged import Tally, empty_scene, faults
 
 

@@ -23,11 +23,11 @@ from ..learning.body.builtin import BODIES, builtin
 from ..learning.catalog.generate import STYLES, generate
 from ..learning.geometry.room import Placed
 from ..learning.geometry.transforms import upright
-from ..pigraph_addon.animation import read_pose
-from ..pigraph_addon.rigs import read_rig
+from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.characters.animation import read_pose
+from ..pigraph_addon.characters.rigs import read_rig
 from ..pigraph_addon.scene import new_collection
-from ..pigraph_addon.studio import render_still
-from ..pigraph_addon.writer import add_part
+from ..pigraph_addon.writing.writer import add_part
 from .by_hand import ALIKE, POSES, posed, set_up, unlikeness
 from .judged import Tally, empty_scene, faults, quiet
 

@@ -23,9 +23,9 @@ from pigraph.learning.io.scans import read_scan
 from pigraph.learning.locomotion.floor_plan import plan_of
 from pigraph.learning.locomotion.stance import Stance, heading_along
 from pigraph.learning.progress import Steps
+from pigraph.pigraph_addon.reading.rooms import read_set
 from pigraph.pigraph_addon.results import Acted
-from pigraph.pigraph_addon.rooms import read_set
-from pigraph.pigraph_addon.stories import animating
+from pigraph.pigraph_addon.walks.stories import animating
 
 from .furnished import as_a_scan, furnish
 from .judged import Tally, empty_scene, faults, quiet

@@ -25,7 +25,7 @@ class PIGRAPH_OT_animate(SteppedOperator):
     another: BoolProperty(name="Next Seed", options={"HIDDEN", "SKIP_SAVE"})
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
-        from ..pigraph_addon.stories import animating
+        from ..pigraph_addon.walks.stories import animating
 
         shared = settings_of(context)
         given, body = shared.animation, None if shared.body == ANY_BODY else shared.body
@@ -46,12 +46,12 @@ class PIGRAPH_OT_remove_animation(PiGraphOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.story_records import walkers
+        from ..pigraph_addon.walks.story_records import walkers
 
         return None if walkers() else "Animate a text first"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.stories import remove_animation
+        from ..pigraph_addon.walks.stories import remove_animation
 
         remove_animation()
         return ("Removed the animation.",)

@@ -25,7 +25,7 @@ _SHOWN: dict[object, dict[str, str | None]] = {}
 
 def bones_shown(rig: Object, anew: bool = False) -> dict[str, str | None]:
     """The rig's map, worked out once for all the fields of a redraw."""
-    from ..pigraph_addon.bone_maps import mapped_bones
+    from ..pigraph_addon.characters.bone_maps import mapped_bones
     from ..pigraph_addon.scene import bones_of
 
     key = rig.session_uid, str(rig.get(tags.BONES)), *bones_of(rig).keys()
@@ -43,7 +43,7 @@ def _field(joint: str) -> Any:  # noqa: ANN401 (a property)
         return ""
 
     def pick(fields: Any, bone: str) -> None:  # noqa: ANN401 (likewise)
-        from ..pigraph_addon.mapping import pick_bone
+        from ..pigraph_addon.characters.mapping import pick_bone
 
         settings = fields.id_data.pigraph
         try:
@@ -65,7 +65,7 @@ class _MapOperator(PiGraphOperator):
         return None if settings_of(context).rig else "Choose your own rig first"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.mapping import map_bones
+        from ..pigraph_addon.characters.mapping import map_bones
 
         rig: Object = settings_of(context).rig
         return map_bones(rig, **self.options_of_map()).report

@@ -18,8 +18,8 @@ class PIGRAPH_OT_cost_map(SteppedOperator):
     job = "Mapping"
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
-        from ..pigraph_addon.agents import Given
-        from ..pigraph_addon.capabilities import mapping
+        from ..pigraph_addon.walks.agents import Given
+        from ..pigraph_addon.walks.capabilities import mapping
 
         seed, given = settings_of(context).seed, settings_of(context).costs
         own, rival = (

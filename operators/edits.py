@@ -24,7 +24,7 @@ TEXT_WIDTH = 520  # pixels of the dialog for a sentence
 class _Edit(OnPerson):
     def edit(self, context: Context, **changes: Any) -> Sequence[str]:  # noqa: ANN401 (edit_beat's own keywords)
         from ..pigraph_addon.profile import words_file
-        from ..pigraph_addon.revisions import edit_beat
+        from ..pigraph_addon.staging.revisions import edit_beat
 
         return edit_beat(self.told.person, **changes, model=self.model(context), words=words_file()).report
 

@@ -43,6 +43,6 @@ class PIGRAPH_OT_export_bvh(PiGraphOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.exporting import export_bvh
+        from ..pigraph_addon.characters.exporting import export_bvh
 
         return export_bvh(full_path(self.filepath) or "", self.person or None, self.units).report

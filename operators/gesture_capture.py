@@ -16,7 +16,7 @@ from .settings import RELATIVE, full_path, settings_of
 class _OnClip(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.keys import is_animated
+        from ..pigraph_addon.writing.keys import is_animated
 
         moving = any(each.type == "ARMATURE" and is_animated(each) for each in scene_of(context).objects)
         return None if moving else "Import a track first"
@@ -44,7 +44,7 @@ class PIGRAPH_OT_toggle_boundary(_OnClip):
     side: EnumProperty(items=[("l", "Left", ""), ("r", "Right", "")], options={"HIDDEN"})
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.boundaries import add_boundary, boundary_markers, remove_boundaries
+        from ..pigraph_addon.gestures.boundaries import add_boundary, boundary_markers, remove_boundaries
 
         frame = scene_of(context).frame_current
         if self.side in (side for side, _ in boundary_markers([frame])):
@@ -62,14 +62,14 @@ class PIGRAPH_OT_clear_boundaries(PiGraphOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.boundaries import boundary_markers
+        from ..pigraph_addon.gestures.boundaries import boundary_markers
 
         return None if boundary_markers() else "There are no boundaries"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.boundaries import remove_boundaries
+        from ..pigraph_addon.display.overlays import overlays, remove_overlays
+        from ..pigraph_addon.gestures.boundaries import remove_boundaries
         from ..pigraph_addon.gestures.marks import TRAILS
-        from ..pigraph_addon.overlays import overlays, remove_overlays
 
         remove_boundaries()
         remove_overlays(overlays(TRAILS))

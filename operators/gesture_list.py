@@ -59,7 +59,7 @@ def listed_schema(context: Context) -> Schema:
     from ..learning.gestures.schema import Schema
     from ..learning.gestures.variation import takes_targets, varied
     from ..learning.io.typed import from_json, to_json
-    from ..pigraph_addon.segment_fields import rounded
+    from ..pigraph_addon.gestures.segment_fields import rounded
 
     given = settings_of(context).gesture
     if not given.segments:
@@ -85,8 +85,8 @@ def is_live(context: Context) -> bool:
 def play_list(context: Context) -> Sequence[str]:
     from ..pigraph_addon.gestures.gesturing import perform
     from ..pigraph_addon.gestures.keys import PATH
-    from ..pigraph_addon.segment_fields import telling_frame
-    from ..pigraph_addon.trails import show_trails
+    from ..pigraph_addon.gestures.segment_fields import telling_frame
+    from ..pigraph_addon.gestures.trails import show_trails
 
     shared, live = settings_of(context), is_live(context)
     given, schema = shared.gesture, listed_schema(context)

@@ -23,7 +23,7 @@ from .gesture_words import BODY, BODY_LOCATIONS, DATA, FINGER_POSES, LONGEST, NA
 
 if TYPE_CHECKING:
     from ..learning.gestures.schema import Place, Segment
-    from ..pigraph_addon.segment_fields import PlaceFields
+    from ..pigraph_addon.gestures.segment_fields import PlaceFields
 
 PLAIN = ("hand", "type", "duration", "hold", "repeat", "curvature", "direction", "pose")  # of a segment's fields
 
@@ -57,7 +57,7 @@ def _someone_else(given: "PiGraphGesture", context: Context) -> None:
 
 def _gestures(owner: object, context: Context, typed: str) -> list[str]:
     from ..learning.gestures.library import gestures_of
-    from ..pigraph_addon.models import open_model
+    from ..pigraph_addon.training.models import open_model
     from .settings import model_in_use
 
     with suppress(PiGraphError):  # a list cannot show an error; Gesture reports it
@@ -97,7 +97,7 @@ class PiGraphPlace(bpy.types.PropertyGroup):
     source: StringProperty(name="Place", description="As JSON: the target that this was filled from")
 
     def fields(self) -> "PlaceFields":
-        from ..pigraph_addon.segment_fields import PlaceFields, rounded
+        from ..pigraph_addon.gestures.segment_fields import PlaceFields, rounded
 
         called = self.object.name if self.object else self.called
         return PlaceFields(self.kind, tuple(map(rounded, self.at)), called, self.location, self.body)
@@ -110,13 +110,13 @@ class PiGraphPlace(bpy.types.PropertyGroup):
     def place(self) -> "Place | None":
         from ..learning.gestures.schema import Place
         from ..learning.io.typed import from_json
-        from ..pigraph_addon.segment_fields import edited_place
+        from ..pigraph_addon.gestures.segment_fields import edited_place
 
         return edited_place(from_json(Place, json.loads(self.source)) if self.source else None, self.fields())
 
     def take(self, place: "Place") -> None:
         from ..learning.io.typed import to_json
-        from ..pigraph_addon.segment_fields import place_fields
+        from ..pigraph_addon.gestures.segment_fields import place_fields
 
         self.source = json.dumps(to_json(place))
         self.show(place_fields(place))
@@ -153,7 +153,7 @@ class PiGraphSegment(bpy.types.PropertyGroup):
     def segment(self) -> "Segment":
         from ..learning.gestures.schema import Segment
         from ..learning.io.typed import from_json
-        from ..pigraph_addon.segment_fields import SegmentFields, edited, rounded
+        from ..pigraph_addon.gestures.segment_fields import SegmentFields, edited, rounded
 
         plain = {name: getattr(self, name) for name in PLAIN}
         plain |= {"duration": rounded(self.duration), "hold": rounded(self.hold)}
@@ -162,7 +162,7 @@ class PiGraphSegment(bpy.types.PropertyGroup):
 
     def take(self, segment: "Segment") -> None:
         from ..learning.io.typed import to_json
-        from ..pigraph_addon.segment_fields import fields_of
+        from ..pigraph_addon.gestures.segment_fields import fields_of
 
         self.source, fields = json.dumps(to_json(segment)), fields_of(segment)
         for name in PLAIN:

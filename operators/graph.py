@@ -72,7 +72,7 @@ class PIGRAPH_OT_draw_graph(_OnLists):
     bl_label = "Draw"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.graphs import motion_graph
+        from ..pigraph_addon.walks.graphs import motion_graph
 
         with tempfile.TemporaryDirectory() as folder:
             picture = Path(folder, "graph.png")
@@ -93,7 +93,7 @@ class PIGRAPH_OT_save_graph(_OnLists):
     bl_label = "Save as New Model"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.graphs import motion_graph
+        from ..pigraph_addon.walks.graphs import motion_graph
 
         settings = settings_of(context)
         stem = Path(settings.graph.title.strip()).name.removesuffix(MODEL_SUFFIX) or "agent"
@@ -106,8 +106,8 @@ class PIGRAPH_OT_save_graph(_OnLists):
 def _fill(context: Context) -> Sequence[str]:
     from ..learning.locomotion.clip import FPS
     from ..learning.starter import gaits_of
-    from ..pigraph_addon.graphs import motion_graph
-    from ..pigraph_addon.models import open_model
+    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.walks.graphs import motion_graph
 
     path, given = model_in_use(context), settings_of(context).graph
     found, graph = motion_graph(path), gaits_of(open_model(path))

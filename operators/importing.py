@@ -67,7 +67,7 @@ class PIGRAPH_OT_import_track(_Import):
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in TRACK_SUFFIXES), options={"HIDDEN"})
 
     def importer(self) -> Callable[[Path], "Imported"]:
-        from ..pigraph_addon.tracks import import_track
+        from ..pigraph_addon.training.tracks import import_track
 
         return import_track
 
@@ -112,7 +112,7 @@ class PIGRAPH_OT_import_scan(_Import):
             layout.prop(self, name)
 
     def importer(self) -> Callable[[Path], "Imported"]:
-        from ..pigraph_addon.scans import import_scan
+        from ..pigraph_addon.reading.scans import import_scan
 
         # A script that passes a number means it, without the switch that the panel shows.
         has_floor = (

@@ -45,7 +45,7 @@ class PIGRAPH_OT_add_range(PiGraphOperator):
         return set(manager_of(context).invoke_props_dialog(self))
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.markers import MarkedRange, actions_in, add_ranges
+        from ..pigraph_addon.training.markers import MarkedRange, actions_in, add_ranges
 
         span = MarkedRange(self.start, self.end, actions_in(self.spec), self.who.strip())
         add_ranges([span])
@@ -62,7 +62,7 @@ class PIGRAPH_OT_learn(SteppedOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.markers import has_ranges
+        from ..pigraph_addon.training.markers import has_ranges
 
         if settings_of(context).source == "FOLDER":
             return None if full_path(settings_of(context).folder) else "Choose a folder of recordings"
@@ -73,7 +73,7 @@ class PIGRAPH_OT_learn(SteppedOperator):
 
 
 def _steps(context: Context) -> Steps["Learned"]:
-    from ..pigraph_addon.models import learning
+    from ..pigraph_addon.training.models import learning
 
     settings = settings_of(context)
     folder = full_path(settings.folder) if settings.source == "FOLDER" else None

@@ -27,7 +27,7 @@ class PIGRAPH_OT_select(PiGraphOperator):
     person: StringProperty()
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.armatures import staged_person
+        from ..pigraph_addon.characters.armatures import staged_person
 
         person = staged_person(self.person)
         if not person.visible_get() or person.hide_select:
@@ -41,7 +41,7 @@ class PIGRAPH_OT_select(PiGraphOperator):
 class OnPerson(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.beats import beat_in_hand
+        from ..pigraph_addon.staging.beats import beat_in_hand
 
         try:
             return cls.objection(told) if (told := beat_in_hand()) else "Stage someone first"
@@ -54,13 +54,13 @@ class OnPerson(PiGraphOperator):
 
     @property
     def told(self) -> "StagedBeat":
-        from ..pigraph_addon.beats import beat_in_hand
+        from ..pigraph_addon.staging.beats import beat_in_hand
 
         return cast("StagedBeat", beat_in_hand())
 
     def model(self, context: Context) -> str | None:
         """The one that is chosen, or else the person's own, or else the user's taught actions."""
-        from ..pigraph_addon.beats import read_beat
+        from ..pigraph_addon.staging.beats import read_beat
 
         own = read_beat(self.told.person).model
         return full_path(settings_of(context).model) or (own if own and Path(own).is_file() else model_in_use(context))
@@ -73,7 +73,7 @@ class PIGRAPH_OT_another_take(OnPerson):
     bl_label = "Another Take"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.revisions import another_take
+        from ..pigraph_addon.staging.revisions import another_take
 
         return another_take(self.told.person, self.model(context)).report
 
@@ -89,7 +89,7 @@ class PIGRAPH_OT_previous_take(OnPerson):
         return super().objection(told) or (None if told.take > 1 else "This is the first take")
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.revisions import show_take
+        from ..pigraph_addon.staging.revisions import show_take
 
         return show_take(self.told.person, self.told.take - 1).report
 
@@ -105,7 +105,7 @@ class PIGRAPH_OT_next_take(OnPerson):
         return super().objection(told) or (None if told.take < told.takes else "This is the last take")
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.revisions import show_take
+        from ..pigraph_addon.staging.revisions import show_take
 
         return show_take(self.told.person, self.told.take + 1).report
 
@@ -121,7 +121,7 @@ class PIGRAPH_OT_lock(OnPerson):
         return None
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.revisions import lock
+        from ..pigraph_addon.staging.revisions import lock
 
         lock(self.told.person, not self.told.locked)
         return ()
@@ -134,7 +134,7 @@ class PIGRAPH_OT_remove(OnPerson):
     bl_label = "Remove Person"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.revisions import remove
+        from ..pigraph_addon.staging.revisions import remove
 
         name = self.told.person.name
         remove(self.told.person)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..pigraph_addon.segment_times import heir_of
+from ..pigraph_addon.video.segment_times import heir_of
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
 from .plot_settings import PiGraphTabletop
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def listed_plot(context: Context, more: Sequence["Step"] = ()) -> "Plot":
     from ..learning.action_plots.files import plot_from_json
     from ..learning.action_plots.plot import Plot
-    from ..pigraph_addon.plots import edited
+    from ..pigraph_addon.tables.plots import edited
 
     given = settings_of(context).tabletop
     source = plot_from_json(json.loads(given.plot)) if given.plot else Plot((), ())

@@ -17,7 +17,7 @@ from bpy.props import (
 )
 from bpy.types import Context
 
-from ..pigraph_addon.segment_times import with_end
+from ..pigraph_addon.video.segment_times import with_end
 
 if TYPE_CHECKING:
     from ..learning.action_plots.plot import Step

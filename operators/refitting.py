@@ -31,8 +31,8 @@ class PIGRAPH_OT_refit(OnPerson):
         return None
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.beats import beats
-        from ..pigraph_addon.refitting import refit
+        from ..pigraph_addon.staging.beats import beats
+        from ..pigraph_addon.staging.refitting import refit
 
         if not self.person and any(told.moved for told in beats()):
             return refit(None, full_path(settings_of(context).model)).report
@@ -48,7 +48,7 @@ class PIGRAPH_OT_pin(OnPerson):
     part: EnumProperty(name="Part", items=PART_ITEMS)
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.pinning import pin
+        from ..pigraph_addon.staging.pinning import pin
 
         staged = pin(self.told.person, self.part)
         select_only_shown(context, staged.objects)  # so that G moves it
@@ -64,7 +64,7 @@ class PIGRAPH_OT_unpin(OnPerson):
     part: EnumProperty(name="Part", items=PART_ITEMS)
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.pinning import unpin
+        from ..pigraph_addon.staging.pinning import unpin
 
         person = self.told.person
         unpin(person, self.part)

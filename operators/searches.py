@@ -13,13 +13,13 @@ from ..learning.errors import PiGraphError
 
 def known_specs(owner: object, context: Context, typed: str) -> list[str]:
     """What the model in use, and then the starter, can stage."""
-    from ..pigraph_addon.models import open_model
+    from ..pigraph_addon.training.models import open_model
 
     return list(dict.fromkeys([*own_specs(owner, context, typed), *open_model(None).pigraphs]))
 
 
 def own_specs(owner: object, context: Context, typed: str) -> list[str]:
-    from ..pigraph_addon.models import open_model
+    from ..pigraph_addon.training.models import open_model
     from .settings import model_in_use
 
     with suppress(PiGraphError):  # a list cannot show an error; Stage reports it
@@ -34,7 +34,7 @@ def known_verbs(owner: object, context: Context, typed: str) -> list[str]:
 def known_nouns(owner: Any, context: Context, typed: str) -> list[str]:  # noqa: ANN401 (some owners have a verb)
     """First those that the owner's verb was seen with."""
     from ..learning.catalog.library import Catalog
-    from ..pigraph_addon.categories import scene_categories
+    from ..pigraph_addon.reading.categories import scene_categories
     from .settings import full_path, settings_of
 
     pairs = _pairs(context)

@@ -23,7 +23,7 @@ class PIGRAPH_OT_analyze(_OnText):
     bl_label = "Where?"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.analysis import analyze
+        from ..pigraph_addon.display.analysis import analyze
         from ..pigraph_addon.profile import words_file
 
         given = settings_of(context)
@@ -37,9 +37,9 @@ class PIGRAPH_OT_stage(_OnText):
     bl_label = "Stage"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.pointing import CURSOR
         from ..pigraph_addon.profile import words_file
-        from ..pigraph_addon.snapshots import snapshot
+        from ..pigraph_addon.reading.pointing import CURSOR
+        from ..pigraph_addon.staging.snapshots import snapshot
 
         given = settings_of(context)
         model, library = model_in_use(context), full_path(given.library)

@@ -164,7 +164,7 @@ def _cast_staged(home: Scene) -> dict[str, Object | str]:
 
 
 def _object(home: Scene, name: str) -> Object | None:
-    from ..pigraph_addon.links import name_now
+    from ..pigraph_addon.staging.links import name_now
 
     return home.objects.get(name_now(home, tags.SCRIPT, name)) if name else None
 

@@ -27,7 +27,7 @@ _STANDING = {AUTO: None, "seated": False, "standing": True}
 
 def play(context: Context, plot: "Plot | None", steps: int | None, seed: int) -> Steps[Sequence[str]]:
     """Animate with the panel's options, and list the steps."""
-    from ..pigraph_addon.tabletop import animating
+    from ..pigraph_addon.tables.tabletop import animating
 
     shared = settings_of(context)
     given = shared.tabletop
@@ -54,8 +54,8 @@ def play(context: Context, plot: "Plot | None", steps: int | None, seed: int) ->
 
 
 def _show_steps(context: Context) -> None:
-    from ..pigraph_addon.plays import play_in_hand
-    from ..pigraph_addon.plots import next_steps, plot_of
+    from ..pigraph_addon.tables.plays import play_in_hand
+    from ..pigraph_addon.tables.plots import next_steps, plot_of
 
     given, (_, saved) = settings_of(context).tabletop, play_in_hand()
     fill_list(context, plot_of(saved), saved.starts)
@@ -70,7 +70,7 @@ def _show_steps(context: Context) -> None:
 class _OnAnimation(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        from ..pigraph_addon.plays import player
+        from ..pigraph_addon.tables.plays import player
 
         return None if player() else "Generate a tabletop animation first"
 
@@ -138,8 +138,8 @@ class PIGRAPH_OT_show_steps(_OnAnimation):
     bl_label = "Show Its Steps"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.belongings import find
-        from ..pigraph_addon.plays import play_in_hand
+        from ..pigraph_addon.tables.plays import play_in_hand
+        from ..pigraph_addon.writing.belongings import find
 
         shared, (person, saved) = settings_of(context), play_in_hand()
         _show_steps(context)
@@ -166,7 +166,7 @@ class PIGRAPH_OT_remove_tabletop(_OnAnimation):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..learning.action_plots.plot import Plot
-        from ..pigraph_addon.tabletop import remove_tabletop
+        from ..pigraph_addon.tables.tabletop import remove_tabletop
 
         remove_tabletop()
         fill_list(context, Plot((), ()))
@@ -180,7 +180,7 @@ class PIGRAPH_OT_show_places(_OnAnimation):
     bl_label = "Heat Map"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.plots import show_places
+        from ..pigraph_addon.tables.plots import show_places
 
         return show_places(settings_of(context).tabletop.heated).report
 
@@ -193,7 +193,7 @@ class PIGRAPH_OT_save_grasp(PiGraphOperator):
     bl_options = set()  # noqa: RUF012
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.grasping import save_grasp
+        from ..pigraph_addon.tables.grasping import save_grasp
 
         saved = save_grasp(grasps_file())
         return (*saved.report, f"{saved.path} holds {len(saved.actions)} grasp(s).")

@@ -24,7 +24,7 @@ class PIGRAPH_OT_add_figure(PiGraphOperator):
     bl_label = "Add Figure to Pose"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.mannequin import add_figure
+        from ..pigraph_addon.characters.mannequin import add_figure
 
         body = settings_of(context).body
         figure = add_figure() if body == ANY_BODY else add_figure(body)
@@ -47,7 +47,7 @@ class PIGRAPH_OT_teach(PiGraphOperator):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.profile import taught_file
-        from ..pigraph_addon.teaching import teach
+        from ..pigraph_addon.training.teaching import teach
 
         given = settings_of(context)
         learned = teach(given.lesson, model_in_use(context) or taught_file(), on=given.target, noun=given.noun)
@@ -75,7 +75,7 @@ class PIGRAPH_OT_forget(_Asking):
         return None if model_in_use(context) else "Nothing has been taught"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.models import forget
+        from ..pigraph_addon.training.models import forget
 
         return forget(self.spec, Path(model_in_use(context) or "")).report
 

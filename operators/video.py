@@ -14,7 +14,7 @@ from bpy.types import Context, Event
 from ..learning.errors import PiGraphError
 from ..learning.progress import Steps, within
 from ..pigraph_addon.profile import video_environment
-from ..pigraph_addon.segment_times import SHORTEST
+from ..pigraph_addon.video.segment_times import SHORTEST
 from .base import PiGraphOperator
 from .plot_list import fill_list
 from .settings import full_path, model_in_use, settings_of

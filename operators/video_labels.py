@@ -10,7 +10,7 @@ from bpy.props import BoolProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
-from ..pigraph_addon.segment_times import SHORTEST
+from ..pigraph_addon.video.segment_times import SHORTEST
 from .context import manager_of
 from .plot_list import OnList, listed_plot
 from .settings import settings_of

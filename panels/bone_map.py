@@ -32,7 +32,7 @@ class PIGRAPH_PT_bone_map(Sidebar):
         return bool(settings_of(context).rig)
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.bone_maps import missing_joints
+        from ..pigraph_addon.characters.bone_maps import missing_joints
 
         row = layout.row(align=True)
         row.operator("pigraph.guess_bones", text="Guess", icon="FILE_REFRESH")

@@ -30,7 +30,7 @@ class PIGRAPH_UL_segments(bpy.types.UIList):
         active_property: str,
         index: int,
     ) -> None:
-        from ..pigraph_addon.segment_fields import text_of
+        from ..pigraph_addon.gestures.segment_fields import text_of
 
         row = layout.row(align=True)
         row.label(text=f"{index + 1}  {text_of(item.segment())}", translate=False)
@@ -98,7 +98,7 @@ class PIGRAPH_PT_capture(Sidebar):
     bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.boundaries import boundary_markers
+        from ..pigraph_addon.gestures.boundaries import boundary_markers
 
         layout.operator("pigraph.import_track", icon="IMPORT")
         column = layout.column(align=True)

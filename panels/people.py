@@ -21,12 +21,12 @@ class PIGRAPH_PT_people(Sidebar):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        from ..pigraph_addon.beats import staged_people
+        from ..pigraph_addon.staging.beats import staged_people
 
         return bool(staged_people())
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.beats import beat_in_hand, beats
+        from ..pigraph_addon.staging.beats import beat_in_hand, beats
 
         try:
             everyone, in_hand = beats(), beat_in_hand()

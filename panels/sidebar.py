@@ -102,7 +102,7 @@ class PIGRAPH_PT_report(Sidebar):
 
 
 def _draw_ranges(layout: UILayout, context: Context) -> None:
-    from ..pigraph_addon.markers import read_ranges
+    from ..pigraph_addon.training.markers import read_ranges
 
     try:
         ranges = read_ranges()

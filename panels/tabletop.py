@@ -12,7 +12,7 @@ from ..operators.settings import PiGraphSettings
 from ..operators.show import has_overlays
 from ..operators.tabletop import GENERATING
 from ..pigraph_addon import tags
-from ..pigraph_addon.segment_times import is_after
+from ..pigraph_addon.video.segment_times import is_after
 from .base import Sidebar, progress_bar, tall
 
 HEADS = 0.72  # the share of the list's width that is left of the frames
@@ -48,7 +48,7 @@ class PIGRAPH_PT_tabletop(Sidebar):
     bl_label = "Tabletop"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.plays import player
+        from ..pigraph_addon.tables.plays import player
 
         given, person = settings.tabletop, player()
         row = layout.row(align=True)

@@ -68,7 +68,7 @@ def _teach(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _forget(arguments: argparse.Namespace) -> Iterable[str]:
-    from .models import forget
+    from .training.models import forget
 
     return forget(arguments.spec, arguments.model).report
 
@@ -83,14 +83,14 @@ def _inspect(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _learn(arguments: argparse.Namespace) -> Iterable[str]:
-    from .models import learning
+    from .training.models import learning
 
     learned = _with_progress(learning(arguments.folder, arguments.out))
     return [*learned.report, f"Wrote {arguments.out}"]
 
 
 def _predict(arguments: argparse.Namespace) -> Iterable[str]:
-    from .models import predict
+    from .training.models import predict
 
     found = predict(arguments.labels, arguments.model)
     if arguments.json:
@@ -212,14 +212,14 @@ def _import(arguments: argparse.Namespace) -> Iterable[str]:
 
 def _export(arguments: argparse.Namespace) -> Iterable[str]:
     out = checked_output(arguments.out, ".bvh")
+    from .characters.exporting import export_bvh
     from .commands import open_scene
-    from .exporting import export_bvh
 
     return [*open_scene(arguments.scene, rigged=True), *export_bvh(out, arguments.person, arguments.units).report]
 
 
 def _graph(arguments: argparse.Namespace) -> Iterable[str]:
-    from .graphs import motion_graph
+    from .walks.graphs import motion_graph
 
     edits = _options(arguments, "without_clips", "without_behaviours", "cut", "cut_above", "speed")
     return motion_graph(arguments.model, arguments.out, picture=arguments.picture, **edits).report

@@ -13,13 +13,13 @@ from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
 from ..learning.io.scans import SCAN_SUFFIXES, is_scan
+from .camera.studio import render_still
+from .camera.viewpoint import subjects_of
+from .gestures.segment_fields import telling_frame
 from .outputs import Drafts, drafts
+from .reading.scans import import_scan
 from .saving import blamed_on, save_blend
-from .scans import import_scan
 from .scene import scene
-from .segment_fields import telling_frame
-from .studio import render_still
-from .viewpoint import subjects_of
 
 Axes: TypeAlias = dict[str, Any]  # `up`, `units` and `floor` of a scan; None for what is to be found
 
@@ -35,7 +35,7 @@ _IMPORTERS = {
 def snapshot_files(
     source: Path | None, axes: Axes, options: dict[str, Any], out: Path | None, render: Path | None
 ) -> list[str]:
-    from .snapshots import snapshot
+    from .staging.snapshots import snapshot
 
     notes = open_rigged(source, axes, options)
     staged = snapshot(**options)
@@ -51,8 +51,8 @@ def snapshot_files(
 def animate_files(
     source: Path | None, axes: Axes, options: dict[str, Any], frame: int | None, *paths: Path | None
 ) -> list[str]:
-    from .exporting import export_bvh
-    from .stories import animate
+    from .characters.exporting import export_bvh
+    from .walks.stories import animate
 
     notes, (out, render, bvh) = open_rigged(source, axes, options), paths
     acted = animate(**options)
@@ -90,8 +90,8 @@ def tabletop_files(
     render: Path | None,
     plot: Path | None,
 ) -> list[str]:
-    from .plots import save_plot
-    from .tabletop import tabletop
+    from .tables.plots import save_plot
+    from .tables.tabletop import tabletop
 
     notes = open_rigged(source, axes, options)
     animated = tabletop(**options)
@@ -112,7 +112,7 @@ def tabletop_files(
 
 def reconstruction_file(plot: Plot, more: int, model: Path | None, out: Path) -> list[str]:
     """A plot that cannot be performed is no refusal: it has been written, and can be corrected."""
-    from .tabletop import tabletop
+    from .tables.tabletop import tabletop
 
     if not plot.items:
         return ["There is no animation, as there are no things."]
@@ -155,7 +155,7 @@ def analyze_files(
     source: Path, axes: Axes, options: dict[str, Any], out: Path | None, picture: Path | None, places: Path | None
 ) -> tuple[list[str], str]:
     """The report, and the places as JSON."""
-    from .analysis import analyze
+    from .display.analysis import analyze
 
     notes = open_scene(source, axes)
     with drafts() as pending, tempfile.TemporaryDirectory() as scratch:
@@ -168,7 +168,7 @@ def analyze_files(
 
 
 def cost_map_files(source: Path | None, axes: Axes, options: dict[str, Any], out: Path | None) -> list[str]:
-    from .capabilities import cost_map
+    from .walks.capabilities import cost_map
 
     report = [*open_scene(source, axes), *cost_map(**options).report]
     with drafts() as pending:
@@ -178,13 +178,13 @@ def cost_map_files(source: Path | None, axes: Axes, options: dict[str, Any], out
 
 
 def teach_file(source: Path, options: dict[str, Any]) -> list[str]:
-    from .teaching import teach
+    from .training.teaching import teach
 
     return [*open_scene(source, rigged=True), *teach(**options).report, f"Wrote {options['model']}"]
 
 
 def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
-    from .tracks import import_track
+    from .training.tracks import import_track
 
     _check_used(axes, any(map(is_scan, paths)))
     open_scene(None)
@@ -196,7 +196,7 @@ def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
 
 
 def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path | None) -> list[str]:
-    from .overlays import show
+    from .display.overlays import show
 
     open_scene(None)
     with drafts() as pending:
@@ -232,7 +232,7 @@ def open_scene(path: Path | None, axes: Axes | None = None, rigged: bool = False
 
 def open_rigged(path: Path | None, axes: Axes, options: dict[str, Any], flag: str = "rig") -> tuple[str, ...]:
     """`open_scene`. The option `bones` is taken out, and the armature that `flag` names is given that map."""
-    from .mapping import map_bones
+    from .characters.mapping import map_bones
 
     if (bones := options.pop("bones", None)) and options[flag] is None:
         raise PiGraphError(f"--bones is for an armature, and none is given. Add --{flag} NAME.")

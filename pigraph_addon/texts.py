@@ -47,7 +47,7 @@ def read_with(
                 return reader(text, with_words(vocabulary(model, library, (*PEOPLE, "verb")), words, text))
         # Any word of a name may be a noun, as in `Throne.001`. Most are not, so they count only as a last resort.
         if "bpy" in sys.modules:
-            from .categories import words_in_names
+            from .reading.categories import words_in_names
 
             with suppress(PiGraphError):
                 return reader(text, known.knowing(nouns=[w for w in words_in_names() if not known.look_up([w])]))
@@ -60,16 +60,16 @@ def vocabulary(
     """What loads slowly is loaded only if it is asked for. Words of the `kept` kinds are not lost to a library."""
     actions, nouns = list[Action](), set[str]()
     if model is not None:
-        from .models import open_model
+        from .training.models import open_model
 
         actions += [action for pigraph in open_model(model).pigraphs.values() for action in pigraph.actions]
     if library is not None:
-        from .libraries import open_catalog
+        from .library.opening import open_catalog
 
         meanings = {noun: default_vocabulary().look_up([noun]) or {} for noun in open_catalog(library).categories}
         nouns.update(noun for noun, kinds in meanings.items() if kinds.keys().isdisjoint(kept))
     if "bpy" in sys.modules:
-        from .categories import scene_categories
+        from .reading.categories import scene_categories
 
         # What is tagged `mug` stays a cup: see `aliases`.
         nouns.update(noun for noun in scene_categories() if "thing" not in (default_vocabulary().look_up([noun]) or {}))
@@ -83,7 +83,7 @@ def aliases(
 
     Only the text's words and the user's count. Of all synonyms, too many are also the names of other things.
     """
-    from .categories import named_by, words_in
+    from .reading.categories import named_by, words_in
 
     known = with_words(vocabulary(model, library), words, text)
     meant = {word: noun_meant(word, known) for word in {*words_in([text]), *map(plain_word, meanings_of(words))}}
@@ -100,7 +100,7 @@ def _signs(model: Path | str | None) -> Signs:
         return starter_words()
     from ..learning.gestures.library import gestures_of
     from ..learning.story.phrasing import signs_of
-    from .models import open_model
+    from .training.models import open_model
 
     return signs_of(gestures_of(open_model(model)))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-from pigraph.pigraph_addon.meshes import build_mesh
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 from pigraph.tests.libraries import model, png
 
 CATALOG_ID = "0b9f2d0e-1c1e-4a55-9c1f-6f3f0d1c2a11"

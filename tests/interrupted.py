@@ -77,7 +77,7 @@ def blend(path):
 
 def chart(path):
     blender()
-    from pigraph.pigraph_addon.canvas import Canvas
+    from pigraph.pigraph_addon.display.canvas import Canvas
 
     limit()
     Canvas(64, 64).save(path)
@@ -85,7 +85,7 @@ def chart(path):
 
 def render(path):
     scene = blender()
-    from pigraph.pigraph_addon.studio import render_still
+    from pigraph.pigraph_addon.camera.studio import render_still
 
     limit()
     render_still(path, list(scene.objects), 0.0, (16, 16), 1)

@@ -18,7 +18,7 @@ from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.geometry.room import Placed, Room
 from pigraph.learning.geometry.transforms import to_world
 from pigraph.learning.staging import stage
-from pigraph.pigraph_addon.meshes import build_mesh
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 from pigraph.tests.synthetic_tracks import COCO, joint_csv, pick
 
 SIT = Beat("beat", "Sitter", (Action("sit", "chair"),))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pigraph.pigraph_addon.thinning import needed, needed_of_each
+from pigraph.pigraph_addon.writing.thinning import needed, needed_of_each
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 200])

@@ -21,11 +21,11 @@ from ..learning.arrays import Floats
 from ..learning.body.joints import SIDES
 from ..learning.geometry.sightlines import Blockers, marks_at
 from ..learning.geometry.views import looking
-from ..pigraph_addon.figures import read_figure
-from ..pigraph_addon.framing import SENSOR_HEIGHT
+from ..pigraph_addon.camera.framing import SENSOR_HEIGHT
+from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.camera.subjects import SKIN, read_subject
+from ..pigraph_addon.characters.figures import read_figure
 from ..pigraph_addon.scene import scene
-from ..pigraph_addon.studio import render_still
-from ..pigraph_addon.subjects import SKIN, read_subject
 
 SHOTS = (  # a sentence and its seed
     ("A woman sits on the couch and reads a book.", 0),

@@ -18,8 +18,8 @@ from ..learning.body.limits import both_sides
 from ..learning.body.rotations import from_angles
 from ..learning.body.skeleton import Skeleton
 from ..learning.geometry.mesh import Mesh
-from ..pigraph_addon.meshes import build_mesh
 from ..pigraph_addon.scene import view_layer
+from ..pigraph_addon.writing.meshes import build_mesh
 from .bodies.dress import Body, dressed
 from .bodies.makehuman import MakeHuman
 from .bodies.wheel import find_wheel

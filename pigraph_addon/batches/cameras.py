@@ -16,11 +16,11 @@ from ...learning.errors import PiGraphError, unknown
 from ...learning.geometry.transforms import wrapped
 from ...learning.geometry.views import looking
 from ..boards.drawing_rays import eye_of
-from ..framing import SENSOR_HEIGHT, View, fitted
-from ..lighting import aim_lamp
+from ..camera.framing import SENSOR_HEIGHT, View, fitted
+from ..camera.lighting import aim_lamp
+from ..camera.studio import STUDIO, new_camera
+from ..camera.subjects import Subject
 from ..scene import metres_per_unit, scene
-from ..studio import STUDIO, new_camera
-from ..subjects import Subject
 
 DRAWS = 48
 ENOUGH = 0.55  # of each person in sight. A desk hides a third of whoever sits at it, and that is wanted

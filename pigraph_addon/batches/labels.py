@@ -23,14 +23,14 @@ from ...learning.geometry.room import FLOOR, Placed
 from ...learning.geometry.scenery import FLAT
 from ...learning.geometry.transforms import to_world
 from .. import tags
-from ..beats import beats, read_beat
 from ..boards.drawing_scene import Reader, world_normals
-from ..nouns import noun_in
+from ..camera.subjects import spread
+from ..reading.nouns import noun_in
+from ..reading.rooms import Set, read_set
+from ..reading.shapes import lineage
 from ..results import Staged
-from ..rooms import Set, read_set
 from ..scene import in_metres, pose_bones
-from ..shapes import lineage
-from ..subjects import spread
+from ..staging.beats import beats, read_beat
 
 GROUND = 1  # the number of the floor, of however many pieces it is
 SPREAD = 200  # points of a body, by which it is measured how much of it is seen

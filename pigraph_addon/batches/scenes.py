@@ -18,15 +18,15 @@ from ...learning.batches.samples import Labelled, files_of, png
 from ...learning.body.builtin import builtin
 from ...learning.errors import PiGraphError
 from .. import tags
+from ..camera.studio import render_still
+from ..camera.subjects import Subject, read_subject
+from ..camera.viewpoint import subjects_of
+from ..characters.outfits import change_outfit
 from ..commands import open_scene
-from ..outfits import change_outfit
 from ..outputs import drafts
 from ..saving import blamed_on, save_blend
 from ..scene import armature_data, scene, view_layer
-from ..snapshots import snapshot
-from ..studio import render_still
-from ..subjects import Subject, read_subject
-from ..viewpoint import subjects_of
+from ..staging.snapshots import snapshot
 from .cameras import drawn_camera, look_through, named_camera
 from .labels import labelled
 from .sets import build_set

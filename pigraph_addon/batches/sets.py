@@ -10,14 +10,14 @@ from ...learning.geometry.walls import WALL
 from ...learning.screenplay.script import Role, ScriptBeat, ScriptScene
 from ...learning.sets.dressing import dress
 from ...learning.sets.needs import RESTING
-from ..libraries import open_catalog
-from ..models import open_model
+from ..camera.set_lamps import add_lamps
+from ..camera.studio import new_world
+from ..library.opening import open_catalog
 from ..scene import new_collection, scene, view_layer
-from ..set_lamps import add_lamps
-from ..snapshots import DEFAULT_BODIES
-from ..studio import new_world
+from ..staging.snapshots import DEFAULT_BODIES
 from ..texts import parse
-from ..writer import add_part
+from ..training.models import open_model
+from ..writing.writer import add_part
 
 
 def build_set(asked: Scene, model: Path | None, library: Path | None, words: Path | None) -> None:

@@ -22,12 +22,12 @@ from ...learning.screenplay.script import Script
 from ...learning.starter import gaits_of
 from ...learning.story.phrasing import signs_of
 from .. import tags
-from ..links import name_now
-from ..models import open_model
-from ..plot_arguments import is_whole
 from ..scene import armature_data, scene
+from ..staging.links import name_now
+from ..tables.plot_arguments import is_whole
 from ..texts import Words, meanings_of, vocabulary, with_words
-from ..waypoints import Spot, stance_at
+from ..training.models import open_model
+from ..walks.waypoints import Spot, stance_at
 from .planning import castable
 from .records import MOTIONS, Options, read_scene
 

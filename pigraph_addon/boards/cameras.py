@@ -12,8 +12,8 @@ from mathutils import Matrix
 from ...learning.arrays import unit
 from ...learning.coverage.setups import SENSOR
 from ...learning.coverage.shots import Shot
+from ..reading.shapes import world_matrix
 from ..scene import in_metres, metres_per_unit, new_object, scene
-from ..shapes import world_matrix
 
 CLIPPING, DRAWN = (0.05, 300.0), 0.25  # m: the nearest and farthest that it sees, and its size in the viewport
 

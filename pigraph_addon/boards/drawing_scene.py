@@ -17,10 +17,10 @@ from ...learning.geometry.normals import neighbourhoods
 from ...learning.geometry.sightlines import LEAST_CLOUD, grid_cells
 from ...learning.geometry.transforms import to_world
 from .. import tags
-from ..rigs import is_person
+from ..characters.rigs import is_person
+from ..characters.skins import armature_of, is_prop
+from ..reading.shapes import shown_instances
 from ..scene import in_metres, metres_per_unit, values
-from ..shapes import shown_instances
-from ..skins import armature_of, is_prop
 from .drawing_tones import accent_of, grey_of, tint_of
 
 SET, SCAN, PROP, PERSON = range(4)  # kinds of surface, each with lines of its own

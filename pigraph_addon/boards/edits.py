@@ -10,9 +10,9 @@ from ...learning.errors import PiGraphError, unknown
 from ...learning.progress import Steps, finish
 from ...learning.screenplay.reading import reread
 from ...learning.screenplay.script import SIZES, Framing, ScriptBeat
-from ..plot_arguments import is_whole
 from ..results import Boarded
 from ..scene import scene
+from ..tables.plot_arguments import is_whole
 from .arguments import as_now, readers_of
 from .records import SavedScene, home_scene, read_scene, save_scene
 from .scenes import inside

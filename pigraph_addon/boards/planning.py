@@ -25,15 +25,15 @@ from ...learning.screenplay.script import noun_of
 from ...learning.sets.dressing import dress
 from ...learning.sets.setting import Setting
 from .. import tags
-from ..armatures import armature_called
-from ..belongings import find, is_untouched
-from ..dismantling import looks_of
-from ..libraries import open_catalog
-from ..models import open_model
-from ..rigs import read_rig
-from ..rooms import Set, read_set
+from ..characters.armatures import armature_called
+from ..characters.rigs import read_rig
+from ..library.opening import open_catalog
+from ..reading.rooms import Set, read_set
 from ..scene import frame_rate, scene
 from ..texts import aliases
+from ..training.models import open_model
+from ..walks.dismantling import looks_of
+from ..writing.belongings import find, is_untouched
 from .cameras import read_shot
 from .records import SavedScene, SavedShot
 from .scenes import Struck, inside, looked_at

@@ -9,7 +9,7 @@ from bpy.types import Scene
 
 from ...learning.errors import PiGraphError
 from .. import tags
-from ..rooms import read_set
+from ..reading.rooms import read_set
 from ..scene import scene
 from .records import boarded_scenes, read_scene
 from .scenes import Struck, inside

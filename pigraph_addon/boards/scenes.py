@@ -12,11 +12,11 @@ from bpy.types import Collection, Object, Scene
 
 from ...learning.geometry.room import Room
 from .. import tags
-from ..belongings import is_untouched
-from ..dismantling import Borrowed, Dismantling
-from ..keys import action_of
-from ..rooms import Set
+from ..reading.rooms import Set
 from ..scene import object_mode, on_failure, scene
+from ..walks.dismantling import Borrowed, Dismantling
+from ..writing.belongings import is_untouched
+from ..writing.keys import action_of
 from .records import cast_members
 
 HIDING = ("hide_render", "hide_viewport")

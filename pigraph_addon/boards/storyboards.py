@@ -18,17 +18,17 @@ from ...learning.progress import Progress, Steps, finish, within
 from ...learning.screenplay.script import Script
 from ...learning.sets.places import place_of
 from .. import tags
-from ..belongings import stamp
-from ..dismantling import looks_of
-from ..links import link
-from ..moving import Own
+from ..characters.rigs import read_rig
+from ..characters.skins import armature_of
+from ..reading.rooms import Set
 from ..results import Boarded
-from ..rigs import read_rig
-from ..rooms import Set
 from ..scene import new_collection, on_failure, scene
-from ..skins import armature_of
+from ..staging.links import link
 from ..texts import Words
-from ..waypoints import Spot
+from ..walks.dismantling import looks_of
+from ..walks.waypoints import Spot
+from ..writing.belongings import stamp
+from ..writing.moving import Own
 from .arguments import Cast, aspect_of, options_of, script_in
 from .files import Printing, check_printing, printing
 from .planning import Planned, castable, characters_of, planning, seen_in, set_of

@@ -14,17 +14,17 @@ from ...learning.arrays import Bools, Ints
 from ...learning.boarding.key_poses import only_at, steps_of
 from ...learning.geometry.room import FLOOR
 from .. import tags
-from ..belongings import body_of, find, handle_of, is_untouched, stamp
-from ..dismantling import places_of
-from ..keys import action_of, key_switch, step_keys
-from ..moving import Own
-from ..posing import Rig
+from ..camera.set_lamps import add_lamps
+from ..characters.posing import Rig
+from ..characters.skins import armature_of
 from ..scene import on_failure, scene
-from ..set_lamps import add_lamps
-from ..shelf import delete
-from ..skins import armature_of
-from ..takes import stance_of
-from ..writer import Written, write_take
+from ..staging.shelf import delete
+from ..staging.takes import stance_of
+from ..walks.dismantling import places_of
+from ..writing.belongings import body_of, find, handle_of, is_untouched, stamp
+from ..writing.keys import action_of, key_switch, step_keys
+from ..writing.moving import Own
+from ..writing.writer import Written, write_take
 from .cameras import write_shot
 from .planning import Planned
 from .records import SavedBeat, SavedRole, SavedShot, save_role, save_scene

@@ -16,14 +16,14 @@ from ...learning.body.motion import Motion
 from ...learning.locomotion.joining import cut
 from ...learning.progress import finish
 from .. import tags
-from ..animation import read_motion, read_moves, read_pose
-from ..keys import is_animated, rotation_channel
-from ..posing import Rig, rest_matrices
-from ..rigs import read_rig
+from ..characters.animation import read_motion, read_moves, read_pose
+from ..characters.posing import Rig, rest_matrices
+from ..characters.rigs import read_rig
+from ..characters.skins import armature_of, is_prop
+from ..reading.shapes import lineage, world_matrix
 from ..scene import armature_data, bones_of, frame_rate, in_metres, pose_bones, scene, values
-from ..shapes import lineage, world_matrix
-from ..skins import armature_of, is_prop
-from ..splicing import channel_at, live_curves, turns_of
+from ..writing.keys import is_animated, rotation_channel
+from ..writing.splicing import channel_at, live_curves, turns_of
 
 REMEMBERED = 8  # rigs
 UNTURNED = 1e-5  # of any number of a rotation matrix

@@ -7,8 +7,8 @@ import numpy as np
 from ...learning.arrays import Floats
 from ...learning.body.joints import INDEX
 from ...learning.body.motion import Motion
-from ..posing import Rig, bases_of
-from ..rigify import ROOT, TORSO, Controls, switches_of
+from ..characters.posing import Rig, bases_of
+from ..characters.rigify import ROOT, TORSO, Controls, switches_of
 from ..scene import bones_of
 from .bodies import UNTURNED, further_turns, matrices_at
 from .keys import Draft, Under

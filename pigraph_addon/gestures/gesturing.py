@@ -24,16 +24,16 @@ from ...learning.locomotion.stepping import standing
 from ...learning.progress import T
 from ...learning.take import Performance, Take
 from .. import tags
-from ..armatures import armature_called
+from ..camera.subjects import outermost, read_subject
+from ..camera.viewpoint import light_and_aim
+from ..characters.armatures import armature_called
+from ..characters.rigs import is_person
+from ..characters.skins import armature_of
+from ..reading.rooms import read_set
 from ..results import Gestured
-from ..rigs import is_person
-from ..rooms import read_set
 from ..scene import all_or_nothing, armature_data, metres_per_unit, new_collection, object_mode, scene, view_layer
-from ..skins import armature_of
-from ..snapshots import free_name, name_of
-from ..subjects import outermost, read_subject
-from ..viewpoint import light_and_aim
-from ..writer import write_take
+from ..staging.snapshots import free_name, name_of
+from ..writing.writer import write_take
 from .keys import Draft
 from .places import Target, Targets, locations_of, objects_in, person_in, targets_of, things_in
 from .playing import HANDS, Played, play

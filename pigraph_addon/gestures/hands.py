@@ -11,11 +11,11 @@ from ...learning.arrays import Floats
 from ...learning.body.joints import INDEX, SIDES
 from ...learning.body.motion import Motion
 from .. import tags
-from ..keys import is_animated
-from ..posing import Rig
+from ..characters.posing import Rig
+from ..characters.skins import armature_of, is_prop
+from ..reading.shapes import lineage, world_matrix
 from ..scene import bones_of, in_metres, scene
-from ..shapes import lineage, world_matrix
-from ..skins import armature_of, is_prop
+from ..writing.keys import is_animated
 from .bodies import is_only_keyed, matrices_at
 
 GRIP = 0.05  # m from the knuckles to the box of what is in the hand

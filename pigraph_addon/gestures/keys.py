@@ -17,16 +17,16 @@ from ...learning.arrays import Floats
 from ...learning.body.rotations import to_quaternions
 from ...learning.errors import PiGraphError
 from .. import tags
-from ..animation import sampled
-from ..keys import action_of, curves_of, group_of, rotation_channel, set_values, values_of
-from ..moving import eulers_near
-from ..overlays import overlays, remove_overlays
-from ..posing import channels_of, restored_on_failure
-from ..rigify import is_rigify, keyable_bones, switches_of
+from ..characters.animation import sampled
+from ..characters.posing import channels_of, restored_on_failure
+from ..characters.rigify import is_rigify, keyable_bones, switches_of
+from ..display.overlays import overlays, remove_overlays
+from ..reading.shapes import world_matrix
 from ..scene import in_metres, on_failure, pose_bones, scene, values, view_layer
-from ..shapes import world_matrix
-from ..splicing import Curve, add_keys, channel_at, live_curves, splice, turns_of
-from ..thinning import needed, tolerance
+from ..writing.keys import action_of, curves_of, group_of, rotation_channel, set_values, values_of
+from ..writing.moving import eulers_near
+from ..writing.splicing import Curve, add_keys, channel_at, live_curves, splice, turns_of
+from ..writing.thinning import needed, tolerance
 from .records import Layers, SavedGesture, gesturers, gestures_on, gesturing_action, read_layers, save_layers
 
 Under: TypeAlias = dict[str, list[list[float]]]  # by data path, the keys that each curve had: frame, value, frame ...

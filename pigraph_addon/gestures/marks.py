@@ -17,16 +17,16 @@ from ...learning.gestures.learning import named, slug_of
 from ...learning.gestures.schema import LONGEST, Schema
 from ...learning.gestures.segmenting import boundaries_of
 from .. import tags
-from ..armatures import person_meant
-from ..boundaries import add_boundary, boundary_markers, remove_boundaries
-from ..keys import is_animated
-from ..posing import Rig
+from ..characters.armatures import person_meant
+from ..characters.posing import Rig
 from ..results import Shown
 from ..scene import frame_rate, object_mode, scene
-from ..track_records import frame_span
-from ..trails import show_trails
+from ..training.track_records import frame_span
+from ..writing.keys import is_animated
 from .bodies import known_rig, motion_at
+from .boundaries import add_boundary, boundary_markers, remove_boundaries
 from .sources import frames_between
+from .trails import show_trails
 
 TRAILS = "hand trail"
 

@@ -20,13 +20,13 @@ from ...learning.gestures.schema import Place, Schema
 from ...learning.gestures.trunk import EYES
 from ...learning.io.typed import from_json, within
 from .. import tags
-from ..armatures import object_called
-from ..pointing import CURSOR, point_in_metres
-from ..rigs import is_person
-from ..rooms import read_set
+from ..characters.armatures import object_called
+from ..characters.rigs import is_person
+from ..characters.skins import armature_of, is_prop
+from ..reading.pointing import CURSOR, point_in_metres
+from ..reading.rooms import read_set
+from ..reading.shapes import lineage, shown_shapes, world_matrix
 from ..scene import in_metres, scene
-from ..shapes import lineage, shown_shapes, world_matrix
-from ..skins import armature_of, is_prop
 from .bodies import known_rig, matrices_at, motion_at
 
 Target: TypeAlias = Object | str | Sequence[float] | Mapping[str, Any]

@@ -23,15 +23,15 @@ from ...learning.locomotion.joining import cut
 from ...learning.settling.breathing import breath
 from ...learning.settling.waiting import BREATH, blinks
 from .. import tags
-from ..animation import read_pose
-from ..beats import read_beat
-from ..eyes import following
-from ..people import is_built_in
-from ..posing import MOST_MISS, Rig, tracked_by, turning_rows
+from ..characters.animation import read_pose
+from ..characters.eyes import following
+from ..characters.people import is_built_in
+from ..characters.posing import MOST_MISS, Rig, tracked_by, turning_rows
+from ..reading.rooms import read_set
 from ..results import Gestured, Met
-from ..rooms import read_set
 from ..scene import armature_data, frame_rate, pose_bones, scene
-from ..tracks import LAST_FRAME
+from ..staging.beats import read_beat
+from ..training.tracks import LAST_FRAME
 from .bodies import known_rig, motion_at
 from .controls import key_change
 from .hands import full_hands

@@ -12,9 +12,9 @@ from typing import Any
 from bpy.types import Action, Object
 
 from .. import tags
-from ..keys import action_of
-from ..links import link, name_now
 from ..scene import scene
+from ..staging.links import link, name_now
+from ..writing.keys import action_of
 
 
 @dataclass(frozen=True)

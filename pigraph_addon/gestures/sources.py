@@ -19,10 +19,10 @@ from ...learning.gestures.segmenting import boundaries_of
 from ...learning.io.tracks import SUFFIXES
 from ...learning.locomotion.joining import cut
 from ...learning.model import Model, save_model
-from ..models import open_model, own_model
 from ..outputs import MODEL_SUFFIX, checked_output
-from ..plot_arguments import is_whole
 from ..results import Learned
+from ..tables.plot_arguments import is_whole
+from ..training.models import open_model, own_model
 
 if TYPE_CHECKING:
     from bpy.types import Object

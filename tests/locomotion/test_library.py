@@ -5,7 +5,7 @@ import pigraph
 from pigraph.learning.locomotion.clip import reference
 from pigraph.learning.locomotion.library import clip_files, read_clip, words_of
 from pigraph.learning.model import load_model
-from pigraph.pigraph_addon.models import learning
+from pigraph.pigraph_addon.training.models import learning
 from pigraph.tests.locomotion.clips import clip
 from pigraph.tests.scenes import save_recording
 from pigraph.tests.synthetic_tracks import bvh, sample, saved, saved_acclaim

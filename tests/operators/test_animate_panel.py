@@ -2,7 +2,7 @@ import bpy
 import numpy as np
 import pytest
 
-from pigraph.pigraph_addon.story_records import walkers
+from pigraph.pigraph_addon.walks.story_records import walkers
 from pigraph.tests.operators.test_operators import settings
 from pigraph.tests.scenes import add, state
 

@@ -6,7 +6,7 @@ from pigraph.learning.gestures.files import read_schema
 from pigraph.learning.gestures.library import starter_gestures
 from pigraph.learning.gestures.schema import Place
 from pigraph.operators.gesture_list import listed_schema
-from pigraph.pigraph_addon.boundaries import boundary_markers
+from pigraph.pigraph_addon.gestures.boundaries import boundary_markers
 from pigraph.pigraph_addon.gestures.records import gestures_on
 from pigraph.tests.operators.test_operators import settings
 from pigraph.tests.pigraph_addon.test_gesture_learning import clip, write

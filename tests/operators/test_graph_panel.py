@@ -11,8 +11,8 @@ from pigraph.learning.model import Model, load_model, save_model, with_gaits
 from pigraph.operators import graph_settings
 from pigraph.operators.graph import IMAGE
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.graph_picture import ARCS, MARGIN, TITLE
-from pigraph.pigraph_addon.palette import behaviour_colour
+from pigraph.pigraph_addon.display.graph_picture import ARCS, MARGIN, TITLE
+from pigraph.pigraph_addon.display.palette import behaviour_colour
 from pigraph.tests.locomotion.clips import small_graph
 from pigraph.tests.operators.test_operators import settings
 

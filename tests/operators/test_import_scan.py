@@ -5,7 +5,7 @@ import pytest
 import pigraph
 from pigraph.learning.io import assumptions
 from pigraph.operators import importing
-from pigraph.pigraph_addon.scans import scan_of
+from pigraph.pigraph_addon.reading.scans import scan_of
 
 
 @pytest.fixture

@@ -15,9 +15,9 @@ from pigraph.learning.io import scans, tracks
 from pigraph.learning.screenplay.script import SIZES
 from pigraph.operators import gesture_words, importing, storyboard_settings
 from pigraph.operators.searches import known_nouns, known_specs, known_verbs
-from pigraph.pigraph_addon import segment_fields
-from pigraph.pigraph_addon.beats import read_beat
+from pigraph.pigraph_addon.gestures import segment_fields
 from pigraph.pigraph_addon.profile import taught_file
+from pigraph.pigraph_addon.staging.beats import read_beat
 from pigraph.tests.scenes import save_recording, state
 
 ops = bpy.ops.pigraph

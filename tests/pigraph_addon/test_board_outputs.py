@@ -25,8 +25,8 @@ from pigraph.pigraph_addon.boards.outputs import check_outputs, writing_outputs
 from pigraph.pigraph_addon.boards.panels import Board, Panel
 from pigraph.pigraph_addon.boards.pdf import writing_pdf
 from pigraph.pigraph_addon.boards.pdf_layout import PAPERS, PER_PAGE, Box, cells_of
-from pigraph.pigraph_addon.meshes import build_mesh
-from pigraph.pigraph_addon.people import add_person
+from pigraph.pigraph_addon.characters.people import add_person
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 from pigraph.tests.scenes import add, box
 
 SIZE = (320, 180)

@@ -10,8 +10,8 @@ from pigraph.learning.body import joints
 from pigraph.learning.body.bone_map import NEEDED
 from pigraph.learning.body.joint_names import standard_bones
 from pigraph.learning.io.bone_maps import read_map
+from pigraph.pigraph_addon.characters.rigs import read_rig
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.rigs import read_rig
 from pigraph.tests.operators.test_operators import settings
 from pigraph.tests.pigraph_addon.test_rigs import play
 from pigraph.tests.scenes import expected_surface, random_motion, reopen, state, surface

@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 
 import pigraph
+from pigraph.pigraph_addon.characters.posing import bone_matrices, pose
+from pigraph.pigraph_addon.characters.rigs import read_rig
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.posing import bone_matrices, pose
-from pigraph.pigraph_addon.rigs import read_rig
 from pigraph.tests.scenes import random_motion, state
 from pigraph.tests.synthetic_tracks import SEATED, performance, saved_acclaim
 from pigraph.tools.mixamo_rig import build_mixamo_rig

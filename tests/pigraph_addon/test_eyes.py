@@ -9,12 +9,12 @@ from pigraph.learning.body.builtin import BODIES, builtin
 from pigraph.learning.body.character import EYE_BONES
 from pigraph.learning.body.joints import INDEX
 from pigraph.learning.geometry.transforms import upright
-from pigraph.pigraph_addon.eyes import ASIDE, aim_eyes
-from pigraph.pigraph_addon.keys import action_of, retire
-from pigraph.pigraph_addon.people import add_person
-from pigraph.pigraph_addon.posing import pose
-from pigraph.pigraph_addon.rigs import read_rig
+from pigraph.pigraph_addon.characters.eyes import ASIDE, aim_eyes
+from pigraph.pigraph_addon.characters.people import add_person
+from pigraph.pigraph_addon.characters.posing import pose
+from pigraph.pigraph_addon.characters.rigs import read_rig
 from pigraph.pigraph_addon.scene import in_units
+from pigraph.pigraph_addon.writing.keys import action_of, retire
 from pigraph.tests.body.test_builtin import vertices_of
 from pigraph.tests.scenes import expected_surface, random_motion, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig

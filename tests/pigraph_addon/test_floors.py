@@ -7,7 +7,7 @@ import trimesh
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Part, Placed
 from pigraph.learning.geometry.transforms import about_z
-from pigraph.pigraph_addon.floors import find_floor
+from pigraph.pigraph_addon.reading.floors import find_floor
 
 
 def unnamed(turn, *boxes):

@@ -15,7 +15,7 @@ from pigraph.pigraph_addon.boards import files as board_files
 from pigraph.pigraph_addon.boards.outputs import writing_outputs
 from pigraph.pigraph_addon.boards.panels import Board, Panel
 from pigraph.pigraph_addon.commands import open_scene
-from pigraph.pigraph_addon.libraries import open_catalog
+from pigraph.pigraph_addon.library.opening import open_catalog
 from pigraph.tests.readers import edited_glb
 from pigraph.tests.scenes import add, own
 

@@ -14,14 +14,14 @@ from pigraph.learning.catalog.generate import generate
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Placed
 from pigraph.learning.geometry.transforms import about_z, upright
-from pigraph.pigraph_addon.framing import best_view, read_subject
-from pigraph.pigraph_addon.lighting import aim_lamp
-from pigraph.pigraph_addon.meshes import build_mesh
-from pigraph.pigraph_addon.people import add_person
-from pigraph.pigraph_addon.posing import Rig, pose
+from pigraph.pigraph_addon.camera.framing import best_view, read_subject
+from pigraph.pigraph_addon.camera.lighting import aim_lamp
+from pigraph.pigraph_addon.camera.studio import add_studio
+from pigraph.pigraph_addon.characters.people import add_person
+from pigraph.pigraph_addon.characters.posing import Rig, pose
 from pigraph.pigraph_addon.scene import in_units
-from pigraph.pigraph_addon.studio import add_studio
-from pigraph.pigraph_addon.writer import add_part
+from pigraph.pigraph_addon.writing.meshes import build_mesh
+from pigraph.pigraph_addon.writing.writer import add_part
 from pigraph.tests.scenes import add, box, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

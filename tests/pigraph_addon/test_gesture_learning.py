@@ -18,8 +18,8 @@ from pigraph.learning.gestures.library import starter_gestures
 from pigraph.learning.gestures.places import Setting
 from pigraph.learning.locomotion.stance import Stance
 from pigraph.learning.locomotion.stepping import standing
-from pigraph.pigraph_addon.boundaries import boundary_markers
 from pigraph.pigraph_addon.cli import run
+from pigraph.pigraph_addon.gestures.boundaries import boundary_markers
 from pigraph.tests.synthetic_tracks import FPS, bvh
 
 NOD = {"segments": [{"head": {"motion": "nod"}}]}

@@ -9,7 +9,7 @@ from pigraph import PiGraphError
 from pigraph.pigraph_addon import tags
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.gestures.records import gestures_on
-from pigraph.pigraph_addon.keys import action_of, curves_of
+from pigraph.pigraph_addon.writing.keys import action_of, curves_of
 from pigraph.tests.scenes import add, box, reopen, state
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

@@ -5,7 +5,7 @@ import pytest
 import pigraph
 from pigraph.learning.body.builtin import BODIES, builtin
 from pigraph.learning.body.probes import probes_of
-from pigraph.pigraph_addon.rigs import read_rig
+from pigraph.pigraph_addon.characters.rigs import read_rig
 
 
 def staged(body="woman", text="sit-chair"):

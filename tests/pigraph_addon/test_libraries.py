@@ -8,9 +8,10 @@ import pytest
 import pigraph
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Placed
-from pigraph.pigraph_addon import libraries_loader, second_blender
-from pigraph.pigraph_addon.libraries import open_catalog
-from pigraph.pigraph_addon.writer import add_part
+from pigraph.pigraph_addon import second_blender
+from pigraph.pigraph_addon.library import loader
+from pigraph.pigraph_addon.library.opening import open_catalog
+from pigraph.pigraph_addon.writing.writer import add_part
 from pigraph.tests.libraries import model, size_of, write_model
 
 
@@ -61,7 +62,7 @@ def test_assets_are_read_with_their_credit_and_leave_no_trace(library):
 
 def test_a_library_of_the_preferences_is_found_by_name_and_listed_from_the_index(library, monkeypatch):
     open_catalog(library)
-    monkeypatch.setattr(libraries_loader, "_run", None)
+    monkeypatch.setattr(loader, "_run", None)
     libraries = bpy.context.preferences.filepaths.asset_libraries
     known = libraries.new(name="My Things", directory=str(library))
     try:

@@ -1,7 +1,7 @@
 import pytest
 
 from pigraph import PiGraphError
-from pigraph.pigraph_addon.markers import MarkedRange, actions_in, add_ranges, read_ranges
+from pigraph.pigraph_addon.training.markers import MarkedRange, actions_in, add_ranges, read_ranges
 
 
 def mark(scene, *markers):

@@ -6,10 +6,10 @@ import pytest
 
 from pigraph.learning.catalog.generate import generate
 from pigraph.learning.geometry.mesh import Look, Material, Mesh
-from pigraph.pigraph_addon.materials import GRAIN_ATTRIBUTE, GRAINS, blender_material, blender_materials
-from pigraph.pigraph_addon.meshes import build_mesh
+from pigraph.pigraph_addon.reading.shapes import triangles
 from pigraph.pigraph_addon.scene import values
-from pigraph.pigraph_addon.shapes import triangles
+from pigraph.pigraph_addon.writing.materials import GRAIN_ATTRIBUTE, GRAINS, blender_material, blender_materials
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 
 RED, BLUE = Material("Red", (0.5, 0.0, 0.0)), Material("Blue", (0.0, 0.0, 0.5))
 FOLD = Mesh(np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, -1, 1.0)]), np.array([(0, 1, 2), (1, 0, 3)]))  # 45 degrees

@@ -17,9 +17,9 @@ from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Placed
 from pigraph.learning.geometry.transforms import to_world
 from pigraph.learning.take import Performance, Take, Track
-from pigraph.pigraph_addon.keys import curves_of
-from pigraph.pigraph_addon.rooms import read_set
-from pigraph.pigraph_addon.writer import write_take
+from pigraph.pigraph_addon.reading.rooms import read_set
+from pigraph.pigraph_addon.writing.keys import curves_of
+from pigraph.pigraph_addon.writing.writer import write_take
 from pigraph.tests.scenes import SIT, add, own, state, surface
 
 GIRL, HAND = builtin("girl"), joints.INDEX["hand_r"]

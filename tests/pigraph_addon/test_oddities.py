@@ -3,8 +3,8 @@ import pytest
 from mathutils import Matrix
 
 import pigraph
-from pigraph.pigraph_addon.oddities import oddities
-from pigraph.pigraph_addon.rooms import read_set
+from pigraph.pigraph_addon.reading.oddities import oddities
+from pigraph.pigraph_addon.reading.rooms import read_set
 from pigraph.tests.scenes import own
 
 

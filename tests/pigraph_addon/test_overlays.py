@@ -4,9 +4,9 @@ import pytest
 from PIL import Image
 
 import pigraph
-from pigraph.pigraph_addon.overlays import overlays, remove_overlays
-from pigraph.pigraph_addon.palette import node_colour
-from pigraph.pigraph_addon.rooms import read_set
+from pigraph.pigraph_addon.display.overlays import overlays, remove_overlays
+from pigraph.pigraph_addon.display.palette import node_colour
+from pigraph.pigraph_addon.reading.rooms import read_set
 from pigraph.tests.scenes import box, state, surface
 
 

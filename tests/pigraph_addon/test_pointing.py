@@ -4,8 +4,8 @@ import bpy
 import pytest
 
 import pigraph
-from pigraph.pigraph_addon.leaving import pelvis_of
 from pigraph.pigraph_addon.scene import select_only
+from pigraph.pigraph_addon.staging.leaving import pelvis_of
 from pigraph.tests.scenes import add, box, own, reopen, state
 
 

@@ -8,8 +8,8 @@ from pigraph.learning.io.scans import read_scan
 from pigraph.learning.io.tracks import read_captures
 from pigraph.learning.model import load_model
 from pigraph.learning.progress import finish
-from pigraph.pigraph_addon.markers import MarkedRange, actions_in, add_ranges
-from pigraph.pigraph_addon.recordings import scene_recordings
+from pigraph.pigraph_addon.training.markers import MarkedRange, actions_in, add_ranges
+from pigraph.pigraph_addon.training.recordings import scene_recordings
 from pigraph.tests.scenes import box, expected_surface, save_recording, state, surface
 from pigraph.tests.synthetic_tracks import pigraphs_json, saved
 

@@ -6,8 +6,8 @@ import pytest
 
 import pigraph
 from pigraph.learning.starter import STARTER_FILE
-from pigraph.pigraph_addon import takes
 from pigraph.pigraph_addon.scene import select_only
+from pigraph.pigraph_addon.staging import takes
 from pigraph.tests.scenes import add, box, own, reopen, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

@@ -7,9 +7,9 @@ from pigraph.learning.body import joints
 from pigraph.learning.body.limits import both_sides
 from pigraph.learning.body.motion import Motion
 from pigraph.learning.body.rotations import from_angles, to_quaternions
-from pigraph.pigraph_addon.keys import curves_of
-from pigraph.pigraph_addon.posing import bone_matrices, pose
-from pigraph.pigraph_addon.rigs import is_person, read_rig
+from pigraph.pigraph_addon.characters.posing import bone_matrices, pose
+from pigraph.pigraph_addon.characters.rigs import is_person, read_rig
+from pigraph.pigraph_addon.writing.keys import curves_of
 from pigraph.tests.pigraph_addon.test_rigs import play
 from pigraph.tests.scenes import random_motion, reopen, state, surface
 from pigraph.tools.rigify_rig import build_rigify_rig

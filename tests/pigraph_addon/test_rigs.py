@@ -7,9 +7,9 @@ from pigraph.learning.body import joints
 from pigraph.learning.body.builtin import builtin
 from pigraph.learning.progress import finish
 from pigraph.learning.take import Performance, Take
-from pigraph.pigraph_addon.animation import read_motion
-from pigraph.pigraph_addon.rigs import read_rig
-from pigraph.pigraph_addon.writer import write_take
+from pigraph.pigraph_addon.characters.animation import read_motion
+from pigraph.pigraph_addon.characters.rigs import read_rig
+from pigraph.pigraph_addon.writing.writer import write_take
 from pigraph.tests.scenes import SIT, expected_surface, random_motion, state, surface
 from pigraph.tools.mixamo_rig import MIXAMO_BONES, build_mixamo_rig
 

@@ -6,9 +6,9 @@ import trimesh
 import pigraph
 from pigraph.learning.geometry.scenery import world_bounds
 from pigraph.learning.geometry.transforms import wrapped
-from pigraph.pigraph_addon.meshes import build_mesh
-from pigraph.pigraph_addon.nouns import noun_in
-from pigraph.pigraph_addon.rooms import read_set
+from pigraph.pigraph_addon.reading.nouns import noun_in
+from pigraph.pigraph_addon.reading.rooms import read_set
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 from pigraph.tests.scenes import add, box, furniture, own, save_recording
 
 

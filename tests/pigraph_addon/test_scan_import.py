@@ -5,9 +5,9 @@ import trimesh
 
 import pigraph
 from pigraph.learning.catalog.generate import generate
-from pigraph.pigraph_addon.clouds import SHADES
-from pigraph.pigraph_addon.scans import scan_of
-from pigraph.pigraph_addon.shapes import shown_shapes
+from pigraph.pigraph_addon.reading.clouds import SHADES
+from pigraph.pigraph_addon.reading.scans import scan_of
+from pigraph.pigraph_addon.reading.shapes import shown_shapes
 
 Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
 

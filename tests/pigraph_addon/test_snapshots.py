@@ -11,7 +11,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist
 
 import pigraph
-from pigraph.pigraph_addon.beats import read_beat
+from pigraph.pigraph_addon.staging.beats import read_beat
 from pigraph.tests.scenes import add, box, own, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

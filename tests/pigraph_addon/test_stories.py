@@ -7,9 +7,9 @@ import pytest
 import pigraph
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.keys import action_of
-from pigraph.pigraph_addon.markers import has_ranges
-from pigraph.pigraph_addon.stories import animating
+from pigraph.pigraph_addon.training.markers import has_ranges
+from pigraph.pigraph_addon.walks.stories import animating
+from pigraph.pigraph_addon.writing.keys import action_of
 from pigraph.tests.scenes import add, own, reopen, state
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

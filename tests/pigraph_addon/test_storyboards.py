@@ -10,7 +10,7 @@ from pigraph import PiGraphError
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.boards.storyboards import storyboarding
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.keys import curves_of
+from pigraph.pigraph_addon.writing.keys import curves_of
 from pigraph.tests.scenes import add, own, reopen, state
 from pigraph.tools.other_rigs import build_other_rig
 

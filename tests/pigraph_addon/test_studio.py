@@ -9,10 +9,10 @@ from pigraph.learning.body.builtin import builtin
 from pigraph.learning.catalog.shapes import box
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.mesh import Look, Material
-from pigraph.pigraph_addon.meshes import build_mesh
-from pigraph.pigraph_addon.people import add_person
+from pigraph.pigraph_addon.camera.studio import add_floor, add_studio, render_still
+from pigraph.pigraph_addon.characters.people import add_person
 from pigraph.pigraph_addon.scene import new_object
-from pigraph.pigraph_addon.studio import add_floor, add_studio, render_still
+from pigraph.pigraph_addon.writing.meshes import build_mesh
 
 SMALL = (64, 48)
 

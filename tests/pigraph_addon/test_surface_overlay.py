@@ -5,9 +5,9 @@ import trimesh
 
 import pigraph
 from pigraph.learning.errors import PiGraphError
-from pigraph.pigraph_addon.overlays import overlays, remove_overlays
-from pigraph.pigraph_addon.rooms import read_set
-from pigraph.pigraph_addon.surface_overlay import show_surfaces
+from pigraph.pigraph_addon.display.overlays import overlays, remove_overlays
+from pigraph.pigraph_addon.display.surface_overlay import show_surfaces
+from pigraph.pigraph_addon.reading.rooms import read_set
 from pigraph.tests.scenes import box, state, surface
 
 

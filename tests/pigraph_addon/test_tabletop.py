@@ -10,10 +10,10 @@ import pigraph
 from pigraph.learning.manipulation.grasp_files import read_grasps
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.cli import run
-from pigraph.pigraph_addon.keys import action_of
-from pigraph.pigraph_addon.markers import has_ranges
-from pigraph.pigraph_addon.plays import play_in_hand
-from pigraph.pigraph_addon.tabletop import KEYING, animating
+from pigraph.pigraph_addon.tables.plays import play_in_hand
+from pigraph.pigraph_addon.tables.tabletop import KEYING, animating
+from pigraph.pigraph_addon.training.markers import has_ranges
+from pigraph.pigraph_addon.writing.keys import action_of
 from pigraph.tests.scenes import own, reopen, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

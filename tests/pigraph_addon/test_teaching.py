@@ -12,10 +12,10 @@ from pigraph.learning.language.vocabulary import default_vocabulary
 from pigraph.learning.model import load_model
 from pigraph.learning.starter import STARTER_FILE
 from pigraph.pigraph_addon import cli
-from pigraph.pigraph_addon.animation import read_pose
-from pigraph.pigraph_addon.lessons import read_lesson
-from pigraph.pigraph_addon.rigs import read_rig
-from pigraph.pigraph_addon.writer import add_part
+from pigraph.pigraph_addon.characters.animation import read_pose
+from pigraph.pigraph_addon.characters.rigs import read_rig
+from pigraph.pigraph_addon.training.lessons import read_lesson
+from pigraph.pigraph_addon.writing.writer import add_part
 from pigraph.tests.scenes import box, furniture, state
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

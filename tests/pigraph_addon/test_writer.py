@@ -10,9 +10,9 @@ from pigraph.learning.body.rotations import from_vectors
 from pigraph.learning.geometry.room import Placed
 from pigraph.learning.geometry.transforms import to_world, upright
 from pigraph.learning.take import Performance, Take
-from pigraph.pigraph_addon.rigs import read_rig
-from pigraph.pigraph_addon.rooms import read_set
-from pigraph.pigraph_addon.writer import write_take
+from pigraph.pigraph_addon.characters.rigs import read_rig
+from pigraph.pigraph_addon.reading.rooms import read_set
+from pigraph.pigraph_addon.writing.writer import write_take
 from pigraph.tests.scenes import SIT, expected_surface, furniture, random_motion, state, surface
 from pigraph.tools.mixamo_rig import build_mixamo_rig
 

@@ -13,8 +13,8 @@ from pigraph.learning.geometry.transforms import to_world, upright
 from pigraph.learning.locomotion.stance import Stance
 from pigraph.learning.screenplay.reading import read_script
 from pigraph.learning.sets.dressing import dress
-from pigraph.pigraph_addon.rooms import read_set
-from pigraph.pigraph_addon.set_lamps import add_lamps
+from pigraph.pigraph_addon.camera.set_lamps import add_lamps
+from pigraph.pigraph_addon.reading.rooms import read_set
 
 from .scenes import SUPPER, WORK, check_ways, dressed, faults, performed, things_of
 

@@ -1,0 +1,1 @@
+"""A floor, a camera and lamps for a scene that lacks them."""

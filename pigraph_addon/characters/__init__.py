@@ -1,0 +1,1 @@
+"""People as armatures, built in or the artist's: reading them, building them and posing them."""

@@ -1,0 +1,1 @@
+"""What was learned or found, shown in the viewport and as pictures."""

@@ -1,0 +1,1 @@
+"""The open scene as a Room: its shapes, things, floors, scans and labels."""

@@ -1,0 +1,1 @@
+"""Tabletop animations in the open scene: their plots, keys and camera."""

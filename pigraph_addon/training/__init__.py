@@ -1,0 +1,1 @@
+"""Learning in Blender: imported tracks, their markers, taught poses and model files."""

@@ -1,0 +1,1 @@
+"""Animations from a text, motion graphs and cost maps in the open scene."""

@@ -1,0 +1,1 @@
+"""A Take as Blender data: meshes, materials, objects and keys."""
