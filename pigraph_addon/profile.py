@@ -11,7 +11,7 @@ from ..learning.io.drafts import write_text
 from ..learning.language.word_files import read_words, write_words
 from .outputs import MODEL_SUFFIX
 
-_PACKAGE = __name__.rsplit(".", 2)[0]
+_PACKAGE = __name__.partition(".pigraph_addon.")[0]
 
 
 def words_file() -> Path | None:

@@ -10,7 +10,7 @@ from ...learning.catalog.library import Catalog
 from .loader import BlenderLoader
 
 CACHE_VARIABLE = "PIGRAPH_CACHE"
-_PACKAGE = __name__.rsplit(".", 2)[0]
+_PACKAGE = __name__.partition(".pigraph_addon.")[0]
 
 
 def open_catalog(library: Path | str | None) -> Catalog:

@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -97,3 +99,17 @@ def test_a_snapshot_credits_the_model_that_it_adds(tmp_path):
     (tmp_path / "index.csv").write_text("file,category,author,licence\na.obj,chair,Ann,CC BY 4.0")
     (chair,) = pigraph.snapshot("sit-chair", library=tmp_path).objects
     assert (chair["pigraph_author"], chair["pigraph_licence"]) == ("Ann", "CC BY 4.0")
+
+
+def test_the_extension_keeps_the_index_in_its_own_user_folder(tmp_path):
+    profile, library = tmp_path / "profile", tmp_path / "furniture"
+    (profile / "extensions" / "user_default").mkdir(parents=True)
+    (profile / "extensions" / "user_default" / "pigraph").symlink_to(Path(pigraph.__file__).parent)
+    write_model(library / "chair.ply", "chair")
+    script = (
+        "import sys, bpy; from bl_ext.user_default import pigraph; pigraph.snapshot('sit-chair', library=sys.argv[1])"
+    )
+    environment = {name: value for name, value in os.environ.items() if name != "PIGRAPH_CACHE"}
+    environment["BLENDER_USER_RESOURCES"] = str(profile)
+    subprocess.run([sys.executable, "-c", script, library], env=environment, check=True, timeout=120)
+    assert len(list(profile.glob("extensions/.user/user_default/pigraph/libraries/*.json"))) == 1
