@@ -24,6 +24,7 @@ from ..reading.rooms import Set
 from ..results import Boarded
 from ..scene import new_collection, on_failure, scene
 from ..staging.links import link
+from ..staging.snapshots import absolute, kept_as
 from ..texts import Words
 from ..walks.dismantling import looks_of
 from ..walks.waypoints import Spot
@@ -85,9 +86,7 @@ def storyboarding(
         check_printing(files)
     ratio, earlier, first = aspect_of(aspect), boarded_scenes(), home_scene()
     with inside(first):
-        options = Options(
-            model=None if model is None else str(model), library=None if library is None else str(library)
-        )
+        options = Options(model=absolute(model), library=kept_as(library))
         read = script_in(script, options, words)
         options = options_of(read, options, seed, motion, words, cast, door)
     source = script.name if isinstance(script, Text) else str(Path(script).absolute())

@@ -7,10 +7,12 @@ import pytest
 
 import pigraph
 from pigraph import PiGraphError
+from pigraph.learning.model import Model, save_model
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.boards.storyboards import storyboarding
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.writing.keys import curves_of
+from pigraph.tests.libraries import write_model
 from pigraph.tests.scenes import add, own, reopen, state
 from pigraph.tools.other_rigs import build_other_rig
 
@@ -160,3 +162,13 @@ def test_refusals_name_the_cause_and_change_nothing(script, tmp_path, options, w
         pigraph.storyboard(**{"script": script(HALL), "out": tmp_path / "out", **options})
     assert state() == before
     assert not (tmp_path / "out").exists()
+
+
+def test_a_model_and_a_library_given_by_relative_paths_are_found_from_another_folder(script, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIGRAPH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    save_model(Model({}, {}), tmp_path / "mine.pigraph")
+    write_model(tmp_path / "furniture" / "chair.ply", "chair")
+    pigraph.storyboard(script(HALL), model="mine.pigraph", library="furniture", motion="keys")
+    monkeypatch.chdir(tmp_path / "furniture")
+    assert pigraph.revise_beat(1, take=1).beats[0].take == 1
