@@ -85,10 +85,10 @@ def eyeline_of(reel: Reel, motion: Motion, gazes: Sequence[tuple[int, Gaze]]) ->
 
 
 def chair_tracks(reels: Sequence[Reel], room: Room, count: int) -> list[Track]:
-    """They only slide, so their matrices can be interpolated."""
+    """They only slide, so their matrices can be interpolated. Each stays where its last mover left it."""
     frames, there = len(reels[0]), {thing.part.name: thing.transform for thing in room.things}
     moves: dict[str, Floats] = {}
-    for first, track in (each for reel in reels for each in reel.tracks):
+    for first, track in sorted((each for reel in reels for each in reel.tracks), key=lambda each: each[0]):
         own = moves.setdefault(track.name, np.tile(there[track.name], (frames, 1, 1)))
         own[first : first + len(track.transforms)] = track.transforms
         own[first + len(track.transforms) :] = track.transforms[-1]

@@ -11,11 +11,15 @@ from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Room
 from pigraph.learning.geometry.scenery import Scenery
 from pigraph.learning.language.parsing import itineraries
+from pigraph.learning.locomotion.joining import cut
 from pigraph.learning.locomotion.stance import Stance, stance_of
 from pigraph.learning.locomotion.stepping import standing
 from pigraph.learning.progress import finish
 from pigraph.learning.settling.waiting import blinks, waited
 from pigraph.learning.story.animation import Actor, animating
+from pigraph.learning.story.cutting import chair_tracks
+from pigraph.learning.story.reel import Reel
+from pigraph.learning.take import Track
 from pigraph.tests.staged import piece
 
 FPS = 24
@@ -85,6 +89,16 @@ def test_a_chair_at_a_desk_is_entered_and_ends_where_it_stood():
     for track in take.tracks:
         assert np.allclose(track.transforms[[0, -1]], chair.transform)
         assert track.transforms[:, 1, 3].max() > 0.1
+
+
+def test_a_chair_moves_for_each_of_its_sitters_whoever_comes_first_in_the_cast():
+    chair = piece("chair")
+    out = np.tile(chair.transform, (11, 1, 1))
+    out[:, 1, 3] = 0.4 * np.sin(np.linspace(0, np.pi, 11))
+    still = cut(standing(builtin("man"), Stance(np.zeros(2), 0.0)), np.zeros(60, int))
+    reels = [Reel(None, [], [still], tracks=[(first, Track(chair.part.name, out))]) for first in (40, 10)]
+    (track,) = chair_tracks(reels, Room((chair,)), len(still))
+    assert track.transforms[[0, 15, 30, 45, 59], 1, 3] == pytest.approx([0, 0.4, 0, 0.4, 0])
 
 
 def test_from_sitting_to_lying_they_stay_on_the_bed():
