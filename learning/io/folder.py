@@ -15,7 +15,7 @@ from ..geometry.scan import room_of
 from ..recording import Capture, Recording
 from .interactions import SUFFIX, ranges_path, read_ranges
 from .registration import mismatch
-from .scans import find_scan, read_scan
+from .scans import find_scan, read_registered
 from .tracks import SUFFIXES, is_track, read_tracks
 
 
@@ -64,7 +64,7 @@ def read_recording(path: Path, folder: str | Path, rooms: dict[Path, Room] | Non
     rooms = {} if rooms is None else rooms
     if scan not in rooms:
         rooms.clear()  # the tracks of one scan come in a row, and all the scans would not fit in memory
-        rooms[scan] = room_of(read_scan(scan))
+        rooms[scan] = room_of(read_registered(scan))
     room = rooms[scan]
     people = people if placed else tuple(_raised(one, room.floor) for one in people)
     if fault := mismatch(people, room):

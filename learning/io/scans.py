@@ -11,7 +11,8 @@ import numpy as np
 
 from ..errors import PiGraphError
 from ..geometry.alignment import Alignment, find_alignment
-from ..geometry.floor import find_floor, floor_height
+from ..geometry.directions import Z
+from ..geometry.floor import bottom, find_floor, floor_height
 from ..geometry.mesh import Mesh
 from ..geometry.room import FLOOR, Labels
 from ..geometry.scan import Scan, noun_of
@@ -60,6 +61,15 @@ def read_scan(path: Path | str) -> Scan:
         degrees = np.degrees(floor.tilt)
         return _noting(scan, f"The floor of {Path(path).name} slopes by {degrees:.0f} degrees; it is taken as level.")
     return scan
+
+
+def read_registered(path: Path) -> Scan:
+    """A scan that tracks are registered to. It stays in its file's coordinates; a thing on legs stands on them."""
+    scan = read_scan(path)
+    level = floor_height(scan.mesh)
+    if level is None or level - bottom(scan.mesh) <= SHORTEST_LEGS:
+        return scan
+    return replace(scan, floor=_under_its_legs(scan.mesh, find_alignment(scan, Z, 1.0)))
 
 
 def read_aligned(

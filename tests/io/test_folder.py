@@ -7,6 +7,7 @@ import trimesh
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io.folder import find_recordings, read_recording
 from pigraph.learning.io.interactions import parse_actions, read_ranges
+from pigraph.tests.staged import piece
 from pigraph.tests.synthetic_tracks import COCO, joint_csv, pick, sample, saved, truth
 
 SIT = (3.5, 12.0, (("sit", "couch"), ("read", "book")), ())
@@ -65,6 +66,24 @@ def test_without_a_scan_the_floor_is_under_the_feet(tmp_path):
     room = read_recording(path, tmp_path).room
     assert room.things == ()
     assert room.floor == pytest.approx(3, abs=0.02)
+
+
+@pytest.mark.parametrize(("noun", "style"), [("couch", "mid_century"), ("couch", "boxy"), ("bed", "double")])
+@pytest.mark.parametrize("ground", [0.0, 0.5])
+def test_the_underside_of_unlabelled_furniture_is_not_the_floor(tmp_path, noun, style, ground):
+    mesh, lift = piece(noun, style).part.mesh, np.array([0, 0, ground])
+    trimesh.Trimesh(mesh.vertices + lift, mesh.faces, process=False).export(tmp_path / "den.ply")
+    path = recording(tmp_path, "den_1.csv", joint_csv(pick(truth(), COCO.values()) + lift))
+    assert read_recording(path, tmp_path).room.floor == pytest.approx(ground, abs=0.01)
+
+
+def test_what_was_scanned_below_a_rooms_floor_does_not_lower_it(tmp_path):
+    room = trimesh.creation.box(bounds=[(-3, -3, 0), (3, 3, 2.6)]).subdivide_to_size(0.5)
+    step = trimesh.creation.box(bounds=[(3, 0, -0.2), (3.3, 0.8, -0.18)]).subdivide()
+    couch = piece("couch").part.mesh
+    (room + step + trimesh.Trimesh(couch.vertices, couch.faces).convex_hull).export(tmp_path / "den.ply")
+    path = recording(tmp_path, "den_1.csv", joint_csv(pick(truth(), COCO.values())))
+    assert read_recording(path, tmp_path).room.floor == pytest.approx(0, abs=0.01)
 
 
 def test_a_track_that_has_no_place_in_its_scan_is_refused(tmp_path):
