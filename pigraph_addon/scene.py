@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, cast
 
 import bpy
@@ -26,6 +26,8 @@ from numpy.typing import NDArray
 from ..learning.arrays import Floats
 
 _ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images", "node_groups")
+LAST_FRAME = 1_048_574  # that a Blender scene can have
+LONGEST_NAME = 63  # bytes of a marker's name; Blender cuts off the rest
 
 
 def scene() -> Scene:
@@ -137,6 +139,18 @@ def on_failure(stack: ExitStack, undo: Callable[..., object], *arguments: object
             undo(*arguments)
 
     stack.push(close)
+
+
+@contextmanager
+def undone_after() -> Iterator[ExitStack]:
+    """A stack that closes as if the block had failed, so that the scene can be changed only to be looked at."""
+    with suppress(_OnlyLookedError), ExitStack() as undo:
+        yield undo
+        raise _OnlyLookedError
+
+
+class _OnlyLookedError(Exception):
+    pass
 
 
 def _blocks() -> list[ID]:

@@ -24,10 +24,10 @@ from ...learning.story.phrasing import signs_of
 from .. import tags
 from ..scene import armature_data, scene
 from ..staging.links import name_now
-from ..tables.plot_arguments import is_whole
 from ..texts import Words, meanings_of, vocabulary, with_words
 from ..training.models import open_model
 from ..walks.waypoints import Spot, stance_at
+from ..whole_numbers import check_whole
 from .planning import castable
 from .records import MOTIONS, Options, read_scene
 
@@ -70,8 +70,7 @@ def options_of(
     script: Script, options: Options, seed: int, motion: str, words: Words, cast: Cast, door: Spot
 ) -> Options:
     """In the first scene. With no cast or no door, that of its earlier storyboard stays; a door of `""` drops it."""
-    if not is_whole(seed):
-        raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
+    check_whole("seed", seed)
     if motion not in MOTIONS:
         raise unknown("motion", str(motion), MOTIONS)
     earlier = as_now(read_scene().options) if tags.has(scene(), tags.SCRIPT) else Options()

@@ -12,7 +12,7 @@ from ...learning.screenplay.reading import reread
 from ...learning.screenplay.script import SIZES, Framing, ScriptBeat
 from ..results import Boarded
 from ..scene import scene
-from ..tables.plot_arguments import is_whole
+from ..whole_numbers import check_whole, is_whole
 from .arguments import as_now, readers_of
 from .records import SavedScene, home_scene, read_scene, save_scene
 from .scenes import inside
@@ -38,21 +38,7 @@ def revise_beat(
     `text` is its new words, and `position` its new number. `seconds` is how long it lasts at least, or a speech
     exactly; 0 is as long as it takes. `take` is from 0, `shot` a size, and `hand` the one that is used.
     """
-    return finish(revising(number, text, seconds, position, take, shot, hand, remove))
-
-
-def revising(
-    number: int,
-    text: str | None = None,
-    seconds: float | None = None,
-    position: int | None = None,
-    take: int | None = None,
-    shot: str | None = None,
-    hand: str | None = None,
-    remove: bool = False,
-) -> Steps[Boarded]:
-    """`revise_beat`, a little at a time."""
-    return (yield from restaging(revised(read_scene(), number, text, seconds, position, take, shot, hand, remove)))
+    return finish(restaging(revised(read_scene(), number, text, seconds, position, take, shot, hand, remove)))
 
 
 def revised(
@@ -132,8 +118,7 @@ def _changed(
             raise PiGraphError(f"The seconds {seconds!r} are not a number from 0 to {LONGEST:g}.")
         beat = replace(beat, seconds=float(seconds) or None)
     if take is not None:
-        if not is_whole(take):
-            raise PiGraphError(f"The take {take!r} is not a whole number from zero up.")
+        check_whole("take", take)
         beat = replace(beat, take=int(take))
     if shot is not None:
         if shot and shot not in SIZES:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from bpy.types import Collection, Object, Scene
 from ...learning.geometry.room import Room
 from .. import tags
 from ..reading.rooms import Set
-from ..scene import object_mode, on_failure, scene
+from ..scene import object_mode, on_failure, scene, undone_after
 from ..walks.dismantling import Borrowed, Dismantling
 from ..writing.belongings import is_untouched
 from ..writing.keys import action_of
@@ -24,10 +24,6 @@ _SETTINGS = {
     "render": ("fps", "fps_base", "resolution_x", "resolution_y", "resolution_percentage", "engine"),
     "unit_settings": ("system", "scale_length"),
 }
-
-
-class _OnlyLookedError(Exception):
-    """Has what was taken down put back."""
 
 
 class Struck(Dismantling):
@@ -81,9 +77,8 @@ def inside(target: Scene) -> Iterator[None]:
 @contextmanager
 def looked_at(target: Scene) -> Iterator[Struck]:
     """It is the open scene without its storyboard, which is put back afterwards."""
-    with inside(target), suppress(_OnlyLookedError), ExitStack() as undo:
+    with inside(target), undone_after() as undo:
         yield Struck(undo)
-        raise _OnlyLookedError
 
 
 def new_scene(name: str, like: Scene) -> Scene:

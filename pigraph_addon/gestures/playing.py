@@ -29,9 +29,8 @@ from ..characters.people import is_built_in
 from ..characters.posing import MOST_MISS, Rig, tracked_by, turning_rows
 from ..reading.rooms import read_set
 from ..results import Gestured, Met
-from ..scene import armature_data, frame_rate, pose_bones, scene
+from ..scene import LAST_FRAME, armature_data, frame_rate, pose_bones, scene
 from ..staging.beats import read_beat
-from ..training.tracks import LAST_FRAME
 from .bodies import known_rig, motion_at
 from .controls import key_change
 from .hands import full_hands

@@ -21,8 +21,8 @@ from ...learning.locomotion.joining import cut
 from ...learning.model import Model, save_model
 from ..outputs import MODEL_SUFFIX, checked_output
 from ..results import Learned
-from ..tables.plot_arguments import is_whole
 from ..training.models import open_model, own_model
+from ..whole_numbers import is_whole
 
 if TYPE_CHECKING:
     from bpy.types import Object

@@ -16,15 +16,15 @@ from ...learning.tabletop import Played
 from .. import tags
 from ..characters.posing import Rig
 from ..reading.rooms import Set
-from ..scene import new_collection, on_failure, scene
+from ..scene import LONGEST_NAME, new_collection, on_failure, scene
 from ..staging.performing import home_named
 from ..staging.takes import stance_of
-from ..training.markers import LONGEST_NAME
+from ..walks.dismantling import places_of
 from ..writing.belongings import body_of
 from ..writing.keys import action_of
 from ..writing.writer import Written, write_take
 from .plays import SavedPlay, save_play
-from .striking import Strike, places_of
+from .striking import Strike
 
 BEAT = "tabletop"
 COLLECTION = "PiGraph tabletop"

@@ -6,7 +6,6 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Integral
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,13 +14,10 @@ from ...learning.action_plots.files import read_plot, steps_from_text
 from ...learning.action_plots.plot import Plot
 from ...learning.beat import plain_word
 from ...learning.errors import PiGraphError, unknown
+from ..whole_numbers import is_whole
 
 Listed: TypeAlias = Plot | Path | str | Sequence[str] | None
 MOST_OF_A_KIND = 50
-
-
-def is_whole(number: object, least: int = 0) -> bool:
-    return isinstance(number, Integral) and not isinstance(number, bool) and int(number) >= least
 
 
 def plot_given(plot: Listed) -> Plot | None:

@@ -9,10 +9,8 @@ from ...learning.action_plots.actions import RULES
 from .. import tags
 from ..display.overlays import overlays, remove_overlays
 from ..scene import scene
-from ..walks.dismantling import Borrowed, Dismantling, places_of
+from ..walks.dismantling import Borrowed, Dismantling
 from .plays import player, players, read_play
-
-__all__ = ["HEAT", "Strike", "places_of"]
 
 HEAT = "tabletop places"  # the key of the overlay that lies on the table
 _STEP = re.compile(rf"\d+ \(({'|'.join(RULES)})\b.*\)")  # a marker's name

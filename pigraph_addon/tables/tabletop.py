@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,22 +23,19 @@ from ..library.opening import open_catalog
 from ..reading.pointing import Objects, handles_of, selection
 from ..reading.rooms import read_set
 from ..results import Animated
-from ..scene import armature_data, frame_rate, object_mode
+from ..scene import armature_data, frame_rate, object_mode, undone_after
 from ..staging.snapshots import DEFAULT_BODIES, absolute, free_name, kept_as, name_of
 from ..training.models import open_model
 from ..walks.dismantling import looks_of
+from ..whole_numbers import check_whole, is_whole
 from .play_writer import BEAT, keep_play, record_of, write_play
 from .plays import play_in_hand, player, read_play
-from .plot_arguments import Listed, counts_given, is_whole, plot_given
+from .plot_arguments import Listed, counts_given, plot_given
 from .striking import Strike
 from .table_set import cleared, in_parts
 from .table_view import frame_table
 
 KEYING = 0.85  # the share of the work that is done when only the keys and the camera are left
-
-
-class _OnlyLookedError(Exception):
-    """Has a Strike put everything back."""
 
 
 def tabletop(
@@ -88,8 +85,7 @@ def animating(
     grasps: Path | str | None = None,
 ) -> Steps[Animated]:
     """`tabletop`, a little at a time. Until the last step the scene is as it was, and nothing of Blender's is held."""
-    if not is_whole(seed):
-        raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
+    check_whole("seed", seed)
     if steps is not None and not is_whole(steps, 1):
         raise PiGraphError(f"The number of steps, {steps!r}, is not a whole number from one up.")
     if at is not None and (at := plain_word(str(at))) not in (*SEATED_AT, *STANDING_AT):
@@ -106,12 +102,11 @@ def animating(
         options |= {"standing": standing if standing is None else bool(standing), "hand": hand}
         options |= {"hands_only": bool(hands_only), "robot": bool(robot), "grasps": absolute(grasps)}
         rig = armature.name if armature else None
-        with suppress(_OnlyLookedError), ExitStack() as undo:
+        with undone_after() as undo:
             _, armature, own, found = cleared(undo, rig, asked, hands_only)
             character = own.character if own else builtin(str(body))
             beat = in_parts(replace(asked, actor=rig or free_name(name_of(character.name))), found)
             room, seen = found.room, looks_of(found)
-            raise _OnlyLookedError
     order = Order(beat, given, steps and int(steps), counts, at, standing, hand, bool(robot), frame_rate(), own_grasps)
     played = yield from within(playing(order, character, room, known, catalog), 0, KEYING)
     yield Progress(KEYING, "Setting keys")

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from ...learning.beat import Action, spec_of
 from ...learning.errors import PiGraphError
 from ...learning.language.spec import parse
-from ..scene import scene
+from ..scene import LONGEST_NAME, scene
 
-LONGEST_NAME = 63  # bytes of a marker's name; Blender cuts off the rest
 HOW = "Mark each action with two timeline markers, such as 'sit-couch start' and 'sit-couch end'."
 _NAME = re.compile(r"\s*(?P<spec>[^@]+[-:][^@]+?)\s+(?P<edge>start|end)\s*(?:@\s*(?P<who>.*?)\s*)?", re.IGNORECASE)
 

@@ -16,12 +16,11 @@ from .. import tags
 from ..characters.people import add_person
 from ..characters.posing import Rig, pose
 from ..results import Imported
-from ..scene import all_or_nothing, frame_rate, in_units, new_collection, scene
+from ..scene import LAST_FRAME, all_or_nothing, frame_rate, in_units, new_collection, scene
 from .markers import MarkedRange, add_ranges
 from .track_records import frame_span, save_track, tracked_people
 
 GAP = 1.0  # seconds on the timeline between one imported track and the next
-LAST_FRAME = 1_048_574  # that a Blender scene can have
 
 
 def import_track(path: Path | str) -> Imported:

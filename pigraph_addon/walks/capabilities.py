@@ -22,7 +22,7 @@ from ..display.cost_overlay import draw_maps
 from ..display.overlays import new_overlay
 from ..reading.rooms import read_set
 from ..scene import object_mode
-from ..tables.plot_arguments import is_whole
+from ..whole_numbers import check_whole
 from .agents import Agent, Given, agent_of, person_at, plan_to, plans_in, rival_of
 from .waypoints import Spot
 
@@ -74,9 +74,8 @@ def mapping(
     exemplars: int,
 ) -> Steps[Mapped]:
     """`cost_map` in steps. Nothing is drawn before the last."""
-    for word, number in (("seed", seed), ("number of exemplars", exemplars)):
-        if not is_whole(number):
-            raise PiGraphError(f"The {word} {number!r} is not a whole number from zero up.")
+    check_whole("seed", seed)
+    check_whole("number of exemplars", exemplars)
     if not (isinstance(reach, Real) and REACHES[0] <= reach <= REACHES[1]):
         raise PiGraphError(f"The reach {reach!r} is not between {REACHES[0]:g} and {REACHES[1]:g} m.")
     with object_mode():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from numbers import Real
@@ -36,12 +36,12 @@ from ..library.opening import open_catalog
 from ..reading.pointing import Objects, handles_of, parts_of, selection
 from ..reading.rooms import Set, read_set
 from ..results import Acted
-from ..scene import armature_data, frame_rate, object_mode, scene
+from ..scene import armature_data, frame_rate, object_mode, scene, undone_after
 from ..staging.roles import chosen_parts
 from ..staging.snapshots import DEFAULT_BODIES, SEEDS_APART, capitalised, free_name, name_of
-from ..tables.plot_arguments import is_whole
 from ..texts import Words, aliases, read_with
 from ..training.models import open_model
+from ..whole_numbers import check_whole
 from ..writing.belongings import find
 from .dismantling import looks_of
 from .story_records import read_part, walkers
@@ -55,10 +55,6 @@ class _Cleared(NamedTuple):
     earlier: Earlier
     rig: Rig | None
     found: Set
-
-
-class _OnlyLookedError(Exception):
-    """Has the earlier animation put back."""
 
 
 def animate(
@@ -104,8 +100,7 @@ def animating(
     speed: float = 1.0,
 ) -> Steps[Acted]:
     """`animate`, a little at a time. Until the last step the scene is as it was, and nothing of Blender's is held."""
-    if not is_whole(seed):
-        raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
+    check_whole("seed", seed)
     for name, value in (("noise", noise), ("speed", speed)):
         if not isinstance(value, Real):
             raise PiGraphError(f"The {name} {value!r} is not a number.")
@@ -124,7 +119,7 @@ def animating(
         route = {"start": stance_at(start, "start"), "goal": stance_at(goal, "goal"), "curve": curve_points(curve)}
         others = aliases(text, nouns, model, library, words)
         clear = partial(_cleared, armature.name if armature else None, asked, nouns, others)
-        with suppress(_OnlyLookedError), ExitStack() as undo:
+        with undone_after() as undo:
             _, own, found = clear(undo)
             cast = [
                 replace(a, steering=steering, noise=noise, speed=speed) for a in _cast(people, asked, body, own, found)
@@ -133,7 +128,6 @@ def animating(
                 route["start"] = _where_it_stands(own, found.room)
             cast[0] = replace(cast[0], **route)  # type: ignore[arg-type]
             room, seen = found.room, looks_of(found)
-            raise _OnlyLookedError
     take, starts = yield from within(animation.animating(cast, room, known, catalog, frame_rate()), 0, KEYING)
     yield Progress(KEYING, "Setting keys")
     first = scene().frame_start

@@ -20,9 +20,8 @@ from ..camera.subjects import outermost, read_subject
 from ..camera.viewpoint import hidden_from_camera, light_and_aim
 from ..characters.posing import Rig
 from ..reading.rooms import Set
-from ..scene import new_collection, on_failure, scene
+from ..scene import LONGEST_NAME, new_collection, on_failure, scene
 from ..staging.takes import stance_of
-from ..training.markers import LONGEST_NAME
 from ..writing.belongings import body_of
 from ..writing.keys import action_of
 from ..writing.writer import Written, write_take
