@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.characters.mannequin import add_figure
     from .pigraph_addon.characters.mapping import map_bones
     from .pigraph_addon.display.analysis import analyze
-    from .pigraph_addon.display.overlays import show
+    from .pigraph_addon.display.learned import show
     from .pigraph_addon.display.surface_overlay import show_surfaces
     from .pigraph_addon.gestures.gesturing import gesture, remove_gesture
     from .pigraph_addon.gestures.marks import mark_gesture
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from .pigraph_addon.training.teaching import teach
     from .pigraph_addon.training.tracks import import_track
     from .pigraph_addon.video.videos import video
-    from .pigraph_addon.walks.capabilities import cost_map
+    from .pigraph_addon.walks.costs import cost_map
     from .pigraph_addon.walks.graphs import motion_graph
     from .pigraph_addon.walks.stories import animate, remove_animation
 
@@ -107,7 +107,7 @@ _MODULES = {
     "batch": "batches.running",
     "beats": "staging.beats",
     "board_beats": "boards.views",
-    "cost_map": "walks.capabilities",
+    "cost_map": "walks.costs",
     "edit_beat": "staging.revisions",
     "export_bvh": "characters.exporting",
     "forget": "training.models",
@@ -137,7 +137,7 @@ _MODULES = {
     "save_grasp": "tables.grasping",
     "save_plot": "tables.plots",
     "save_storyboard": "boards.files",
-    "show": "display.overlays",
+    "show": "display.learned",
     "show_places": "tables.plots",
     "show_surfaces": "display.surface_overlay",
     "show_take": "staging.revisions",

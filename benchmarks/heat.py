@@ -29,7 +29,8 @@ from ..learning.io.scans import read_scan
 from ..learning.model import Model
 from ..learning.pigraphs.pigraph import PiGraph
 from ..learning.recognition.rooms import with_furniture
-from ..pigraph_addon.training.models import learn, open_model
+from ..pigraph_addon.model_files import open_model
+from ..pigraph_addon.training.models import learn
 from .outside import outside_folder
 
 SPACING, LEVEL, HIDDEN = 0.04, 0.9, 0.1  # m, the cosine of what is upward, and m under another surface

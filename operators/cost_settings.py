@@ -22,7 +22,7 @@ def model_of(agent: "PiGraphAgent", context: Context) -> str | None:
 
 def _behaviours(agent: "PiGraphAgent", context: Context, typed: str) -> list[str]:
     from ..learning.starter import gaits_of
-    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.model_files import open_model
 
     with suppress(PiGraphError):  # a list cannot show an error; Draw reports it
         return list(gaits_of(open_model(model_of(agent, context))).gaits)

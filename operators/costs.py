@@ -19,7 +19,7 @@ class PIGRAPH_OT_cost_map(SteppedOperator):
 
     def steps(self, context: Context) -> Steps[Sequence[str]]:
         from ..pigraph_addon.walks.agents import Given
-        from ..pigraph_addon.walks.capabilities import mapping
+        from ..pigraph_addon.walks.costs import mapping
 
         seed, given = settings_of(context).seed, settings_of(context).costs
         own, rival = (

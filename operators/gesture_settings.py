@@ -57,7 +57,7 @@ def _someone_else(given: "PiGraphGesture", context: Context) -> None:
 
 def _gestures(owner: object, context: Context, typed: str) -> list[str]:
     from ..learning.gestures.library import gestures_of
-    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.model_files import open_model
     from .settings import model_in_use
 
     with suppress(PiGraphError):  # a list cannot show an error; Gesture reports it

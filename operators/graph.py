@@ -106,7 +106,7 @@ class PIGRAPH_OT_save_graph(_OnLists):
 def _fill(context: Context) -> Sequence[str]:
     from ..learning.locomotion.clip import FPS
     from ..learning.starter import gaits_of
-    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.model_files import open_model
     from ..pigraph_addon.walks.graphs import motion_graph
 
     path, given = model_in_use(context), settings_of(context).graph

@@ -13,13 +13,13 @@ from ..learning.errors import PiGraphError
 
 def known_specs(owner: object, context: Context, typed: str) -> list[str]:
     """What the model in use, and then the starter, can stage."""
-    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.model_files import open_model
 
     return list(dict.fromkeys([*own_specs(owner, context, typed), *open_model(None).pigraphs]))
 
 
 def own_specs(owner: object, context: Context, typed: str) -> list[str]:
-    from ..pigraph_addon.training.models import open_model
+    from ..pigraph_addon.model_files import open_model
     from .settings import model_in_use
 
     with suppress(PiGraphError):  # a list cannot show an error; Stage reports it

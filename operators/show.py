@@ -31,7 +31,7 @@ class PIGRAPH_OT_show(_OnAction):
     bl_label = "Show"
 
     def run(self, context: Context) -> Sequence[str]:
-        from ..pigraph_addon.display.overlays import show
+        from ..pigraph_addon.display.learned import show
 
         shown = show(settings_of(context).shown, _source(context))
         if isinstance(context.space_data, SpaceView3D) and context.space_data.region_3d:
@@ -56,7 +56,7 @@ class PIGRAPH_OT_save_histograms(_OnAction):
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.display.histograms import save_histograms
-        from ..pigraph_addon.display.overlays import find_pigraph
+        from ..pigraph_addon.display.learned import find_pigraph
         from ..pigraph_addon.outputs import checked_output
 
         path = checked_output(bpy.path.abspath(self.filepath), ".png")
@@ -100,8 +100,8 @@ def has_overlays(context: Context) -> bool:
 def _source(context: Context) -> str | None:
     """As in staging, what the model in use lacks is the starter's."""
     from ..learning.beat import spec_of
+    from ..pigraph_addon.model_files import open_model
     from ..pigraph_addon.training.markers import actions_in
-    from ..pigraph_addon.training.models import open_model
 
     path, spec = model_in_use(context), spec_of(actions_in(settings_of(context).shown))
     return None if spec not in open_model(path).pigraphs and spec in open_model(None).pigraphs else path

@@ -16,7 +16,7 @@ from bpy.props import (
 from bpy.types import Context, Object, PropertyGroup
 
 from ..pigraph_addon import tags
-from ..pigraph_addon.boards.pdf_layout import PAPERS, PER_PAGE
+from ..pigraph_addon.boards.outputs.pdf_layout import PAPERS, PER_PAGE
 from .fields import ANY_BODY, BODY_ITEMS, RELATIVE
 from .storyboard_list import choose, chosen, chosen_index, revise
 

@@ -125,7 +125,7 @@ class PIGRAPH_PT_board_output(OfBoard):
     bl_label = "Output"
 
     def fill(self, layout: UILayout, context: Context, settings: PiGraphSettings) -> None:
-        from ..pigraph_addon.boards.outputs import PDF
+        from ..pigraph_addon.boards.outputs.folder import PDF
 
         given, folder = options_in(context), folder_of(context)
         if not progress_bar(layout, WRITING):

@@ -213,7 +213,7 @@ def _import(arguments: argparse.Namespace) -> Iterable[str]:
 def _export(arguments: argparse.Namespace) -> Iterable[str]:
     out = checked_output(arguments.out, ".bvh")
     from .characters.exporting import export_bvh
-    from .commands import open_scene
+    from .scene_files import open_scene
 
     return [*open_scene(arguments.scene, rigged=True), *export_bvh(out, arguments.person, arguments.units).report]
 

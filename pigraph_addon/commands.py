@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import bpy
 
@@ -12,7 +12,7 @@ from ..learning.action_plots.plot import Plot
 from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
-from ..learning.io.scans import SCAN_SUFFIXES, is_scan
+from ..learning.io.scans import is_scan
 from .camera.studio import render_still
 from .camera.viewpoint import subjects_of
 from .gestures.segment_fields import telling_frame
@@ -20,16 +20,7 @@ from .outputs import Drafts, drafts
 from .reading.scans import import_scan
 from .saving import blamed_on, save_blend
 from .scene import scene
-
-Axes: TypeAlias = dict[str, Any]  # `up`, `units` and `floor` of a scan; None for what is to be found
-
-# Formats that only Blender reads, and .glb when it is opened for its armature.
-_IMPORTERS = {
-    ".fbx": "import_scene.fbx",
-    ".glb": "import_scene.gltf",
-    ".gltf": "import_scene.gltf",
-    ".stl": "wm.stl_import",
-}
+from .scene_files import Axes, check_axes_used, open_scene
 
 
 def snapshot_files(
@@ -168,7 +159,7 @@ def analyze_files(
 
 
 def cost_map_files(source: Path | None, axes: Axes, options: dict[str, Any], out: Path | None) -> list[str]:
-    from .walks.capabilities import cost_map
+    from .walks.costs import cost_map
 
     report = [*open_scene(source, axes), *cost_map(**options).report]
     with drafts() as pending:
@@ -186,7 +177,7 @@ def teach_file(source: Path, options: dict[str, Any]) -> list[str]:
 def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
     from .training.tracks import import_track
 
-    _check_used(axes, any(map(is_scan, paths)))
+    check_axes_used(axes, any(map(is_scan, paths)))
     open_scene(None)
     imported = (import_scan(path, **axes) if is_scan(path) else import_track(path) for path in paths)
     report = [line for each in imported for line in each.report]
@@ -196,7 +187,7 @@ def import_files(paths: list[Path], axes: Axes, out: Path) -> list[str]:
 
 
 def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path | None) -> list[str]:
-    from .display.overlays import show
+    from .display.learned import show
 
     open_scene(None)
     with drafts() as pending:
@@ -204,30 +195,6 @@ def show_files(spec: str, model: Path | None, out: Path | None, histograms: Path
         if out:
             save_blend(pending, out)
     return [*shown.report, *(f"Wrote {path}" for path in pending.files)]
-
-
-def open_scene(path: Path | None, axes: Axes | None = None, rigged: bool = False) -> tuple[str, ...]:
-    """Start from an empty scene, a .blend with its scripts off, or a mesh or scan. Returns notes for the user."""
-    scanned = path is not None and is_scan(path) and not (rigged and path.suffix.lower() in _IMPORTERS)
-    _check_used(axes or {}, scanned)
-    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
-    if path is None:
-        return ()
-    suffix = path.suffix.lower()
-    if not path.is_file():
-        raise PiGraphError(f"{path}: {'is not a file' if path.exists() else 'no such file'}.")
-    if scanned:
-        return import_scan(path, **axes or {}).report
-    if suffix != ".blend" and suffix not in _IMPORTERS:
-        known = ", ".join(sorted({".blend", *SCAN_SUFFIXES, *_IMPORTERS}))
-        raise PiGraphError(f"{path}: is not a scene. Scenes are {known} files.")
-    with blamed_on(path):
-        if suffix == ".blend":
-            bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
-        else:
-            group, name = _IMPORTERS[suffix].split(".")
-            getattr(getattr(bpy.ops, group), name)(filepath=str(path.absolute()))
-    return ()
 
 
 def open_rigged(path: Path | None, axes: Axes, options: dict[str, Any], flag: str = "rig") -> tuple[str, ...]:
@@ -238,13 +205,6 @@ def open_rigged(path: Path | None, axes: Axes, options: dict[str, Any], flag: st
         raise PiGraphError(f"--bones is for an armature, and none is given. Add --{flag} NAME.")
     notes = open_scene(path, axes, rigged=options[flag] is not None)
     return (*notes, *map_bones(options[flag], path=bones).report) if bones else notes
-
-
-def _check_used(axes: Axes, scanned: bool) -> None:
-    if not scanned and (given := [flag for flag, value in axes.items() if value is not None]):
-        raise PiGraphError(
-            f"--{given[0]} is for a scan, and none is given. Scans are {', '.join(SCAN_SUFFIXES)} files."
-        )
 
 
 def _in_range(frame: int) -> int:

@@ -15,7 +15,7 @@ def inspect(path: Path | str) -> dict[str, Any]:
     """Plain values that describe a track, a scan, an action plot, a gesture or a model. `kind` says which it is."""
     path = Path(path)
     if path.suffix.lower() == MODEL_SUFFIX:
-        from .training.models import open_model
+        from .model_files import open_model
 
         model = open_model(path)
         plots = {"plot_actions": sorted(model.plots.actions), "events": sum(model.plots.counts)} if model.plots else {}

@@ -60,7 +60,7 @@ def vocabulary(
     """What loads slowly is loaded only if it is asked for. Words of the `kept` kinds are not lost to a library."""
     actions, nouns = list[Action](), set[str]()
     if model is not None:
-        from .training.models import open_model
+        from .model_files import open_model
 
         actions += [action for pigraph in open_model(model).pigraphs.values() for action in pigraph.actions]
     if library is not None:
@@ -100,7 +100,7 @@ def _signs(model: Path | str | None) -> Signs:
         return starter_words()
     from ..learning.gestures.library import gestures_of
     from ..learning.story.phrasing import signs_of
-    from .training.models import open_model
+    from .model_files import open_model
 
     return signs_of(gestures_of(open_model(model)))
 

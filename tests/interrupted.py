@@ -93,8 +93,8 @@ def render(path):
 
 def storyboard(path):
     scene = blender()
-    from pigraph.pigraph_addon.boards.outputs import writing_outputs
-    from pigraph.pigraph_addon.boards.panels import Board, Panel
+    from pigraph.pigraph_addon.boards.outputs.folder import writing_outputs
+    from pigraph.pigraph_addon.boards.outputs.panels import Board, Panel
     from pigraph.tests.scenes import add
 
     scene.frame_end, scene.camera = 2, add("Shot", sys.modules["bpy"].data.cameras.new("Shot"), location=(0, 0, 9))

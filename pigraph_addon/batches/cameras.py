@@ -15,11 +15,11 @@ from ...learning.batches.sighting import Camera
 from ...learning.errors import PiGraphError, unknown
 from ...learning.geometry.transforms import wrapped
 from ...learning.geometry.views import looking
-from ..boards.drawing_rays import eye_of
 from ..camera.framing import SENSOR_HEIGHT, View, fitted
 from ..camera.lighting import aim_lamp
 from ..camera.studio import STUDIO, new_camera
 from ..camera.subjects import Subject
+from ..drawing.rays import eye_of
 from ..scene import metres_per_unit, scene
 
 DRAWS = 48

@@ -23,8 +23,8 @@ from ...learning.geometry.room import FLOOR, Placed
 from ...learning.geometry.scenery import FLAT
 from ...learning.geometry.transforms import to_world
 from .. import tags
-from ..boards.drawing_scene import Reader, world_normals
 from ..camera.subjects import spread
+from ..drawing.solids import Reader, world_normals
 from ..reading.nouns import noun_in
 from ..reading.rooms import Set, read_set
 from ..reading.shapes import lineage

@@ -22,10 +22,10 @@ from ..camera.studio import render_still
 from ..camera.subjects import Subject, read_subject
 from ..camera.viewpoint import subjects_of
 from ..characters.outfits import change_outfit
-from ..commands import open_scene
 from ..outputs import drafts
 from ..saving import blamed_on, save_blend
 from ..scene import armature_data, scene, view_layer
+from ..scene_files import open_scene
 from ..staging.snapshots import snapshot
 from .cameras import drawn_camera, look_through, named_camera
 from .labels import labelled

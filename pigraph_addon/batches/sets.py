@@ -13,10 +13,10 @@ from ...learning.sets.needs import RESTING
 from ..camera.set_lamps import add_lamps
 from ..camera.studio import new_world
 from ..library.opening import open_catalog
+from ..model_files import open_model
 from ..scene import new_collection, scene, view_layer
 from ..staging.snapshots import DEFAULT_BODIES
 from ..texts import parse
-from ..training.models import open_model
 from ..writing.writer import add_part
 
 

@@ -22,11 +22,11 @@ from ...learning.screenplay.script import Script
 from ...learning.starter import gaits_of
 from ...learning.story.phrasing import signs_of
 from .. import tags
+from ..model_files import open_model
+from ..reading.waypoints import Spot, stance_at
 from ..scene import armature_data, scene
 from ..staging.links import name_now
 from ..texts import Words, meanings_of, vocabulary, with_words
-from ..training.models import open_model
-from ..walks.waypoints import Spot, stance_at
 from ..whole_numbers import check_whole
 from .planning import castable
 from .records import MOTIONS, Options, read_scene

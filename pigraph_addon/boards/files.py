@@ -13,7 +13,7 @@ from ...learning.screenplay.table import COLUMNS
 from ..outputs import checked_output, drafts
 from ..results import Boarded
 from ..saving import save_blend
-from .outputs import check_outputs, writing_outputs
+from .outputs.folder import check_outputs, writing_outputs
 from .records import boarded_scenes
 from .views import board_beats, board_of, boarded
 

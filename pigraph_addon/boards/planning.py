@@ -28,12 +28,12 @@ from .. import tags
 from ..characters.armatures import armature_called
 from ..characters.rigs import read_rig
 from ..library.opening import open_catalog
+from ..model_files import open_model
 from ..reading.rooms import Set, read_set
 from ..scene import frame_rate, scene
 from ..texts import aliases
-from ..training.models import open_model
-from ..walks.dismantling import looks_of
 from ..writing.belongings import find, is_untouched
+from ..writing.dismantling import looks_of
 from .cameras import read_shot
 from .records import SavedScene, SavedShot
 from .scenes import Struck, inside, looked_at

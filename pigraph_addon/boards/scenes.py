@@ -14,8 +14,8 @@ from ...learning.geometry.room import Room
 from .. import tags
 from ..reading.rooms import Set
 from ..scene import object_mode, on_failure, scene, undone_after
-from ..walks.dismantling import Borrowed, Dismantling
 from ..writing.belongings import is_untouched
+from ..writing.dismantling import Borrowed, Dismantling
 from ..writing.keys import action_of
 from .records import cast_members
 

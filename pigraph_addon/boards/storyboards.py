@@ -21,14 +21,14 @@ from .. import tags
 from ..characters.rigs import read_rig
 from ..characters.skins import armature_of
 from ..reading.rooms import Set
+from ..reading.waypoints import Spot
 from ..results import Boarded
 from ..scene import new_collection, on_failure, scene
 from ..staging.links import link
 from ..staging.snapshots import absolute, kept_as
 from ..texts import Words
-from ..walks.dismantling import looks_of
-from ..walks.waypoints import Spot
 from ..writing.belongings import stamp
+from ..writing.dismantling import looks_of
 from ..writing.moving import Own
 from .arguments import Cast, aspect_of, options_of, script_in
 from .files import Printing, check_printing, printing

@@ -11,7 +11,7 @@ from ...learning.screenplay.script import ScriptBeat, Skipped
 from ...learning.screenplay.table import beat_rows
 from ..results import BoardBeat, Boarded
 from ..writing.belongings import find
-from .panels import Board, Panel
+from .outputs.panels import Board, Panel
 from .records import SavedScene, boarded_scenes, read_scene
 from .scenes import inside
 

@@ -22,11 +22,11 @@ from ...learning.geometry.room import Room
 from ...learning.geometry.walls import with_walls_facing_in
 from ...learning.model import Model
 from ...learning.pigraphs.pigraph import PiGraph
+from ..model_files import open_model
 from ..outputs import checked_output, drafts
 from ..reading.rooms import read_set
 from ..scene import metres_per_unit, object_mode
 from ..texts import Words, aliases, parse
-from ..training.models import open_model
 from .heat_overlay import draw_overlay
 from .heat_picture import draw_picture
 from .overlays import new_overlay

@@ -14,7 +14,8 @@ from ...learning.catalog.palette import linear
 from ...learning.geometry.mesh import Look, Material, Mesh
 from ...learning.locomotion.stance import Ground
 from ..reading.shapes import triangles
-from .heat_overlay import LIFT, add_mark
+from .heat_overlay import LIFT
+from .overlays import add_mark
 
 LAYER = 0.004  # m between what is drawn and what is drawn over it
 

@@ -14,8 +14,7 @@ from ...learning.geometry.mesh import Look, Material, Mesh, joined
 from ...learning.geometry.scenery import UP
 from ...learning.geometry.transforms import to_world, upright
 from ..reading.scans import label_colour
-from ..scene import in_units, new_object
-from ..writing.meshes import build_mesh
+from .overlays import add_mark
 
 SHADES, FAINTEST = 10, 0.08  # steps of heat, and the least that is drawn
 LIFT = 0.015  # m above the surface
@@ -68,10 +67,3 @@ def _copies(
     faces = shape.faces + len(shape.vertices) * np.arange(len(centres))[:, None, None]
     mesh = Mesh((centres[:, None] + size * shape.vertices).reshape(-1, 3), faces.reshape(-1, 3))
     return mesh, Look(materials, slots.repeat(len(shape.faces)))
-
-
-def add_mark(name: str, mesh: Mesh, look: Look, collection: Collection) -> None:
-    if len(mesh.faces):
-        added = new_object(name, build_mesh(name, mesh, look), collection)
-        added.matrix_world = in_units(np.eye(4))
-        added.hide_select = True  # so that a click still picks the furniture under it

@@ -19,9 +19,9 @@ from ...learning.gestures.segmenting import boundaries_of
 from ...learning.io.tracks import SUFFIXES
 from ...learning.locomotion.joining import cut
 from ...learning.model import Model, save_model
+from ..model_files import open_model, own_model
 from ..outputs import MODEL_SUFFIX, checked_output
 from ..results import Learned
-from ..training.models import open_model, own_model
 from ..whole_numbers import is_whole
 
 if TYPE_CHECKING:

@@ -10,8 +10,7 @@ from bpy.types import Object
 from ...learning.arrays import Floats, unit
 from ...learning.catalog.palette import linear
 from ...learning.geometry.mesh import Look, Material, Mesh, joined
-from ..display.heat_overlay import add_mark
-from ..display.overlays import new_overlay
+from ..display.overlays import add_mark, new_overlay
 
 COLOURS = {"l": ("Left", (0.15, 0.45, 1.0)), "r": ("Right", (1.0, 0.2, 0.12))}  # as the bones are
 RADIUS, BEAD = 0.004, 0.014  # m

@@ -14,12 +14,12 @@ from ...learning.take import Performance, Take
 from .. import tags
 from ..characters.posing import Rig
 from ..library.opening import open_catalog
+from ..model_files import open_model
 from ..reading.oddities import oddities
 from ..reading.pointing import parts_of
 from ..reading.rooms import Set, read_set
 from ..results import Staged
 from ..scene import scene, view_layer
-from ..training.models import open_model
 from ..writing.belongings import find, handle_of, stamp
 from ..writing.writer import write_take
 from .beats import SavedBeat, read_beat, save_beat

@@ -19,8 +19,8 @@ from ..reading.rooms import Set
 from ..scene import LONGEST_NAME, new_collection, on_failure, scene
 from ..staging.performing import home_named
 from ..staging.takes import stance_of
-from ..walks.dismantling import places_of
 from ..writing.belongings import body_of
+from ..writing.dismantling import places_of
 from ..writing.keys import action_of
 from ..writing.writer import Written, write_take
 from .plays import SavedPlay, save_play

@@ -27,10 +27,10 @@ from ...learning.starter import plots_of
 from .. import tags
 from ..display.heat_overlay import draw_tiles
 from ..display.overlays import new_overlay
+from ..model_files import open_model
 from ..outputs import checked_output
 from ..results import Shown
 from ..scene import scene
-from ..training.models import open_model
 from .plays import SavedPlay, play_in_hand
 from .striking import HEAT
 

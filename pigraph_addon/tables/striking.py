@@ -9,7 +9,7 @@ from ...learning.action_plots.actions import RULES
 from .. import tags
 from ..display.overlays import overlays, remove_overlays
 from ..scene import scene
-from ..walks.dismantling import Borrowed, Dismantling
+from ..writing.dismantling import Borrowed, Dismantling
 from .plays import player, players, read_play
 
 HEAT = "tabletop places"  # the key of the overlay that lies on the table

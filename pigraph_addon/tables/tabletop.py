@@ -20,14 +20,14 @@ from .. import tags
 from ..characters.armatures import armature_called
 from ..characters.people import mask_all_but_hands
 from ..library.opening import open_catalog
+from ..model_files import open_model
 from ..reading.pointing import Objects, handles_of, selection
 from ..reading.rooms import read_set
 from ..results import Animated
 from ..scene import armature_data, frame_rate, object_mode, undone_after
 from ..staging.snapshots import DEFAULT_BODIES, absolute, free_name, kept_as, name_of
-from ..training.models import open_model
-from ..walks.dismantling import looks_of
 from ..whole_numbers import check_whole, is_whole
+from ..writing.dismantling import looks_of
 from .play_writer import BEAT, keep_play, record_of, write_play
 from .plays import play_in_hand, player, read_play
 from .plot_arguments import Listed, counts_given, plot_given

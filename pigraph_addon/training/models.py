@@ -1,8 +1,7 @@
-"""Learning a model file, and loading one. Only learning from the scene needs Blender."""
+"""Learning a model file, scoring it, and forgetting an action. Only learning from the scene needs Blender."""
 
 from __future__ import annotations
 
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +18,10 @@ from ...learning.io.interactions import ranges_path
 from ...learning.io.tracks import RIGGED_SUFFIXES
 from ...learning.language.spec import parse
 from ...learning.locomotion.library import clip_files, read_clips
-from ...learning.model import RETARGETING, Model, learn_model, load_model, save_model, with_graph, with_plots
+from ...learning.model import RETARGETING, Model, learn_model, save_model, with_graph, with_plots
 from ...learning.progress import Steps, finish, within
 from ...learning.teaching import without
+from ..model_files import open_model, own_model
 from ..outputs import MODEL_SUFFIX, checked_output
 from ..results import Learned
 
@@ -106,31 +106,3 @@ def forget(spec: str, model: Path | str) -> Learned:
     left = without(known, name)
     save_model(left, path)
     return Learned(path, tuple(left.pigraphs), (f"{path.name} no longer has {name}.",))
-
-
-def own_model(path: Path | str) -> Path:
-    """The path of a model that may be changed. A link is followed, or it would be replaced by a file."""
-    from ...learning.starter import STARTER_FILE
-
-    full = checked_output(path, MODEL_SUFFIX).resolve()
-    if full == STARTER_FILE.resolve():
-        raise PiGraphError(f"{path}: is the starter, which an update would replace. Give a file of your own.")
-    return full
-
-
-def open_model(path: Path | str | None) -> Model:
-    """The model in a file, or the starter. A file is read again only once it has changed."""
-    if path is None:
-        from ...learning.starter import starter_model
-
-        return starter_model()
-    try:
-        state = Path(path).stat()
-    except OSError as error:
-        raise PiGraphError(f"{path}: cannot be read: {error.strerror}.") from error
-    return _load(Path(path).absolute(), (state.st_mtime_ns, state.st_size, state.st_ino))
-
-
-@lru_cache(maxsize=2)
-def _load(path: Path, state: tuple[int, ...]) -> Model:
-    return load_model(path)

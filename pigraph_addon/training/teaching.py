@@ -20,6 +20,7 @@ from ..characters.armatures import object_called, person_meant
 from ..characters.posing import Rig
 from ..characters.rigs import read_rig
 from ..characters.skins import is_prop
+from ..model_files import open_model, own_model
 from ..reading.categories import words_in
 from ..reading.nouns import FURNITURE
 from ..reading.oddities import oddities
@@ -29,7 +30,6 @@ from ..results import Learned
 from ..scene import object_mode
 from ..texts import noun_meant, vocabulary
 from .lessons import read_lesson
-from .models import open_model, own_model
 
 
 def teach(

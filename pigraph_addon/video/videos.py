@@ -18,9 +18,9 @@ from ...learning.progress import Steps, finish, within
 from ...learning.starter import plots_of
 from ...learning.video.job import CACHE, FILES, PLOT, VIDEOS, Answer, Clip, Job, files_in
 from ...learning.video.watcher import DETECTOR, Watcher
+from ..model_files import open_model
 from ..outputs import MODEL_SUFFIX, checked_output, drafts
 from ..results import Watched
-from ..training.models import open_model
 from .arguments import Numbers, existing, pattern_given, seconds_given, square_given, table_given
 from .process import answering
 

@@ -27,10 +27,10 @@ from ..characters.animation import read_pose
 from ..characters.armatures import object_called
 from ..characters.rigs import is_person, read_rig
 from ..characters.skins import armature_of
+from ..model_files import open_model
 from ..reading.pointing import CURSOR
+from ..reading.waypoints import Spot, stance_at
 from ..scene import scene
-from ..training.models import open_model
-from .waypoints import Spot, stance_at
 
 RIVAL = "rival:"  # before a plan that is theirs
 BESIDE = 2.0  # m from a place in something, within which free floor stands for it

@@ -12,9 +12,9 @@ from ...learning.locomotion.clip import FPS
 from ...learning.locomotion.graph import MotionGraph
 from ...learning.model import Model, save_model, with_gaits
 from ...learning.starter import gaits_of
+from ..model_files import open_model, own_model
 from ..outputs import checked_output, drafts
 from ..results import Graphed
-from ..training.models import open_model, own_model
 
 
 def motion_graph(

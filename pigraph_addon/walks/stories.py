@@ -33,20 +33,20 @@ from ..characters.armatures import armature_called
 from ..characters.posing import Rig
 from ..characters.rigs import read_rig
 from ..library.opening import open_catalog
+from ..model_files import open_model
 from ..reading.pointing import Objects, handles_of, parts_of, selection
 from ..reading.rooms import Set, read_set
+from ..reading.waypoints import Drawn, Spot, curve_points, stance_at
 from ..results import Acted
 from ..scene import armature_data, frame_rate, object_mode, scene, undone_after
 from ..staging.roles import chosen_parts
 from ..staging.snapshots import DEFAULT_BODIES, SEEDS_APART, capitalised, free_name, name_of
 from ..texts import Words, aliases, read_with
-from ..training.models import open_model
 from ..whole_numbers import check_whole
 from ..writing.belongings import find
-from .dismantling import looks_of
+from ..writing.dismantling import looks_of
 from .story_records import read_part, walkers
 from .story_scene import Earlier, frame_story, keep_story, write_story
-from .waypoints import Drawn, Spot, curve_points, stance_at
 
 KEYING = 0.85  # the share of the work that is done when only the keys and the camera are left
 

@@ -23,9 +23,9 @@ from ..reading.rooms import Set
 from ..scene import LONGEST_NAME, new_collection, on_failure, scene
 from ..staging.takes import stance_of
 from ..writing.belongings import body_of
+from ..writing.dismantling import Borrowed, Dismantling, places_of
 from ..writing.keys import action_of
 from ..writing.writer import Written, write_take
-from .dismantling import Borrowed, Dismantling, places_of
 from .story_records import SavedPart, read_part, save_part, walkers
 
 COLLECTION = "PiGraph animation"

@@ -18,14 +18,14 @@ from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.views import looking
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.boards.cameras import read_shot, write_shot
-from pigraph.pigraph_addon.boards.drawing import Easel
-from pigraph.pigraph_addon.boards.fonts import Fonts
-from pigraph.pigraph_addon.boards.fonts_lines import lines_of
-from pigraph.pigraph_addon.boards.outputs import check_outputs, writing_outputs
-from pigraph.pigraph_addon.boards.panels import Board, Panel
-from pigraph.pigraph_addon.boards.pdf import writing_pdf
-from pigraph.pigraph_addon.boards.pdf_layout import PAPERS, PER_PAGE, Box, cells_of
+from pigraph.pigraph_addon.boards.outputs.folder import check_outputs, writing_outputs
+from pigraph.pigraph_addon.boards.outputs.fonts import Fonts
+from pigraph.pigraph_addon.boards.outputs.lines import lines_of
+from pigraph.pigraph_addon.boards.outputs.panels import Board, Panel
+from pigraph.pigraph_addon.boards.outputs.pdf import writing_pdf
+from pigraph.pigraph_addon.boards.outputs.pdf_layout import PAPERS, PER_PAGE, Box, cells_of
 from pigraph.pigraph_addon.characters.people import add_person
+from pigraph.pigraph_addon.drawing.easel import Easel
 from pigraph.pigraph_addon.writing.meshes import build_mesh
 from pigraph.tests.scenes import add, box
 

@@ -12,10 +12,10 @@ import pytest
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.progress import finish
 from pigraph.pigraph_addon.boards import files as board_files
-from pigraph.pigraph_addon.boards.outputs import writing_outputs
-from pigraph.pigraph_addon.boards.panels import Board, Panel
-from pigraph.pigraph_addon.commands import open_scene
+from pigraph.pigraph_addon.boards.outputs.folder import writing_outputs
+from pigraph.pigraph_addon.boards.outputs.panels import Board, Panel
 from pigraph.pigraph_addon.library.opening import open_catalog
+from pigraph.pigraph_addon.scene_files import open_scene
 from pigraph.tests.readers import edited_glb
 from pigraph.tests.scenes import add, own
 

@@ -21,10 +21,10 @@ from ...learning.progress import Steps, finish, within
 from ..display.cost_overlay import draw_maps
 from ..display.overlays import new_overlay
 from ..reading.rooms import read_set
+from ..reading.waypoints import Spot
 from ..scene import object_mode
 from ..whole_numbers import check_whole
 from .agents import Agent, Given, agent_of, person_at, plan_to, plans_in, rival_of
-from .waypoints import Spot
 
 KEY = "cost map"  # of the overlay
 REACHES = (2.0, 30.0)  # m

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...learning.errors import PiGraphError, unknown
+from ....learning.errors import PiGraphError, unknown
 
 _PORTRAIT = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "legal": (215.9, 355.6)}
 _PORTRAIT["tabloid"] = (279.4, 431.8)

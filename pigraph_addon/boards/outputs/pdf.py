@@ -12,9 +12,9 @@ from typing import NamedTuple
 from fpdf import FPDF
 from PIL import Image
 
-from ...learning.progress import Progress, Steps
+from ....learning.progress import Progress, Steps
 from .fonts import Face, Fonts
-from .fonts_lines import Line, lines_of, printable
+from .lines import Line, lines_of, printable
 from .panels import Board, Panel
 from .pdf_layout import SPARE, Box, Cell, cells_of, paper_size
 from .shot_list import SIZE_NAMES

@@ -13,9 +13,9 @@ from ...learning.arrays import Floats
 from ...learning.errors import PiGraphError
 from ...learning.locomotion.stance import Stance, headings_of
 from ..characters.armatures import object_called
-from ..reading.pointing import CURSOR
-from ..reading.shapes import world_matrix
 from ..scene import in_metres, metres_per_unit, scene, values, view_layer
+from .pointing import CURSOR
+from .shapes import world_matrix
 
 Spot: TypeAlias = Object | Sequence[float] | str | None
 Drawn: TypeAlias = Object | Sequence[Sequence[float]] | str | None

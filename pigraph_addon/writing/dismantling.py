@@ -19,8 +19,8 @@ from ..scene import frame_rate, on_failure, scene, view_layer
 from ..staging.beats import read_beat, staged_people
 from ..staging.shelf import delete
 from ..staging.takes import Stance, take_stance
-from ..writing.belongings import find, handle_of, is_referred_to, is_untouched
-from ..writing.keys import action_of
+from .belongings import find, handle_of, is_referred_to, is_untouched
+from .keys import action_of
 
 _CHANNELS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 

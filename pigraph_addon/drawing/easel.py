@@ -6,23 +6,20 @@ goes with the length of the lines and not with the area of the picture.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
 from PIL import Image
 
 from ...learning.arrays import Bools, Floats, Ints, dot, unit
-from ...learning.errors import PiGraphError
 from ..scene import in_metres
-from .drawing_rays import Eye, Layer, Samples, corners_of, eye_of, sampled
-from .drawing_scene import PERSON, PROP, SCAN, SET, Reader, Solid
-from .drawing_seams import seams_seen
-from .drawing_tones import INK
+from .rays import Eye, Layer, Samples, corners_of, eye_of, sampled
+from .seams import seams_seen
+from .solids import PERSON, PROP, SCAN, SET, Reader, Solid
+from .tones import INK
 
 Cells = TypeVar("Cells", Bools, Ints)
 
@@ -83,41 +80,6 @@ def picture_size(scene: Scene, pixels: int = PANEL_PIXELS) -> tuple[int, int]:
     aspect = render.resolution_x * render.pixel_aspect_x / (render.resolution_y * render.pixel_aspect_y)
     height = max(2 * round(np.sqrt(pixels / aspect) / 2), 4)
     return max(2 * round(min(height * aspect, pixels / 4) / 2), 4), height
-
-
-def scene_called(name: str) -> Scene:
-    if name not in bpy.data.scenes:
-        raise PiGraphError(f"The storyboard's scene {name!r} is no longer in this file.")
-    return bpy.data.scenes[name]
-
-
-def camera_called(name: str) -> Object:
-    if (camera := bpy.data.objects.get(name)) is None or camera.type != "CAMERA":
-        raise PiGraphError(f"The storyboard's camera {name!r} is no longer in this file.")
-    return camera
-
-
-@contextmanager
-def in_scene(name: str) -> Iterator[Scene]:
-    """Make a scene the context's, without showing it. A step must leave this before it yields."""
-    scene = scene_called(name)
-    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
-    with bpy.context.temp_override(scene=scene, view_layer=layer):
-        yield scene
-
-
-@contextmanager
-def frame_kept(name: str) -> Iterator[None]:
-    """Put back a scene's frame, and its camera, which markers change."""
-    scene = scene_called(name)
-    frame, subframe, camera = scene.frame_current, scene.frame_subframe, scene.camera.name if scene.camera else ""
-    try:
-        yield
-    finally:
-        if name in bpy.data.scenes:
-            with in_scene(name) as scene:
-                scene.frame_set(frame, subframe=subframe)
-                scene.camera = bpy.data.objects.get(camera)
 
 
 def _groups(solids: Sequence[Solid], eye: Eye, origin: Floats) -> list[tuple[Solid, ...]]:

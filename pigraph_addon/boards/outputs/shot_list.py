@@ -6,8 +6,8 @@ import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ...learning.io.quoting import write_table
-from .drawing import scene_called
+from ....learning.io.quoting import write_table
+from .named import scene_called
 from .panels import Board, Panel
 
 SIZE_NAMES = {"over": "over the shoulder"}

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from ...learning.progress import Progress, Steps, within
-from .animatic_subtitles import Subtitle, subtitled, subtitles_of
-from .drawing import Easel, camera_called, frame_kept, in_scene, picture_size, scene_called
-from .outputs_jobs import making
+from ....learning.progress import Progress, Steps, within
+from ...drawing.easel import Easel, picture_size
+from .jobs import making
+from .named import camera_called, frame_kept, in_scene, scene_called
 from .panels import Board, Panel
+from .subtitles import Subtitle, subtitled, subtitles_of
 
 PIXELS = 640 * 360
 DRAWINGS = 8.0  # a second: on threes, at 24 frames

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...learning.arrays import Floats, Ints
 from ...learning.geometry.transforms import to_local
-from .drawing_rays import Eye, Layer, depths_at
+from .rays import Eye, Layer, depths_at
 
 STRIDE, MOST_PIECES = 8.0, 40_000  # pixels of an edge that one ray answers for; more, if there would be more pieces
 SUNK = 0.0015  # m behind a surface, within which an edge is on it

@@ -14,8 +14,8 @@ from ...learning.geometry.mesh import Mesh
 from ...learning.geometry.sightlines import ray_scene
 from ...learning.geometry.transforms import to_local, to_world
 from ..scene import in_metres, metres_per_unit, scene
-from .drawing_scene import SET, Solid, world_normals
-from .drawing_tones import PAPER
+from .solids import SET, Solid, world_normals
+from .tones import PAPER
 
 FAR = 1e4  # m: where a ray ends that meets nothing
 SHORTEST_SEAM, SEAM = 0.14, np.cos(np.radians(38))  # m; and between the faces beside it

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import bpy
 
-from ...learning.errors import PiGraphError
-from ...learning.progress import Progress, Steps
-from .. import tags
-from .drawing import scene_called
-from .outputs_jobs import making
+from ....learning.errors import PiGraphError
+from ....learning.progress import Progress, Steps
+from ... import tags
+from .jobs import making
+from .named import scene_called
 
 
 def writing_gltf(files: Mapping[str, Path]) -> Steps[None]:

@@ -6,23 +6,18 @@ import ctypes
 import importlib.util
 import itertools
 import os
-import re
 import sys
-import zlib
-from collections.abc import Sequence
 from pathlib import Path
 
-from ...learning.errors import PiGraphError
-from ...learning.progress import Progress, Steps, within
-from ..outputs import checked_output, drafts, unused_path
-from .panels import Board, Panel
+from ....learning.errors import PiGraphError
+from ....learning.progress import Steps, within
+from ...outputs import checked_output, drafts, unused_path
+from .panels import Board
 from .pdf_layout import check_per_page, paper_size
+from .pictures import is_as_drawn, picture_names, writing_pictures
 
 PDF, SHOT_LIST, ANIMATIC, GLTF, PANELS = "boards.pdf", "shots.csv", "animatic.mp4", "scene.glb", "panels"
 NEEDED = {"PIL": "pillow", "fpdf": "fpdf2", "uharfbuzz": "uharfbuzz", "fontTools": "fonttools", "brotli": "brotli"}
-MAKER = (
-    "PiGraph panel"  # each panel's `Software`, with its name: a copy that the artist made or painted on has not both
-)
 WORK = {PANELS: 8.0, PDF: 2.0, ANIMATIC: 60.0, GLTF: 10.0}  # about the seconds that each takes for a page of script
 
 
@@ -52,7 +47,7 @@ def writing_outputs(
 
     if not board.panels:
         raise PiGraphError("The storyboard has no panels: nothing in the script is acted out.")
-    folder, names, tints = Path(folder).absolute(), _picture_names(board.panels), dict[str, int]()
+    folder, names, tints = Path(folder).absolute(), picture_names(board.panels), dict[str, int]()
     scenes = _gltf_names(board) if gltf else {}
     for name in (*(f"{PANELS}/{name}" for name in names), *scenes.values()):
         checked_output(folder / name, ".png", ".glb")
@@ -62,7 +57,7 @@ def writing_outputs(
         with drafts() as pending:
             pdf, shots = pending.of(folder / PDF), pending.of(folder / SHOT_LIST)
             pictures = [pending.of(folder / PANELS / name) for name in names]
-            yield from within(_drawing(board.panels, pictures, tints), 0, drawn)
+            yield from within(writing_pictures(board.panels, pictures, tints), 0, drawn)
             write_shot_list(board, names, shots)
             yield from within(writing_pdf(board, pictures, pdf, paper, per_page), drawn, printed)
             if animatic:
@@ -70,7 +65,7 @@ def writing_outputs(
             if gltf:
                 files = {scene: pending.of(folder / name) for scene, name in scenes.items()}
                 yield from within(writing_gltf(files), filmed, 1)
-            earlier = {path: _is_as_drawn(path) for path in (folder / PANELS).glob("*.png")}
+            earlier = {path: is_as_drawn(path) for path in (folder / PANELS).glob("*.png")}
             for edited in (path for path, ours in earlier.items() if path.name in names and not ours):
                 edited.rename(unused_path(edited.parent, f"{edited.stem} edited", edited.suffix))
         for stale in (path for path, ours in earlier.items() if ours and path.name not in names):
@@ -91,53 +86,7 @@ def _load_harfbuzz() -> None:
             sys.setdlopenflags(flags)
 
 
-def _drawing(panels: Sequence[Panel], paths: Sequence[Path], tints: dict[str, int]) -> Steps[None]:
-    from PIL.PngImagePlugin import PngInfo
-
-    from .drawing import Easel, camera_called, frame_kept, in_scene, picture_size
-
-    for name, some in itertools.groupby(enumerate(panels), lambda each: each[1].scene):
-        easel = Easel(tints)
-        with frame_kept(name):
-            for number, panel in some:
-                yield Progress(number / len(panels), f"Drawing panel {number + 1} of {len(panels)}")
-                with in_scene(name) as scene:
-                    scene.frame_set(panel.frame)
-                    picture = easel.draw(camera_called(panel.camera), picture_size(scene))
-                notes = PngInfo()
-                notes.add_text("Software", _mark(picture.tobytes(), _picture_name(panel, number, len(panels))))
-                picture.save(paths[number], pnginfo=notes, compress_level=2)
-
-
-def _mark(pixels: bytes, name: str) -> str:
-    return f"{MAKER} {zlib.crc32(pixels, zlib.crc32(name.encode())):08x}"
-
-
-def _is_as_drawn(path: Path) -> bool:
-    """Whether it is a panel of an earlier run that was neither renamed nor drawn on."""
-    from PIL import Image
-
-    try:
-        with Image.open(path) as picture:
-            mark = str(picture.info.get("Software"))
-            return mark.startswith(MAKER) and mark == _mark(picture.tobytes(), path.name)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        return False
-
-
-def _picture_names(panels: Sequence[Panel]) -> list[str]:
-    return [_picture_name(panel, number, len(panels)) for number, panel in enumerate(panels)]
-
-
-def _picture_name(panel: Panel, number: int, count: int) -> str:
-    return f"{number + 1:0{max(len(str(count)), 3)}}_scene-{_plain(panel.number)}_shot-{_plain(panel.shot)}.png"
-
-
 def _gltf_names(board: Board) -> dict[str, str]:
     """By Blender's scene. They are counted, since two scenes of a script may have one number."""
     scenes = list(dict.fromkeys(panel.scene for panel in board.panels))
     return {scene: f"scene_{n:02}.glb" if scenes[1:] else GLTF for n, scene in enumerate(scenes, 1)}
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[^0-9A-Za-z]+", "-", text).strip("-")[:12]

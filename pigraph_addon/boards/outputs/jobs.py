@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ...learning.errors import PiGraphError
-from ...learning.progress import Progress, Steps
-from ..second_blender import start_worker
+from ....learning.errors import PiGraphError
+from ....learning.progress import Progress, Steps
+from ...second_blender import start_worker
 
-WORKER = Path(__file__).with_name("outputs_worker.py")
+WORKER = Path(__file__).with_name("worker.py")
 POLL = 0.1  # s between two looks at it
 
 

@@ -15,7 +15,7 @@ import uharfbuzz as hb
 from fontTools.ttLib import TTFont, TTLibError
 from fontTools.ttLib.sfnt import SFNTWriter
 
-from ...learning.errors import PiGraphError
+from ....learning.errors import PiGraphError
 
 FIRST = "inter"  # Latin, Cyrillic and Greek
 LAST = ("cjk", "symbols", "math", "emoji", "mono")  # asked in this order, after those of one script

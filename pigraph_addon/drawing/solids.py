@@ -21,7 +21,7 @@ from ..characters.rigs import is_person
 from ..characters.skins import armature_of, is_prop
 from ..reading.shapes import shown_instances
 from ..scene import in_metres, metres_per_unit, values
-from .drawing_tones import accent_of, grey_of, tint_of
+from .tones import accent_of, grey_of, tint_of
 
 SET, SCAN, PROP, PERSON = range(4)  # kinds of surface, each with lines of its own
 SURFEL, MOST_SURFELS = 0.025, 200_000  # m between the squares that stand for a cloud; farther apart, if they are more

@@ -11,7 +11,7 @@ import uharfbuzz as hb
 from PIL import Image
 
 from .fonts import Fonts
-from .fonts_lines import Line, lines_of, printable
+from .lines import Line, lines_of, printable
 from .panels import Panel
 
 EM = 1 / 28  # of the side of a square as large as the picture

@@ -1,0 +1,1 @@
+"""What is made of a storyboard: panels, PDF, shot list, animatic and glTF."""
