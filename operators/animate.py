@@ -9,7 +9,8 @@ from bpy.types import Context
 from ..learning.progress import Steps
 from ..pigraph_addon.profile import words_file
 from .base import PiGraphOperator
-from .settings import ANY_BODY, full_path, model_in_use, settings_of
+from .fields import full_path
+from .settings import body_chosen, model_in_use, settings_of
 from .stepped import SteppedOperator
 
 ANIMATING = "Animating"
@@ -28,7 +29,7 @@ class PIGRAPH_OT_animate(SteppedOperator):
         from ..pigraph_addon.walks.stories import animating
 
         shared = settings_of(context)
-        given, body = shared.animation, None if shared.body == ANY_BODY else shared.body
+        given, body = shared.animation, body_chosen(context)
         seed, route = given.seed + self.another, (given.start, given.goal, given.curve, given.steering, given.noise)
         sources = model_in_use(context), full_path(shared.library)
         acted = yield from animating(

@@ -1,4 +1,4 @@
-"""What all of the operators share: when they can run, and how they answer."""
+"""What the operators share: when they can run, how they ask, and how they answer."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Event, Object
 
 from ..learning.errors import PiGraphError
+from .context import manager_of
 from .settings import settings_of
 
 
@@ -64,3 +65,24 @@ def draw_fields(operator: bpy.types.Operator, *names: str) -> None:
 def redraw(context: Context) -> None:
     for area in context.screen.areas if context.screen else ():
         area.tag_redraw()
+
+
+class OnFile(PiGraphOperator):
+    """A click opens the file browser."""
+
+    def invoke(self, context: Context, event: Event) -> set[Any]:
+        manager_of(context).fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+
+class ViewportDrop(bpy.types.FileHandler):
+    @classmethod
+    def poll_drop(cls, context: Context) -> bool:
+        return bool(context.area and context.area.type == "VIEW_3D")
+
+
+def select_only_shown(context: Context, objects: Sequence[Object]) -> None:
+    from ..pigraph_addon.scene import select_only
+
+    if context.mode == "OBJECT" and (shown := [each for each in objects if each.visible_get()]):
+        select_only(shown, shown[0])

@@ -7,13 +7,13 @@ from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Object
+from bpy.types import Context, Object
 
 from ..learning.errors import PiGraphError
 from ..pigraph_addon import tags
-from .base import PiGraphOperator
-from .context import manager_of
-from .settings import RELATIVE, full_path, settings_of
+from .base import OnFile, PiGraphOperator
+from .fields import RELATIVE, full_path
+from .settings import settings_of
 
 # Written out, since the module of the joints loads numpy.
 _TRUNK = ("pelvis", "spine_01", "spine_02", "spine_03", "neck_01", "head")
@@ -74,13 +74,9 @@ class _MapOperator(PiGraphOperator):
         raise NotImplementedError
 
 
-class _FileOperator(_MapOperator):
+class _FileOperator(OnFile, _MapOperator):
     filepath: StringProperty(subtype="FILE_PATH", default="bones.json", options=RELATIVE)
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
 
 class PIGRAPH_OT_load_bones(_FileOperator):

@@ -2,20 +2,18 @@
 """What the Cost Map panel's fields hold, as `scene.pigraph.costs`."""
 
 from contextlib import suppress
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
+from .fields import RELATIVE, full_path
 from .graph_settings import SPEEDS
-
-_RELATIVE: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"}
 
 
 def model_of(agent: "PiGraphAgent", context: Context) -> str | None:
-    from .settings import full_path, model_in_use
+    from .settings import model_in_use
 
     return full_path(agent.model) or model_in_use(context)
 
@@ -38,7 +36,7 @@ class PiGraphAgent(bpy.types.PropertyGroup):
         name="Model",
         description="The model whose motion graph they move by. With none, the one in use",
         subtype="FILE_PATH",
-        options=_RELATIVE,
+        options=RELATIVE,
     )
     speed: FloatProperty(
         name="Speed", description="How many times as fast as recorded", default=1, min=SPEEDS[0], max=SPEEDS[1]

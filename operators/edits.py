@@ -11,9 +11,9 @@ from ..learning.beat import plain_word
 from ..learning.errors import PiGraphError
 from .base import draw_fields
 from .context import manager_of
+from .fields import BODY_ITEMS
 from .people import OnPerson
 from .searches import known_nouns, known_verbs
-from .settings import BODY_ITEMS
 
 if TYPE_CHECKING:
     from ..pigraph_addon.results import StagedBeat

@@ -2,21 +2,20 @@
 """File > Export > PiGraph Motion."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
-from .base import PiGraphOperator
-from .context import manager_of, scene_of
-from .settings import RELATIVE, full_path
+from .base import OnFile
+from .context import scene_of
+from .fields import RELATIVE, full_path
 
 
 def _armatures(owner: object, context: Context, typed: str) -> list[str]:
     return [each.name for each in scene_of(context).objects if each.type == "ARMATURE"]
 
 
-class PIGRAPH_OT_export_bvh(PiGraphOperator):
+class PIGRAPH_OT_export_bvh(OnFile):
     """Save how a character moves over the frame range as a BVH file"""
 
     bl_idname = "pigraph.export_bvh"
@@ -37,10 +36,6 @@ class PIGRAPH_OT_export_bvh(PiGraphOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         return None if _armatures(None, context, "") else "The scene has no character"
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.characters.exporting import export_bvh

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context
 
-from .base import PiGraphOperator
+from .base import OnFile, PiGraphOperator
 from .context import scene_of
+from .fields import RELATIVE, full_path
 from .gesture_list import fill_list
-from .plot_list import OnFile
-from .settings import RELATIVE, full_path, settings_of
+from .settings import settings_of
 
 
 class _OnClip(PiGraphOperator):

@@ -13,7 +13,7 @@ from bpy.types import Context
 from ..learning.errors import PiGraphError
 from .context import scene_of
 from .gesture_words import NONE
-from .settings import ANY_BODY, model_in_use, settings_of
+from .settings import body_chosen, model_in_use, settings_of
 
 if TYPE_CHECKING:
     from ..learning.gestures.schema import Schema
@@ -92,7 +92,7 @@ def play_list(context: Context) -> Sequence[str]:
     given, schema = shared.gesture, listed_schema(context)
     person, frame = given.played if live else given.person, max(given.frame, scene_of(context).frame_start)
     anyone = any(each.type == "ARMATURE" for each in scene_of(context).objects)
-    body, hand = None if anyone or shared.body == ANY_BODY else shared.body, None if given.hand == NONE else given.hand
+    body, hand = None if anyone else body_chosen(context), None if given.hand == NONE else given.hand
     made, paths = perform(schema, person, hand, frame, body, given.played_from if live else None)
     given.played, given.played_from, given.problem = made.person, frame, ""
     for number, row in enumerate(given.segments):

@@ -19,6 +19,7 @@ from bpy.props import (
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
+from .fields import is_armature
 from .gesture_words import BODY, BODY_LOCATIONS, DATA, FINGER_POSES, LONGEST, NAME, NONE, OBJECT
 
 if TYPE_CHECKING:
@@ -69,10 +70,6 @@ def _locations(owner: object, context: Any, typed: str) -> list[str]:  # noqa: A
     from ..learning.gestures.schema import REST, TARGET
 
     return [TARGET, REST, *json.loads(context.scene.pigraph.gesture.schema or "{}").get("locations", ())]
-
-
-def _is_armature(settings: bpy.types.PropertyGroup, candidate: bpy.types.Object) -> bool:
-    return candidate.type == "ARMATURE"
 
 
 class PiGraphPlace(bpy.types.PropertyGroup):
@@ -177,7 +174,7 @@ class PiGraphGesture(bpy.types.PropertyGroup):
         name="Person",
         description="With none, the selected or only one. In a scene with nobody, someone is added",
         type=bpy.types.Object,
-        poll=_is_armature,
+        poll=is_armature,
         update=_someone_else,
     )
     targets: CollectionProperty(type=PiGraphPlace)

@@ -8,12 +8,12 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Object
 
 from ..learning.errors import PiGraphError
-from .base import PiGraphOperator
+from .base import OnFile, PiGraphOperator
 from .context import scene_of
+from .fields import RELATIVE, full_path
 from .gesture_list import fill_by_name, fill_list, go_to_segment, listed_schema, play_list, quietly, replay
 from .gesture_words import NONE
-from .plot_list import OnFile
-from .settings import RELATIVE, full_path, settings_of
+from .settings import settings_of
 
 if TYPE_CHECKING:
     from ..pigraph_addon.gestures.records import SavedGesture

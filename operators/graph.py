@@ -96,7 +96,7 @@ class PIGRAPH_OT_save_graph(_OnLists):
         from ..pigraph_addon.walks.graphs import motion_graph
 
         settings = settings_of(context)
-        stem = Path(settings.graph.title.strip()).name.removesuffix(MODEL_SUFFIX) or "agent"
+        stem = settings.graph.title.strip().removesuffix(MODEL_SUFFIX) or "agent"
         saved = motion_graph(model_in_use(context), unused_path(model_folder(), stem, MODEL_SUFFIX), **_edits(context))
         settings.model = str(saved.path)
         _fill(context)

@@ -11,9 +11,8 @@ from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatPrope
 from bpy.types import Context, Event
 
 from ..learning.errors import PiGraphError
-from .base import PiGraphOperator
-from .context import manager_of
-from .settings import RELATIVE
+from .base import OnFile, ViewportDrop
+from .fields import RELATIVE
 
 if TYPE_CHECKING:
     from ..pigraph_addon.results import Imported
@@ -28,7 +27,7 @@ UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
 UNIT_NAMES = {"m": "Metres", "cm": "Centimetres", "mm": "Millimetres", "in": "Inches", "ft": "Feet"}
 
 
-class _Import(PiGraphOperator):
+class _Import(OnFile):
     filepath: StringProperty(subtype="FILE_PATH", options=_UNSEEN | RELATIVE)
     directory: StringProperty(subtype="DIR_PATH", options=_UNSEEN | RELATIVE)
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSEEN)
@@ -37,10 +36,7 @@ class _Import(PiGraphOperator):
         raise NotImplementedError
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        if self.filepath or self.files:
-            return self.execute(context)
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.execute(context) if self.filepath or self.files else super().invoke(context, event)
 
     def run(self, context: Context) -> list[str]:
         """Of several files, those that can be read are imported, and the others named."""
@@ -126,19 +122,13 @@ class PIGRAPH_OT_import_scan(_Import):
         )
 
 
-class _Drop(bpy.types.FileHandler):
-    @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return bool(context.area and context.area.type == "VIEW_3D")
-
-
-class PIGRAPH_FH_track(_Drop):
+class PIGRAPH_FH_track(ViewportDrop):
     bl_label = "PiGraph Track"
     bl_import_operator = PIGRAPH_OT_import_track.bl_idname
     bl_file_extensions = ";".join(TRACK_SUFFIXES)
 
 
-class PIGRAPH_FH_scan(_Drop):
+class PIGRAPH_FH_scan(ViewportDrop):
     bl_label = "PiGraph Scan"
     bl_import_operator = PIGRAPH_OT_import_scan.bl_idname
     bl_file_extensions = ";".join(SCAN_SUFFIXES)

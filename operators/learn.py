@@ -15,7 +15,8 @@ from ..pigraph_addon.outputs import MODEL_SUFFIX, unused_path
 from ..pigraph_addon.profile import data_folder
 from .base import PiGraphOperator
 from .context import manager_of, scene_of
-from .settings import full_path, settings_of
+from .fields import full_path
+from .settings import settings_of
 from .stepped import SteppedOperator
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from bpy.props import StringProperty
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
-from .base import PiGraphOperator
-from .settings import full_path, model_in_use, settings_of
-from .stage import select_only_shown
+from .base import PiGraphOperator, select_only_shown
+from .fields import full_path
+from .settings import model_in_use, settings_of
 
 if TYPE_CHECKING:
     from ..pigraph_addon.results import StagedBeat

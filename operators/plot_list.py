@@ -3,16 +3,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, IntProperty, StringProperty
-from bpy.types import Context, Event
+from bpy.types import Context
 
 from ..pigraph_addon.video.segment_times import heir_of
-from .base import PiGraphOperator
-from .context import manager_of, scene_of
+from .base import OnFile, PiGraphOperator
+from .context import scene_of
+from .fields import RELATIVE, full_path
 from .plot_settings import PiGraphTabletop
-from .settings import RELATIVE, full_path, settings_of
+from .settings import settings_of
 
 if TYPE_CHECKING:
     from ..learning.action_plots.plot import Plot, Step
@@ -122,12 +123,6 @@ class PIGRAPH_OT_jump_to_step(OnList):
         if (row := given.steps[given.index]).played:
             scene_of(context).frame_set(row.frame)
         return ()
-
-
-class OnFile(PiGraphOperator):
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
 
 class PIGRAPH_OT_load_plot(OnFile):

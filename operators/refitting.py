@@ -8,9 +8,10 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Context
 
 from ..learning.beat import PINNABLE
+from .base import select_only_shown
+from .fields import full_path
 from .people import OnPerson
-from .settings import full_path, settings_of
-from .stage import select_only_shown
+from .settings import settings_of
 
 if TYPE_CHECKING:
     from ..pigraph_addon.results import StagedBeat

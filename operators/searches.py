@@ -9,6 +9,7 @@ from typing import Any
 from bpy.types import Context
 
 from ..learning.errors import PiGraphError
+from .fields import full_path
 
 
 def known_specs(owner: object, context: Context, typed: str) -> list[str]:
@@ -35,7 +36,7 @@ def known_nouns(owner: Any, context: Context, typed: str) -> list[str]:  # noqa:
     """First those that the owner's verb was seen with."""
     from ..learning.catalog.library import Catalog
     from ..pigraph_addon.reading.categories import scene_categories
-    from .settings import full_path, settings_of
+    from .settings import settings_of
 
     pairs = _pairs(context)
     others = {*Catalog().categories, *(noun for _, noun in pairs)}

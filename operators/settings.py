@@ -10,7 +10,7 @@ from bpy.types import Context
 from ..pigraph_addon.profile import taught_file
 from .animation_settings import PiGraphAnimation
 from .cost_settings import PiGraphCosts
-from .fields import ANY_BODY, BODY_ITEMS, RELATIVE
+from .fields import ANY_BODY, BODY_ITEMS, RELATIVE, full_path, is_armature
 from .gesture_settings import PiGraphGesture
 from .graph_settings import PiGraphGraph
 from .plot_settings import PiGraphTabletop
@@ -18,21 +18,10 @@ from .searches import known_nouns, known_specs
 from .storyboard_settings import PiGraphStoryboard
 from .video_settings import PiGraphVideo
 
-__all__ = ["ANY_BODY", "BODY_ITEMS", "RELATIVE", "PiGraphSettings", "full_path", "model_in_use", "settings_of"]
-
-
-def full_path(path: str) -> str | None:
-    """A path field's value with Blender's `//` resolved, or None if it is empty."""
-    return bpy.path.abspath(path) if path.strip() else None
-
 
 def model_in_use(context: Context) -> str | None:
     """The one that is chosen; or else the user's own actions, if they have taught any; or else None, the starter."""
     return full_path(settings_of(context).model) or (str(taught_file()) if taught_file().is_file() else None)
-
-
-def _is_armature(settings: bpy.types.PropertyGroup, candidate: bpy.types.Object) -> bool:
-    return candidate.type == "ARMATURE"
 
 
 class PiGraphSettings(bpy.types.PropertyGroup):
@@ -49,7 +38,7 @@ class PiGraphSettings(bpy.types.PropertyGroup):
         name="Own Rig",
         description="Pose this armature in place of a built-in body",
         type=bpy.types.Object,
-        poll=_is_armature,
+        poll=is_armature,
     )
     on: PointerProperty(
         name="On",
@@ -99,3 +88,8 @@ def settings_of(context: Context) -> PiGraphSettings:
     scene: Any = context.scene
     settings: PiGraphSettings = scene.pigraph
     return settings
+
+
+def body_chosen(context: Context) -> str | None:
+    """None leaves it to the text."""
+    return None if (body := settings_of(context).body) == ANY_BODY else str(body)

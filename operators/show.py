@@ -2,17 +2,17 @@
 """Show what was learned or the contact surfaces, save histograms, and clear overlays away."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
-from bpy.types import Context, Event, Object, RegionView3D, SpaceView3D
+from bpy.types import Context, Object, RegionView3D, SpaceView3D
 from mathutils import Euler, Vector
 
 from ..pigraph_addon import tags
-from .base import PiGraphOperator
-from .context import manager_of, scene_of
-from .settings import RELATIVE, model_in_use, settings_of
+from .base import OnFile, PiGraphOperator
+from .context import scene_of
+from .fields import RELATIVE
+from .settings import model_in_use, settings_of
 
 # Radians and metres from the foot of the chart, set by eye to clear the sidebar.
 VIEW_TURN, VIEW_SHIFT, VIEW_DISTANCE = (1.45, 0.0, 0.0), (0.6, 0.0, 0.0), 5.2
@@ -39,7 +39,7 @@ class PIGRAPH_OT_show(_OnAction):
         return shown.report
 
 
-class PIGRAPH_OT_save_histograms(_OnAction):
+class PIGRAPH_OT_save_histograms(OnFile, _OnAction):
     """Save the action's histograms as a PNG"""
 
     bl_idname = "pigraph.save_histograms"
@@ -49,10 +49,6 @@ class PIGRAPH_OT_save_histograms(_OnAction):
     filepath: StringProperty(subtype="FILE_PATH", default="histograms.png", options=RELATIVE)
     filter_glob: StringProperty(default="*.png", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
-
-    def invoke(self, context: Context, event: Event) -> set[Any]:
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.display.histograms import save_histograms
@@ -77,7 +73,7 @@ class PIGRAPH_OT_show_surfaces(PiGraphOperator):
 
 
 class PIGRAPH_OT_clear_overlays(PiGraphOperator):
-    """Remove the heat map, the contact surfaces, and what was shown of the model"""
+    """Remove all overlays: heat maps, cost maps, contact surfaces, paths, and what was shown of the model"""
 
     bl_idname = "pigraph.clear_overlays"
     bl_label = "Clear"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from bpy.types import Context, Object
+from bpy.types import Context
 
-from .base import PiGraphOperator
-from .settings import ANY_BODY, PiGraphSettings, full_path, model_in_use, settings_of
+from .base import PiGraphOperator, select_only_shown
+from .fields import full_path
+from .settings import body_chosen, model_in_use, settings_of
 
 
 class _OnText(PiGraphOperator):
@@ -27,7 +28,7 @@ class PIGRAPH_OT_analyze(_OnText):
         from ..pigraph_addon.profile import words_file
 
         given = settings_of(context)
-        return analyze(given.text, model_in_use(context), _body(given), words=words_file()).report
+        return analyze(given.text, model_in_use(context), body_chosen(context), words=words_file()).report
 
 
 class PIGRAPH_OT_stage(_OnText):
@@ -44,17 +45,6 @@ class PIGRAPH_OT_stage(_OnText):
         given = settings_of(context)
         model, library = model_in_use(context), full_path(given.library)
         where = given.on, CURSOR if given.at_cursor else None, given.fitted
-        staged = snapshot(given.text, given.seed, model, library, _body(given), given.rig, words_file(), *where)
+        staged = snapshot(given.text, given.seed, model, library, body_chosen(context), given.rig, words_file(), *where)
         select_only_shown(context, staged.people)
         return staged.report or (f"Staged {given.text}.",)
-
-
-def _body(given: PiGraphSettings) -> str | None:
-    return None if given.body == ANY_BODY else str(given.body)
-
-
-def select_only_shown(context: Context, objects: Sequence[Object]) -> None:
-    from ..pigraph_addon.scene import select_only
-
-    if context.mode == "OBJECT" and (shown := [each for each in objects if each.visible_get()]):
-        select_only(shown, shown[0])

@@ -12,8 +12,8 @@ from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps
 from ..pigraph_addon import tags
 from ..pigraph_addon.profile import words_file
-from .base import PiGraphOperator
-from .context import manager_of, scene_of
+from .base import OnFile, PiGraphOperator, ViewportDrop
+from .context import scene_of
 from .fields import RELATIVE
 from .stepped import SteppedOperator
 from .storyboard_fields import (
@@ -66,7 +66,7 @@ class OnBoard(PiGraphOperator):
         return None if board_scenes() else "Stage a script first"
 
 
-class PIGRAPH_OT_open_script(PiGraphOperator):
+class PIGRAPH_OT_open_script(OnFile):
     """Choose a screenplay in Fountain or plain text, and list its cast"""
 
     bl_idname = "pigraph.open_script"
@@ -76,10 +76,7 @@ class PIGRAPH_OT_open_script(PiGraphOperator):
     filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in SCRIPT_SUFFIXES), options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> set[Any]:
-        if self.filepath:
-            return self.execute(context)
-        manager_of(context).fileselect_add(self)
-        return {"RUNNING_MODAL"}
+        return self.execute(context) if self.filepath else super().invoke(context, event)
 
     def run(self, context: Context) -> Sequence[str]:
         if is_foreign(context):
@@ -99,14 +96,10 @@ class PIGRAPH_OT_open_script(PiGraphOperator):
         return (f"The script has {', '.join(names) or 'no one'}. Press {button} in the sidebar's PiGraph tab.",)
 
 
-class PIGRAPH_FH_script(bpy.types.FileHandler):
+class PIGRAPH_FH_script(ViewportDrop):
     bl_label = "PiGraph Script"
     bl_import_operator = PIGRAPH_OT_open_script.bl_idname
     bl_file_extensions = ";".join(SCRIPT_SUFFIXES)
-
-    @classmethod
-    def poll_drop(cls, context: Context) -> bool:
-        return bool(context.area and context.area.type == "VIEW_3D")
 
 
 class PIGRAPH_OT_storyboard(SteppedOperator):

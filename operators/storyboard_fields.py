@@ -14,8 +14,8 @@ from ..learning.errors import PiGraphError
 from ..pigraph_addon import tags
 from ..pigraph_addon.profile import words_file
 from .context import scene_of
-from .fields import ANY_BODY
-from .settings import full_path, model_in_use, settings_of
+from .fields import ANY_BODY, full_path
+from .settings import model_in_use, settings_of
 from .storyboard_list import fields_of, record_of
 from .storyboard_settings import AUTO, FILE, TEXT
 
@@ -24,7 +24,7 @@ _FILLING: list[bool] = []
 
 
 def board_scenes() -> list[Scene]:
-    """None if a record cannot be read, which the panel says."""
+    """Empty if a record cannot be read, which the panel says."""
     from ..pigraph_addon.boards.records import boarded_scenes
 
     with suppress(PiGraphError):

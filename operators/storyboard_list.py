@@ -72,7 +72,7 @@ def has_changes(owner: Scene) -> bool:
 
 
 def rows_of(owner: Scene) -> tuple[Row, ...]:
-    """None if it has no storyboard, or one that cannot be read."""
+    """Empty if it has no storyboard, or one that cannot be read."""
     return _rows(owner.name, str(owner.get(tags.SCRIPT)), fields_of(owner).draft)
 
 

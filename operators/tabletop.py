@@ -12,9 +12,10 @@ from ..learning.errors import PiGraphError
 from ..learning.progress import Steps
 from ..pigraph_addon.profile import grasps_file
 from .base import PiGraphOperator
+from .fields import full_path
 from .plot_list import OnList, fill_list, listed_plot
 from .plot_settings import AUTO
-from .settings import ANY_BODY, full_path, model_in_use, settings_of
+from .settings import body_chosen, model_in_use, settings_of
 from .stepped import SteppedOperator
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def play(context: Context, plot: "Plot | None", steps: int | None, seed: int) ->
         model_in_use(context),
         plot,
         objects=None if plot else given.objects,
-        body=None if shared.body == ANY_BODY else shared.body,
+        body=body_chosen(context),
         rig=shared.rig,
         library=full_path(shared.library),
         at=None if given.at == AUTO else given.at,

@@ -10,11 +10,11 @@ from bpy.props import StringProperty
 from bpy.types import Context, Event
 
 from ..learning.errors import unknown
-from .base import PiGraphOperator, draw_fields
+from .base import PiGraphOperator, draw_fields, select_only_shown
 from .context import manager_of
+from .fields import full_path
 from .searches import known_meanings, own_specs, own_words
-from .settings import ANY_BODY, full_path, model_in_use, settings_of
-from .stage import select_only_shown
+from .settings import body_chosen, model_in_use, settings_of
 
 
 class PIGRAPH_OT_add_figure(PiGraphOperator):
@@ -26,8 +26,7 @@ class PIGRAPH_OT_add_figure(PiGraphOperator):
     def run(self, context: Context) -> Sequence[str]:
         from ..pigraph_addon.characters.mannequin import add_figure
 
-        body = settings_of(context).body
-        figure = add_figure() if body == ANY_BODY else add_figure(body)
+        figure = add_figure(body) if (body := body_chosen(context)) else add_figure()
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         select_only_shown(bpy.context, [figure])

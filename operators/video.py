@@ -16,8 +16,9 @@ from ..learning.progress import Steps, within
 from ..pigraph_addon.profile import video_environment
 from ..pigraph_addon.video.segment_times import SHORTEST
 from .base import PiGraphOperator
+from .fields import full_path
 from .plot_list import fill_list
-from .settings import full_path, model_in_use, settings_of
+from .settings import model_in_use, settings_of
 from .stepped import SteppedOperator
 from .tabletop import play
 from .video_set_up import set_up_problem

@@ -10,10 +10,9 @@ from bpy.types import Context
 from ..learning.errors import PiGraphError
 from ..pigraph_addon.profile import save_video_environment, video_environment
 from ..pigraph_addon.video.environment import SET_UP, video_python
-from .base import PiGraphOperator
+from .base import OnFile, PiGraphOperator
 from .context import manager_of
-from .plot_list import OnFile
-from .settings import full_path
+from .fields import full_path
 
 
 def set_up_problem() -> str | None:
