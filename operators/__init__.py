@@ -6,39 +6,29 @@ from typing import Any
 
 import bpy
 
-from . import (
-    bone_map,
-    edits,
-    gesture_capture,
-    gestures,
-    graph,
-    people,
-    plot_list,
-    refitting,
-    storyboard,
-    storyboard_beats,
-    tabletop,
-    teach,
-    video,
-    video_corners,
-    video_labels,
-    video_set_up,
-)
-from .animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
-from .animation_settings import PiGraphAnimation
-from .cost_settings import PiGraphAgent, PiGraphCosts
-from .costs import PIGRAPH_OT_cost_map
+from . import bone_map
+from .boards import beats, storyboards
+from .boards.settings import PiGraphBeatRow, PiGraphRole, PiGraphStoryboard
 from .exporting import PIGRAPH_OT_export_bvh
-from .gesture_settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
-from .graph_settings import PiGraphCut, PiGraphGraph, PiGraphKept
-from .importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
-from .learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
-from .plot_settings import PiGraphStep, PiGraphTabletop
+from .gestures import capture, gesturing
+from .gestures.settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
 from .settings import PiGraphSettings
 from .show import PIGRAPH_OT_clear_overlays, PIGRAPH_OT_save_histograms, PIGRAPH_OT_show, PIGRAPH_OT_show_surfaces
-from .stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
-from .storyboard_settings import PiGraphBeatRow, PiGraphRole, PiGraphStoryboard
-from .video_settings import PiGraphVideo
+from .staging import edits, people, refitting
+from .staging.stage import PIGRAPH_OT_analyze, PIGRAPH_OT_stage
+from .tables import plot_list, tabletop
+from .tables.settings import PiGraphStep, PiGraphTabletop
+from .training import teach
+from .training.importing import PIGRAPH_FH_scan, PIGRAPH_FH_track, PIGRAPH_OT_import_scan, PIGRAPH_OT_import_track
+from .training.learn import PIGRAPH_OT_add_range, PIGRAPH_OT_learn
+from .video import corners, labels, set_up, watching
+from .video.settings import PiGraphVideo
+from .walks import graph
+from .walks.animate import PIGRAPH_OT_animate, PIGRAPH_OT_remove_animation
+from .walks.animation_settings import PiGraphAnimation
+from .walks.cost_settings import PiGraphAgent, PiGraphCosts
+from .walks.costs import PIGRAPH_OT_cost_map
+from .walks.graph_settings import PiGraphCut, PiGraphGraph, PiGraphKept
 
 CLASSES: tuple[Any, ...] = (
     PiGraphAnimation,
@@ -57,22 +47,22 @@ CLASSES: tuple[Any, ...] = (
     PiGraphBeatRow,
     PiGraphStoryboard,
     PiGraphSettings,
-    storyboard.PIGRAPH_OT_open_script,
-    storyboard.PIGRAPH_FH_script,
-    storyboard.PIGRAPH_OT_storyboard,
-    storyboard.PIGRAPH_OT_show_board_options,
-    storyboard.PIGRAPH_OT_show_board_scene,
-    storyboard.PIGRAPH_OT_write_boards,
-    storyboard.PIGRAPH_OT_remove_storyboard,
-    storyboard_beats.PIGRAPH_OT_reword_beat,
-    storyboard_beats.PIGRAPH_OT_move_beat,
-    storyboard_beats.PIGRAPH_OT_remove_beat,
-    storyboard_beats.PIGRAPH_OT_discard_changes,
-    storyboard_beats.PIGRAPH_OT_restage,
-    storyboard_beats.PIGRAPH_OT_retake_beat,
-    storyboard_beats.PIGRAPH_OT_lock_beat,
-    storyboard_beats.PIGRAPH_OT_lock_shot,
-    storyboard_beats.PIGRAPH_OT_jump_to_flag,
+    storyboards.PIGRAPH_OT_open_script,
+    storyboards.PIGRAPH_FH_script,
+    storyboards.PIGRAPH_OT_storyboard,
+    storyboards.PIGRAPH_OT_show_board_options,
+    storyboards.PIGRAPH_OT_show_board_scene,
+    storyboards.PIGRAPH_OT_write_boards,
+    storyboards.PIGRAPH_OT_remove_storyboard,
+    beats.PIGRAPH_OT_reword_beat,
+    beats.PIGRAPH_OT_move_beat,
+    beats.PIGRAPH_OT_remove_beat,
+    beats.PIGRAPH_OT_discard_changes,
+    beats.PIGRAPH_OT_restage,
+    beats.PIGRAPH_OT_retake_beat,
+    beats.PIGRAPH_OT_lock_beat,
+    beats.PIGRAPH_OT_lock_shot,
+    beats.PIGRAPH_OT_jump_to_flag,
     bone_map.PiGraphBones,
     bone_map.PIGRAPH_OT_guess_bones,
     bone_map.PIGRAPH_OT_load_bones,
@@ -109,29 +99,29 @@ CLASSES: tuple[Any, ...] = (
     plot_list.PIGRAPH_OT_jump_to_step,
     plot_list.PIGRAPH_OT_load_plot,
     plot_list.PIGRAPH_OT_save_plot,
-    video.PIGRAPH_OT_watch,
-    video.PIGRAPH_OT_use_video_model,
-    video_corners.PIGRAPH_OT_click_corners,
-    video_labels.PIGRAPH_OT_split_step,
-    video_labels.PIGRAPH_OT_save_labels,
-    video_set_up.PIGRAPH_OT_copy_video_set_up,
-    video_set_up.PIGRAPH_OT_choose_video_python,
-    gestures.PIGRAPH_OT_gesture,
-    gestures.PIGRAPH_OT_gesture_from_here,
-    gestures.PIGRAPH_OT_next_gesture,
-    gestures.PIGRAPH_OT_edit_gesture,
-    gestures.PIGRAPH_OT_remove_gesture,
-    gestures.PIGRAPH_OT_add_target,
-    gestures.PIGRAPH_OT_remove_target,
-    gestures.PIGRAPH_OT_add_segment,
-    gestures.PIGRAPH_OT_remove_segment,
-    gestures.PIGRAPH_OT_move_segment,
-    gestures.PIGRAPH_OT_load_gesture,
-    gestures.PIGRAPH_OT_save_gesture,
-    gesture_capture.PIGRAPH_OT_mark_gesture,
-    gesture_capture.PIGRAPH_OT_toggle_boundary,
-    gesture_capture.PIGRAPH_OT_clear_boundaries,
-    gesture_capture.PIGRAPH_OT_learn_gesture,
+    watching.PIGRAPH_OT_watch,
+    watching.PIGRAPH_OT_use_video_model,
+    corners.PIGRAPH_OT_click_corners,
+    labels.PIGRAPH_OT_split_step,
+    labels.PIGRAPH_OT_save_labels,
+    set_up.PIGRAPH_OT_copy_video_set_up,
+    set_up.PIGRAPH_OT_choose_video_python,
+    gesturing.PIGRAPH_OT_gesture,
+    gesturing.PIGRAPH_OT_gesture_from_here,
+    gesturing.PIGRAPH_OT_next_gesture,
+    gesturing.PIGRAPH_OT_edit_gesture,
+    gesturing.PIGRAPH_OT_remove_gesture,
+    gesturing.PIGRAPH_OT_add_target,
+    gesturing.PIGRAPH_OT_remove_target,
+    gesturing.PIGRAPH_OT_add_segment,
+    gesturing.PIGRAPH_OT_remove_segment,
+    gesturing.PIGRAPH_OT_move_segment,
+    gesturing.PIGRAPH_OT_load_gesture,
+    gesturing.PIGRAPH_OT_save_gesture,
+    capture.PIGRAPH_OT_mark_gesture,
+    capture.PIGRAPH_OT_toggle_boundary,
+    capture.PIGRAPH_OT_clear_boundaries,
+    capture.PIGRAPH_OT_learn_gesture,
     teach.PIGRAPH_OT_add_figure,
     teach.PIGRAPH_OT_teach,
     teach.PIGRAPH_OT_forget,

@@ -8,15 +8,15 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 from bpy.types import Context
 
 from ..pigraph_addon.profile import taught_file
-from .animation_settings import PiGraphAnimation
-from .cost_settings import PiGraphCosts
+from .boards.settings import PiGraphStoryboard
 from .fields import ANY_BODY, BODY_ITEMS, RELATIVE, full_path, is_armature
-from .gesture_settings import PiGraphGesture
-from .graph_settings import PiGraphGraph
-from .plot_settings import PiGraphTabletop
+from .gestures.settings import PiGraphGesture
 from .searches import known_nouns, known_specs
-from .storyboard_settings import PiGraphStoryboard
-from .video_settings import PiGraphVideo
+from .tables.settings import PiGraphTabletop
+from .video.settings import PiGraphVideo
+from .walks.animation_settings import PiGraphAnimation
+from .walks.cost_settings import PiGraphCosts
+from .walks.graph_settings import PiGraphGraph
 
 
 def model_in_use(context: Context) -> str | None:

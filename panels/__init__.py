@@ -12,10 +12,12 @@ from .costs import PIGRAPH_PT_costs
 from .gesture import PIGRAPH_PT_capture, PIGRAPH_PT_gesture, PIGRAPH_PT_segments, PIGRAPH_UL_segments
 from .graph import PIGRAPH_PT_graph, PIGRAPH_UL_kept
 from .people import PIGRAPH_PT_people
-from .sidebar import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_report, PIGRAPH_PT_stage, PIGRAPH_PT_teach
+from .report import PIGRAPH_PT_report
+from .stage import PIGRAPH_PT_stage
 from .storyboard import PIGRAPH_PT_board_notes, PIGRAPH_PT_board_output, PIGRAPH_PT_storyboard, PIGRAPH_UL_cast
 from .storyboard_beats import PIGRAPH_MT_board_scenes, PIGRAPH_PT_beats, PIGRAPH_UL_beats
 from .tabletop import PIGRAPH_PT_tabletop, PIGRAPH_PT_tabletop_options, PIGRAPH_UL_steps
+from .training import PIGRAPH_PT_learn, PIGRAPH_PT_model, PIGRAPH_PT_teach
 from .video import PIGRAPH_PT_video, PIGRAPH_PT_video_advanced
 
 CLASSES: tuple[Any, ...] = (

@@ -6,8 +6,8 @@ from typing import Any
 
 from bpy.types import Context, UILayout
 
-from ..operators.animate import ANIMATING
 from ..operators.settings import PiGraphSettings
+from ..operators.walks.animate import ANIMATING
 from .base import Sidebar, paragraph, progress_bar, tall
 
 FITS = 36  # letters that the field shows

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bpy.types import Context, UILayout
 
-from ..operators.cost_settings import PiGraphAgent
-from ..operators.costs import PIGRAPH_OT_cost_map
 from ..operators.settings import PiGraphSettings
+from ..operators.walks.cost_settings import PiGraphAgent
+from ..operators.walks.costs import PIGRAPH_OT_cost_map
 from .base import Sidebar, progress_bar, tall
 
 

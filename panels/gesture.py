@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ..learning.errors import PiGraphError
-from ..operators.gesture_settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
-from ..operators.gesture_words import BODY, NAME, NONE, OBJECT
-from ..operators.gestures import gesturer
+from ..operators.gestures.gesturing import gesturer
+from ..operators.gestures.settings import PiGraphGesture, PiGraphPlace, PiGraphSegment
+from ..operators.gestures.words import BODY, NAME, NONE, OBJECT
 from ..operators.settings import PiGraphSettings
 from .base import Sidebar, paragraph, tall
 

@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
-from ..operators.graph import is_listed
-from ..operators.graph_settings import PiGraphGraph, PiGraphKept
 from ..operators.settings import PiGraphSettings
+from ..operators.walks.graph import is_listed
+from ..operators.walks.graph_settings import PiGraphGraph, PiGraphKept
 from .base import Sidebar, tall
 
 

@@ -10,11 +10,11 @@ import bpy
 from bpy.types import Context, UILayout
 
 from ..learning.errors import PiGraphError
+from ..operators.boards.options import board_scenes, folder_of, has_new_options, is_foreign, options_in
+from ..operators.boards.rows import record_of
+from ..operators.boards.settings import TEXT, PiGraphRole, PiGraphStoryboard
+from ..operators.boards.storyboards import STAGING, WRITING
 from ..operators.settings import PiGraphSettings
-from ..operators.storyboard import STAGING, WRITING
-from ..operators.storyboard_fields import board_scenes, folder_of, has_new_options, is_foreign, options_in
-from ..operators.storyboard_list import record_of
-from ..operators.storyboard_settings import TEXT, PiGraphRole, PiGraphStoryboard
 from .base import Sidebar, paragraph, progress_bar, tall
 from .people import BOX
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.types import Context, Scene, UILayout
 
+from ..operators.boards.beats import RESTAGING, flagged
+from ..operators.boards.options import board_scenes
+from ..operators.boards.rows import Row, chosen_index, has_changes, record_of, row_holder, rows_of
+from ..operators.boards.settings import SIZE_NAMES, PiGraphStoryboard
 from ..operators.context import scene_of
 from ..operators.settings import PiGraphSettings
-from ..operators.storyboard_beats import RESTAGING, flagged
-from ..operators.storyboard_fields import board_scenes
-from ..operators.storyboard_list import Row, chosen_index, has_changes, record_of, row_holder, rows_of
-from ..operators.storyboard_settings import SIZE_NAMES, PiGraphStoryboard
 from .base import paragraph, progress_bar, tall
 from .people import BOX
 from .storyboard import OfBoard, quoted

@@ -7,10 +7,10 @@ from typing import Any
 import bpy
 from bpy.types import Context, UILayout
 
-from ..operators.plot_settings import PiGraphStep, PiGraphTabletop
 from ..operators.settings import PiGraphSettings
 from ..operators.show import has_overlays
-from ..operators.tabletop import GENERATING
+from ..operators.tables.settings import PiGraphStep, PiGraphTabletop
+from ..operators.tables.tabletop import GENERATING
 from ..pigraph_addon import tags
 from ..pigraph_addon.video.segment_times import is_after
 from .base import Sidebar, progress_bar, tall

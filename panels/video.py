@@ -9,9 +9,9 @@ from typing import Any
 from bpy.types import Context, UILayout
 
 from ..operators.settings import PiGraphSettings
-from ..operators.video import ANNOTATED, TIMELINE, WATCHING, learned_model
-from ..operators.video_set_up import set_up_problem
-from ..operators.video_settings import BOARD, CORNERS, GUESS, PiGraphVideo
+from ..operators.video.set_up import set_up_problem
+from ..operators.video.settings import BOARD, CORNERS, GUESS, PiGraphVideo
+from ..operators.video.watching import ANNOTATED, TIMELINE, WATCHING, learned_model
 from ..pigraph_addon.profile import video_environment
 from ..pigraph_addon.video.environment import SET_UP
 from .base import Sidebar, paragraph, progress_bar, tall

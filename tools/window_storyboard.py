@@ -143,5 +143,5 @@ def running(job: str) -> Any:  # noqa: ANN401
 
 
 def verbs() -> str:
-    rows = sys.modules[f"{pigraph.__name__}.operators.storyboard_list"].rows_of(W.scene)
+    rows = sys.modules[f"{pigraph.__name__}.operators.boards.rows"].rows_of(W.scene)
     return " ".join(row.beat.verb for row in rows)

@@ -5,7 +5,7 @@ import pigraph
 from pigraph.learning.gestures.files import read_schema
 from pigraph.learning.gestures.library import starter_gestures
 from pigraph.learning.gestures.schema import Place
-from pigraph.operators.gesture_list import listed_schema
+from pigraph.operators.gestures.segment_list import listed_schema
 from pigraph.pigraph_addon.gestures.boundaries import boundary_markers
 from pigraph.pigraph_addon.gestures.records import gestures_on
 from pigraph.tests.operators.test_operators import settings

@@ -8,8 +8,8 @@ from PIL import Image
 import pigraph
 from pigraph.learning.locomotion import graph
 from pigraph.learning.model import Model, load_model, save_model, with_gaits
-from pigraph.operators import graph_settings
-from pigraph.operators.graph import IMAGE
+from pigraph.operators.walks import graph_settings
+from pigraph.operators.walks.graph import IMAGE
 from pigraph.pigraph_addon.cli import run
 from pigraph.pigraph_addon.display.graph_picture import ARCS, MARGIN, TITLE
 from pigraph.pigraph_addon.display.palette import behaviour_colour

@@ -4,7 +4,7 @@ import pytest
 
 import pigraph
 from pigraph.learning.io import assumptions
-from pigraph.operators import importing
+from pigraph.operators.training import importing
 from pigraph.pigraph_addon.reading.scans import scan_of
 
 

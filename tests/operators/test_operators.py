@@ -13,8 +13,10 @@ from pigraph.learning.body.joints import NAMES
 from pigraph.learning.gestures import schema
 from pigraph.learning.io import scans, tracks
 from pigraph.learning.screenplay.script import SIZES
-from pigraph.operators import gesture_words, importing, storyboard_settings
+from pigraph.operators.boards import settings as storyboard_settings
+from pigraph.operators.gestures import words as gesture_words
 from pigraph.operators.searches import known_nouns, known_specs, known_verbs
+from pigraph.operators.training import importing
 from pigraph.pigraph_addon.gestures import segment_fields
 from pigraph.pigraph_addon.profile import taught_file
 from pigraph.pigraph_addon.staging.beats import read_beat

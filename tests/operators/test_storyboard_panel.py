@@ -7,9 +7,9 @@ import bpy
 import pytest
 
 import pigraph
-from pigraph.operators import storyboard_settings
-from pigraph.operators.storyboard_fields import folder_of, has_new_options
-from pigraph.operators.storyboard_list import rows_of
+from pigraph.operators.boards import settings as storyboard_settings
+from pigraph.operators.boards.options import folder_of, has_new_options
+from pigraph.operators.boards.rows import rows_of
 from pigraph.panels.storyboard_beats import told
 from pigraph.pigraph_addon.boards import edits as board_edits
 from pigraph.pigraph_addon.boards.records import read_scene, save_scene

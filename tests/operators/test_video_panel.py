@@ -16,9 +16,9 @@ from pigraph.learning.action_plots.labels import read_events
 from pigraph.learning.action_plots.plot import Item, Plot, Step
 from pigraph.learning.progress import Progress
 from pigraph.learning.video import job
-from pigraph.operators import video
-from pigraph.operators.plot_list import listed_plot
-from pigraph.operators.video_set_up import set_up_problem
+from pigraph.operators.tables.plot_list import listed_plot
+from pigraph.operators.video import watching as video
+from pigraph.operators.video.set_up import set_up_problem
 from pigraph.pigraph_addon.results import Watched
 from pigraph.pigraph_addon.video import environment as video_environment
 from pigraph.pigraph_addon.video import videos

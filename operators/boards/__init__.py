@@ -1,0 +1,1 @@
+"""Storyboards: their operators, their fields, and the list of beats."""

@@ -1,0 +1,1 @@
+"""Gestures: their operators, their fields, and the list of segments."""

@@ -1,0 +1,1 @@
+"""Staging people, and changing one who is staged."""

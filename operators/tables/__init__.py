@@ -1,0 +1,1 @@
+"""Tabletop animations: their operators, their fields, and the list of steps."""

@@ -1,0 +1,1 @@
+"""From Video: its operators and fields."""

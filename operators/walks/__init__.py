@@ -1,0 +1,1 @@
+"""Animating a text, cost maps and motion graphs: their operators and fields."""
