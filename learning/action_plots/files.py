@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, fields
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 
 from ..errors import PiGraphError, unknown
 from ..io.drafts import write_text
+from ..io.listing import files_under
 from ..io.text import read_edited_json, read_text
 from ..language.spec import check_length
 from .actions import RULES, text_of
@@ -132,11 +132,7 @@ def describe_plot(path: Path) -> dict[str, Any]:
 
 def find_plots(folder: Path | str) -> list[Path]:
     """At any depth, in order of their paths."""
-    found: list[Path] = []
-    for parent, children, names in os.walk(folder):
-        children[:] = [name for name in children if not name.startswith((".", "__MACOSX"))]
-        found += filter(is_plot_file, (Path(parent, name) for name in names if not name.startswith(".")))
-    return sorted(found)
+    return list(filter(is_plot_file, files_under(folder)))
 
 
 def read_examples(paths: Sequence[Path]) -> tuple[list[Plot], list[History]]:

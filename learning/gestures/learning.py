@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -15,6 +14,7 @@ import numpy as np
 from ..body.character import Character
 from ..body.motion import Motion
 from ..errors import PiGraphError
+from ..io.listing import files_under
 from ..io.text import read_text
 from ..io.tracks import RIGGED_SUFFIXES, read_captures
 from ..locomotion.behaviours import AIRBORNE, NAMED
@@ -54,11 +54,7 @@ def is_schema_file(path: Path) -> bool:
 
 def find_schemas(folder: Path | str) -> list[Path]:
     """At any depth, in order of their paths."""
-    found: list[Path] = []
-    for parent, children, names in os.walk(folder):
-        children[:] = [name for name in children if not name.startswith((".", "__MACOSX"))]
-        found += filter(is_schema_file, (Path(parent, name) for name in names if not name.startswith(".")))
-    return sorted(found)
+    return list(filter(is_schema_file, files_under(folder)))
 
 
 def describe_schema(schema: Schema) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import os
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from ..geometry.room import Room
 from ..geometry.scan import room_of
 from ..recording import Capture, Recording
 from .interactions import SUFFIX, ranges_path, read_ranges
+from .listing import check_folder, files_under
 from .registration import mismatch
 from .scans import find_scan, read_registered
 from .tracks import SUFFIXES, is_track, read_tracks
@@ -22,15 +23,14 @@ from .tracks import SUFFIXES, is_track, read_tracks
 def find_recordings(folder: str | Path, needed: bool = True) -> list[Path]:
     """The tracks that have an interactions file, at any depth, in order of their paths."""
     folder = Path(folder)
-    if not folder.is_dir():
-        raise PiGraphError(f"{folder}: {'is not a folder' if folder.exists() else 'no such folder'}.")
-    found = []
-    for parent, children, names in os.walk(folder):
-        children[:] = [name for name in children if not name.startswith((".", "__MACOSX"))]
-        stems = {name.lower().removesuffix(SUFFIX) for name in names if name.lower().endswith(SUFFIX)}
-        paths = [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
-        for stem in stems:
-            found += _track_among([path for path in paths if path.stem.lower() == stem])
+    check_folder(folder)
+    files, found = files_under(folder), []
+    by_stem = defaultdict[tuple[Path, str], list[Path]](list)
+    for path in files:
+        by_stem[path.parent, path.stem.lower()].append(path)
+    labels = (path for path in files if path.name.lower().endswith(SUFFIX))
+    for place in {(path.parent, path.name.lower().removesuffix(SUFFIX)) for path in labels}:
+        found += _track_among(by_stem[place])
     if needed and not found:
         raise PiGraphError(
             f"{folder}: holds no recording. It should hold tracks (such as recordings/ROOM_1.csv, .json or .bvh), each"

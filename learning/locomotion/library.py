@@ -15,6 +15,7 @@ from ..body.retarget.frames import has_added_pose
 from ..body.retarget.pose import on_soles
 from ..body.track import Space, Track
 from ..errors import PiGraphError
+from ..io.listing import check_folder, files_under
 from ..io.table import DELIMITERS, cells
 from ..io.text import read_text
 from ..io.tracks import MOCAP_SUFFIXES, SUFFIXES, is_track, read_tracks
@@ -31,15 +32,9 @@ MARKS = tuple(mark for mark in DELIMITERS if mark != " ")  # between an index's 
 
 def clip_files(folder: str | Path) -> list[Path]:
     """The tracks at any depth, in order of their paths. A damaged one is kept, so that reading it says why."""
-    folder = Path(folder)
-    if not folder.is_dir():
-        raise PiGraphError(f"{folder}: {'is not a folder' if folder.exists() else 'no such folder'}.")
-    found = []
-    for parent, children, names in os.walk(folder):
-        children[:] = [name for name in children if not name.startswith((".", "__MACOSX"))]
-        paths = [Path(parent, name) for name in names if not name.startswith(".") and name.lower().endswith(SUFFIXES)]
-        found += [path for path in paths if path.suffix.lower() in MOCAP_SUFFIXES or is_track(path)]
-    return sorted(found)
+    check_folder(folder)
+    paths = (path for path in files_under(folder) if path.name.lower().endswith(SUFFIXES))
+    return [path for path in paths if path.suffix.lower() in MOCAP_SUFFIXES or is_track(path)]
 
 
 def read_clip(path: str | Path) -> Clip:
