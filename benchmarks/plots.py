@@ -13,11 +13,11 @@ import numpy as np
 
 from ..learning.action_plots.actions import facts_of, things_of
 from ..learning.action_plots.casting import noun_in
+from ..learning.action_plots.documents import plot_to_json
 from ..learning.action_plots.events import history_of
-from ..learning.action_plots.files import plot_to_json
-from ..learning.action_plots.generation import generate, lay_out
+from ..learning.action_plots.generation import generate
 from ..learning.action_plots.model import PlotModel
-from ..learning.action_plots.placing import draw
+from ..learning.action_plots.placing import draw, lay_out
 from ..learning.action_plots.plot import Item, Plot
 from ..learning.action_plots.rules import Items, phrases_of
 from ..learning.action_plots.sampling import deed_of

@@ -12,11 +12,11 @@ from ..learning.action_plots.plot import Plot
 from ..learning.body.builtin import BODIES
 from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
+from ..learning.io.drafts import Drafts, drafts
 from ..learning.io.scans import is_scan
 from .camera.studio import render_still
 from .camera.viewpoint import subjects_of
 from .gestures.segment_fields import telling_frame
-from .outputs import Drafts, drafts
 from .reading.scans import import_scan
 from .saving import blamed_on, save_blend
 from .scene import scene

@@ -1,4 +1,4 @@
-"""Files that are written: refused before the work if they cannot be, and put in place whole or not at all."""
+"""The paths of files to be written: refused before the work if they cannot be, or named so that none is lost."""
 
 from __future__ import annotations
 
@@ -7,10 +7,8 @@ import tempfile
 from pathlib import Path
 
 from ..learning.errors import PiGraphError
-from ..learning.io.drafts import Drafts, drafts, nearest_folder, unwritable
+from ..learning.io.drafts import nearest_folder, unwritable
 from ..learning.io.quoting import file_stem
-
-__all__ = ["MODEL_SUFFIX", "Drafts", "checked_output", "drafts", "unused_path"]
 
 MODEL_SUFFIX = ".pigraph"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import bpy
 
 from ..learning.errors import PiGraphError
-from .outputs import Drafts
+from ..learning.io.drafts import Drafts
 
 
 def save_blend(pending: Drafts, path: Path) -> None:

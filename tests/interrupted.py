@@ -12,8 +12,9 @@ import signal
 import sys
 from pathlib import Path
 
+from pigraph.learning.action_plots.documents import plot_from_json
 from pigraph.learning.action_plots.events import Event
-from pigraph.learning.action_plots.files import plot_from_json, write_plot
+from pigraph.learning.action_plots.files import write_plot
 from pigraph.learning.action_plots.labels import write_labels
 from pigraph.learning.catalog.libraries.index import Index
 from pigraph.learning.errors import PiGraphError
@@ -67,7 +68,7 @@ def blender():
 
 def blend(path):
     blender()
-    from pigraph.pigraph_addon.outputs import drafts
+    from pigraph.learning.io.drafts import drafts
     from pigraph.pigraph_addon.saving import save_blend
 
     limit()

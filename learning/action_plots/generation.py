@@ -11,15 +11,11 @@ from ..errors import PiGraphError
 from ..progress import Steps, finish
 from .actions import DRIVE
 from .model import PlotModel
-from .placing import lay_out, position_heat
+from .placing import lay_out
 from .plot import Plot, Step
-from .prediction import next_actions
-from .replay import rebound
 from .rules import Items, after, named
 from .table import Table
 from .writer import Accept, Writer
-
-__all__ = ["Accept", "generate", "generating", "lay_out", "next_actions", "position_heat", "rebound"]
 
 MOST_STEPS = 10_000
 

@@ -176,3 +176,11 @@ def _no_room(items: Items, thing: Item, holder: Item) -> str | None:
     if (kind := kind_of(thing.noun)) in held and kind in facts.only_one:
         return f"{holder.name} has room for one {kind} only."
     return None
+
+
+def check_step(number: int, step: Step) -> None:
+    """As `rule_of`, with the step named in the refusal."""
+    try:
+        rule_of(step)
+    except PiGraphError as error:
+        raise refusal(number, step, str(error)) from None

@@ -11,12 +11,12 @@ import numpy as np
 
 from ..action_plots.actions import facts_of, kind_of
 from ..action_plots.binding import meant_by
-from ..action_plots.generation import generating, lay_out, rebound
+from ..action_plots.generation import generating
 from ..action_plots.model import PlotModel
-from ..action_plots.placing import eased
+from ..action_plots.placing import eased, lay_out
 from ..action_plots.plot import Item, Plot
 from ..action_plots.reactions import kept_aside
-from ..action_plots.replay import uncrowded
+from ..action_plots.replay import rebound, uncrowded
 from ..action_plots.room import obstacle
 from ..action_plots.table import Table
 from ..arrays import Floats

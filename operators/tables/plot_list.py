@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def listed_plot(context: Context, more: Sequence["Step"] = ()) -> "Plot":
-    from ...learning.action_plots.files import plot_from_json
+    from ...learning.action_plots.documents import plot_from_json
     from ...learning.action_plots.plot import Plot
     from ...pigraph_addon.tables.plots import edited
 
@@ -30,7 +30,7 @@ def listed_plot(context: Context, more: Sequence["Step"] = ()) -> "Plot":
 
 
 def fill_list(context: Context, plot: "Plot", starts: Sequence[int] = ()) -> None:
-    from ...learning.action_plots.files import plot_to_json
+    from ...learning.action_plots.documents import plot_to_json
 
     given = settings_of(context).tabletop
     given.plot = json.dumps(plot_to_json(plot))

@@ -16,8 +16,9 @@ from ...learning.batches.folder import LISTS, SETTINGS, Folder
 from ...learning.batches.job import Plan, Scene, located, read_plan
 from ...learning.batches.orders import Delivery, Failure, Order, order_of
 from ...learning.errors import PiGraphError
+from ...learning.io.drafts import drafts
 from ...learning.progress import Progress, Steps, finish
-from ..outputs import checked_output, drafts
+from ..outputs import checked_output
 from ..results import Batched
 from .process import dismiss, fulfil
 

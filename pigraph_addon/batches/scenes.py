@@ -17,12 +17,12 @@ from ...learning.batches.orders import Delivery, Failure, Order, failed
 from ...learning.batches.samples import Labelled, files_of, png
 from ...learning.body.builtin import builtin
 from ...learning.errors import PiGraphError
+from ...learning.io.drafts import drafts
 from .. import tags
 from ..camera.studio import render_still
 from ..camera.subjects import Subject, read_subject
 from ..camera.viewpoint import subjects_of
 from ..characters.outfits import change_outfit
-from ..outputs import drafts
 from ..saving import blamed_on, save_blend
 from ..scene import armature_data, scene, view_layer
 from ..scene_files import open_scene

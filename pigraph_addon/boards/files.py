@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...learning.errors import PiGraphError
+from ...learning.io.drafts import drafts
 from ...learning.io.quoting import write_table
 from ...learning.progress import Progress, Steps, finish, within
 from ...learning.screenplay.script import SAY
 from ...learning.screenplay.table import COLUMNS
-from ..outputs import checked_output, drafts
+from ..outputs import checked_output
 from ..results import Boarded
 from ..saving import save_blend
 from .outputs.folder import check_outputs, writing_outputs

@@ -14,7 +14,8 @@ from mathutils import Matrix
 from ...learning.errors import PiGraphError
 from ...learning.geometry.mesh import Look, Material, Mesh
 from ...learning.geometry.room import FLOOR
-from ..outputs import checked_output, drafts
+from ...learning.io.drafts import drafts
+from ..outputs import checked_output
 from ..scene import metres_per_unit, new_object
 from ..scene import scene as open_scene
 from ..tags import CATEGORY

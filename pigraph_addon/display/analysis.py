@@ -20,10 +20,11 @@ from ...learning.body.builtin import builtin
 from ...learning.errors import PiGraphError
 from ...learning.geometry.room import Room
 from ...learning.geometry.walls import with_walls_facing_in
+from ...learning.io.drafts import drafts
 from ...learning.model import Model
 from ...learning.pigraphs.pigraph import PiGraph
 from ..model_files import open_model
-from ..outputs import checked_output, drafts
+from ..outputs import checked_output
 from ..reading.rooms import read_set
 from ..scene import metres_per_unit, object_mode
 from ..texts import Words, aliases, parse

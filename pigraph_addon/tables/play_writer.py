@@ -11,7 +11,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...learning.action_plots.actions import text_of
-from ...learning.action_plots.files import plot_to_json
+from ...learning.action_plots.documents import plot_to_json
 from ...learning.tabletop import Played
 from .. import tags
 from ..characters.posing import Rig

@@ -11,16 +11,17 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Object
 
-from ...learning.action_plots import generation
+from ...learning.action_plots import prediction
 from ...learning.action_plots.actions import kind_of, text_of
 from ...learning.action_plots.binding import meant_by
 from ...learning.action_plots.casting import items_for
-from ...learning.action_plots.files import plot_from_json, write_plot
+from ...learning.action_plots.documents import plot_from_json
+from ...learning.action_plots.files import write_plot
 from ...learning.action_plots.model import PlotModel
-from ...learning.action_plots.placing import GAPS
+from ...learning.action_plots.placing import GAPS, position_heat
 from ...learning.action_plots.plot import HAND, Plot, Step
 from ...learning.action_plots.room import room_for
-from ...learning.action_plots.rules import played, refusal, rule_of
+from ...learning.action_plots.rules import check_step, played, rule_of
 from ...learning.action_plots.table import CELLS, Opened, Table
 from ...learning.errors import PiGraphError
 from ...learning.starter import plots_of
@@ -46,7 +47,7 @@ def next_steps(after: int | None = None, model: Path | str | None = None) -> lis
     plot = plot_of(saved := play_in_hand()[1])
     if after is not None and not (isinstance(after, Integral) and 0 <= after <= len(plot.steps)):
         raise PiGraphError(f"There is no step {after!r}: the plot has {len(plot.steps)}.")
-    return generation.next_actions(_model(saved, model), plot.items, plot.steps[:after])
+    return prediction.next_actions(_model(saved, model), plot.items, plot.steps[:after])
 
 
 def save_plot(path: Path | str) -> Path:
@@ -62,7 +63,7 @@ def show_places(thing: Object | str, model: Path | str | None = None) -> Shown:
     items = played(plot.items, plot.steps[: bisect_right([*saved.starts[1:], saved.end], scene().frame_current)])
     word = str(getattr(thing, "name", thing))
     item = ([each for each in items if each.name.casefold() == word.casefold()] or meant_by(items, word))[0]
-    heat = generation.position_heat(_model(saved, model), items, table, item.name)
+    heat = position_heat(_model(saved, model), items, table, item.name)
     if not heat.any():
         raise PiGraphError(f"There is no room within reach for {item.name}.")
     shades = np.sqrt(heat / heat.max())  # or only the peak would show
@@ -86,10 +87,7 @@ def edited(plot: Plot, steps: Sequence[Step]) -> Plot:
     unless it was measured.
     """
     for number, step in enumerate(steps, 1):
-        try:
-            rule_of(step)
-        except PiGraphError as error:
-            raise refusal(number, step, str(error)) from None
+        check_step(number, step)
     kept, same = [], True
     for number, step in enumerate(steps):
         same = same and number < len(plot.steps) and text_of(step) == text_of(plot.steps[number])

@@ -13,13 +13,14 @@ from ...learning.action_plots.files import read_plot
 from ...learning.action_plots.plot import Plot
 from ...learning.action_plots.prediction import next_actions
 from ...learning.errors import PiGraphError
+from ...learning.io.drafts import drafts
 from ...learning.model import Model, save_model, with_plots
 from ...learning.progress import Steps, finish, within
 from ...learning.starter import plots_of
 from ...learning.video.job import CACHE, FILES, PLOT, VIDEOS, Answer, Clip, Job, files_in
 from ...learning.video.watcher import DETECTOR, Watcher
 from ..model_files import open_model
-from ..outputs import MODEL_SUFFIX, checked_output, drafts
+from ..outputs import MODEL_SUFFIX, checked_output
 from ..results import Watched
 from .arguments import Numbers, existing, pattern_given, seconds_given, square_given, table_given
 from .process import answering

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ...learning.errors import PiGraphError
+from ...learning.io.drafts import drafts
 from ...learning.locomotion.clip import FPS
 from ...learning.locomotion.graph import MotionGraph
 from ...learning.model import Model, save_model, with_gaits
 from ...learning.starter import gaits_of
 from ..model_files import open_model, own_model
-from ..outputs import checked_output, drafts
+from ..outputs import checked_output
 from ..results import Graphed
 
 

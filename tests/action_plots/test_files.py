@@ -5,8 +5,9 @@ import pytest
 
 import pigraph
 from pigraph.benchmarks.plots import SCENES, checked, scene
+from pigraph.learning.action_plots.actions import text_of
 from pigraph.learning.action_plots.events import Event
-from pigraph.learning.action_plots.files import read_plot, steps_from_text, text_of, write_plot
+from pigraph.learning.action_plots.files import read_plot, steps_from_text, write_plot
 from pigraph.learning.action_plots.generation import generate
 from pigraph.learning.action_plots.labels import read_events
 from pigraph.learning.action_plots.rules import played

@@ -5,12 +5,14 @@ import numpy as np
 import pytest
 
 from pigraph.benchmarks.plots import CLUTTER, SCENES, checked, scene
-from pigraph.learning.action_plots.actions import RULES, things_of
-from pigraph.learning.action_plots.files import steps_from_text, text_of
-from pigraph.learning.action_plots.generation import generate, lay_out, next_actions, position_heat, rebound
+from pigraph.learning.action_plots.actions import RULES, text_of, things_of
+from pigraph.learning.action_plots.files import steps_from_text
+from pigraph.learning.action_plots.generation import generate
+from pigraph.learning.action_plots.placing import lay_out, position_heat
 from pigraph.learning.action_plots.plot import Item, Plot, Step
 from pigraph.learning.action_plots.positions import fit_mixture
-from pigraph.learning.action_plots.replay import uncrowded
+from pigraph.learning.action_plots.prediction import next_actions
+from pigraph.learning.action_plots.replay import rebound, uncrowded
 from pigraph.learning.action_plots.room import cell_of
 from pigraph.learning.action_plots.rules import named, phrases_of, played
 from pigraph.learning.action_plots.sampling import deed_of

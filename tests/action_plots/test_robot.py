@@ -7,7 +7,8 @@ import pytest
 from pigraph.benchmarks.plots import checked, scene
 from pigraph.learning.action_plots.events import history_of
 from pigraph.learning.action_plots.files import steps_from_text
-from pigraph.learning.action_plots.generation import generate, position_heat
+from pigraph.learning.action_plots.generation import generate
+from pigraph.learning.action_plots.placing import position_heat
 from pigraph.learning.action_plots.plot import Plot
 from pigraph.learning.action_plots.reactions import AT_HAND, HOME, SUMMON, TO_POUR, reaction
 from pigraph.learning.action_plots.robot import TOP_SPEED, drive

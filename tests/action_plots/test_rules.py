@@ -2,7 +2,8 @@ import math
 
 import pytest
 
-from pigraph.learning.action_plots.files import items_for, steps_from_text
+from pigraph.learning.action_plots.casting import items_for
+from pigraph.learning.action_plots.files import steps_from_text
 from pigraph.learning.action_plots.plot import Item, Step
 from pigraph.learning.action_plots.rules import after, check_items, named, phrases_of, played
 from pigraph.learning.errors import PiGraphError

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.spatial.transform import Rotation
 
-from pigraph.learning.action_plots.actions import NOUNS, RULES
+from pigraph.learning.action_plots.actions import NOUNS, RULES, text_of
 from pigraph.learning.action_plots.events import NO_STATE, Event
-from pigraph.learning.action_plots.files import read_plot, steps_from_text, text_of, write_plot
+from pigraph.learning.action_plots.files import read_plot, steps_from_text, write_plot
 from pigraph.learning.action_plots.labels import FPS, read_events, write_labels
 from pigraph.learning.action_plots.plot import Item, Plot, Step
 from pigraph.learning.body import joints

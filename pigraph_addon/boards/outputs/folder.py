@@ -10,8 +10,9 @@ import sys
 from pathlib import Path
 
 from ....learning.errors import PiGraphError
+from ....learning.io.drafts import drafts
 from ....learning.progress import Steps, within
-from ...outputs import checked_output, drafts, unused_path
+from ...outputs import checked_output, unused_path
 from .panels import Board
 from .pdf_layout import check_per_page, paper_size
 from .pictures import is_as_drawn, picture_names, writing_pictures
