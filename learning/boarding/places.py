@@ -35,7 +35,7 @@ TOES, OFF_THE_FLOOR = 0.125, 0.3  # of their height from the hips to furniture; 
 HAND_ROOM = 0.14  # m round a hand that hangs
 TURNING = 0.29  # of their height from a wall, to turn away from it again
 ELBOW_ROOM, CROWDED = 0.62, 0.95  # m from someone else, that are needed and that are liked
-PER_ARM, PER_METRE, PER_RADIAN, ASKEW = 3.0, 0.25, 0.3, np.radians(14)  # costs; and off a fixture's front, at most
+PER_ARM, PER_METRE, ASKEW = 3.0, 0.25, np.radians(14)  # costs; and off a fixture's front, at most
 # Shares of their height: of a point for which one begins to bend, and bends fully; of the head over it, and ahead.
 LOW, BOWED, CROWN, PER_BUMP = (0.62, 0.4), (0.16, 0.24, 0.32), 0.43, 20.0  # and the cost of a metre too few
 SWINGING = 0.32  # arm lengths further off, for a door to pass

@@ -7,6 +7,7 @@ from scipy.interpolate import CubicSpline
 
 from ..arrays import Floats, cross, unit
 from ..body.rotations import between, from_vectors, to_vectors
+from ..locomotion.fairing import lengths_along
 
 SAMPLES = 49
 BULGES = {"low": 0.12, "mid": 0.26, "high": 0.5}  # of the chord; the last is a half circle
@@ -21,10 +22,6 @@ def least_jerk(shares: Floats) -> Floats:
     """From rest at 0 to rest at 1, with the bell of speed that people reach with (Flash and Hogan, 1985)."""
     shares = np.clip(shares, 0, 1)
     return np.asarray(shares**3 * (10 - 15 * shares + 6 * shares**2))
-
-
-def lengths_of(form: Floats) -> Floats:
-    return np.append(0, np.cumsum(np.linalg.norm(np.diff(form, axis=0), axis=1)))
 
 
 def human_time(length: float) -> float:
@@ -77,7 +74,7 @@ def edited(form: Floats, start: Floats, end: Floats) -> Floats:
     As far as it goes anywhere, it is turned and scaled as a whole, which keeps that profile exactly. What is then left
     is spread along its length, so that a hand that was still stays still.
     """
-    old, new, lengths = form[-1] - form[0], end - start, lengths_of(form)
+    old, new, lengths = form[-1] - form[0], end - start, lengths_along(form)
     chord, moved = float(np.linalg.norm(old)), form - form[0]
     if chord > 1e-4 and new.any():
         direct = float(least_jerk(np.array((chord / np.linalg.norm(moved, axis=1).max() - LOOP) / (1 - LOOP))))

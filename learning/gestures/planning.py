@@ -12,6 +12,7 @@ from ..body import joints
 from ..body.character import Character
 from ..body.limits import MIRROR
 from ..body.motion import Motion
+from ..locomotion.fairing import lengths_along
 from ..locomotion.joining import cut
 from . import fingers, forms
 from .checks import travels, uses_hand
@@ -121,7 +122,7 @@ class _Planner:
             return strokes, Span(clock, clock)
         starts = [stroke.knot(place, "start") for stroke in strokes]
         ways = [forms.arc(each.point(each.start), each.point(k)) for each, k in zip(strokes, starts, strict=True)]
-        far = max(forms.lengths_of(way)[-1] for way in ways)
+        far = max(lengths_along(way)[-1] for way in ways)
         if (
             far < THERE
             and all(each.start.part == k.part for each, k in zip(strokes, starts, strict=True))
@@ -233,7 +234,7 @@ class _Planner:
         if not hand.knot.spot.rests:
             body = self.body(clock)
             form = forms.arc(hand.knot.spot.on(body)[0], hand.rest.spot.on(body)[0])
-            seconds = RETRACTING * forms.human_time(forms.lengths_of(form)[-1])
+            seconds = RETRACTING * forms.human_time(lengths_along(form)[-1])
             lane.moves.append(Move(Span(clock, clock + seconds), hand.knot, hand.rest, form, free=True))
         elif (
             (lane.turns and not lane.turns[-1].rests)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, unit
 from ..body.joints import INDEX
+from ..locomotion.fairing import lengths_along
 from . import forms
 from .checks import travels
 from .places import CHEST, Body, Reader, Spot, chest_origin
@@ -117,7 +118,7 @@ class Stroke:
         if path.duration or not travels(path):
             return path.duration or 0.0
         own = self.snippet.seconds if self.snippet else 0
-        own = own or forms.human_time(forms.lengths_of(self.form(self.start))[-1] / self._rounds) * (
+        own = own or forms.human_time(lengths_along(self.form(self.start))[-1] / self._rounds) * (
             1 + 0.3 * (path.type == "cyclic")
         )
         if not arrivals:

@@ -1,31 +1,20 @@
-"""How alike two interactions are (section 7.4.3)."""
+"""How like a PiGraph an interaction is (section 7.4.3)."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
+from ..arrays import Floats, Ints
 from .activation import GAZE, NODES
 from .histograms import likelihood
-from .igraph import EDGE, FEATURES, SEGMENT, IGraphs
+from .igraph import EDGE, SEGMENT, IGraphs
 from .pigraph import LINK_RANGES, PiGraph, volume_cells
 
 GAZE_WEIGHT = CONTACT_WEIGHT = 1.0  # equal, as in the paper
 
 
-def between_igraphs(one: IGraphs, other: IGraphs) -> Floats:
-    """(F, F'): for each node the best match between its links in the two graphs, summed over the nodes."""
-    best = np.zeros((len(NODES), len(one), len(other)))
-    rows, columns = np.nonzero(one.links.node[:, None] == other.links.node)
-    first, second = one.features[rows], other.features[columns]
-    matches = _angular(first[:, SEGMENT], second[:, SEGMENT]) * _angular(_edge(first), _edge(second))
-    np.maximum.at(best, (one.links.node[rows], one.links.frame[rows], other.links.frame[columns]), matches)
-    total: Floats = GAZE_WEIGHT * best[GAZE] + CONTACT_WEIGHT * best[:GAZE].sum(axis=0)
-    return total
-
-
 def to_pigraph(graphs: IGraphs, pigraph: PiGraph) -> Floats:
-    """(F,), 0 to 1: the same sum, with each match read from the PiGraph's histograms."""
+    """(F,), 0 to 1: how well each node's best link matches the PiGraph's histograms."""
     matches = np.zeros(len(graphs.labels))
     for row, (node, label) in enumerate(zip(graphs.links.node.tolist(), graphs.labels, strict=True)):
         if (counts := pigraph.histograms(node, label)) is not None:
@@ -49,17 +38,3 @@ def _over_nodes(graphs: IGraphs, pigraph: PiGraph, rows: Ints, matches: Floats) 
     weights = np.diag(pigraph.coactivation) * np.where(np.arange(len(NODES)) == GAZE, GAZE_WEIGHT, CONTACT_WEIGHT)
     mean: Floats = best @ weights / max(float(weights.sum()), 1e-9)
     return mean
-
-
-def _edge(features: Floats) -> Floats:
-    """The edge's features with the azimuth as a point on a circle, since its seam is straight behind the body."""
-    azimuth = list(FEATURES).index("azimuth")
-    others = np.delete(features[:, EDGE], azimuth, axis=1)
-    return np.column_stack([others, np.cos(features[:, azimuth]), np.sin(features[:, azimuth])])
-
-
-def _angular(one: Floats, other: Floats) -> Floats:
-    """1 for parallel feature vectors, 0 for opposite ones."""
-    cosine = np.clip((unit(one) * unit(other)).sum(axis=-1), -1, 1)
-    similarity: Floats = 1 - np.arccos(cosine) / np.pi
-    return similarity

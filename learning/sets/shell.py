@@ -132,6 +132,15 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
         )
     inside = Stance(np.array([door - side * 0.15, y - STEPS_IN]), -side * 0.3)
     site = _site(room, things, half, inside.place)
+    _fit_door_and_window(site, place, shop, half, door)
+    wings = tuple(Stance(np.array([wait, back - 0.5]), side * np.pi / 2) for wait in waits[:cast])
+    lamps = _indoor_lamps(place.hour, half, np.array([door - side * 0.5, back - CORRIDOR / 2]), room.floor)
+    return Shell(site, half, Stance(np.array([door, y]), 0.0), Entrance(inside, wings, True), lamps)
+
+
+def _fit_door_and_window(site: Site, place: Place, shop: Workshop, half: Floats, door: float) -> None:
+    """Keep the floor before them clear, and hang the curtain and the light switch."""
+    side, (x, y) = float(np.sign(half[0])), np.abs(half)
     site.kept |= site.cells_in(site["Door"].transform, np.array([(-CORNER, -STEPS_IN - 0.6), (CORNER, 0)]))
     site.low_only |= site.cells_in(
         site["Window"].transform, np.array([(-WINDOW / 2 - 0.1, -0.5), (WINDOW / 2 + 0.1, 0)])
@@ -148,8 +157,12 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
         )
     foot = Stance(np.array([door - side * (DOORWAY / 2 + SWITCH), y]), 0.0)
     hung_at(site, shop.make("lightswitch"), foot, HUNG["lightswitch"], site["Back wall"])
-    wings = tuple(Stance(np.array([wait, back - 0.5]), side * np.pi / 2) for wait in waits[:cast])
-    warm, overhead, cool, daylight = LIGHT[place.hour]
+
+
+def _indoor_lamps(hour: str, half: Floats, corridor: Floats, floor: float) -> tuple[Lamp, ...]:
+    """Four overhead, one by the window, and one over a place in the corridor."""
+    side, (x, y) = float(np.sign(half[0])), np.abs(half)
+    warm, overhead, cool, daylight = LIGHT[hour]
     lamps = [
         *(
             Lamp(np.array([u * x, v * y, 3.3]), overhead * x * y, warm, 0.6)
@@ -157,10 +170,9 @@ def _indoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) 
             for v in (-0.55, 0.25)
         ),
         Lamp(np.array([side * (0.9 - x), UPSTAGE, 2.3]), daylight * x * y, cool),
-        Lamp(np.array([door - side * 0.5, back - CORRIDOR / 2, 2.9]), 9 * overhead, warm),
+        Lamp(np.append(corridor, 2.9), 9 * overhead, warm),
     ]
-    raised = tuple(lamp._replace(place=np.add(lamp.place, (0, 0, room.floor))) for lamp in lamps)
-    return Shell(site, half, Stance(np.array([door, y]), 0.0), Entrance(inside, wings, True), raised)
+    return tuple(lamp._replace(place=np.add(lamp.place, (0, 0, floor))) for lamp in lamps)
 
 
 def _outdoors(place: Place, room: Room, shop: Workshop, half: Floats, cast: int) -> Shell:

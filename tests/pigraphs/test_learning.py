@@ -14,7 +14,7 @@ from pigraph.learning.pigraphs.activation import GAZE, NODES, contacts, gazes
 from pigraph.learning.pigraphs.frames import Frames
 from pigraph.learning.pigraphs.histograms import histogram, likelihood
 from pigraph.learning.pigraphs.igraph import FEATURES, extract
-from pigraph.learning.pigraphs.similarity import between_igraphs, in_volume, to_pigraph
+from pigraph.learning.pigraphs.similarity import in_volume, to_pigraph
 from pigraph.learning.pigraphs.supports import likeliest_parent, priors_of, supports_in
 from pigraph.learning.pigraphs.views import curves, interaction_volume, joint_weights
 from pigraph.learning.recording import ActionRange
@@ -28,8 +28,8 @@ def frames_of(performance):
     return Frames.of(performance.character, performance.motion)
 
 
-def graph_of(text, seed=0):
-    performance = take_of(text, seed=seed).performances[0]
+def graph_of(text):
+    performance = take_of(text, seed=0).performances[0]
     return extract(frames_of(performance), Scenery(Room(performance.added)))
 
 
@@ -159,10 +159,7 @@ def test_what_hangs_is_counted_with_its_wall_and_its_height():
 
 
 def test_like_interactions_are_more_similar_than_unlike_ones():
-    sitting, again, lying = graph_of("sit-chair"), graph_of("sit-chair", 1), graph_of("lie-floor")
-    assert between_igraphs(sitting, sitting) == pytest.approx(len(set(sitting.links.node)), abs=1e-5)
-    assert between_igraphs(sitting, again) == pytest.approx(between_igraphs(again, sitting))
-    assert between_igraphs(sitting, again) > between_igraphs(sitting, lying)
+    sitting, lying = graph_of("sit-chair"), graph_of("lie-floor")
     sit, lie = (starter_model().pigraphs[spec] for spec in ("sit-chair", "lie-floor"))
     for measure in (to_pigraph, in_volume):
         assert measure(sitting, sit) > 2 * measure(sitting, lie)
