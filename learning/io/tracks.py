@@ -83,6 +83,7 @@ def describe_track(path: str | Path) -> dict[str, Any]:
     file = read_track_file(path)
     first = file.tracks[0] if file.tracks else None
     return {
+        "kind": "track",
         "format": file.format,
         "frames": file.frames,
         "fps": round(file.fps, 3),

@@ -50,6 +50,7 @@ def test_formats_are_known_by_content_and_give_the_same_person(tmp_path, name, k
     path.write_bytes(sample(name).replace("\n", "\r\n\r\n").encode("utf-16"))
     assert is_track(path)
     about = describe_track(path)
+    assert about["kind"] == "track"
     assert (about["format"], about["frames"], about["fps"], about["bodies"]) == (kind, frames, 30, bodies)
     person = read_captures(path)[0]
     heights = person.motion.joints(person.character.skeleton)[0][..., 2]
