@@ -27,6 +27,7 @@ PLOT = "pigraph_plot"  # on an armature: the plot, the options and the table of 
 PLAY = "pigraph_play"  # on it, and on each object and action made for it: the id of that animation
 DEEDS = "pigraph_deeds"  # on an armature: the text and the markers of the animation that it walks in
 STORY = "pigraph_story"  # on it, and on each object and action made for it: the id of that animation
+PAN = "pigraph_pan"  # on the camera that follows that animation: its view without the keys, and a digest of them
 SCRIPT = "pigraph_script"  # on a scene: the beats, the shots and the options of its storyboard
 ROLE = "pigraph_role"  # on an armature: whom it plays there, and how an artist's rig was before
 BOARD = "pigraph_board"  # on each object and action made for it: the id of that staging

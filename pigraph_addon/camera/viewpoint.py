@@ -11,16 +11,19 @@ import numpy as np
 from bpy.types import Object
 from mathutils import Matrix
 
+from ...learning.arrays import Floats
 from ...learning.body.joints import INDEX
 from ...learning.errors import PiGraphError
 from ...learning.geometry.transforms import to_local
 from .. import tags
 from ..characters.rigs import joint_bones
-from ..scene import metres_per_unit, new_collection, pose_bones, scene, view_layer
+from ..scene import frame_rate, metres_per_unit, new_collection, pose_bones, scene, view_layer
 from ..staging.beats import beats, read_beat
 from ..writing.belongings import find, is_untouched, stamp
+from .following import pan_after
 from .framing import SENSOR_HEIGHT, Subject, best_view, read_subject
 from .lighting import aim_lamp
+from .pans import key_pan, stop_pan
 from .studio import SIZE, add_studio
 
 
@@ -36,13 +39,16 @@ def frame_people(always: bool) -> None:
     with suppress(PiGraphError):  # a rig with no mesh, alone on the floor, gives a camera nothing to see
         subjects, facing = subjects_of(people)
         subjects += [each for each in scene().objects if _is_played(each) and not each.parent]
-        camera = scene().camera
+        if (camera := scene().camera) and always:
+            stop_pan(camera)
         if camera and is_untouched(camera):
             subject = read_subject(subjects)
             if always or not _sees(camera, subject):
                 _aim(camera, subject, facing)
         if always:
             _add_studio(subjects, facing)
+    if camera := scene().camera:
+        stop_pan(camera)
     view_layer().update()
 
 
@@ -52,6 +58,14 @@ def light_and_aim(subjects: list[Object], subject: Subject, facing: float, momen
     view_layer().update()
     if (camera := scene().camera) and is_untouched(camera):
         _aim(camera, subject, facing, moments)
+
+
+def follow(points: Floats) -> None:
+    """Key a camera that is as PiGraph left it to keep points (T, N, 3) in its picture, from the first frame on."""
+    if (camera := scene().camera) and is_untouched(camera):
+        data: Any = camera.data
+        if pan := pan_after(points, metres_per_unit() * np.array(camera.location), data.lens, _aspect(), frame_rate()):
+            key_pan(camera, pan)
 
 
 def hidden_from_camera(subject: Subject) -> float:

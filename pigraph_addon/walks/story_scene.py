@@ -16,8 +16,9 @@ from ...learning.errors import PiGraphError
 from ...learning.locomotion.stance import stance_of as stance_in
 from ...learning.take import Take
 from .. import tags
+from ..camera.pans import remove_pans
 from ..camera.subjects import outermost, read_subject
-from ..camera.viewpoint import hidden_from_camera, light_and_aim
+from ..camera.viewpoint import follow, hidden_from_camera, light_and_aim
 from ..characters.posing import Rig
 from ..reading.rooms import Set
 from ..scene import LONGEST_NAME, new_collection, on_failure, scene
@@ -52,6 +53,7 @@ class Earlier(Dismantling):
             markers.remove(marker)
         if self.rig:
             del self.rig[tags.DEEDS]
+        remove_pans()
         super().finish()
 
 
@@ -104,11 +106,15 @@ def _names(actor: str, deeds: Sequence[tuple[str, int]]) -> list[str]:
 def frame_story(take: Take, subjects: list[Object]) -> None:
     """Add what the scene lacks, and aim a camera that is as PiGraph left it at all the ground that is covered.
 
-    Where walls leave no place from which to see it all, only what is near the telling moment is in the picture.
+    From that place it then pans and zooms with the people. Where walls leave no place from which to see it all, it is
+    placed for what is near the telling moment, and stands still unless it can see them throughout.
     """
     ends = joints.named("head", "hand", "ball")
-    points = [p.motion.joints(p.character.skeleton)[0][::6, ends].reshape(-1, 1, 3) for p in take.performances]
-    swept = (np.concatenate(points) + PAD * np.vstack([np.eye(3), -np.eye(3)[:2]])).reshape(-1, 3)
+    points = [p.motion.joints(p.character.skeleton)[0][:, ends, None] for p in take.performances]
+    around = (np.concatenate(points, axis=1) + PAD * np.vstack([np.eye(3), -np.eye(3)[:2]])).reshape(
+        len(points[0]), -1, 3
+    )
+    swept = around[::6].reshape(-1, 3)
     first, motion = scene().frame_start, take.performances[0].motion
     # The camera takes the side that the first person faces while they are lowest, which is in their pose, if any.
     telling = len(motion) - 1 - int((motion.root[::-1, 2] < motion.root[:, 2].min() + 0.1).argmax())
@@ -124,4 +130,6 @@ def frame_story(take: Take, subjects: list[Object]) -> None:
             light_and_aim(subjects, subject, facing, moments if np.isinf(reach) else moments[:1])
             if hidden_from_camera(subject) < HIDDEN:
                 break
+        if np.isinf(reach) or max(map(hidden_from_camera, moments)) < HIDDEN:
+            follow(around)
     scene().frame_set(first)

@@ -7,13 +7,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Key, Object
+from bpy.types import Action, Camera, FCurve, Key, Object
 
 from ...learning.arrays import Bools, Floats
 from .. import tags
 from .thinning import needed_of_each, tolerance
 
-CONSTANT, LINEAR = 0, 1  # Blender's numbers for those interpolations
+CONSTANT, LINEAR, BEZIER = 0, 1, 2  # Blender's numbers for those interpolations
 
 
 def write_action(
@@ -45,7 +45,16 @@ def write_blends(shapes: Key, name: str, frames: Floats) -> None:
         _fill(bag.fcurves.new(block.path_from_id("value")), np.stack([around, around == frames[number]], 1))
 
 
-def _new_action(owner: Object | Key, kind: str, name: str, frames: int) -> Any:  # noqa: ANN401 (not in the stubs)
+def write_eased(owner: Object | Camera, name: str, path: str, frames: Floats, values: Floats) -> None:
+    """A new action with one channel (T, n), as smooth curves through its keys."""
+    bag = _new_action(owner, owner.id_type, name, len(frames))
+    for index, column in enumerate(values.T):
+        _fill(
+            bag.fcurves.new(path, index=index), np.stack([frames, column], 1)[: None if np.ptp(column) else 1], BEZIER
+        )
+
+
+def _new_action(owner: Object | Key | Camera, kind: str, name: str, frames: int) -> Any:  # noqa: ANN401 (not in the stubs)
     """Returns what holds its curves."""
     action: Any = bpy.data.actions.new(name)
     action[tags.KEYED] = frames

@@ -30,7 +30,8 @@ def test_it_is_keyed_marked_and_framed_and_the_next_replaces_it(scene, tmp_path)
     assert hips(person, deeds[1][1])[2] < hips(person, scene.frame_end)[2] - 0.2
     lids = []
     for frame in range(10, scene.frame_end):
-        x, y, depth = np.array(scene.camera.matrix_world.inverted())[:3] @ (*hips(person, frame, "head"), 1)
+        head = hips(person, frame, "head")
+        x, y, depth = np.array(scene.camera.matrix_world.inverted())[:3] @ (*head, 1)
         assert max(abs(x) * 0.75, abs(y)) < -depth * scene.camera.data.sensor_height / 2 / scene.camera.data.lens
         lids.append(person.pose.bones["upperlid_l"].rotation_quaternion.angle)
     assert max(lids) > 0.6 > 5 * np.median(lids)
