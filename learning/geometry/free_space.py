@@ -10,6 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..arrays import Bools, Floats
+from .footprints import covers
 from .room import FLOOR, PERSON, Placed, Room
 from .scenery import FLAT, Scenery, world_bounds
 from .transforms import about_z, upright
@@ -63,36 +64,90 @@ class Plan:
         return float(costs.min()), self.places.reshape(-1, 2)[costs.argmin()]
 
 
-def free_place(room: Room, boxes: Sequence[Floats], near: Floats | None = None) -> Floats:
-    """The transform of the place nearest a point, or the room's middle, where a box (2, 3) meets nothing.
+@dataclass(frozen=True, eq=False)
+class FreeSpace:
+    """The places nearest a point, or the room's middle, where a box (2, 3) meets nothing.
 
-    The boxes are tried in turn on the room's own floor. Failing that the first goes beyond it: see `is_outside`.
     Between walls it stands square to them and faces open space, near whoever is there. Elsewhere it faces -Y if it can.
     """
-    scenery, wish = Scenery(room), np.zeros(2) if near is None else near[:2]
-    if not scenery.standing and not is_outside(room, wish):
-        return upright(np.append(wish, room.floor), 0.0)
-    plan, walls = _plan(scenery, near), [thing for thing in room.things if thing.part.category == WALL]
-    enclosed = any(wall.part.scanned for wall in walls) or len(walls) > 2
-    people = [world_bounds(thing).mean(axis=0)[:2] for thing in room.things if thing.part.category == PERSON]
-    x, y = np.moveaxis(plan.places - (plan.middle if near is None else wish), -1, 0)
-    costs = np.hypot(x, BESIDE * y) if near is None else INSISTING * np.hypot(x, y)
-    if near is None and enclosed and people:  # so that one camera sees them all
-        costs = TOGETHER * np.abs(np.linalg.norm(plan.places - people[-1], axis=-1) - TALKING)
-    turns = walls[0].heading + HEADINGS.reshape(-1, 4) if enclosed else HEADINGS[:, None]
-    trials = [(plan.clear & plan.floored, box, headings) for box in boxes for headings in turns]
-    for cells, box, headings in [*trials, (plan.clear & ~plan.floored, boxes[0], [0.0])]:
-        found = [(*plan.best(cells, box, heading, costs, enclosed), heading) for heading in headings]
+
+    room: Room
+    near: Floats | None = None
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return Scenery(self.room)
+
+    @cached_property
+    def plan(self) -> Plan:
+        return _plan(self.scenery, self.near)
+
+    @cached_property
+    def walls(self) -> list[Placed]:
+        """None unless they enclose the room."""
+        walls = [thing for thing in self.room.things if thing.part.category == WALL]
+        return walls if any(wall.part.scanned for wall in walls) or len(walls) > 2 else []
+
+    @property
+    def turns(self) -> Floats:
+        """Rows of headings that are as good as each other, the best row first."""
+        return self.walls[0].heading + HEADINGS.reshape(-1, 4) if self.walls else HEADINGS[:, None]
+
+    def costs(self, places: Floats) -> Floats:
+        """Of places (..., 2), in metres."""
+        if self.near is not None:
+            return np.asarray(INSISTING * np.linalg.norm(places - self.near[:2], axis=-1))
+        people = [world_bounds(t).mean(axis=0)[:2] for t in self.room.things if t.part.category == PERSON]
+        if self.walls and people:  # so that one camera sees them all
+            return np.asarray(TOGETHER * np.abs(np.linalg.norm(places - people[-1], axis=-1) - TALKING))
+        x, y = np.moveaxis(places - self.plan.middle, -1, 0)
+        return np.asarray(np.hypot(x, BESIDE * y))
+
+    def inside(self, boxes: Sequence[Floats]) -> Floats | None:
+        """The transform for the first of the boxes that fits on the room's own floor."""
+        wish = np.zeros(2) if self.near is None else self.near[:2]
+        if not self.scenery.standing and not is_outside(self.room, wish):
+            return upright(np.append(wish, self.room.floor), 0.0)
+        cells = self.plan.clear & self.plan.floored
+        found = (self._best(cells, box, headings) for box in boxes for headings in self.turns)
+        return next((place for place in found if place is not None), None)
+
+    def beyond(self, box: Floats) -> Floats:
+        """A transform off the room's floor: see `is_outside`."""
+        plan = self.plan
+        off = are_outside(self.room, plan.places.reshape(-1, 2)).reshape(plan.clear.shape)
+        if (place := self._best(plan.clear & off, box, np.zeros(1))) is not None:
+            return place
+        edge = max((bounds[1, 0] for bounds in self.scenery.standing.values()), default=0.0)
+        return upright(np.array([edge - box[0, 0] + CLEAR, plan.middle[1], self.room.floor]), 0.0)
+
+    def _best(self, cells: Bools, box: Floats, headings: Floats) -> Floats | None:
+        costs = self.costs(self.plan.places)
+        found = [(*self.plan.best(cells, box, heading, costs, bool(self.walls)), heading) for heading in headings]
         cost, place, heading = min(found, key=lambda each: each[0])
-        if np.isfinite(cost):
-            return upright(np.append(place, room.floor), heading)
-    edge = max((bounds[1, 0] for bounds in scenery.standing.values()), default=0.0)
-    return upright(np.array([edge - boxes[0][0, 0] + CLEAR, plan.middle[1], room.floor]), 0.0)
+        return upright(np.append(place, self.room.floor), heading) if np.isfinite(cost) else None
+
+
+def free_place(room: Room, boxes: Sequence[Floats], near: Floats | None = None) -> Floats:
+    """The boxes are tried in turn on the room's own floor. Failing that the first goes beyond it."""
+    space = FreeSpace(room, near)
+    place = space.inside(boxes)
+    return space.beyond(boxes[0]) if place is None else place
 
 
 def is_outside(room: Room, point: Floats) -> bool:
     """Whether the room has a floor of its own, and it does not reach to under this point."""
-    return not _floored(room, np.append(point[:2], room.floor)[None])[0]
+    return bool(are_outside(room, point[None])[0])
+
+
+def are_outside(room: Room, places: Floats) -> Bools:
+    """The same for places (N, 2). A hole in a scanned floor is not outside."""
+    points = np.column_stack([places[:, :2], np.full(len(places), room.floor)])
+    outside = ~_floored(room, points)
+    for ground in _grounds(room) if outside.any() else ():
+        if world_bounds(ground)[1, 2] > room.floor + FLAT:
+            outside &= ~covers(ground, points)
+    return outside
 
 
 def _grounds(room: Room) -> list[Placed]:

@@ -123,7 +123,8 @@ def placed(
     carrier = parts.pop(posture.carrier, None)
     others = extent(posture, {noun: part for noun, part in parts.items() if not posture.hold(noun)})
     if carrier is not None:
-        if (furnished := add_support_at(setting, carrier, character, posture, others)) is None:
+        smaller = supply.smallest(posture.carrier, character.height * posture.lying)
+        if (furnished := add_support_at(setting, carrier, smaller, character, posture, others)) is None:
             return None
         setting = furnished
     placement = place(character, posture, setting, rng, wide, others)

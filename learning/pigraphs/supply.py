@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from ..arrays import Floats
 from ..geometry.room import PERSON, Part
 from .posture import Bearing
 
 MOST_DRAWN = 8
+MOST_FOR_SIZE = 20  # drawn in search of a small one: of five styles, each is missed once in 87 times
 SLIM = 0.03  # m added to each side, as 2 mm against 8 mm is no great difference
 LIKE = 0.36  # the logarithm of the ratio within which a side is like the learned one
 SMALL = 0.8  # m; of larger things any model will do
@@ -38,3 +40,14 @@ class Supply:
             if misses[-1] < LIKE:
                 break
         return drawn[int(np.argmin(misses))]
+
+    def smallest(self, noun: str, length: float = 0.0) -> Iterator[Part]:
+        """Models at least so long (m), by the floor that they take. None is both wider and deeper than an earlier."""
+        drawn = self._drawn.setdefault(noun, [])
+        while len(drawn) < MOST_FOR_SIZE and (part := self.draw(noun)):
+            drawn.append(part)
+        given: list[Floats] = []
+        for size, part in sorted(((np.ptp(p.mesh.bounds, axis=0)[:2], p) for p in drawn), key=lambda e: e[0].prod()):
+            if size.max() >= length and not any((size >= other).all() for other in given):
+                given.append(size)
+                yield part

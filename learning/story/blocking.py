@@ -8,6 +8,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
+from ..account import outside_doubts
 from ..arrays import Floats, unit
 from ..beat import Action, draws, spec_of
 from ..catalog.library import Catalog
@@ -103,6 +104,7 @@ class Blocking:
         near = self._wish(actor, number, before)
         self.add(added := destination(deed.to, actor, self.room, near, self.model, self.catalog, rng))
         self.notes.append(f"Added {' and '.join(f'a {thing.part.category}' for thing in added)}.")
+        self.notes += [f"Doubtful: {doubt}." for thing in added for doubt in outside_doubts(thing, self.room)]
         return next(thing for thing in added if serves(thing, deed.to))
 
     def _wish(self, actor: Actor, number: int, before: Floats | None) -> Floats | None:

@@ -10,8 +10,9 @@ from ..arrays import Floats
 from ..beat import Action
 from ..catalog.library import Catalog
 from ..errors import PiGraphError
-from ..geometry.free_space import free_place
+from ..geometry.free_space import FreeSpace
 from ..geometry.room import FLOOR, Part, Placed, Room
+from ..geometry.tight_space import TightSpace
 from ..geometry.walls import WALL
 from ..locomotion.floor_plan import FloorPlan
 from ..model import Model
@@ -63,7 +64,10 @@ def destination(
         return list(stage([(beat, actor.character)], room, model, catalog).performances[0].added)
     base = _named(catalog.retrieve(under, rng), room) if under in catalog.categories and under != FLOOR else part
     boxes = [base.mesh.bounds + aisle * np.array([(-1, -1, 0), (1, 1, 0)]) for aisle in AISLES]
-    standing = Placed(base, free_place(room, boxes, near))
+    space = FreeSpace(room, near)
+    if (place := space.inside(boxes)) is None:
+        place = TightSpace(space).inside([base.mesh.bounds])
+    standing = Placed(base, space.beyond(boxes[0]) if place is None else place)
     if base is part:
         return [standing]
     on_top = standing.transform.copy()
