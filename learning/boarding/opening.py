@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -35,6 +36,7 @@ from .posing import OPENING, is_going, is_in_hand, is_pose
 HANDLED = (*AT_A_THING, script.DRINK, script.CALL, script.HANG_UP, script.GIVE, "grasp", "read", "use")
 IN_USE = {"read": ("book", "phone", "letter"), "use": ("phone",), "call": ("phone",), "drink": ("cup", "bottle")}
 ARM_HIGH, SOME_WAY = 1.05, 3.0  # m at which a rigid door is touched; and from which someone first goes somewhere
+_GETS_DOWN = re.compile(r"\bdown\b|\b(takes?|taking|took) \w+ seats?\b", re.IGNORECASE)
 
 
 def with_props_in_hand(scene: ScriptScene) -> ScriptScene:
@@ -126,9 +128,9 @@ def _first_pose(company: Company, player: Player) -> Mark | None:
     own = [beat for beat in company.coming if beat.actor == player.name]
     if mark := company.poses.get(f"{OPENING} {player.name}"):
         return mark
-    if not (player.present and own and is_pose(company, own[0])) or {"down", "seat"} & set(own[0].source.split()):
+    if not (player.present and own and is_pose(company, own[0])):
         return None
-    return company.poses.get(own[0].id)
+    return None if _GETS_DOWN.search(own[0].clause or own[0].source) else company.poses.get(own[0].id)
 
 
 def _start(company: Company, player: Player) -> Stance:

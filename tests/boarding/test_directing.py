@@ -156,3 +156,11 @@ def test_a_book_is_handed_down_with_a_bow_and_taken_from_its_near_side():
     for side in "lr":
         wrist, knuckle = (scene.joint("BEN", f"{name}_{side}")[given.height] for name in ("hand", "middle_01"))
         assert (knuckle - wrist)[:2] @ (chests[given.height] - wrist)[:2] > 0
+
+
+@pytest.mark.parametrize(
+    ("action", "stands"), [("sits down.", True), ("takes a seat.", True), ("sits, and puts down her mug.", False)]
+)
+def test_only_someone_who_sits_down_is_first_seen_standing(action, stands):
+    heights = Scene(f"INT. KITCHEN - DAY\n\nADA (30s) {action}\n").joint("ADA", "pelvis")[:, 2]
+    assert (heights[0] > 0.75) == stands
