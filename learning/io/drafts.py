@@ -7,12 +7,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from ..errors import PiGraphError
+from .pictures import is_cut_short
 
 PREFIX = ".pigraph-"  # only a process that was killed leaves such a file behind
-_PICTURES = {".png": (b"\x89PNG", b"IEND\xaeB`\x82"), **dict.fromkeys((".jpg", ".jpeg"), (b"\xff\xd8", b"\xff\xd9"))}
 
 
 class Drafts:
@@ -88,19 +87,12 @@ def _behind_link(path: Path) -> Path:
 
 def _make_ready(draft: Path, path: Path) -> None:
     with draft.open("rb+") as file:
-        if draft.suffix.lower() in _PICTURES and _is_cut_short(file, *_PICTURES[draft.suffix.lower()]):
+        if is_cut_short(file, draft.suffix):
             raise OSError(errno.ENOSPC, "it came out cut short, so the disk may be full")
         os.fsync(file.fileno())  # or after a power cut the name could lead to nothing
     with suppress(OSError):  # there may be no earlier file, and some disks keep no permissions
         draft.chmod(path.stat().st_mode & 0o777)
     path.parent.mkdir(parents=True, exist_ok=True)
-
-
-def _is_cut_short(file: BinaryIO, start: bytes, end: bytes) -> bool:
-    """Blender reports no failure to write the last block of a picture."""
-    head = file.read(len(start))
-    file.seek(max(file.seek(0, os.SEEK_END) - len(end), 0))
-    return start.startswith(head) and file.read() != end
 
 
 def _put_in_place(draft: Path, path: Path) -> None:
