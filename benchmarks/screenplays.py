@@ -13,7 +13,7 @@ from pathlib import Path
 from ..learning.gestures.library import starter_gestures
 from ..learning.io.text import read_text
 from ..learning.language.signs import Signs
-from ..learning.screenplay.reading import read_script, script_of
+from ..learning.screenplay.reading import MOST_BYTES, read_script, script_of
 from ..learning.screenplay.table import beat_rows
 from ..learning.story.phrasing import signs_of
 from .outside import outside_folder
@@ -67,10 +67,11 @@ def main(folders: Sequence[Path]) -> None:
                     print(f"  {script.name}: {kind} {' '.join(row)}")
         print(f"{folder.name}: {found} of {total} beats in order, {extra} invented")
     page = read_text(scripts_in(folders[0])[0]) + "\n"
-    for count in PAGES:
+    for count in (*PAGES, MOST_BYTES // len(page.encode())):
         start = time.process_time()
         script_of(page * count, signs=signs)
-        print(f"{count} pages, {count * len(page.split())} words: {time.process_time() - start:.2f} s of CPU")
+        spent = time.process_time() - start
+        print(f"{count} pages, {count * len(page.split())} words, {count * len(page) // 1000} KB: {spent:.2f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ MODIFIERS = ("adjective", "age", "years", "sex", "title")
 CLOSED = ("preposition", "joint", "negation", "pronoun", "object", "owner", *OPENERS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Term:
     spelling: str
     start: int  # in the text
@@ -22,8 +22,8 @@ class Term:
     tags: Tags = field(default_factory=dict)  # none, for an unknown word
     aside: bool = False  # it is in brackets
 
-    def has(self, *kinds: str) -> bool:
-        return any(kind in self.tags for kind in kinds)
+    def has(self, kind: str, *others: str) -> bool:
+        return kind in self.tags or (not self.tags.keys().isdisjoint(others) if others else False)
 
     def get(self, kind: str) -> str | None:
         return self.tags.get(kind)

@@ -31,6 +31,7 @@ _RUN_TOGETHER = re.compile("(do|does|did|is|are|was|were|has|have|had|ca|wo)(nt)
 _AGE = re.compile(
     r"(?:aged? )?(\w+(?: \w+)??)(?: ?yo| (?:years?|yrs?) old| ?something)|(?:(?:early|mid|late) )?(\d0)s|aged? (\d+)"
 )
+_AGE_ENDS = ("ties", "yo", "old", "something")  # with a figure, all that an age may end in
 _HERE = ("there", "here", "that", "let")  # `'s` after one of these is no possessive
 _SEXES = {"M": "male", "F": "female"}  # as in "JO (F, 40)"
 _ROUGHLY = ("about", "around", "roughly", "maybe", "perhaps")
@@ -62,7 +63,7 @@ def _words(text: str) -> Iterator[Term]:
     for match in _TOKEN.finditer(text):
         typed, (start, end) = match[0], match.span()
         aside = typed in "([" or (aside and typed not in ")].\n")
-        split = _CONTRACTION.fullmatch(typed) or _RUN_TOGETHER.fullmatch(typed)
+        split = (_RUN_TOGETHER if typed.isalnum() else _CONTRACTION).fullmatch(typed)
         if split and spelling_of(typed) != "contd":
             word, ending = filter(None, split.groups())
             spelling, middle = spelling_of(word), start + len(word)
@@ -84,7 +85,7 @@ def _longest(words: Terms, first: int, text: str, vocabulary: Vocabulary) -> tup
     """The longest known phrase that starts here, or else the one word; and where the next starts."""
     known = vocabulary.lexicon.words
     spellings: list[str] = []
-    best, after = replace(words[first], tags={}), first + 1
+    best, after = words[first], first + 1
     for index in range(first, min(first + LONGEST_PHRASE, len(words))):
         word = words[index]
         if spellings and not word.spelling[:1].isalnum():
@@ -93,22 +94,21 @@ def _longest(words: Terms, first: int, text: str, vocabulary: Vocabulary) -> tup
             continue
         spellings.append(word.spelling)
         tags = vocabulary.look_up(spellings) or _numeric(" ".join(spellings), vocabulary)
-        following = words.at(index + 1).spelling
-        # "On her side of the bed" and "on the back seat" are no ways to lie.
-        if tags and "manner" in tags and len(spellings) > 1 and following == "of" and spellings[0].startswith("on"):
+        if not tags:
             continue
-        if tags:
-            start = words[first].start
-            best, after = (
-                Term(" ".join(spellings), start, word.end, text[start : word.end], tags, word.aside),
-                index + 1,
-            )
+        # "On her side of the bed" and "on the back seat" are no ways to lie.
+        lying = "manner" in tags and len(spellings) > 1 and spellings[0].startswith("on")
+        if not (lying and words.at(index + 1).spelling == "of"):
+            start, after = words[first].start, index + 1
+            best = Term(" ".join(spellings), start, word.end, text[start : word.end], tags, word.aside)
     return best, after
 
 
 def _numeric(spelling: str, vocabulary: Vocabulary) -> Tags | None:
     if spelling.isdecimal():
         return {"number": str(int(spelling[:6]))}
+    if not (spelling.endswith(_AGE_ENDS) or spelling[-1:].isdecimal() or spelling[-2:] == "0s"):
+        return None
     decade = re.sub("^(in )?(early |mid |late )?", "", spelling)
     if decade in _DECADES and decade != spelling:
         return {"years": str(20 + 10 * _DECADES.index(decade))}

@@ -66,13 +66,13 @@ class Vocabulary:
     def look_up(self, words: Sequence[str]) -> Tags | None:
         """The tags of a word or phrase. Models and libraries write their names with no spaces: `filecabinet`."""
         known = self.lexicon.words
-        tags = known.get(" ".join(words))
-        parts = " ".join(words).split()
-        if tags is not None or len(parts) < 2 or _GRAMMAR & known.get(parts[0], {}).keys():
+        if (tags := known.get(phrase := " ".join(words))) is not None:
             return tags
+        if len(parts := phrase.split()) < 2 or not _GRAMMAR.isdisjoint(known.get(parts[0], ())):
+            return None
         if "thing" in (tags := known.get("".join(parts), {})) and not _GRAMMAR & known.get(parts[-1], {}).keys():
             return tags
-        for base in (known.get(parts[0], {}).get("verb", ""), *possible_bases(parts[0])):
+        for base in (known.get(parts[0], {}).get("verb", ""), *possible_bases(parts[0])) if self._taught else ():
             verb = base + "".join(parts[1:])
             if base and verb in self.lexicon.verbs and self.lexicon.verbs[verb].taught:
                 return {"verb": verb, "form": likely_form(parts[0])}
@@ -94,6 +94,10 @@ class Vocabulary:
         word = nearest(spelling_of(typed[:LONGEST_QUOTE]), self.lexicon, usual)
         place = f" after {quoted(after)}" if after else ""
         return PiGraphError(f"Unknown {kind} {quoted(typed)}{place}. The nearest known word is {word!r}.")
+
+    @functools.cached_property
+    def _taught(self) -> bool:
+        return any(verb.taught for verb in self.lexicon.verbs.values())
 
     @functools.cached_property
     def _spaced(self) -> dict[str, str]:
@@ -132,6 +136,8 @@ def default_vocabulary() -> Vocabulary:
 
 def spelling_of(text: str) -> str:
     """A word or phrase as the lexicon spells it: no capitals, accents, hyphens, dots or apostrophes."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     letters = unicodedata.normalize("NFKD", text).casefold()
     letters = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f.'\u2019]", "", letters))
     return " ".join(re.sub("[-_\u2010\u2011]", " ", letters).split())

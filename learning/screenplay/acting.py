@@ -14,7 +14,7 @@ from . import handling, moving, posing, script
 from .acts import Act, Beats, portable
 from .framing import Direction
 from .glossary import ANY_VERB, GAIT, GESTURE, POSE
-from .matching import matched
+from .matching import matched, possible
 from .nouns import Part, rest_of
 from .predicates import Predicate
 from .reasons import DESCRIBES, NO_ONE, is_unknown, left_over, why_not
@@ -189,7 +189,7 @@ class _Playing:
         amounts = {each.kind: float(each.value) for each in own}
         lemma = "step" if METRES in amounts and predicate.lemma == "take" else predicate.lemma
         fronted = [part for part in rest_of(predicate.fronted).parts if part.via != DIRECT and part.noun.category]
-        for meaning in (*glossary.meanings.get(lemma, ()), *glossary.meanings[ANY_VERB]):
+        for meaning in possible((*glossary.meanings.get(lemma, ()), *glossary.meanings[ANY_VERB]), terms):
             if not (found := matched(meaning, terms)):
                 continue
             rest, between = found

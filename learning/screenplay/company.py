@@ -25,6 +25,8 @@ class Company:
     lower: set[str] = field(default_factory=set)  # names that are typed with no capital
     surnames: set[str] = field(default_factory=set)  # names that come after a title, whose endings tell nothing
     left_handed: set[str] = field(default_factory=set)
+    ranks: dict[str, int] = field(default_factory=dict)  # of each name, in the order in which they were added
+    by_word: dict[str, set[str]] = field(default_factory=dict)  # who has been called this: `waiter`
 
     def add(self, typed: str) -> str:
         """The name of the member who is called this, and who is new if no one is."""
@@ -33,6 +35,7 @@ class Company:
         if spelling not in self.names:
             self.names[spelling] = typed.upper()
             self.members.setdefault(typed.upper(), Member(typed.upper()))
+            self.ranks.setdefault(typed.upper(), len(self.ranks))
             self.describe(typed.upper(), terms, own=True)
         self.lower |= {typed.split()[0]} if typed[0].islower() else set()
         return self.names[spelling]
@@ -45,8 +48,14 @@ class Company:
         self.surnames |= {name for term in terms[:-1] if own and term.has("title", "role")}
         known = self.members[name]
         known.learn(said)
+        for word in said.words:
+            self.by_word.setdefault(word, set()).add(name)
         known.age = said.age if any(term.has("years") for term in terms) else known.age
         self.left_handed |= {name for term in terms if term.spelling == "left handed"}
+
+    def in_order(self, names: Iterable[str]) -> list[str]:
+        """As `members` has them, without going through all of a long script's."""
+        return sorted(names, key=lambda name: (self.ranks.get(name, len(self.ranks)), name))
 
     def gendered(self, name: str, sex: str) -> None:
         self.members[name].learn(Member(sex=sex, sex_is_sure=True))

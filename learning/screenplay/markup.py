@@ -14,6 +14,7 @@ _CUT = "\0"  # stands where something was taken out
 _UNSEEN = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _ESCAPE = re.compile(r"\\([\\*_\[\]/#@!~^=.<>])")
 _EMPHASIS = re.compile(r"(\*{1,3})(?=[^\s*])([^*]*[^\s*])\1|(?<![^\W_])_(?=[^\s_])([^_]*[^\s_])_(?![^\W_])")
+_MARK = re.compile(r"[\\*_]")
 _HIDDEN = 0xD800  # an escaped mark waits among the surrogates, which no text has
 
 
@@ -48,6 +49,8 @@ def lines_of(text: str) -> tuple[list[Line], list[Skipped]]:
 
 def unmarked(text: str) -> str:
     """One line as it is printed."""
+    if not _MARK.search(text):
+        return " ".join(text.split())
     text = _ESCAPE.sub(lambda mark: chr(_HIDDEN + ord(mark[1])), text)
     for _ in range(3):  # underlined, bold and italic
         text = _EMPHASIS.sub(lambda marked: marked[2] or marked[3], text)

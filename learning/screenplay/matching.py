@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..language.inflection import BASE
 from ..language.terms import Term, Terms
 from .glossary import ARTICLES, Meaning
 from .nouns import Rest, is_adverb, rest_of
+
+
+def possible(meanings: Iterable[Meaning], words: Sequence[Term]) -> Iterator[Meaning]:
+    """Those whose own words are all there. A verb may have dozens, and this is much quicker than `matched`."""
+    said = {word for term in words for word in _counts_as(term)}
+    return (meaning for meaning in meanings if said.issuperset(meaning.words))
 
 
 def matched(meaning: Meaning, words: Sequence[Term]) -> tuple[Rest, list[Term]] | None:
@@ -30,11 +36,11 @@ def matched(meaning: Meaning, words: Sequence[Term]) -> tuple[Rest, list[Term]] 
     return rest_of(left), between
 
 
-def _is(term: Term, word: str) -> bool:
-    if word == "self":
-        return term.has("reflexive")
+def _counts_as(term: Term) -> set[str | None]:
+    """The words of a meaning that it may be."""
     first = term.spelling.partition(" ")[0] if term.has("preposition") else term.spelling
-    return word in (first, term.get("plural"), term.get("preposition")) or (term.has("part") and first == word + "s")
+    words = {first, term.get("plural"), term.get("preposition"), first.removesuffix("s") if term.has("part") else None}
+    return words | {"self"} if term.has("reflexive") else words - {"self"}
 
 
 def _pads(terms: Terms, index: int) -> bool:
@@ -55,7 +61,7 @@ def _find(word: str, terms: Terms, start: int, last: bool) -> int | None:
     crossed = False
     for index in range(start, len(terms)):
         term, after = terms[index], terms.at(index + 1)
-        if _is(term, word):
+        if word in _counts_as(term):
             if term.has("particle"):
                 leads = term.has("preposition") and after.starts_object and crossed
                 return None if leads or (crossed and not last) else index

@@ -56,7 +56,6 @@ def _addressed(stage: Stage, cast: Iterable[Role]) -> Iterator[ScriptBeat]:
     Whoever is not in the room is unseen.
     """
     inside, calling, speakers = {role.name for role in cast if role.present}, set[str](), ["", ""]
-    names = {spelling: name for spelling, name in stage.company.names.items() if name in stage.cast}
     for beat in stage.beats:
         if beat.verb in (script.ENTER, script.EXIT):
             inside = inside | {beat.actor} if beat.verb == script.ENTER else inside - {beat.actor}
@@ -65,7 +64,7 @@ def _addressed(stage: Stage, cast: Iterable[Role]) -> Iterator[ScriptBeat]:
         if beat.speech and beat.actor not in inside:
             beat = replace(beat, speech=replace(beat.speech, unseen=True))
         if beat.speech and not beat.object:
-            others, whom = inside - {beat.actor}, addressed(beat.speech, names)
+            others, whom = inside - {beat.actor}, addressed(beat.speech, stage.company.names, stage.cast)
             if whom is None and beat.actor not in calling:
                 whom = min(others) if len(others) == 1 else next((name for name in speakers if name in others), "")
             beat = replace(beat, object=whom if whom and whom in others else "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from .script import Speech
 
@@ -51,13 +51,13 @@ def seconds_of(text: str) -> float:
     return round(max(seconds, SHORTEST), 2)
 
 
-def addressed(speech: Speech, names: Mapping[str, str]) -> str | None:
-    """Whom a parenthetical or a call names, among `names` by their spellings. Empty for no one; None if unsaid."""
+def addressed(speech: Speech, names: Mapping[str, str], cast: Container[str]) -> str | None:
+    """Whom a parenthetical or a call names, of the `cast` by `names`. Empty for no one; None if unsaid."""
     asides = " ".join((*_ASIDE.findall(speech.text), speech.extension))
     for word in re.findall(r"\b(?:to|at) (?:the )?(?=(\w+))", asides.casefold()):
-        if word in names:
+        if names.get(word, "") in cast:
             return names[word]
     if _TO_NO_ONE.search(asides) or re.search(r"V\.? ?O", speech.extension.upper()):
         return ""
     called = re.findall(r"(?:^|[,.!?]\s)(\w+)(?=[,.!?]|$)", _ASIDE.sub("", speech.text).strip().casefold())
-    return next((names[word] for word in called if word in names), None)
+    return next((names[word] for word in called if names.get(word, "") in cast), None)

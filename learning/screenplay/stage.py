@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from ..language.terms import Term
 from . import script
@@ -39,6 +39,7 @@ class Stage:
     places: dict[str, str] = field(default_factory=dict)  # where each last went or sat
     brings: dict[str, list[str]] = field(default_factory=dict)
     acted: set[str] = field(default_factory=set)  # who have had a beat that is no speech
+    involved: dict[str, int] = field(default_factory=dict)  # greater for whoever a later beat names, but a handshake
     group: list[str] = field(default_factory=list)  # who were last named together
     subjects: list[str] = field(default_factory=list)  # of the latest clause in this paragraph
     offered: bool = False  # this paragraph has named a hand, which `it` may be
@@ -76,6 +77,8 @@ class Stage:
         if not (beat.speech and beat.speech.unseen):
             self.see(actor, verb == script.ENTER)
         self.acted |= set() if beat.speech else {actor}
+        if verb != script.SHAKE_HANDS:
+            self.involved |= {key: 3 * len(self.beats) + n for n, key in enumerate((beat.second, beat.object, actor))}
         for key in (beat.second, beat.object):
             if key in self.company.members:
                 self.cast.setdefault(key, None)
@@ -149,9 +152,7 @@ class Stage:
 
     def pair(self, names: Sequence[str]) -> list[str]:
         """The two of these who last had to do with each other, or else who last did anything."""
-        earlier = [beat for beat in reversed(self.beats) if beat.verb != script.SHAKE_HANDS]
-        latest = dict.fromkeys(key for beat in earlier for key in (beat.actor, beat.object, beat.second))
-        return [*(name for name in latest if name in names), *(name for name in names if name not in latest)][:2]
+        return sorted(names, key=lambda name: -self.involved.get(name, 0))[:2]
 
     def owner(self, term: Term | None, actor: str) -> str:
         """Whom `his`, `her` or a name before `'s` means."""
@@ -178,11 +179,11 @@ class Stage:
         unknown = [name for name in recent if not members[name].sex]
         likely = [name for name in unknown if self.company.leaning(name) in ("", sex)]
         just = [name for name in likely[:1] if [name] == self.subjects == recent[:1]]
-        earlier = [name for name, member in members.items() if member.sex == sex and name not in but][:2]
+        earlier = (name for name, member in members.items() if member.sex == sex and name not in but)
         doubtful = [name for name in recent if not members[name].sex_is_sure and not but]
         present = [name for name in known if self.inside.get(name, True) or name in self.subjects]
         just += [name for name in likely[:1] if but and name == recent[0]]
-        found = next(iter(just + present + likely + unknown + known + earlier * (not recent) + doubtful + earlier), "")
+        found = next(chain(just, present, likely, unknown, known, doubtful, earlier), "")
         if found:
             self.company.gendered(found, sex)
         return found
@@ -194,7 +195,8 @@ class Stage:
         members, role, said = self.company.members, noun.head.spelling, traits_of(noun.terms)
         new = bool(noun.words & {"a", "an", "another", "second"})
         owner = self.owner(noun.owner, next(iter(but), ""))
-        names = [name for name in (*self._recent(but), *members) if name not in but and name != owner]
+        others = self.company.in_order({*self.company.by_word.get(role, ()), *self.named, *self.cast})
+        names = [name for name in (*self._recent(but), *others) if name not in but and name != owner]
         fitting = [name for name in names if members[name].may_be(said) and not (new and name in self.cast)]
         found = [name for name in fitting if role in members[name].words]
         if not new and (role in _ANYONE or (noun.owner and said.sex)):
