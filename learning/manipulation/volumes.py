@@ -34,7 +34,7 @@ class Volume:
         return offsets
 
 
-@by_content(maxsize=64)
+@by_content(maxsize=64, megabytes=48)
 def volume_of(part: Part) -> Volume:
     low, high = part.mesh.bounds + np.array([[-MARGIN], [MARGIN]])
     cell = max(FINEST, float(np.cbrt(np.prod(high - low) / MOST_VOXELS)))
