@@ -38,7 +38,7 @@ def account(beat: Beat, snapshot: Snapshot, pigraph: PiGraph, room: Room) -> lis
 
 def outside_doubts(added: Placed, room: Room) -> list[str]:
     """One, if a new piece of furniture is off the room's own floor."""
-    if added.support != FLOOR or not is_outside(room, middle_of(added)):
+    if added.support != FLOOR or not is_outside(room, middle_of(added)) or replaced_by(added, room):
         return []
     width, depth, _ = np.ptp(added.part.mesh.bounds, axis=0)
     cause = f"it is {width:.1f} by {depth:.1f} m, and the free floor has no place in which it could be used"
@@ -49,9 +49,10 @@ def _beyond_the_floor(snapshot: Snapshot, room: Room) -> list[str]:
     """What stands round someone who is outside only follows them. A scan's own seat may hide the floor under it."""
     setting = snapshot.setting
     carrier = setting.things.get(snapshot.posture.carrier)
+    on_the_scan = carrier is not None and (carrier.part.scanned or replaced_by(carrier, room) is not None)
     if carrier and carrier in setting.added and (doubts := outside_doubts(carrier, room)):
         return doubts
-    if not (carrier and carrier.part.scanned) and is_outside(room, snapshot.fit.posed.pose.root):
+    if not on_the_scan and is_outside(room, snapshot.fit.posed.pose.root):
         return ["there was no space on the room's own floor, so this is outside it"]
     standing = (thing for noun, thing in setting.things.items() if thing in setting.added and noun not in setting.held)
     return [doubt for thing in standing for doubt in outside_doubts(thing, room)]

@@ -93,6 +93,18 @@ def test_a_fitted_model_lies_over_the_scanned_couch_and_serves_the_next_person_t
     assert all(is_over(hips(person), "couch") for person in staged.people)
 
 
+@pytest.mark.parametrize("fitted", [False, True])
+def test_a_couch_that_hides_the_scans_floor_is_not_outside_the_room(tmp_path, fitted):
+    mesh = room(("couch",)).copy()
+    _, y, z = to_local(TURN, mesh.triangles_center).T
+    mesh.update_faces((z > 0.001) | (y < 1.0))
+    mesh.export(tmp_path / "den.ply")
+    pigraph.import_scan(tmp_path / "den.ply", up="z", units="m")
+    staged = pigraph.snapshot("sit-couch", fitted=fitted)
+    assert is_over(hips(staged.people[0]), "couch")
+    assert not any("outside" in line for line in staged.report)
+
+
 def test_the_heat_map_finds_the_seats_and_names_them(tmp_path):
     scanned(tmp_path)
     found = pigraph.analyze("sit", picture=tmp_path / "a.png", places=tmp_path / "a.json")
