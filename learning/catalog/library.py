@@ -18,11 +18,9 @@ from ..geometry.room import Part
 from .generate import STYLES, generate
 from .libraries.entry import Loader
 from .libraries.measures import Measures
-from .libraries.standing import LONGEST, assumed
+from .libraries.standing import assumed
 from .libraries.stock import Stock, Stocked
 from .palette import CLOTH, WOOD
-
-__all__ = ["LONGEST", "Catalog", "Misfit"]
 
 UPHOLSTERED = frozenset({"couch", "armchair", "bed"})  # shown in cloth when the file has no colours; others in wood
 UNFIT = 25.0  # squared deviations, past which a model cannot serve

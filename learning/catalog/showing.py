@@ -17,10 +17,7 @@ from ..take import Morph, Track
 from . import liquid
 from .palette import DRINK
 from .shapes import lathe, loft
-from .wheels import wheeled
 from .working import PropMotion
-
-__all__ = ["shown", "wheeled"]
 
 DRAINED = 0.005  # the share of a vessel under which nothing is shown in it
 STREAM = 0.0032  # m: its radius at the lip

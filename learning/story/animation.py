@@ -26,8 +26,6 @@ from .entering import enter
 from .reel import Reel
 from .sights import find_sights
 
-__all__ = ["Actor", "Story", "animating"]
-
 BLOCKED, ACTED = 0.3, 0.95  # shares of the work that are done once the poses are found, and the deeds played
 OPENING, CLOSING = 0.3, 0.4  # s before the first deed and after the last
 LONGEST = 1800.0  # s of waiting, in all

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...learning.catalog.library import LONGEST
+from ...learning.catalog.libraries.standing import LONGEST
 from ...learning.geometry.frames import own_frame
 from ...learning.geometry.room import Part
 from .nouns import FURNITURE

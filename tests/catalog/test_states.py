@@ -8,8 +8,9 @@ import trimesh
 
 from pigraph.learning.body.rotations import from_vectors
 from pigraph.learning.catalog import liquid
-from pigraph.learning.catalog.showing import shown, wheeled
+from pigraph.learning.catalog.showing import shown
 from pigraph.learning.catalog.states import NOUNS, VESSELS, standing_prop, working
+from pigraph.learning.catalog.wheels import wheeled
 from pigraph.learning.catalog.working import PropMotion
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.mesh import Mesh

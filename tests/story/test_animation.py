@@ -16,7 +16,8 @@ from pigraph.learning.locomotion.stance import Stance, stance_of
 from pigraph.learning.locomotion.stepping import standing
 from pigraph.learning.progress import finish
 from pigraph.learning.settling.waiting import blinks, waited
-from pigraph.learning.story.animation import Actor, animating
+from pigraph.learning.story.animation import animating
+from pigraph.learning.story.casting import Actor
 from pigraph.learning.story.cutting import chair_tracks
 from pigraph.learning.story.reel import Reel
 from pigraph.learning.take import Track

@@ -18,7 +18,8 @@ from pigraph.learning.locomotion.stance import Stance, stance_of
 from pigraph.learning.pigraphs.spots import middle_of
 from pigraph.learning.progress import finish
 from pigraph.learning.starter import starter_model
-from pigraph.learning.story.animation import Actor, animating
+from pigraph.learning.story.animation import animating
+from pigraph.learning.story.casting import Actor
 from pigraph.learning.story.phrasing import signs_of
 from pigraph.tests.staged import piece
 
