@@ -14,6 +14,7 @@ from .mesh import Mesh
 
 DISC = 0.7  # a disc's radius over the spacing: half the diagonal of a cell, so that the discs leave no holes
 SLOPPY = 0.02  # by which a disc that is found may be further than the nearest; far queries are much quicker for it
+LEAF = 32  # discs in a leaf of the tree: quicker to build and to ask than with 16 or 64
 SHARED = 20_000  # points from which a query is worth a second thread
 SLIVER = 1e-9  # square metres; a mesh with no larger face counts as its vertices
 SAMPLES_PER_CELL = 1.3  # along each edge of a cell; fewer leave cells empty on slanted faces
@@ -46,7 +47,7 @@ class Surfels:
 
     @cached_property
     def tree(self) -> cKDTree:
-        return cKDTree(self.points, balanced_tree=False, compact_nodes=False)
+        return cKDTree(self.points, LEAF, balanced_tree=False, compact_nodes=False)
 
     def where(self, keep: Bools) -> Surfels:
         kept = np.flatnonzero(keep)

@@ -41,7 +41,7 @@ class Look:
         return angle_to(posed, self.point(posed)) - self.slack
 
     def terms(self, posed: Posed) -> Terms:
-        errors, rows = LookAt(self.point(posed), 1.0).terms(posed)
+        errors, rows, _ = LookAt(self.point(posed), 1.0).terms(posed)
         chord, allowed = float(np.linalg.norm(errors)), 2 * np.sin(self.slack / 2)
         if chord <= allowed:
             return satisfied(posed)

@@ -80,7 +80,7 @@ def test_a_goals_jacobian_is_the_derivative_of_its_errors(man, name):
     rng = np.random.default_rng(1)
     goal, freedom = goals_of(man)[name], freedom_of(man, EVERY, root=True)
     pose = Pose(np.array([0.3, -0.2, 0.9]), 0.7, rng.normal(0, 0.4, NEUTRAL.shape))
-    errors, jacobian = goal.terms(Posed(man, pose, freedom))
+    errors, jacobian, _ = goal.terms(Posed(man, pose, freedom))
     assert np.abs(jacobian).max() > 0.1
     for step in rng.normal(0, 1e-7, (4, jacobian.shape[1])):
         moved = goal.terms(Posed(man, freedom.stepped(pose, step), freedom)).errors

@@ -43,7 +43,7 @@ class LookAt:
         eyes = posed.point(HEAD, EYES)
         distance = np.linalg.norm(self.target - eyes) + 1e-9
         line = (self.target - eyes) / distance
-        errors, rows = Face(HEAD, FORWARD, line, 1.0).terms(posed)
+        errors, rows, _ = Face(HEAD, FORWARD, line, 1.0).terms(posed)
         across = (AXES - line[:, None] * line) / distance  # the line of sight swings as the eyes move
         rows = rows + posed.rows_of_points(HEAD, eyes, across)
         return Terms(errors, rows).times(self.weight)

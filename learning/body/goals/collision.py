@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...arrays import Bools, Floats, Ints, unit
+from ...arrays import Bools, Floats, Ints, dot, unit
 from ...geometry.rays import cast
 from ...geometry.scenery import Scenery
 from ...geometry.surfels import Surface
@@ -17,14 +17,20 @@ from ..probes import LOADS, Balls, Probes, skin_regions
 from .goal import Terms, satisfied
 
 SKIN_REACH = 0.12  # m; half a trunk, the deepest that a limb can be inside a body
+FORESEEN = 0.01  # m of gap, within which the solver is told what a step would run into
 
 
 def depths(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floats]:
     """How much deeper than a cushion allows each ball (..., P) lies in the room, and the way out (..., P, 3)."""
+    gaps, normals = _gaps(scenery, probes, balls)
+    return np.maximum(-gaps, 0), normals
+
+
+def _gaps(scenery: Scenery, probes: Probes, balls: Balls) -> tuple[Floats, Floats]:
     touch = scenery.touch(balls.centres.reshape(-1, 3), float(probes.radii.max(initial=0)))
     shape = balls.centres.shape[:-1]
-    depth = balls.radii - touch.distance.reshape(shape) - touch.give.reshape(shape) * probes.loads
-    return np.maximum(depth, 0), touch.normal.reshape(*shape, 3)
+    gaps = touch.distance.reshape(shape) + touch.give.reshape(shape) * probes.loads - balls.radii
+    return gaps, touch.normal.reshape(*shape, 3)
 
 
 def threaded(scenery: Scenery, positions: Floats, ends: Bools) -> Bools:
@@ -51,10 +57,10 @@ def sunken_skin(scenery: Scenery, posed: Posed, slack: float, among: Bools | Non
     return sunken
 
 
-def _pushed_out(posed: Posed, probes: Probes, depth: Floats, normal: Floats) -> Terms:
-    if not len(inside := depth.nonzero()[0]):
+def _kept_out(posed: Posed, probes: Probes, gaps: Floats, normals: Floats) -> Terms:
+    if not len(near := (gaps < FORESEEN).nonzero()[0]):
         return satisfied(posed)
-    return Terms(-depth[inside], posed.rows_of_balls(probes, normal[inside], inside))
+    return Terms(gaps[near], posed.rows_of_balls(probes, normals[near], near), one_sided=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +70,8 @@ class KeepOutOfRoom:
     weight: float = 300.0  # per metre
 
     def terms(self, posed: Posed) -> Terms:
-        depth, normal = depths(self.scenery, self.probes, posed.balls(self.probes))
-        return _pushed_out(posed, self.probes, depth, normal).times(self.weight)
+        gaps, normals = _gaps(self.scenery, self.probes, posed.balls(self.probes))
+        return _kept_out(posed, self.probes, gaps, normals).times(self.weight)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +84,16 @@ class KeepOutOfSkin:
     weight: float = 250.0  # per metre
 
     def depths(self, balls: Balls) -> tuple[Floats, Floats]:
-        distance, normal = self.skin.nearest(balls.centres.reshape(-1, 3), SKIN_REACH)
-        depth = balls.radii - distance.reshape(balls.radii.shape) - self.give * self.probes.loads
-        return np.maximum(depth, 0), normal.reshape(balls.centres.shape)
+        gaps, normals = self._gaps(balls)
+        return np.maximum(-gaps, 0), normals
 
     def terms(self, posed: Posed) -> Terms:
-        return _pushed_out(posed, self.probes, *self.depths(posed.balls(self.probes))).times(self.weight)
+        return _kept_out(posed, self.probes, *self._gaps(posed.balls(self.probes))).times(self.weight)
+
+    def _gaps(self, balls: Balls) -> tuple[Floats, Floats]:
+        distance, normal = self.skin.nearest(balls.centres.reshape(-1, 3), SKIN_REACH)
+        gaps = distance.reshape(balls.radii.shape) + self.give * self.probes.loads - balls.radii
+        return gaps, normal.reshape(balls.centres.shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +107,20 @@ class KeepApart:
 
     def terms(self, posed: Posed) -> Terms:
         one, other = posed.balls(self.one), posed.balls(self.other)
-        spans = cdist(one.centres, other.centres)
-        spans -= other.radii
-        gaps = spans.min(axis=1) - one.radii + self.give
-        if not len(inside := (gaps < 0).nonzero()[0]):
+        if not len(near := _meeting(one, other, FORESEEN - self.give)):
             return satisfied(posed)
-        partner = spans[inside].argmin(axis=1)
-        away = unit(one.centres[inside] - other.centres[partner])
-        rows = posed.rows_of_balls(self.one, away, inside) + posed.rows_of_balls(self.other, -away, partner)
-        return Terms(gaps[inside], rows).times(self.weight)
+        spans = cdist(one.centres[near], other.centres) - other.radii
+        gaps, partner = spans.min(axis=1) - one.radii[near] + self.give, spans.argmin(axis=1)
+        away = unit(one.centres[near] - other.centres[partner])
+        rows = posed.rows_of_balls(self.one, away, near) + posed.rows_of_balls(self.other, -away, partner)
+        return Terms(gaps, rows, one_sided=True).times(self.weight)
+
+
+def _meeting(one: Balls, other: Balls, margin: float) -> Ints:
+    """Those of one that are within a margin of another. One product gives |a - b|² - (r + s)² for all the pairs."""
+    radii, left, right = one.radii + margin, np.ones((len(one.radii), 5)), np.empty((5, len(other.radii)))
+    left[:, :3], left[:, 3] = one.centres, radii
+    right[:3], right[3] = -2 * other.centres.T, -2 * other.radii
+    right[4] = dot(other.centres, other.centres) - other.radii**2
+    meeting: Ints = ((left @ right).min(axis=1) < radii**2 - dot(one.centres, one.centres)).nonzero()[0]
+    return meeting

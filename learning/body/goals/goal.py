@@ -15,9 +15,10 @@ class Terms(NamedTuple):
 
     errors: Floats  # (N,)
     jacobian: Floats  # (N, D)
+    one_sided: bool = False  # only negative errors count. A positive one is room left, which a step should not overrun
 
     def times(self, weight: float) -> Terms:
-        return Terms(self.errors * weight, self.jacobian * weight)
+        return Terms(self.errors * weight, self.jacobian * weight, self.one_sided)
 
 
 class Goal(Protocol):

@@ -32,5 +32,6 @@ class ObeyLimits:
 
     def terms(self, posed: Posed) -> Terms:
         angles, limits = posed.pose.angles[posed.freedom.angles], posed.character.limits[posed.freedom.angles]
-        excess = angles - np.minimum(np.maximum(angles, limits[:, 0]), limits[:, 1])
-        return Terms(excess * self.weight, posed.rows_of_angles((excess != 0) * self.weight))
+        below, above = angles - limits[:, 0], limits[:, 1] - angles
+        rows = posed.rows_of_angles(np.where(below < above, self.weight, -self.weight))
+        return Terms(np.minimum(below, above) * self.weight, rows, one_sided=True)
