@@ -54,7 +54,9 @@ def grounded(vertices: Floats) -> Floats:
 def assemble(category: str, made: Iterable[Piece]) -> Part:
     """The pieces as one grounded, labelled and coloured Part."""
     part = gathered(category, made)
-    return replace(part, mesh=Mesh(grounded(part.mesh.vertices), part.mesh.faces))
+    # In Blender's precision, so that the part has the same key when it is read back, and keeps what was derived.
+    vertices = grounded(part.mesh.vertices).astype(np.float32).astype(float) + 0.0
+    return replace(part, mesh=Mesh(vertices, part.mesh.faces))
 
 
 def gathered(category: str, made: Iterable[Piece]) -> Part:

@@ -108,7 +108,8 @@ def thing_of(name: str, owner: Owner, shapes: list[Shape]) -> Placed:
     low, high = mesh.bounds
     promised = tags.has(owner.source, tags.CATEGORY) and not owner.source.get(tags.FRONT_BY_SHAPE)
     if owner.category in (None, FLOOR, PERSON) or carried or (has_front and promised):
-        inner = upright(np.array([*(low + high)[:2] / 2, low[2]]), 0.0)
+        foot = np.array([*(low + high)[:2] / 2, low[2]])
+        inner = upright(foot * (np.abs(foot) > 10.0**-DECIMALS), 0.0)
     else:
         inner = own_frame(mesh, float(low[2]))
     part = Part(name, Mesh(to_local(inner, mesh.vertices), mesh.faces), owner.category, _labels(owner, shapes))

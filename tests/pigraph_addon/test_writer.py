@@ -48,6 +48,7 @@ def test_furniture_reads_back_as_it_was_written():
     couch = things["couch"]
     assert set(things) == {"couch", "person"}
     np.testing.assert_allclose(couch.transform, placed.transform, atol=1e-4)
+    assert couch.part.key == placed.part.key  # so its field is not built again
     np.testing.assert_allclose(
         to_world(couch.transform, couch.part.mesh.vertices),
         to_world(placed.transform, placed.part.mesh.vertices),
