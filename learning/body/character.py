@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, unit
 from ..geometry.mesh import Look, Mesh
 from . import joints
 from .limits import HUMAN_LIMITS
@@ -31,6 +31,10 @@ class Skin:
     @cached_property
     def blend(self) -> csr_matrix:
         return blend_matrix(self.mesh.vertices, self.joints, self.weights, joints.COUNT)
+
+    @cached_property
+    def normal_blend(self) -> csr_matrix:
+        return blend_matrix(self.mesh.vertex_normals, self.joints, self.weights, joints.COUNT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +73,11 @@ class Character:
         rotations = turns @ self.skeleton.bind.swapaxes(1, 2)
         shifts = positions - np.einsum("jab,jb->ja", rotations, self.skeleton.heads)
         return Mesh(self.skin.blend @ stacked(shifts, rotations).reshape(-1, 3), self.skin.mesh.faces)
+
+    def normals(self, turns: Floats) -> Floats:
+        """(V, 3): the skin's normals as its joints turn them, which is far quicker than from the posed faces."""
+        rotations = turns @ self.skeleton.bind.swapaxes(1, 2)
+        return unit(self.skin.normal_blend @ stacked(np.zeros((len(turns), 3)), rotations).reshape(-1, 3))
 
 
 def stacked(positions: Floats, turns: Floats) -> Floats:

@@ -17,6 +17,7 @@ COARSEST = 0.02  # m; finer cells cost more and seat no one better
 MOST_SURFELS = 600_000  # a larger surface gets coarser cells
 MOST_VOXELS = 8_000_000  # a larger part is a room rather than a solid, and gets no inside
 MARGIN = 3  # free voxels round a solid
+ROUGH = 0.2  # by which the way out of the depths may be too long; all ways there are nearly alike, and slow to compare
 FACING = 0.6  # the cosine within which a surface counts as facing a direction
 
 
@@ -53,7 +54,7 @@ class Field:
         (distance, normal), index = self.surfels.locate(points, reach)
         if self.solid is not None and (held := self.solid.holds(points)).any():
             if (deep := held & (index < 0)).any():
-                (distance[deep], normal[deep]), index[deep] = self.surfels.locate(points[deep], np.inf)
+                (distance[deep], normal[deep]), index[deep] = self.surfels.locate(points[deep], np.inf, ROUGH)
             behind = self.one_sided[index] & (dot(normal, self.surfels.normals.take(index, 0)) < 0)
             inside = (held & (behind | (distance > 2 * self.solid.size))).nonzero()[0]
             distance[inside] *= -1

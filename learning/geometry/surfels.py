@@ -53,12 +53,12 @@ class Surfels:
         kept = np.flatnonzero(keep)
         return Surfels(self.points.take(kept, 0), self.normals.take(kept, 0), self.sources[kept], self.spacing)
 
-    def locate(self, points: Floats, reach: float) -> tuple[Nearest, Ints]:
+    def locate(self, points: Floats, reach: float, sloppy: float = SLOPPY) -> tuple[Nearest, Ints]:
         """The distance to the nearest disc, and which that is (-1 for none)."""
         count = len(points)
         if not len(self) or not count:
             return Nearest(np.full(count, np.inf), np.zeros((count, 3))), np.full(count, -1)
-        index = self.tree.query(points, 1, SLOPPY, 2, reach + self.spacing, 1 + (count > SHARED))[1]
+        index = self.tree.query(points, 1, sloppy, 2, reach + self.spacing, 1 + (count > SHARED))[1]
         if len(found := (index < len(self)).nonzero()[0]) == count:
             return self._from_discs(points, index), index
         distance, normal = np.full(count, np.inf), np.zeros((count, 3))

@@ -26,10 +26,10 @@ def skin_of(posed: Posed, kept: Bools) -> tuple[Surfels, Ints]:
     """The surfels of some regions (R,), and the region of each. The inner sides of hair and ears are left out."""
     skin, owners, head = posed.skin(), skin_regions(posed.character), joints.INDEX["head"]
     middle = posed.point(head, posed.character.skeleton.bones[head] / 4)
-    keep = kept[owners]
+    keep, normals = kept[owners], posed.character.normals(posed.turns)
     hair = np.flatnonzero(keep & (owners == regions.INDEX["head"]))
-    keep[hair] = dot(skin.vertex_normals.take(hair, 0), skin.vertices.take(hair, 0) - middle) >= 0
-    surfels = Surfels(skin.vertices, skin.vertex_normals, np.arange(len(keep)), SKIN_SPACING).where(keep)
+    keep[hair] = dot(normals.take(hair, 0), skin.vertices.take(hair, 0) - middle) >= 0
+    surfels = Surfels(skin.vertices, normals, np.arange(len(keep)), SKIN_SPACING).where(keep)
     return surfels, owners[keep]
 
 

@@ -33,7 +33,10 @@ SLIGHT = np.abs(CHANGES[:, 3:]).max(axis=(1, 2)) < np.radians(25)  # those for f
 
 
 def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, obstacles: Surface) -> Floats:
-    """(15, 3): the shape nearest the grip's in which nothing is cut, and the digits that should touch do."""
+    """(15, 3): the shape nearest the grip's in which nothing is cut, and the digits that should touch do.
+
+    `obstacles` are all but the thing.
+    """
     limits, wraps = hand.character.limits[hand.fingers], grip.touching[PALM] or not grip.normal.any()
     changes = CHANGES if wraps else CHANGES[SLIGHT]
     shapes = np.clip(grip.shape + changes * (1, 1 if hand.side == "l" else -1, 1), limits[..., 0], limits[..., 1])
@@ -41,8 +44,9 @@ def closed(hand: Hand, posed: Posed, grip: Grip, thing: Surface, obstacles: Surf
     centres, radii, _ = hand.balls(shapes)
     points = (centres[:, moving] @ posed.turns[hand.joint].T + posed.positions[hand.joint]).reshape(-1, 3)
     radii, digits, tips = radii[:, moving], hand.digits[moving], hand.tips[moving]
-    sunk = np.maximum(radii - obstacles.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape), 0)
-    gaps = np.clip(thing.nearest(points, FAR).distance.reshape(radii.shape) - radii, 0, FAR)
+    gaps = thing.nearest(points, FAR).distance.reshape(radii.shape) - radii
+    others = obstacles.nearest(points, float(radii.max(initial=0))).distance.reshape(radii.shape) - radii
+    sunk, gaps = np.maximum(-np.minimum(gaps, others), 0), np.clip(gaps, 0, FAR)
     shape = grip.shape.copy()
     for digit in range(THUMB, len(DIGITS)):
         own, bones = digits == digit, slice(3 * digit - 3, 3 * digit)

@@ -20,7 +20,7 @@ from ..body.pose import Posed
 from ..body.solver import freedom_of, solve
 from ..geometry.field import field_of
 from ..geometry.room import Part, Placed
-from ..geometry.scenery import Moved, Union
+from ..geometry.scenery import Moved, Scenery, Union
 from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from .arm import Arm
@@ -124,8 +124,9 @@ def _solve_arm(
 def _close(arm: Arm, hand: Hand, posed: Posed, grip: Grip, thing: Placed) -> tuple[Posed, float]:
     """The fingers closed on the thing, the last millimetres solved, and the gap that is left."""
     character, surface = posed.character, Moved(field_of(thing.part), thing.transform)
-    angles = posed.pose.angles.copy()
-    angles[hand.fingers] = closed(hand, posed, grip, surface, Union([arm.setting.scenery, Shell(arm.skin)]))
+    angles, room = posed.pose.angles.copy(), arm.setting.room
+    others = Scenery(replace(room, things=tuple(each for each in room.things if each is not thing)))
+    angles[hand.fingers] = closed(hand, posed, grip, surface, Union([others, Shell(arm.skin)]))
     rest = Rest(hand.probes.where(leading(hand, grip)), surface, PRESS * bool(grip.normal.any()))
     goals: list[Goal] = [
         StayNear(angles, STEADY * arm.posture.spreads),

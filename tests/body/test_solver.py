@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -156,3 +158,45 @@ def test_a_sheet_through_the_waist_is_found_and_one_beside_it_is_not(man):
     sheet = Part("Sheet", Mesh(np.array([(-1, -1, 1.1), (1, -1, 1.1), (0, 1, 1.1)]), np.array([(0, 1, 2)])))
     positions = Posed(man, standing(man)).positions + np.array([(0, 0, 0), (3, 0, 0)])[:, None]
     assert threaded(Scenery(Room((Placed(sheet),))), positions, joints.named("spine")).tolist() == [True, False]
+
+
+def test_the_first_step_stops_at_a_limit_that_it_has_not_yet_reached(man):
+    calf, foot = joints.INDEX["calf_l"], joints.INDEX["foot_l"]
+    start = standing(man, both_sides({"calf": (4, 0, 0)}))
+    goals = [ObeyLimits(1000), Reach(foot, np.zeros(3), np.array([0.1, -0.4, 0.4]), 30 * np.eye(3))]
+    posed, _ = solve(man, start, goals, freedom_of(man, joints.named("calf_l")), steps=1)
+    assert posed.pose.angles[calf, 0] == pytest.approx(man.limits[calf, 0, 0], abs=0.002)
+
+
+@pytest.mark.parametrize(("height", "pull", "end"), [(0.006, -0.1, 0.0), (-0.003, 0.02, 0.017)])
+def test_the_first_step_stops_at_the_floor_or_leaves_it(man, height, pull, end):
+    clear = KeepOutOfRoom(probes_of(man), Scenery(Room()))
+
+    def gap(pose):
+        balls = Posed(man, pose).balls(clear.probes)
+        return (balls.centres[:, 2] - balls.radii + 0.004 * clear.probes.loads).min()
+
+    start = Pose(standing(man).root + np.array([0, 0, height - gap(standing(man))]), 0.0, NEUTRAL)
+    goals = [replace(clear, weight=3000), Reach(0, np.zeros(3), start.root + np.array([0, 0, pull]), 200 * np.eye(3))]
+    assert gap(solve(man, start, goals, freedom_of(man, ~EVERY, root=True), steps=1)[0].pose) == pytest.approx(
+        end, abs=0.001
+    )
+
+
+def test_limbs_are_kept_apart_wherever_any_two_of_their_balls_meet(man):
+    angles = np.random.default_rng(4).normal(0, 0.3, NEUTRAL.shape)
+    posed = Posed(man, Pose(np.array([40.0, -25, 1]), 1.0, angles))
+    goal = KeepApart(probes_of(man).of("forearm", "hand"), probes_of(man).of("hips", "thigh"), -0.15, 1.0)
+    one, other = posed.balls(goal.one), posed.balls(goal.other)
+    gaps = (np.linalg.norm(one.centres[:, None] - other.centres, axis=2) - other.radii).min(axis=1) - one.radii - 0.15
+    errors = goal.terms(posed).errors
+    assert 0 < (gaps < 0).sum() < len(gaps)
+    np.testing.assert_allclose(errors[errors < 0], gaps[gaps < 0], atol=1e-9)
+
+
+def test_normals_that_the_joints_turn_are_those_of_the_posed_skin(man):
+    sitting = both_sides({"thigh": (-90, -5, 0), "calf": (90, 0, 0), "lowerarm": (-70, 0, 0)})
+    posed = Posed(man, Pose(np.ones(3), 2.0, sitting))
+    cosines = (man.normals(posed.turns) * posed.skin().vertex_normals).sum(axis=1)
+    assert np.median(cosines) > 0.999
+    assert (cosines > 0.9).mean() > 0.95
