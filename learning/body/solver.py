@@ -62,7 +62,7 @@ class _Model(NamedTuple):
         return cls(errors, np.concatenate(rows) * longest, ceilings, _cost(errors, ceilings))
 
     def step(self, damping: float) -> tuple[Floats, float]:
-        """With the gain that it promises. It is found again, held by what it would run into, and free of what it leaves."""
+        """With the gain that it promises. It is held by what it would run into, and free of what it leaves."""
         holding = self.errors < self.ceilings
         for _ in range(ROUNDS):
             step = _least_squares(self.errors[holding], self.jacobian[holding], damping)

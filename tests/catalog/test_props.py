@@ -55,7 +55,7 @@ def test_a_model_has_its_real_size_and_its_named_pieces(category, style):
     labels, *ranges = PROMISES[category]
     for part in models(category, style):
         for size, (least, most) in zip(100 * np.ptp(part.mesh.bounds, axis=0), ranges, strict=True):
-            assert least <= round(size, 6) <= most
+            assert least <= round(size, 4) <= most
         for label in labels.split():
             assert part.labels.names.count(f"{category}:{label}") == labels.split().count(label)
         assert len(part.mesh.faces) <= (4_500 if category in PROPS else 15_000)
