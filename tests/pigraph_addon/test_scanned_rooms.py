@@ -96,8 +96,11 @@ def test_a_fitted_model_lies_over_the_scanned_couch_and_serves_the_next_person_t
 @pytest.mark.parametrize("fitted", [False, True])
 def test_a_couch_that_hides_the_scans_floor_is_not_outside_the_room(tmp_path, fitted):
     mesh = room(("couch",)).copy()
+    of_the_couch = np.arange(len(mesh.faces)) >= len(room(()).faces)
     _, y, z = to_local(TURN, mesh.triangles_center).T
-    mesh.update_faces((z > 0.001) | (y < 1.0))
+    mesh.update_faces(np.where(of_the_couch, z > 0.2, y < 0.9))
+    mesh.remove_unreferenced_vertices()
+    mesh.vertices[:, 2] += np.random.default_rng(0).uniform(0, 0.012, len(mesh.vertices))  # a flat floor is its box
     mesh.export(tmp_path / "den.ply")
     pigraph.import_scan(tmp_path / "den.ply", up="z", units="m")
     staged = pigraph.snapshot("sit-couch", fitted=fitted)
