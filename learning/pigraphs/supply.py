@@ -12,7 +12,7 @@ from ..geometry.room import PERSON, Part
 from .posture import Bearing
 
 MOST_DRAWN = 8
-MOST_FOR_SIZE = 20  # drawn in search of a small one: of five styles, each is missed once in 87 times
+MOST_FOR_SIZE = 40  # drawn in search of a small one: the smallest style must come up often enough to vary
 SLIM = 0.03  # m added to each side, as 2 mm against 8 mm is no great difference
 LIKE = 0.36  # the logarithm of the ratio within which a side is like the learned one
 SMALL = 0.8  # m; of larger things any model will do
