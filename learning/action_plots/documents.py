@@ -14,6 +14,7 @@ from .plot import Item, Plot, Position, Step
 from .rules import check_items, check_step, counted
 
 FORMAT, VERSION = "pigraph-plot", 1
+_NO_PLOT = 'It is not an action plot, which has "steps".'
 LONGEST, FURTHEST = 3600.0, 100.0  # s, m
 T = TypeVar("T", Item, Step)
 
@@ -31,12 +32,14 @@ def plot_to_json(plot: Plot) -> dict[str, Any]:
 
 def plot_from_json(document: object) -> Plot:
     """Without `items`, the things are those that the steps need."""
-    if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT or "steps" not in document:
-        raise PiGraphError('It is not an action plot, which has "steps".')
+    if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT:
+        raise PiGraphError(_NO_PLOT)
     if not _is_whole(version := document.get("version", VERSION)):
         raise PiGraphError(f"Its version, {version!r}, is not a whole number.")
     if version > VERSION:
         raise PiGraphError(f"It was written by a newer PiGraph (plot version {version}; this one reads {VERSION}).")
+    if "steps" not in document:
+        raise PiGraphError(_NO_PLOT)
     steps = _rows(Step, document["steps"])
     for number, step in enumerate(steps, 1):
         check_step(number, step)

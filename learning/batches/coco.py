@@ -15,6 +15,7 @@ from ..errors import PiGraphError
 from ..geometry.room import PERSON
 from ..io.text import read_json
 from .folder import RECORD, Folder
+from .job import VERSION
 from .keypoints import COCO
 
 UNKNOWN = "unknown"
@@ -84,4 +85,6 @@ def _records(paths: list[Path]) -> Iterator[tuple[int, Path, dict[str, Any]]]:
             record = read_json(path / RECORD)
         except PiGraphError as error:
             raise PiGraphError(f"{error} Delete that sample's folder, and run the job again.") from error
+        if record["version"] > VERSION:
+            raise PiGraphError(f"{path / RECORD}: was written by a newer PiGraph.")
         yield number, path, record

@@ -150,7 +150,7 @@ def read_plan(path: Path | str) -> Plan:
     except (ValueError, RecursionError) as error:
         cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise PiGraphError(f"{path}: is not valid TOML: {cause}.") from error
-    if isinstance(version := document.get("version"), int) and version > VERSION:
+    if isinstance(version := document.get("version"), int | float) and version > VERSION:
         raise PiGraphError(f"{path}: is a job of version {version}, for a newer PiGraph.")
     try:
         return _spelled_out(from_json(Job, document), Path(path).absolute().parent)

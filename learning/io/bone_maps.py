@@ -11,6 +11,7 @@ from .drafts import write_text
 from .text import read_edited_json
 
 FORMAT, VERSION = "pigraph-bones", 1
+_NO_MAP = f'is not a bone map: {{"format": "{FORMAT}", "version": {VERSION}, "bones": {{...}}}}.'
 
 
 def read_map(path: Path | str) -> BoneMap:
@@ -27,11 +28,13 @@ def write_map(bones: BoneMap, path: Path | str) -> None:
 
 
 def _bones_in(document: object) -> object:
-    if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT or "bones" not in document:
-        raise PiGraphError(f'is not a bone map: {{"format": "{FORMAT}", "version": {VERSION}, "bones": {{...}}}}.')
+    if not isinstance(document, dict) or document.get("format", FORMAT) != FORMAT:
+        raise PiGraphError(_NO_MAP)
     version = document.get("version", VERSION)
     if isinstance(version, bool) or not isinstance(version, int | float) or not version >= 1:
         raise PiGraphError(f"its version {version!r} is not a number from 1 up, without quotes.")
     if version > VERSION:
         raise PiGraphError(f"its version {version} is of a newer PiGraph; this one reads {VERSION}. Update the add-on.")
+    if "bones" not in document:
+        raise PiGraphError(_NO_MAP)
     return document["bones"]

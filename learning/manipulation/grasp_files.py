@@ -18,6 +18,7 @@ from ..io.typed import Between, Items, fault, from_json, with_repeats_marked
 from .grasps import HOLD, Grasp, grasp_of
 
 FORMAT, VERSION = "pigraph grasps", 1
+_PLAIN = ("use", "both", "mirrored", "piece")  # written only where they are not the default
 Number = Annotated[float, Between(-1e6, 1e6)]
 Triple = Annotated[tuple[Number, ...], Items(3, 3)]
 TwoTriples = Annotated[tuple[Triple, ...], Items(2, 2)]
@@ -72,6 +73,8 @@ def write_grasps(path: Path | str, grasps: Sequence[Grasp]) -> None:
         | {name: getattr(grasp, name).round(4).tolist() for name in ("fingers", "palm", "away", "spot")}
         | {"touching": [digit for digit, touches in zip(DIGITS, grasp.touching, strict=True) if touches]}
         | ({} if grasp.turns is None else {"turns": np.degrees(grasp.turns).round(2).tolist()})
+        | {name: each.round(4).tolist() for name in ("pushes", "swung") if (each := getattr(grasp, name)) is not None}
+        | {name: each for name in _PLAIN if (each := getattr(grasp, name)) != getattr(_Row, name)}
         for grasp in grasps
     ]
     write_text(path, json.dumps({"format": FORMAT, "version": VERSION, "grasps": rows}) + "\n")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import zlib
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -15,7 +14,9 @@ Beats = tuple[ScriptBeat, ...]
 
 @dataclass(frozen=True)
 class Draft:
-    basis: int  # a checksum of the beats that it changes. Once those are others, it is void
+    """It has the version of the scene's record, which is always read first."""
+
+    basis: tuple[ScriptBeat, ...]  # the beats that it changes, unlocked. Once those are others, it is void
     beats: tuple[ScriptBeat, ...]
 
 
@@ -31,8 +32,9 @@ def drafted_beats(staged: Beats, text: str) -> Beats:
     return tuple(replace(beat, locked=beat.id in locked) for beat in draft.beats)
 
 
-def _basis(staged: Beats) -> int:
-    return zlib.crc32(ascii([replace(beat, locked=False) for beat in staged]).encode())
+def _basis(staged: Beats) -> Beats:
+    """Not a checksum, which would change with any field that a later version gives a beat."""
+    return tuple(replace(beat, locked=False) for beat in staged)
 
 
 @lru_cache(maxsize=8)

@@ -32,12 +32,12 @@ def quietly() -> Iterator[None]:
 
 def fill_list(context: Context, schema: Schema, with_targets: bool = False) -> None:
     """The count and the timing are the schema's again. The artist's targets stay, unless `with_targets`."""
+    from ...learning.gestures.files import schema_to_json
     from ...learning.gestures.variation import takes_targets
-    from ...learning.io.typed import to_json
 
     given = settings_of(context).gesture
     with quietly():
-        given.kind, given.schema, given.aimed = schema.name, json.dumps(to_json(schema)), takes_targets(schema)
+        given.kind, given.schema, given.aimed = schema.name, json.dumps(schema_to_json(schema)), takes_targets(schema)
         given.count, given.seconds, given.index, given.problem = 0, 0, 0, ""
         given.segments.clear()
         for segment in schema.segments:
@@ -56,6 +56,7 @@ def fill_by_name(context: Context) -> None:
 
 def listed_schema(context: Context) -> Schema:
     """With the targets, the count and the timing."""
+    from ...learning.gestures.files import schema_from_json
     from ...learning.gestures.schema import Schema
     from ...learning.gestures.variation import takes_targets, varied
     from ...learning.io.typed import from_json, to_json
@@ -64,7 +65,7 @@ def listed_schema(context: Context) -> Schema:
     given = settings_of(context).gesture
     if not given.segments:
         fill_by_name(context)
-    schema = from_json(Schema, json.loads(given.schema))
+    schema = schema_from_json(json.loads(given.schema))
     segments = [to_json(row.segment()) for row in given.segments]
     schema = replace(schema, segments=from_json(Schema, {"segments": segments}).segments)
     given.aimed = takes_targets(schema)
