@@ -10,7 +10,7 @@ import pigraph
 
 RELEASED = Path(__file__).parents[1] / "released"
 RELEASES = sorted(path for path in RELEASED.iterdir() if path.is_dir())
-INSPECTED = ("model.pigraph", "plot.json", "labels.csv", "gesture.json")
+INSPECTED = ("model.pigraph", "plot.json", "labels/tea.csv", "gesture.json")
 BLEND = "scenes.blend.xz"
 
 
@@ -29,6 +29,8 @@ def told_of_the_blend():
 
 def enter(name):
     bpy.context.window.scene = bpy.data.scenes[name]
+    for each in bpy.context.scene.objects:  # or those of a scene that was not open on loading stay at the origin
+        each.update_tag()
     bpy.context.view_layer.update()
     return bpy.context.scene
 

@@ -1,8 +1,11 @@
 """A .blend with all that the add-on saves, and no body's mesh: those are MakeHuman's, and are put back on opening."""
 
+import json
 import lzma
 
 import bpy
+import numpy as np
+import trimesh
 
 import pigraph
 from pigraph.learning.body.builtin import builtin
@@ -14,6 +17,7 @@ from pigraph.tests.scenes import box, save_recording
 
 ops = bpy.ops.pigraph
 FPS = 4
+OWN = "girl"  # the body that stands for an artist's rig
 SCRIPT = "INT. HALL - DAY\n\nADA (30s) waves and nods.\n\nADA\nHello.\n"
 
 
@@ -28,10 +32,9 @@ def write_blend(folder, scratch):
     told = told_of_the_blend()
     for body in _bodies():
         body.data = bpy.data.meshes.new("No body")
-    bpy.data.orphans_purge()
-    bpy.ops.wm.save_as_mainfile(filepath=str(scratch / "scenes.blend"), compress=False)
-    place = bytes(scratch)  # Blender notes where a file was saved
-    content = (scratch / "scenes.blend").read_bytes().replace(place, b"_" * len(place))
+    # Without the windows, which hold the folders that were last browsed.
+    bpy.data.libraries.write(str(scratch / "scenes.blend"), {*bpy.data.scenes}, compress=False)
+    content = (scratch / "scenes.blend").read_bytes()
     (folder / BLEND).write_bytes(lzma.compress(content, preset=9 | lzma.PRESET_EXTREME))
     return told
 
@@ -40,7 +43,7 @@ def open_blend(folder, scratch, with_bodies=True):
     (scratch / "scenes.blend").write_bytes(lzma.decompress((folder / BLEND).read_bytes()))
     bpy.ops.wm.open_mainfile(filepath=str(scratch / "scenes.blend"))
     for body in _bodies() if with_bodies else ():
-        lender = add_person("Lender", builtin(body.parent.data[tags.BODY]), bpy.context.scene.collection)
+        lender = add_person("Lender", builtin(body.parent.data.get(tags.BODY, OWN)), bpy.context.scene.collection)
         body.data = lender.children[0].data
         bpy.data.batch_remove([lender, lender.data, *lender.children])
         if tags.has(body, tags.ADDED):
@@ -84,7 +87,8 @@ def _snapshots(scene, folder, scratch):
 
 def _tabletop(scene, folder, scratch):
     _block("Board", "table", (1.2, 0.8, 0.04), location=(0, 0, 0.7))
-    made = pigraph.tabletop(plot="move cup", seed=1, hand="right", standing=True)
+    _block("Seat", "chair", (0.4, 0.4, 0.45), location=(0, -0.65, 0), rotation_euler=(0, 0, np.pi))
+    made = pigraph.tabletop(plot="move cup", seed=1, hand="right")
     pigraph.save_plot(folder / "plot.json")
     scene.frame_set((made.starts[0] + scene.frame_end) // 2)
     pigraph.save_grasp(folder / "grasps.json")
@@ -99,7 +103,8 @@ def _walk(scene, folder, scratch):
 
 
 def _gesture(scene, folder, scratch):
-    person = pigraph.add_figure("girl")
+    person = pigraph.add_figure(OWN)
+    del person.data[tags.BODY]
     pigraph.map_bones(person, {"head": "head", "index_03_l": None}, save=folder / "bones.json")
     given = scene.pigraph.gesture
     given.person, given.kind, given.hand = person, "wave", "left"
@@ -109,5 +114,9 @@ def _gesture(scene, folder, scratch):
 
 def _capture(scene, folder, scratch):
     scan, track = save_recording(scratch / "recording")
+    seat = trimesh.creation.box((0.45, 0.45, 0.45)).apply_translation((0, 0, 0.225))  # far smaller than its chair
+    seat.export(scan)
+    groups = [{"label": "chair:seat", "segments": [1]}]
+    scan.with_suffix(".segs.json").write_text(json.dumps({"segIndices": [1] * 8, "segGroups": groups}))
     pigraph.import_scan(scan, up="z", units="m", floor=0)
     pigraph.import_track(track)

@@ -6,8 +6,7 @@ import numpy as np
 import trimesh
 
 import pigraph
-from pigraph.learning.action_plots.events import history_of
-from pigraph.learning.action_plots.files import read_plot
+from pigraph.learning.action_plots.events import Event
 from pigraph.learning.action_plots.labels import write_labels
 from pigraph.learning.action_plots.model import learn_plots
 from pigraph.learning.action_plots.training import Settings
@@ -27,11 +26,12 @@ from pigraph.learning.starter.plots import scripted_plot
 from pigraph.learning.video.cues import Attention, cues_of, verb_of
 from pigraph.learning.video.watcher import Watcher
 from pigraph.tests.locomotion.clips import clip
-from pigraph.tests.staged import learned, piece, sitting_down
+from pigraph.tests.staged import learned, sitting_down
 from pigraph.tests.synthetic_tracks import FPS, bvh
 from pigraph.tests.video.sightings import moving_a_cup
 
 FEATURES = 12  # in place of a pretrained network's hundreds
+EVENTS = (Event("move", ("cup",), 0), Event("open", ("book",), 0), Event("open", ("book",), 1))
 JOB = """version = 1
 sentences = ["She sits on a stool", "He zorps"]
 rooms = [""]
@@ -59,8 +59,8 @@ INDEX = "file,category,name,author,licence\nblock.obj,stool,Block,A. Joiner,CC0\
 def write_files(folder, scratch):
     """The plot, the grasps and the bone map are there already: they are saved from the .blend."""
     write_words(folder / "words.txt", {"chesterfield": "couch", "flop down": "sit"})
-    write_labels(history_of(read_plot(folder / "plot.json")), folder / "labels.csv")
     (folder / "plot.txt").write_text("# Tea\n1. Pour the bottle into the cup\n2. drink cup; turn on phone\n")
+    write_labels([(event, 0.1) for event in EVENTS], folder / "labels" / "tea.csv")
     (folder / "library").mkdir()
     (folder / "library" / "index.csv").write_text(INDEX)
     block = trimesh.creation.box((0.4, 0.4, 0.45)).apply_translation((0, 0, 0.225))
@@ -78,17 +78,18 @@ def _write_gesture(path, scratch):
 
 
 def _model(schema):
-    rng, recording = np.random.default_rng(0), sitting_down()
-    board = piece("whiteboard", at=(0, 2, 1.0))
-    model = learned(replace(recording, room=recording.room.having(board)))
+    rng, model = np.random.default_rng(0), replace(learned(sitting_down()), hung={"whiteboard": 1.5})
     plots = finish(learn_plots([scripted_plot(rng) for _ in range(3)], settings=Settings(members=1, updates=60)))
     model = with_gaits(replace(model, plots=plots, watcher=_watcher(rng)), finish(learn_graph([clip("out and halt")])))
     return with_gestures(model, [schema])
 
 
 def _watcher(rng):
+    import torch
+
     from pigraph.learning.video.vision.temporal import Lesson, learn_segmenter
 
+    torch.set_num_threads(1)  # a network this small is slower with more
     attention = Attention(moving_a_cup())
     looks = np.c_[rng.normal(size=(len(attention.seen), FEATURES)), np.ones(len(attention.seen))]
     segmenter = finish(learn_segmenter([Lesson(cues_of(attention), looks, [*map(verb_of, attention.guess)])]))

@@ -94,7 +94,7 @@ def test_a_tabletop_animation_gives_its_plot_and_is_removed(release, tmp_path):
     assert (scene.pigraph.tabletop.seed, scene.pigraph.tabletop.hand) == (1, "right")
     assert len(pigraph.show_places("cup").objects) > 0
     pigraph.remove_tabletop()
-    assert {each.get(tags.CATEGORY) for each in scene.objects} - {None, "floor"} == {"table"}
+    assert {each.get(tags.CATEGORY) for each in scene.objects} - {None, "floor"} == {"table", "chair"}
     assert not scene.timeline_markers
 
 
@@ -137,7 +137,9 @@ def test_a_storyboard_keeps_its_corrections_and_the_change_that_waits():
 def test_an_imported_recording_is_learned_from(tmp_path):
     scene = enter("Capture")
     (scan,) = (each for each in scene.objects if tags.has(each, tags.SCAN))
-    assert "chair:seat" in read_labels(scan.data, scan.data)[0].names and surface(scan)[:, 2].max() > 0.7
+    assert "chair:seat" in read_labels(scan.data, scan.data)[0].names and surface(scan)[:, 2].max() == pytest.approx(
+        0.45
+    )
     assert (read_track(person()).count, read_track(person()).fps) == (20, pytest.approx(10))
     assert pigraph.learn(out=tmp_path / "again.pigraph").actions == ("perch-chair",)
 

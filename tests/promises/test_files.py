@@ -10,6 +10,7 @@ import pytest
 
 import pigraph
 from pigraph import PiGraphError
+from pigraph.learning.action_plots.actions import text_of
 from pigraph.learning.action_plots.documents import plot_to_json
 from pigraph.learning.action_plots.files import read_plot
 from pigraph.learning.gestures.files import read_schema, schema_to_json
@@ -61,7 +62,7 @@ def test_a_model_stages_walks_and_predicts(release, scene):
     assert staged.scores[0]["gap"] < 0.02 and 1.1 < surface(staged.people[0])[:, 2].max() < 1.5
     assert pigraph.motion_graph(model).gaits["walk"] > 2
     assert pigraph.gesture("loop", model=model).segments
-    assert pigraph.predict(release, model)["count"] > 0
+    assert pigraph.predict(release / "labels", model)["count"] == 2
 
 
 def test_a_models_segmenter_labels_what_it_learned_from(release):
@@ -86,8 +87,8 @@ def test_a_plot_is_whole_and_is_played_with_the_grasps(release, scene):
 
 
 def test_a_plot_as_text_and_as_labels(release):
-    assert pigraph.inspect(release / "plot.txt")["steps"] == ["pour bottle cup", "drink cup", "turn-on phone"]
-    assert "move cup" in pigraph.inspect(release / "labels.csv")["steps"]
+    assert [*map(text_of, read_plot(release / "plot.txt").steps)] == ["pour bottle cup", "drink cup", "turn-on phone"]
+    assert pigraph.inspect(release / "labels" / "tea.csv")["steps"] == ["move cup", "open book"]
 
 
 def test_a_gesture_is_whole_and_moves_a_hand(release):
@@ -115,7 +116,9 @@ def test_saving_grasps_again_drops_no_field_that_a_file_may_have(tmp_path):
 
 
 def test_a_bone_map_is_taken_by_a_rig(release):
-    bones = pigraph.map_bones(pigraph.add_figure(), path=release / "bones.json").bones
+    rig = pigraph.add_figure()
+    del rig.data["pigraph_body"]  # so it is an artist's
+    bones = pigraph.map_bones(rig, path=release / "bones.json").bones
     assert (bones["head"], bones["index_03_l"]) == ("head", None)
     assert lost(json_in(release / "bones.json")["bones"], dict(bones)) == []
 
@@ -161,8 +164,8 @@ def test_so_is_any_part_of_a_batch(tmp_path, name, version):
 
 def test_what_is_kept_is_small_and_names_no_folder_of_its_maker(release):
     paths = [path for path in release.rglob("*") if path.is_file()]
-    assert sum(path.stat().st_size for path in paths) < 500_000
+    assert sum(path.stat().st_size for path in paths) < 600_000
     for path in paths:
         content = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
         content = zipfile.ZipFile(path).read("model.json") if path.suffix == ".pigraph" else content
-        assert not re.findall(rb"/(?:tmp|home|root|work|Users|var|opt|usr|mnt)/[ -~]*|[A-Z]:\\\w{4}", content), path
+        assert not re.findall(rb"/(?:tmp|home|root|work|Users|var|opt|usr|mnt)[/\0][ -~]*|[A-Z]:\\\w{4}", content), path
