@@ -15,7 +15,7 @@ from .room import Part
 Derived = TypeVar("Derived")
 MOST_VERTICES = 2_000_000  # of the parts in one cache. It bounds what cannot be weighed, such as Embree's scenes
 LEAST = 4  # parts are kept whatever their size
-MEGABYTES = 48  # of the arrays in one cache, unless it asks for more
+MEGABYTES = 256  # of the arrays in one cache: enough for a whole room, or each search of it would derive all again
 REWEIGHED = 8  # a value grows as it is used, so all are weighed again once one in so many is new
 
 

@@ -74,7 +74,7 @@ class Field:
         return self._facing[key]
 
 
-@by_content(maxsize=64, megabytes=256)
+@by_content(maxsize=64)
 def field_of(part: Part) -> Field:
     extent = np.ptp(part.mesh.bounds, axis=0)
     area = float(np.sqrt(dot(part.mesh.face_vectors, part.mesh.face_vectors)).sum())

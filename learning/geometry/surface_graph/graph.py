@@ -126,7 +126,7 @@ def surface_graph(mesh: Mesh, floor: float | None = None, size: float | None = N
     return SurfaceGraph(replace(voxels, normals=turned), voxel_nodes, voxel_objects, centres, normals, areas, objects)
 
 
-@by_content(maxsize=64)
+@by_content(maxsize=64, megabytes=48)
 def graph_of(part: Part) -> SurfaceGraph:
     """The graph of one part, in its own frame."""
     return surface_graph(part.mesh)
