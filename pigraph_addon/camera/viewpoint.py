@@ -17,6 +17,7 @@ from ...learning.errors import PiGraphError
 from ...learning.geometry.transforms import to_local
 from .. import tags
 from ..characters.rigs import joint_bones
+from ..reading.shapes import world_matrix
 from ..scene import frame_rate, metres_per_unit, new_collection, pose_bones, scene, view_layer
 from ..staging.beats import beats, read_beat
 from ..writing.belongings import find, is_untouched, stamp
@@ -81,8 +82,8 @@ def subjects_of(people: Sequence[Object]) -> tuple[list[Object], float]:
     used = find(handle for person in people for handle in read_beat(person).uses)
     names = joint_bones(people[0])
     left, right = (pose_bones(people[0])[str(names[INDEX[joint]])].head for joint in ("thigh_l", "thigh_r"))
-    across = people[0].matrix_world.to_3x3() @ (left - right)
-    return [*people, *used.values()], float(np.arctan2(across.y, across.x))
+    across = world_matrix(people[0])[:3, :3] @ np.array(left - right)
+    return [*people, *used.values()], float(np.arctan2(across[1], across[0]))
 
 
 def _is_played(source: Object) -> bool:

@@ -25,6 +25,7 @@ from ...learning.pigraphs.views import Voxels, interaction_volume, joint_weights
 from .. import tags
 from ..model_files import open_model
 from ..outputs import checked_output
+from ..reading.shapes import world_matrix
 from ..results import Shown
 from ..scene import in_metres, in_units, new_object, scene, view_layer
 from ..training.markers import actions_in
@@ -79,7 +80,7 @@ def _free_place(leaving: list[Any]) -> Floats:
     right = [-SPACING]
     for source in scene().objects:
         if source.type == "MESH" and source.visible_get() and source not in leaving:
-            corners = to_world(in_metres(source.matrix_world), np.array(source.bound_box))
+            corners = to_world(in_metres(world_matrix(source)), np.array(source.bound_box))
             if source.get(tags.CATEGORY) != FLOOR and np.ptp(corners[:, 2]) > 0:
                 right.append(float(corners[:, 0].max()) + (SPACING / 2 if tags.has(source, tags.OVERLAY) else 0))
     return np.array([max(right) + SPACING, 0, 0])

@@ -15,6 +15,7 @@ from bpy.types import Object, Scene
 from PIL import Image
 
 from ...learning.arrays import Bools, Floats, Ints, dot, unit
+from ..reading.shapes import world_matrix
 from ..scene import in_metres
 from .rays import Eye, Layer, Samples, corners_of, eye_of, sampled
 from .seams import seams_seen
@@ -57,7 +58,7 @@ class Easel:
     def draw(self, camera: Object, size: tuple[int, int]) -> Image.Image:
         """The context's scene at its current frame. The very same picture comes back if nothing in view changed."""
         if self._origin is None:
-            self._origin = in_metres(camera.matrix_world)[:3, 3]
+            self._origin = in_metres(world_matrix(camera))[:3, 3]
         eye = eye_of(camera, self._origin)
         slack = 0 if eye.parallel else UNNOTICED * eye.span[0] / size[0]
         solids = self._reader.solids(eye.transform[:3, 3] + self._origin, slack)

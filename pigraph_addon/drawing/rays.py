@@ -13,6 +13,7 @@ from ...learning.arrays import Floats, Ints, dot, unit
 from ...learning.geometry.mesh import Mesh
 from ...learning.geometry.sightlines import ray_scene
 from ...learning.geometry.transforms import to_local, to_world
+from ..reading.shapes import world_matrix
 from ..scene import in_metres, metres_per_unit, scene
 from .solids import SET, Solid, world_normals
 from .tones import PAPER
@@ -58,7 +59,7 @@ def eye_of(camera: Object, origin: Floats) -> Eye:
     data: Any = camera.data
     frame, transform = (
         np.array([corner[:] for corner in data.view_frame(scene=scene())]),
-        in_metres(camera.matrix_world),
+        in_metres(world_matrix(camera)),
     )
     transform[:3, :3], transform[:3, 3] = unit(transform[:3, :3].T).T, transform[:3, 3] - origin
     flat = frame[:, :2] * metres_per_unit() if data.type == "ORTHO" else frame[:, :2] / -frame[:, 2:]

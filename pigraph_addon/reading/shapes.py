@@ -100,9 +100,9 @@ def is_switched_on(source: Object) -> bool:
 
 
 def world_matrix(source: Object) -> Floats:
-    """Blender does not keep `matrix_world` up to date for an object that is switched off."""
-    if is_switched_on(source):
-        return np.array(source.matrix_world, float)
+    """An object's own `matrix_world` is stale if it is switched off; and in 4.5, if a script has changed the scene."""
+    if (evaluated := source.evaluated_get(bpy.context.evaluated_depsgraph_get())).is_evaluated:
+        return np.array(evaluated.matrix_world, float)
     own = np.array(source.matrix_basis, float)
     return world_matrix(source.parent) @ np.array(source.matrix_parent_inverse, float) @ own if source.parent else own
 

@@ -13,6 +13,7 @@ from ...learning.geometry.transforms import to_local
 from .. import tags
 from ..characters.rigs import joint_bones
 from ..reading.rooms import Set
+from ..reading.shapes import world_matrix
 from ..scene import in_metres, pose_bones
 from ..writing.belongings import find, held_by, is_referred_to, is_untouched
 from .beats import read_beat, staged_people
@@ -65,5 +66,5 @@ def seats_among(things: list[Placed], person: Object) -> list[Placed]:
 def pelvis_of(person: Object) -> Floats:
     """(3,), in metres."""
     hips = pose_bones(person)[str(joint_bones(person)[0])]
-    pelvis: Floats = (in_metres(person.matrix_world) @ np.array([*hips.head[:], 1]))[:3]
+    pelvis: Floats = (in_metres(world_matrix(person)) @ np.array([*hips.head[:], 1]))[:3]
     return pelvis

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 from bpy.types import Object
+from mathutils import Matrix
 
 from ...learning.arrays import Floats
 from ...learning.beat import EYES, PINNABLE, plain_word
@@ -22,7 +23,7 @@ from ..characters.rigs import is_person, joint_bones, read_rig
 from ..characters.skins import armature_of, is_prop
 from ..reading.pointing import CURSOR, Point, point_in_metres
 from ..reading.rooms import read_set
-from ..reading.shapes import lineage
+from ..reading.shapes import lineage, world_matrix
 from ..results import Staged
 from ..scene import in_units, new_object, object_mode, scene, view_layer
 from .beats import read_beat, save_beat
@@ -111,7 +112,7 @@ def _add_pin(person: Object, part: str, point: Floats, parent: Object | None) ->
         empty.parent, empty.parent_type, empty.parent_bone = other, "BONE", head
     elif parent:
         empty.parent = parent
-        empty.matrix_parent_inverse = parent.matrix_world.inverted_safe()
+        empty.matrix_parent_inverse = Matrix(world_matrix(parent).tolist()).inverted_safe()
     view_layer().update()
     empty.matrix_world = in_units(upright(point, 0.0))
     view_layer().update()

@@ -8,8 +8,10 @@ from typing import Any
 
 import bpy
 from bpy.types import Collection, Object
+from mathutils import Matrix
 
 from .. import tags
+from ..reading.shapes import world_matrix
 from ..scene import view_layer
 from ..writing.belongings import body_of, handle_of, is_untouched, stamp
 from ..writing.materials import remove_unused
@@ -113,5 +115,5 @@ def _let_go(thing: Object, but: Some[Object] = ()) -> None:
     """What the artist has parented to a thing stays where it is."""
     for child in thing.children:
         if child not in but:
-            world = child.matrix_world.copy()
+            world = Matrix(world_matrix(child).tolist())
             child.parent, child.matrix_world = None, world

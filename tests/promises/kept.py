@@ -29,8 +29,6 @@ def told_of_the_blend():
 
 def enter(name):
     bpy.context.window.scene = bpy.data.scenes[name]
-    for each in bpy.context.scene.objects:  # or those of a scene that was not open on loading stay at the origin
-        each.update_tag()
     bpy.context.view_layer.update()
     return bpy.context.scene
 

@@ -33,8 +33,8 @@ def person():
 
 
 def pose():
-    bpy.context.view_layer.update()
-    return np.array([person().matrix_world @ bone.head for bone in person().pose.bones])
+    shown = person().evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return np.array([shown.matrix_world @ bone.head for bone in shown.pose.bones])
 
 
 def test_no_body_is_kept(release, tmp_path):
