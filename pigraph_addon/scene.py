@@ -35,7 +35,10 @@ def scene() -> Scene:
 
 
 def view_layer() -> ViewLayer:
-    return cast(ViewLayer, bpy.context.view_layer)
+    """With its selection up to date: a removed object stays in it, as None, until the active one is read."""
+    layer = cast(ViewLayer, bpy.context.view_layer)
+    _ = layer.objects.active  # `update` would do too, but evaluates the scene
+    return layer
 
 
 def armature_data(armature: Object) -> Armature:
