@@ -22,12 +22,10 @@ from .manipulation.stance import cleared, stances
 from .manipulation.station import is_square
 from .manipulation.wrapping import take_of
 from .model import Model
-from .progress import Progress, Steps, finish, within
+from .progress import Progress, Steps, within
 from .staging import stage
 from .starter import plots_of
 from .take import Take
-
-__all__ = ["Order", "Played", "play", "playing"]
 
 PLACES, LAYOUTS = 2, 2  # at which a plot is tried before it is refused, and how often at each
 STAGINGS, ANOTHER = 6, 7919  # snapshots at most, and the step between their seeds
@@ -44,13 +42,8 @@ class Played(NamedTuple):
     starts: tuple[int, ...]  # the first frame of each step, from zero
 
 
-def play(order: Order, character: Character, room: Room, model: Model | None, catalog: Catalog) -> Played:
-    """A plot that cannot be performed is refused with the step and the reason."""
-    return finish(playing(order, character, room, model, catalog))
-
-
 def playing(order: Order, character: Character, room: Room, model: Model | None, catalog: Catalog) -> Steps[Played]:
-    """`play`, a little at a time."""
+    """A plot that cannot be performed is refused with the step and the reason."""
     if order.hand is not None and str(order.hand) not in SIDES:
         raise unknown("hand", str(order.hand), SIDES)
     if order.count < len(order.given.steps):

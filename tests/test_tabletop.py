@@ -18,8 +18,14 @@ from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.room import Room
 from pigraph.learning.geometry.transforms import to_local, upright
-from pigraph.learning.tabletop import PLACED, PLANNED, Order, play, playing
+from pigraph.learning.manipulation.order import Order
+from pigraph.learning.progress import finish
+from pigraph.learning.tabletop import PLACED, PLANNED, playing
 from pigraph.tests.staged import piece
+
+
+def play(*arguments):
+    return finish(playing(*arguments))
 
 
 @cache

@@ -18,8 +18,6 @@ from .pieces import by_majority, submesh
 from .room import FLOOR, Labels, Part, Placed, Room
 from .transforms import to_local
 
-__all__ = ["Scan", "floor_height", "floor_of", "noun_of", "plain_label", "room_of"]
-
 # metres: a scan with no floor whose lowest point is in this range, as a desk's top is, keeps its own zero
 ZERO_IS_GROUND = (-0.05, 1.2)
 

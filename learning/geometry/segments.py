@@ -15,8 +15,6 @@ from .pieces import by_majority, submesh
 from .room import Part
 from .transforms import about_z, to_world
 
-FEATURES = ("centroid height", "box height", "horizontal diagonal", "horizontal area", "upness")
-
 _DIAGONALS = np.array([[1, 1, 1], [1, 1, -1], [1, -1, 1], [-1, 1, 1]])
 _POINT_WEIGHT = 1e-12  # square metres: lets a vertex in no face count where its segment has no faces at all
 
@@ -33,7 +31,10 @@ class Segments:
     boxes: Boxes
 
     def features(self, transform: Floats, floor: float) -> Floats:
-        """(S, 5), as in FEATURES, for the part at `transform` above a floor at that height. Metres."""
+        """(S, 5), in metres, for the part at `transform` above a floor at that height.
+
+        They are the centroid's height, the box's height, its horizontal diagonal and area, and the normal's upness.
+        """
         rotation = transform[:3, :3]
         edges = rotation @ (about_z(self.boxes.headings) * self.boxes.sizes[:, None, :])  # a box's edges in columns
         x, y, z = edges.transpose(1, 0, 2)

@@ -72,7 +72,8 @@ def generate(request: Request, rng: np.random.Generator, thorough: bool = True) 
         for attempt, placed in enumerate(candidates(request, postures, rng, wide)):
             if attempt == (ATTEMPTS if thorough else ATTEMPTS - 1):
                 break
-            if (wide or placed.placement.cost < POOR_PLACE) and (candidate := arranged(request.character, placed)):
+            if wide or placed.placement.cost < POOR_PLACE:
+                candidate = arranged(request.character, placed)
                 if candidate.clutter > CLUTTERED:
                     continue
                 body = fit_body(request.character, candidate.placement.pose, candidate.posture, candidate.setting)

@@ -11,9 +11,7 @@ from ...learning.arrays import Floats, dot
 from ...learning.geometry.transforms import wrapped
 from ...learning.geometry.views import Curve, angle_cost, cost_along, looking
 from ..scene import metres_per_unit
-from .subjects import Subject, read_subject
-
-__all__ = ["SENSOR_HEIGHT", "Subject", "View", "best_view", "fitted", "read_subject", "wall_cost"]
+from .subjects import Subject
 
 SENSOR_HEIGHT = 24.0  # mm, as of a full-frame camera
 FILL = 0.88  # the share of the picture's width or height that the subjects take; the rest is margin and headroom

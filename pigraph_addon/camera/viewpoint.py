@@ -22,10 +22,11 @@ from ..scene import frame_rate, metres_per_unit, new_collection, pose_bones, sce
 from ..staging.beats import beats, read_beat
 from ..writing.belongings import find, is_untouched, stamp
 from .following import pan_after
-from .framing import SENSOR_HEIGHT, Subject, best_view, read_subject
+from .framing import SENSOR_HEIGHT, best_view
 from .lighting import aim_lamp
 from .pans import key_pan, stop_pan
 from .studio import SIZE, add_studio
+from .subjects import Subject, read_subject
 
 
 def frame_people(always: bool) -> None:

@@ -13,9 +13,10 @@ from ...learning.beat import Beat, plain_word
 from ...learning.body.builtin import builtin
 from ...learning.errors import PiGraphError, unknown
 from ...learning.manipulation.grasp_files import read_grasps
+from ...learning.manipulation.order import Order
 from ...learning.manipulation.stance import SEATED_AT, STANDING_AT
 from ...learning.progress import Progress, Steps, finish, within
-from ...learning.tabletop import Order, playing
+from ...learning.tabletop import playing
 from .. import tags
 from ..characters.armatures import armature_called
 from ..characters.people import mask_all_but_hands

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import trimesh
 
+from pigraph.learning.geometry.floor import floor_height
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Labels
-from pigraph.learning.geometry.scan import Scan, floor_height, room_of
+from pigraph.learning.geometry.scan import Scan, room_of
 from pigraph.learning.geometry.transforms import to_world, upright, wrapped
 from pigraph.learning.io.scans import read_scan
 

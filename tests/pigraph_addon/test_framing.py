@@ -14,9 +14,10 @@ from pigraph.learning.catalog.generate import generate
 from pigraph.learning.geometry.mesh import Mesh
 from pigraph.learning.geometry.room import Placed
 from pigraph.learning.geometry.transforms import about_z, upright
-from pigraph.pigraph_addon.camera.framing import best_view, read_subject
+from pigraph.pigraph_addon.camera.framing import best_view
 from pigraph.pigraph_addon.camera.lighting import aim_lamp
 from pigraph.pigraph_addon.camera.studio import add_studio
+from pigraph.pigraph_addon.camera.subjects import read_subject
 from pigraph.pigraph_addon.characters.people import add_person
 from pigraph.pigraph_addon.characters.posing import Rig, pose
 from pigraph.pigraph_addon.scene import in_units
