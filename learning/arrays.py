@@ -1,4 +1,4 @@
-"""Array types. Shapes and units are given where each is used."""
+"""Array types, and small operations on arrays. Shapes and units are given where each is used."""
 
 from __future__ import annotations
 
@@ -48,6 +48,12 @@ def within(points: Floats, low: Floats, high: Floats) -> Ints:
     axes = columns(points)
     inside: Ints = ((axes > low[:, None]) & (axes < high[:, None])).all(axis=0).nonzero()[0]
     return inside
+
+
+def counted(counts: Ints) -> tuple[Ints, Ints]:
+    """For each count, that many items: whose each is, and its number among them."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def cheapest_way(costs: Floats, changes: Floats) -> Ints:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, dot, unit
 from ..geometry.mesh import Mesh
-from ..geometry.sightlines import ray_scene
+from ..geometry.rays import ray_scene
 from ..geometry.transforms import to_local
 
 OUTSIDE, HIDDEN, SEEN = range(3)  # COCO's visibility

@@ -84,6 +84,12 @@ class Posed:
         point: Floats = self.positions[joint] + self.turns[joint] @ offset
         return point
 
+    def frame(self, joint: int) -> Floats:
+        """(4, 4): from a joint's frame to the world."""
+        frame = np.eye(4)
+        frame[:3, :3], frame[:3, 3] = self.turns[joint], self.positions[joint]
+        return frame
+
     def skin(self) -> Mesh:
         return self._skin
 

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats, Ints, columns
 from .cache import by_content
+from .mesh import Mesh
 from .room import Part
 from .scenery import Scenery
 from .transforms import to_local
+
+RayScene = Any  # embreex has no types
 
 
 class Hits(NamedTuple):
@@ -40,10 +44,15 @@ def cast(scenery: Scenery, origins: Floats, directions: Floats, reach: float) ->
     return hits
 
 
-@by_content(maxsize=64)
-def _tracer(part: Part) -> Any:  # noqa: ANN401 (embreex has no types)
+def ray_scene(meshes: Sequence[Mesh]) -> RayScene:
     from embreex import mesh_construction, rtcore_scene
 
     scene = rtcore_scene.EmbreeScene()
-    mesh_construction.TriangleMesh(scene, part.mesh.vertices.astype(np.float32), part.mesh.faces.astype(np.int32))
+    for mesh in meshes:
+        mesh_construction.TriangleMesh(scene, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
     return scene
+
+
+@by_content(maxsize=64)
+def _tracer(part: Part) -> RayScene:
+    return ray_scene([part.mesh])

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, columns, unit
 from .cache import by_content
 from .mesh import Mesh
+from .rays import RayScene, ray_scene
 from .room import Part
 
 NOTHING = -1  # the number of the mesh that a free line meets
@@ -19,7 +19,6 @@ LEAST_CELLS = 16  # along a small thing
 LEAST_CLOUD, CLOUD_CELL = 1000, 0.06  # loose points that are a scan and no guide; and metres that each then covers
 STRAY = 0.3  # of the usual number of points in a cell; one with fewer holds only noise
 LARGE = 20_000  # faces; such a mesh, a scan for one, is made ready for rays once and kept
-RayScene = Any  # embreex has no types
 ANY = -2  # the owner of a mark that is inside a body, and on no mesh
 
 
@@ -68,15 +67,6 @@ class Blockers:
         reach, met = self.first(places[:, None], unit(lines))
         blocked: Bools = (reach < np.linalg.norm(lines, axis=2) - marks.depths) & (met != marks.owners)
         return blocked @ marks.weights
-
-
-def ray_scene(meshes: Sequence[Mesh]) -> RayScene:
-    from embreex import mesh_construction, rtcore_scene
-
-    scene = rtcore_scene.EmbreeScene()
-    for mesh in meshes:
-        mesh_construction.TriangleMesh(scene, mesh.vertices.astype(np.float32), mesh.faces.astype(np.int32))
-    return scene
 
 
 @by_content(maxsize=8)

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Bools, Floats, Ints, columns, dot, unit
+from ..arrays import Bools, Floats, Ints, columns, counted, dot, unit
 from .mesh import Mesh
 
 DISC = 0.7  # a disc's radius over the spacing: half the diagonal of a cell, so that the discs leave no holes
@@ -132,6 +132,5 @@ def cover(triangles: Floats, step: float) -> tuple[Floats, Ints]:
 
 def _spread(counts: Ints) -> tuple[Ints, Floats]:
     """For each count, that many evenly spread shares of one: whose each is, and the share."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+    owner, rank = counted(counts)
     return owner, (rank + 0.5) / counts[owner]

@@ -66,9 +66,7 @@ def fit_grips(arm: Arm, posed: Posed, props: Mapping[str, Part]) -> Gripped:
     else:
         (reach, turns), obstacles = _touching_with(arm.setting.things[use.noun], hand, posed, use, tip), []
     posed, cost = _solve_arm(arm, hand, posed, grip.shape, [reach, *turns], obstacles)
-    frame = np.eye(4)
-    frame[:3, :3], frame[:3, 3] = posed.turns[hand.joint], posed.positions[hand.joint]
-    setting = arm.setting.holding(grip.noun, Placed(part, frame @ np.linalg.inv(grasp)), hand.joint)
+    setting = arm.setting.holding(grip.noun, Placed(part, posed.frame(hand.joint) @ np.linalg.inv(grasp)), hand.joint)
     thing = setting.things[grip.noun]
     posed, gap = _close(replace(arm, setting=setting), hand, posed, grip, thing)
     exact = use is not None or hold.kind == HEAD  # elsewhere a prop may be wherever the hand is at ease

@@ -12,6 +12,7 @@ from ..geometry.cache import by_content
 from ..geometry.field import field_of
 from ..geometry.mesh import Mesh
 from ..geometry.normals import components
+from ..geometry.pieces import submesh
 from ..geometry.room import Part, Placed
 from ..geometry.scenery import UP
 from ..geometry.surface_graph import SurfaceGraph, graph_of
@@ -74,8 +75,7 @@ def _cut_out(mesh: Mesh, box: Floats) -> Part:
     if not len(mesh.faces):
         return Part("", Mesh(mesh.vertices[(past_low & short_of_high).all(axis=1)], mesh.faces))
     meets = (past_low[mesh.faces].any(axis=1) & short_of_high[mesh.faces].any(axis=1)).all(axis=1)
-    used, faces = np.unique(mesh.faces[meets], return_inverse=True)
-    return Part("", Mesh(mesh.vertices[used], faces.reshape(-1, 3)))
+    return Part("", submesh(mesh, np.zeros(len(mesh.vertices), bool), meets)[0])
 
 
 def _level_points(graph: SurfaceGraph, nodes: Ints) -> Floats:

@@ -17,7 +17,7 @@ from ..geometry.room import Placed
 from ..geometry.scenery import Scenery
 from ..geometry.transforms import to_local, to_world
 from ..pigraphs.gaze import AVERTED, DROPPED, EDGE_ON, EYES_ALONE
-from .situation import Prop, Situation, frame_of, thing_at
+from .situation import Prop, Situation, thing_at
 
 TURN = 45.0  # per radian by which the face is further off than the eyes make up for
 SHOWN = 8.0  # per radian that a watched prop is turned from the eyes
@@ -84,7 +84,7 @@ def kept_look(was: Situation, moves: Mapping[str, Floats]) -> Look | None:
     thing = thing_at(was.eyeline, [*props, *(thing for thing in was.room.things if thing.part.name in was.used)])
     if thing is None or thing in props:
         joint = props[thing].joint if thing else HEAD
-        return Look(to_local(frame_of(was.posed, joint), was.eyeline), angle, joint)
+        return Look(to_local(was.posed.frame(joint), was.eyeline), angle, joint)
     point = to_world(moves.get(thing.part.name, np.eye(4)), was.eyeline)
     width, depth, _ = np.ptp(thing.part.mesh.bounds, axis=0)
     fronted = width > depth and _shows_front(thing, unit(was.eyeline - was.posed.point(HEAD, EYES)))

@@ -32,10 +32,10 @@ class Prop:
 
     @classmethod
     def held(cls, thing: Placed, joint: int, posed: Posed) -> Prop:
-        return cls(replace(thing, transform=np.linalg.inv(frame_of(posed, joint)) @ thing.transform), joint)
+        return cls(replace(thing, transform=np.linalg.inv(posed.frame(joint)) @ thing.transform), joint)
 
     def placed(self, posed: Posed) -> Placed:
-        return replace(self.thing, transform=frame_of(posed, self.joint) @ self.thing.transform)
+        return replace(self.thing, transform=posed.frame(self.joint) @ self.thing.transform)
 
     @cached_property
     def probes(self) -> Probes:
@@ -67,12 +67,6 @@ def posed_as(character: Character, motion: Motion) -> Posed:
     heading, rotations = float(to_angles(motion.rotations[0, 0])[2]), from_quaternions(motion.rotations[0])
     rotations[0] = about_z(-heading) @ rotations[0]
     return Posed(character, Pose(motion.root[0], heading, to_angles(to_quaternions(rotations))))
-
-
-def frame_of(posed: Posed, joint: int) -> Floats:
-    frame = np.eye(4)
-    frame[:3, :3], frame[:3, 3] = posed.turns[joint], posed.positions[joint]
-    return frame
 
 
 def thing_at(point: Floats, things: list[Placed]) -> Placed | None:

@@ -13,7 +13,7 @@ from ..body.skeleton import FORWARD
 from ..geometry.transforms import about_z
 from ..pigraphs.scores import penetration
 from ..pigraphs.setting import Setting
-from ..pigraphs.snapshot import AFLOAT, DEEP
+from ..pigraphs.snapshot import AFLOAT, DEEP, PROP_DEEP
 from .settle import Settled
 from .task import Task
 from .ties import AT_WORK
@@ -21,7 +21,7 @@ from .ties import AT_WORK
 KEPT, FORCED = 0.008, 0.025  # m from its pin in the end; and when only led there, if the pin is to blame for a fault
 EYES_KEPT, WATCHING = np.radians([3, 7])  # by which the face may turn short, of a pin and of anything else
 ASKANCE = np.radians(100)  # from the way that the hips face
-PROP_DEEP, SELF_DEEP = 0.0075, 0.008  # m, beyond what gives
+SELF_DEEP = 0.008  # m of a limb in the body, beyond what gives
 CONTORTED = 260.0  # squared spreads from the pose that it was
 UNCHANGED = 0.003  # m of gap, and radians of the head's turn
 

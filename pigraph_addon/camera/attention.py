@@ -11,13 +11,13 @@ from bpy.types import Object
 
 from ...learning.arrays import Floats, unit
 from ...learning.geometry.mesh import Mesh
+from ...learning.geometry.scenery import UP
 from ...learning.geometry.transforms import to_local
 from .. import tags
 from ..characters.figures import Figure
 from ..reading.nouns import noun_in
 from ..reading.shapes import lineage, world_matrix
 
-UP = np.array([0.0, 0.0, 1.0])
 THIN = 0.3  # a wall is less deep than this share of its width
 UPRIGHT = 0.3  # the most that the normal of an upright side rises
 FLAT = np.cos(np.radians(30))  # between a side of a box and the faces that make it flat, as a laptop's open lid does

@@ -14,6 +14,7 @@ from ...learning.errors import PiGraphError
 from ...learning.geometry.mesh import Mesh, joined
 from ...learning.geometry.room import FLOOR
 from ...learning.geometry.sightlines import Blockers, Marks, coarse, marks_at, together
+from ...learning.geometry.walls import WALL
 from ..characters.figures import Figure, read_figure
 from ..characters.rigs import is_person
 from ..characters.skins import armature_of, is_prop
@@ -21,7 +22,6 @@ from ..reading.shapes import Shape, lineage, shown_shapes
 from ..scene import metres_per_unit
 from .attention import Plane, Thing, fronts_of, handles, in_use, worktops_of
 
-WALL = "wall"
 BACKDROP = 3.6  # metres: anything longer is a room or a slab, and is not framed whole
 NEARBY = 12.0  # metres from the subject, past which nothing comes between it and a camera
 MOST_FACES = 2_000_000  # the nearest this many can be in the way; instances cost Blender no memory, but would ours

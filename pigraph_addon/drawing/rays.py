@@ -11,7 +11,7 @@ from bpy.types import Object
 
 from ...learning.arrays import Floats, Ints, dot, unit
 from ...learning.geometry.mesh import Mesh
-from ...learning.geometry.sightlines import ray_scene
+from ...learning.geometry.rays import ray_scene
 from ...learning.geometry.transforms import to_local, to_world
 from ..reading.shapes import world_matrix
 from ..scene import in_metres, metres_per_unit, scene

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints, cross, dot, unit
 from ..mesh import Mesh
+from ..rays import ray_scene
 from .air import is_room
 
 LIFT = 2e-4  # metres off the surface, from where a ray starts
@@ -48,13 +47,9 @@ def _slanting(normals: Floats, turn: tuple[int, int]) -> Floats:
 
 class _Rays:
     def __init__(self, mesh: Mesh) -> None:
-        from embreex import mesh_construction, rtcore_scene
-
         self.origin = mesh.bounds.mean(axis=0)  # Embree has single precision
         self.vectors = mesh.face_vectors
-        self.scene: Any = rtcore_scene.EmbreeScene()
-        vertices = (mesh.vertices - self.origin).astype(np.float32)
-        mesh_construction.TriangleMesh(self.scene, vertices, mesh.faces.astype(np.int32))
+        self.scene = ray_scene([Mesh(mesh.vertices - self.origin, mesh.faces)])
 
     def cast(self, points: Floats, normals: Floats, directions: Floats) -> tuple[Floats, Bools]:
         """How far each ray runs, which is infinite if it gets out, and whether it hits the back of a face."""

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Floats, Ints, dot, unit
+from ...arrays import Floats, Ints, counted, dot, unit
 from ..mesh import Mesh
 from ..normals import facing_out, welded
 from .exposure import open_sides
-from .voxels import Voxels, cell_keys, counted, no_voxels, sums, touching
+from .voxels import Voxels, cell_keys, no_voxels, sums, touching
 
 SAMPLES_PER_CELL = 1.3  # along each edge of a cell; fewer leave cells empty on slanted faces
 SLIVER = 1e-12  # square metres; a face this small has no normal

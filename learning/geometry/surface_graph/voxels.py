@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import connected_components
 
-from ...arrays import Bools, Floats, Ints, cross, unit
+from ...arrays import Bools, Floats, Ints, counted, cross, unit
 
 BITS = 20  # of a cell's key for each axis, which leaves three for the way that a surface faces
 OFFSET = 0.381966  # of a cell. Models are built to round measures, and a face between two cells would flicker
@@ -47,12 +47,6 @@ def touching(keys: Ints) -> Ints:
     starts = np.vstack([np.arange(len(keys)) + 1, np.searchsorted(keys, columns[1:] - 1)])
     runs, ranks = counted((np.searchsorted(keys, columns + 2) - starts).T.ravel())
     return np.array([runs // len(columns), starts.T.ravel()[runs] + ranks]).T
-
-
-def counted(counts: Ints) -> tuple[Ints, Ints]:
-    """For each count, that many items: whose each is, and its number among them."""
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def connected(voxels: Voxels, joined: Bools) -> Ints:
