@@ -1,4 +1,4 @@
-"""The paper's scores of a snapshot (section 7.4), and how far its surfaces cut into each other."""
+"""The paper's scores of a snapshot (section 7.4)."""
 
 from __future__ import annotations
 
@@ -10,21 +10,17 @@ from scipy.spatial.distance import cdist
 
 from ..body import joints, regions
 from ..body.character import Character
-from ..body.goals.collision import depths, threaded
 from ..body.pose import Posed
 from ..body.probes import probes_of
 from ..geometry.field import field_of
 from ..geometry.room import Placed, Room
 from ..geometry.scenery import Scenery, world_bounds
-from ..geometry.surfels import Shell
 from ..geometry.transforms import to_local, to_world
 from . import von_mises
-from .arm import skin_of
 from .frames import Frames
 from .igraph import extract
 from .pigraph import PiGraph
 from .posture import Posture, bone_lengths, length_shares
-from .rails import pierced
 from .setting import Setting
 from .similarity import in_volume, to_pigraph
 
@@ -32,7 +28,6 @@ POSE_WEIGHT, OBJECT_WEIGHT, INTERACTION_WEIGHT = 1.0, 10.0, 4.0
 LEAST_LENGTH_SPREAD = 0.006  # of the limbs' total length: about what separates two adults
 SCORED = ~joints.named(*joints.FINGERS)
 OVERLAP = 0.02  # m; surfaces that cut into each other by less are touching
-THROUGH = 0.05  # m: the least that a bone through something counts as
 OBJECT_POINTS = 300
 
 
@@ -112,23 +107,3 @@ def interaction_score(posed: Posed, pigraph: PiGraph, setting: Setting) -> float
     things = tuple(t for t in setting.room.things if not t.part.scanned or t in setting.things.values())
     graphs = extract(Frames.of(posed.character, posed.pose.motion()), Scenery(Room(things, setting.room.floor)), nouns)
     return float(to_pigraph(graphs, pigraph)[0] + in_volume(graphs, pigraph)[0]) / 2
-
-
-def props_sunk(posed: Posed, setting: Setting) -> float:
-    """Metres by which what is held lies in the body. Its walls may be too thin for the probes to tell."""
-    if not setting.held:
-        return 0.0
-    shell = Shell(skin_of(posed, np.ones(len(regions.NAMES), bool))[0])
-    things = [setting.things[noun] for noun in setting.held]
-    points = np.vstack([to_world(thing.transform, field_of(thing.part).surfels.points[::7]) for thing in things])
-    return float(max(-shell.nearest(points, 0.015).distance.min(), 0))
-
-
-def penetration(posed: Posed, setting: Setting) -> float:
-    """Metres by which the body is deeper in the room than cushions allow."""
-    probes = probes_of(posed.character)
-    cut = threaded(setting.scenery, posed.positions, SCORED & (joints.PARENTS >= 0))
-    if scans := tuple(thing for thing in setting.room.things if thing.part.scanned):  # their shreds catch fingers
-        cut = cut | threaded(Scenery(Room(scans, -np.inf)), posed.positions, ~SCORED)
-    sunk = depths(setting.scenery, probes, posed.balls(probes))[0].max()
-    return float(max(sunk, THROUGH * float(cut), pierced(setting.scenery, posed)[1].max(initial=0)))

@@ -12,11 +12,12 @@ from .candidates import Candidate, Request, arranged, candidates, drawn
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .gaze import eyeline, is_seen
+from .penetration import penetration, props_sunk
 from .pigraph import PiGraph
 from .posture import Contact, Posture
 from .rests import is_asked, rest_on_object
 from .roles import needs
-from .scores import Scores, penetration, props_sunk, score
+from .scores import Scores, score
 from .setting import Setting
 
 POSTURES_TRIED = 3  # at first; then the first and one of another stance in a wide search, if none of them fits

@@ -11,7 +11,7 @@ from ..body.goals.collision import KeepApart, depths
 from ..body.pose import Posed
 from ..body.skeleton import FORWARD
 from ..geometry.transforms import about_z
-from ..pigraphs.scores import penetration
+from ..pigraphs.penetration import penetration
 from ..pigraphs.setting import Setting
 from ..pigraphs.snapshot import AFLOAT, DEEP, PROP_DEEP
 from .settle import Settled
