@@ -39,9 +39,7 @@ class Track:
     """How one part moves, at the frames of the Take's motions. One of the room's starts from where it stands."""
 
     name: str  # of a part that a performance added, or of one of the room's
-    transforms: (
-        Floats  # (T, 4, 4), in the world or in its parent's frame. They may scale along its axes, even to nothing
-    )
+    transforms: Floats  # (T, 4, 4), in the world or its parent's frame. They may scale along its axes, even to nothing
     parent: str | None = None  # the part of which it is a moving piece
     morph: Morph | None = None
 

@@ -84,7 +84,7 @@ class FreeSpace:
 
     @cached_property
     def walls(self) -> list[Placed]:
-        """None unless they enclose the room."""
+        """Empty unless they enclose the room."""
         walls = [thing for thing in self.room.things if thing.part.category == WALL]
         return walls if any(wall.part.scanned for wall in walls) or len(walls) > 2 else []
 

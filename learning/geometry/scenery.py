@@ -17,14 +17,8 @@ from .transforms import to_local, to_world
 
 UP = np.array([0.0, 0.0, 1.0])
 FIRM = 0.008  # m that hips sink into a hard seat, as flesh and clothes give
-GIVE = {
-    "couch": 0.028,
-    "armchair": 0.028,
-    "bed": 0.028,
-    "pillow": 0.028,
-    FLOOR: 0.004,
-    PERSON: -0.02,
-}  # m, where it differs
+# Likewise, where it differs.
+GIVE = {"couch": 0.028, "armchair": 0.028, "bed": 0.028, "pillow": 0.028, FLOOR: 0.004, PERSON: -0.02}
 BEHIND = 0.04  # m behind a surface, past which a point is not merely sunk into it
 FLAT = 0.005  # m; a part that rises less above the floor is the floor
 _CORNERS = np.indices((2, 2, 2)).reshape(3, -1).T.astype(bool)

@@ -113,9 +113,8 @@ def _worth(search: Search, contact: Contact, roots: Floats) -> Floats | float:
     worth = WORTH[regions.kind(contact.region)]
     if contact.target != FLOOR:
         return worth
-    dangling = {1: 2 * GROUNDED, 2: DANGLING}.get(
-        len(hanging_legs(search.posture)), 1
-    )  # legs cross over a planted foot
+    # Legs cross over a planted foot.
+    dangling = {1: 2 * GROUNDED, 2: DANGLING}.get(len(hanging_legs(search.posture)), 1)
     grounded = reaches_floor(search.character, roots[:, 2:] - search.setting.room.floor)
     each: Floats = worth * np.where(grounded, GROUNDED, dangling)
     return each

@@ -34,7 +34,8 @@ from .recliners import recline_for
 from .rests import backs, flat_side, hanging_legs, is_asked, on_a_rung, reaches_floor, rest_on_object, wanted
 from .setting import Setting
 
-GENTLE = 28.0  # per metre
+GENTLE = 28.0  # per metre of the gap of a contact that is tried
+# And of one that is made exact.
 FIRM = {
     "hips": 200,
     "waist": 70,
@@ -46,13 +47,8 @@ FIRM = {
     "toes": 170,
     "upperarm": 90,
 }
-NEARLY = {
-    "chest": 0.05,
-    "heel": 0.015,
-    "thigh": 0.02,
-    "calf": 0.025,
-}  # m of gap after the gentle pull, where it differs from:
-NEAR_ENOUGH = 0.035
+NEAR_ENOUGH = 0.035  # m of gap after the gentle pull, within which a contact is made exact
+NEARLY = {"chest": 0.05, "heel": 0.015, "thigh": 0.02, "calf": 0.025}  # likewise, where it differs
 FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes down from further
 SINKING = 0.12  # m, likewise, for a back over a backrest that reclines
 UNBORNE = 60.0  # the cost of leaving it in the air all the same

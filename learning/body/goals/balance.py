@@ -33,9 +33,7 @@ class KeepBalance:
     """Keep a centre of mass over the outline of the probes that bear it."""
 
     support: Probes
-    masses: Floats = field(
-        default_factory=MASSES.copy
-    )  # (J,): of the whole body, or of a part that must hold itself up
+    masses: Floats = field(default_factory=MASSES.copy)  # (J,): of the body, or of a part that holds itself up
     margin: float = 0.03  # m inside the outline
     weight: float = 60.0  # per metre
 

@@ -24,7 +24,7 @@ def flat_foot(shin: Floats, side: str) -> Floats:
 
 
 def foot(frames: Frames, skeleton: Skeleton, shin: Floats, side: str) -> dict[str, Floats]:
-    """Local rotations of the foot and, where the track has them, the toes. None without a point beyond the ankle."""
+    """Local rotations of the foot and, where the track has them, the toes. Empty without a point beyond the ankle."""
     name, ball = f"foot_{side}", f"ball_{side}"
     ankle, toes = frames.points.get(name), first_of(frames.points.get(ball), frames.points.get(f"{name}.end"))
     if ankle is None or toes is None:

@@ -31,9 +31,8 @@ class Frames:
     noise: float = 0.0  # metres
     bone_lengths: Floats | None = None  # (T, J)
     turns: dict[str, Floats] = field(default_factory=dict)  # (T, 3, 3) by landmark, if the track has rotations
-    rest: Points = field(
-        default_factory=dict
-    )  # (3,) by landmark, likewise; `foot_l.end` is the middle of what it carries
+    # (3,) by landmark, likewise; `foot_l.end` is the middle of what it carries
+    rest: Points = field(default_factory=dict)
 
 
 def trusted_points(track: Track) -> dict[str, Floats]:

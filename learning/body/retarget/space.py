@@ -26,11 +26,12 @@ LEAN_DOUBT = 0.25  # metres: feet that wander this far say as much about the flo
 MIRRORED_KNEES = -0.1  # the mean sine of the knees' forward bend, below which left and right are exchanged
 MAX_SAMPLES = 2000  # frames that are looked at
 _AXES = np.concatenate([np.eye(3), -np.eye(3)])
+# Points in each axis's favour.
 _USUAL_UP = {
     Space.STAGE: (0, 0.6, 0.3, 0, 0, 0),
     Space.UNKNOWN: (0, 0.2, 0.4, 0, 0.1, 0),
-}  # points in each axis's favour
-_USUAL_UP[Space.SENSOR] = (-9, 1, -9, -9, 0.8, -9)  # a camera's Y is up or down
+    Space.SENSOR: (-9, 1, -9, -9, 0.8, -9),  # a camera's Y is up or down
+}
 
 
 def in_world(tracks: Sequence[Track]) -> tuple[Track, ...]:
