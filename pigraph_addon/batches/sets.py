@@ -15,7 +15,7 @@ from ..camera.studio import new_world
 from ..library.opening import open_catalog
 from ..model_files import open_model
 from ..scene import new_collection, scene, view_layer
-from ..staging.snapshots import DEFAULT_BODIES
+from ..staging.newcomers import DEFAULT_BODIES
 from ..texts import parse
 from ..writing.writer import add_part
 

@@ -25,7 +25,7 @@ from ..reading.waypoints import Spot
 from ..results import Boarded
 from ..scene import new_collection, on_failure, scene
 from ..staging.links import link
-from ..staging.snapshots import absolute, kept_as
+from ..staging.sources import absolute, kept_as
 from ..texts import Words
 from ..writing.belongings import stamp
 from ..writing.dismantling import looks_of

@@ -19,7 +19,7 @@ from ..characters.posing import Rig
 from ..characters.skins import armature_of
 from ..scene import on_failure, scene
 from ..staging.shelf import delete
-from ..staging.takes import stance_of
+from ..staging.stances import stance_of
 from ..writing.belongings import body_of, find, handle_of, is_untouched, stamp
 from ..writing.dismantling import places_of
 from ..writing.keys import action_of, key_switch, step_keys

@@ -32,7 +32,7 @@ from ..characters.skins import armature_of
 from ..reading.rooms import read_set
 from ..results import Gestured
 from ..scene import all_or_nothing, armature_data, metres_per_unit, new_collection, object_mode, scene, view_layer
-from ..staging.snapshots import free_name, name_of
+from ..staging.newcomers import free_name, name_of
 from ..writing.writer import write_take
 from .keys import Draft
 from .places import Target, Targets, locations_of, objects_in, person_in, targets_of, things_in

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from bpy.types import Object
+import bpy
+from bpy.types import Collection, Object
 
 from ...learning.beat import Action, Beat
 from .. import tags
@@ -83,6 +84,16 @@ def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
         return SavedBeat(**fields)
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise tags.damaged(armature, key) from error
+
+
+def home_of(saved: SavedBeat) -> Collection | None:
+    """The collection of a beat's objects, if it is still part of the scene."""
+    return home_named(saved.collection)
+
+
+def home_named(name: str) -> Collection | None:
+    home = bpy.data.collections.get(name)
+    return home if home in scene().collection.children_recursive else None
 
 
 def staged_people() -> list[Object]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import bpy
-from bpy.types import Collection, Object
+from bpy.types import Object
 
 from ...learning.geometry.room import Room
 from ...learning.staging import stage
@@ -19,10 +18,10 @@ from ..reading.oddities import oddities
 from ..reading.pointing import parts_of
 from ..reading.rooms import Set, read_set
 from ..results import Staged
-from ..scene import scene, view_layer
+from ..scene import view_layer
 from ..writing.belongings import find, handle_of, stamp
 from ..writing.writer import write_take
-from .beats import SavedBeat, read_beat, save_beat
+from .beats import SavedBeat, home_of, read_beat, save_beat
 from .leaving import loose_things
 from .roles import Role, beat_of, check_kept, parting, with_pins
 from .shelf import clear_shelf, hand_over, shelve
@@ -73,16 +72,6 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
     things = tuple(thing for own in written.things for thing in own.values())
     report = *take.report, *notes, *catalog.notes, *_doubts(take, found), *written.notes
     return Staged(written.people, things, tuple(saved.scores for saved in played), report)
-
-
-def home_of(saved: SavedBeat) -> Collection | None:
-    """The collection of a beat's objects, if it is still part of the scene."""
-    return home_named(saved.collection)
-
-
-def home_named(name: str) -> Collection | None:
-    home = bpy.data.collections.get(name)
-    return home if home in scene().collection.children_recursive else None
 
 
 def _room_for(person: Object | None, found: Set, leaving: list[Object]) -> Room:

@@ -26,12 +26,11 @@ from ..reading.rooms import read_set
 from ..reading.shapes import lineage, world_matrix
 from ..results import Staged
 from ..scene import in_units, new_object, object_mode, scene, view_layer
-from .beats import read_beat, save_beat
-from .leaving import own_parts
-from .performing import home_of
+from .beats import home_of, read_beat, save_beat
 from .pin_objects import every_pin, pin_points
 from .refitting import refit_one
 from .shelf import delete
+from .uses import own_parts
 from .whereabouts import place_of
 
 SIZE = 0.06  # m, of the empty as it is drawn

@@ -18,7 +18,7 @@ from ..writing.belongings import find
 from .beats import SavedBeat, read_beat
 from .performing import perform
 from .roles import Role
-from .snapshots import absolute
+from .sources import absolute
 from .takes import history_of
 
 TAKES_TRIED = 3  # or one draw that finds no place would stop further takes for good; twice as many to keep pins

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 
 import bpy
@@ -26,16 +25,19 @@ from ..reading.rooms import read_set
 from ..results import Staged
 from ..scene import armature_data, new_collection, object_mode, view_layer
 from ..texts import Words, aliases, parse
+from ..whole_numbers import is_whole
 from ..writing.belongings import body_of, find, handle_of
-from .beats import SavedBeat, read_beat, save_beat, staged_people
-from .leaving import loose_things, pelvis_of
-from .performing import home_of
+from .beats import SavedBeat, home_of, read_beat, save_beat, staged_people
+from .leaving import loose_things
+from .newcomers import capitalised, free_name, name_of
 from .pin_objects import every_pin, pin_points
 from .retakes import first_that_fits, further_takes, usable_beat
 from .roles import Role
 from .shelf import bring_back, clear_shelf, delete, hand_over, shelve, shelved
-from .snapshots import capitalised, free_name, name_of, skipped
-from .takes import changes_since, history_of, put_back, save_history, take_stance
+from .snapshots import skipped
+from .stances import take_stance
+from .takes import changes_since, history_of, put_back, save_history
+from .uses import pelvis_of
 
 
 def another_take(person: Object | str | None = None, model: Path | str | None = None) -> Staged:
@@ -86,7 +88,7 @@ def show_take(person: Object | str | None, number: int) -> Staged:
     """Go back or forward to one of a person's takes, counted from one, as it was left and with what it had."""
     with object_mode(), without_gestures(armature := posable(staged_person(person))) as regestured:
         history, now = history_of(armature), read_beat(armature)
-        if not isinstance(number, Integral) or not 1 <= number <= len(history.takes):
+        if not is_whole(number, 1) or number > len(history.takes):
             raise PiGraphError(f"{armature.name!r} has no take {number!r}: it has {len(history.takes)}.")
         wanted = history.takes[number - 1]
         player = shelved(armature).get(wanted.player, armature)

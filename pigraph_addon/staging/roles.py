@@ -24,7 +24,8 @@ from ..reading.pointing import parts_of
 from ..reading.rooms import Set
 from ..writing.belongings import find
 from .beats import SavedBeat
-from .leaving import loose_things, pelvis_of, seats_among, used_things
+from .leaving import loose_things
+from .uses import pelvis_of, seats_among, used_things
 
 
 @dataclass(frozen=True, eq=False)

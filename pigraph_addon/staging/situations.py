@@ -20,7 +20,7 @@ from ..characters.posing import Rig
 from ..reading.rooms import Set
 from ..reading.shapes import lineage
 from .beats import SavedBeat
-from .leaving import own_parts, seats_among, used_things
+from .uses import own_parts, seats_among, used_things
 from .whereabouts import moves_since, own_move
 
 

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 
-import bpy
 from bpy.types import Object
 
 from ...learning.beat import Beat
 from ...learning.body.builtin import builtin
-from ...learning.errors import PiGraphError
 from ...learning.language.person import Person
 from .. import tags
 from ..camera.viewpoint import frame_people
@@ -23,13 +20,13 @@ from ..reading.pointing import Objects, Point, handles_of, point_in_metres, sele
 from ..results import Staged
 from ..scene import object_mode
 from ..texts import Words, aliases, parse
+from ..whole_numbers import check_whole
 from .beats import SavedBeat, read_beat, staged_people
+from .newcomers import DEFAULT_BODIES, SEEDS_APART, capitalised, free_name, name_of
 from .performing import perform
 from .pin_objects import pin_points
 from .roles import Role
-
-DEFAULT_BODIES = ("man", "woman")
-SEEDS_APART = 1000  # between the people of one text, so that the next seed never repeats the next person's pose
+from .sources import absolute, kept_as
 
 
 def snapshot(
@@ -51,8 +48,7 @@ def snapshot(
     selected serves first. `near` is a point in the scene's units, or `"cursor"`. With `fitted`, a model is fitted over
     the furniture of a scan.
     """
-    if not isinstance(seed, Integral) or seed < 0:
-        raise PiGraphError(f"The seed {seed!r} is not a whole number from zero up.")
+    check_whole("seed", seed)
     people = parse(text, model, library, words)
     first = 1 + max((read_beat(armature).order for armature in staged_people()), default=0)
     nouns = {pair.noun for person in people for pair in person.pairs}
@@ -83,29 +79,3 @@ def snapshot(
 
 def skipped(people: Collection[Person]) -> list[str]:
     return list(dict.fromkeys(sentence for person in people for sentence in person.skipped))
-
-
-def absolute(path: Path | str | None) -> str | None:
-    return None if path is None else str(Path(path).absolute())
-
-
-def kept_as(library: Path | str | None) -> str | None:
-    """What is no path is the name of an asset library."""
-    return absolute(library) if library is None or Path(library).exists() else str(library)
-
-
-def name_of(body: str) -> str:
-    return body.replace("_", " ").capitalize()
-
-
-def capitalised(name: str) -> str:
-    return name[:1].upper() + name[1:]
-
-
-def free_name(name: str, taken: Collection[str] = ()) -> str:
-    """The name that Blender would give a new object, so that the report and the outliner agree."""
-    free, number = name, 0
-    while free in taken or free in bpy.data.objects:
-        number += 1
-        free = f"{name}.{number:03}"
-    return free

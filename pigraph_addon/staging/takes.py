@@ -10,19 +10,16 @@ from bpy.types import Object
 
 from .. import tags
 from ..characters.people import is_built_in
-from ..characters.rigify import keyable_bones, switches_of
 from ..reading.shapes import world_matrix
-from ..scene import armature_data, pose_bones, scene
+from ..scene import armature_data
 from ..writing.belongings import find, handle_of, held_by, stamp
-from ..writing.keys import action_of, is_animated, retire, rotation_channel, set_values, values_of, write_action
+from ..writing.keys import action_of, retire
 from .beats import SavedBeat, beat_from, read_beat
 from .links import link, name_now
+from .stances import Stance, stance_from, stance_of, take_stance
 from .whereabouts import MOVED, moved_since
 
 MOST_TAKES = 50  # of one person; the oldest is dropped
-_CHANNELS = {"location": 3, "rotation_quaternion": 4, "rotation_euler": 3, "rotation_axis_angle": 4, "scale": 3}
-_OBJECT = ""  # among the bones of a Stance, the armature object itself
-Stance = dict[str, list[float]]  # by bone, the values of all its channels; by data path, that of a switch
 
 
 @dataclass(frozen=True)
@@ -63,38 +60,6 @@ def with_room_for_one_more(history: History) -> History:
 
 def handles_in(history: History) -> set[str]:
     return {handle for take in history.takes for handle in (take.player, *take.saved.added)}
-
-
-def stance_of(person: Object) -> Stance:
-    owners = {_OBJECT: person} | {name: pose_bones(person)[name] for name in keyable_bones(person)}
-    stance = {name: [v for channel in _CHANNELS for v in getattr(owner, channel)] for name, owner in owners.items()}
-    return stance | {path: values_of(person, path) for path in switches_of(person)}
-
-
-def stance_from(rows: dict[str, list[float]]) -> Stance:
-    """Of a record. Raises what numpy does if it is damaged."""
-    widths = {name: 1 if name.startswith("pose.bones[") else sum(_CHANNELS.values()) for name in rows}
-    return {name: np.array(row, float).reshape(widths[name]).tolist() for name, row in rows.items()}
-
-
-def take_stance(person: Object, stance: Stance, keyed: bool = True) -> list[str]:
-    """As with any pose, an artist's armature object stays where it is, and an animated one gets keys."""
-    owners = ({_OBJECT: person} if is_built_in(person) else {}) | dict(pose_bones(person).items())
-    channels = {}
-    for name in (name for name in owners if name in stance):
-        rows = np.split(np.array(stance[name]), np.cumsum([*_CHANNELS.values()])[:-1])
-        for channel, row in zip(_CHANNELS, rows, strict=True):
-            setattr(owners[name], channel, row)
-            if name != _OBJECT and channel in ("location", "scale", rotation_channel(owners[name].rotation_mode)):
-                channels[owners[name].path_from_id(channel)] = row[None]
-    for path in (path for path in switches_of(person) if path in stance):
-        set_values(person, path, stance[path])
-        channels[path] = np.array([stance[path]])
-    if not (keyed and is_animated(person)):
-        return []
-    earlier = action_of(person)
-    write_action(person, f"{person.name} (PiGraph)", np.array([scene().frame_current]), channels)
-    return [note] if earlier and (note := retire(earlier)) else []
 
 
 def put_back(person: Object, history: History) -> None:

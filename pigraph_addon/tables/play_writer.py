@@ -17,8 +17,8 @@ from .. import tags
 from ..characters.posing import Rig
 from ..reading.rooms import Set
 from ..scene import LONGEST_NAME, new_collection, on_failure, scene
-from ..staging.performing import home_named
-from ..staging.takes import stance_of
+from ..staging.beats import home_named
+from ..staging.stances import stance_of
 from ..writing.belongings import body_of
 from ..writing.dismantling import places_of
 from ..writing.keys import action_of

@@ -26,7 +26,8 @@ from ..reading.pointing import Objects, handles_of, selection
 from ..reading.rooms import read_set
 from ..results import Animated
 from ..scene import armature_data, frame_rate, object_mode, undone_after
-from ..staging.snapshots import DEFAULT_BODIES, absolute, free_name, kept_as, name_of
+from ..staging.newcomers import DEFAULT_BODIES, free_name, name_of
+from ..staging.sources import absolute, kept_as
 from ..whole_numbers import check_whole, is_whole
 from ..writing.dismantling import looks_of
 from .play_writer import BEAT, keep_play, record_of, write_play

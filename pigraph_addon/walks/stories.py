@@ -39,8 +39,8 @@ from ..reading.rooms import Set, read_set
 from ..reading.waypoints import Drawn, Spot, curve_points, stance_at
 from ..results import Acted
 from ..scene import armature_data, frame_rate, object_mode, scene, undone_after
+from ..staging.newcomers import DEFAULT_BODIES, SEEDS_APART, capitalised, free_name, name_of
 from ..staging.roles import chosen_parts
-from ..staging.snapshots import DEFAULT_BODIES, SEEDS_APART, capitalised, free_name, name_of
 from ..texts import Words, aliases, read_with
 from ..whole_numbers import check_whole
 from ..writing.belongings import find

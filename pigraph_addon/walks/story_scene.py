@@ -22,7 +22,7 @@ from ..camera.viewpoint import follow, hidden_from_camera, light_and_aim
 from ..characters.posing import Rig
 from ..reading.rooms import Set
 from ..scene import LONGEST_NAME, new_collection, on_failure, scene
-from ..staging.takes import stance_of
+from ..staging.stances import stance_of
 from ..writing.belongings import body_of
 from ..writing.dismantling import Borrowed, Dismantling, places_of
 from ..writing.keys import action_of

@@ -18,7 +18,7 @@ from ..reading.rooms import Set
 from ..scene import frame_rate, on_failure, scene, view_layer
 from ..staging.beats import read_beat, staged_people
 from ..staging.shelf import delete
-from ..staging.takes import Stance, take_stance
+from ..staging.stances import Stance, take_stance
 from .belongings import find, handle_of, is_referred_to, is_untouched
 from .keys import action_of
 

@@ -5,7 +5,7 @@ import pytest
 
 import pigraph
 from pigraph.pigraph_addon.scene import select_only
-from pigraph.pigraph_addon.staging.leaving import pelvis_of
+from pigraph.pigraph_addon.staging.uses import pelvis_of
 from pigraph.tests.scenes import add, box, own, reopen, state
 
 
