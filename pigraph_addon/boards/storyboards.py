@@ -20,7 +20,6 @@ from ...learning.sets.places import place_of
 from .. import tags
 from ..characters.rigs import read_rig
 from ..characters.skins import armature_of
-from ..reading.rooms import Set
 from ..reading.waypoints import Spot
 from ..results import Boarded
 from ..scene import new_collection, on_failure, scene
@@ -180,7 +179,7 @@ def _write(planned: Planned, name: str | None, first: Scene, borrows: bool, aspe
                     found = set_of(struck, saved)
                     if looks_of(found) != planned.seen.looks:
                         raise PiGraphError("The scene was changed while the script was being staged. Stage it again.")
-                    own, has_floor = _objects_of(found), found.has_floor
+                    own, has_floor = found.members, found.has_floor
                 for each in (each for copies in lent.values() for each in copies):
                     scene().collection.objects.link(each)
                 names = {role.name for role in saved.edited.cast} & saved.options.rigs.keys()
@@ -200,10 +199,6 @@ def _write(planned: Planned, name: str | None, first: Scene, borrows: bool, aspe
     return notes
 
 
-def _objects_of(found: Set) -> dict[str, tuple[Object, ...]]:
-    return {name: (source, *found.pieces.get(name, ())) for name, source in found.objects.items()}
-
-
 def _lent_set(planned: Planned, first: Scene, target: Scene) -> tuple[Own, bool]:
     """Copies of the first scene's objects, which share their meshes; and whether they have a floor."""
     with inside(target):
@@ -218,8 +213,7 @@ def _lent_set(planned: Planned, first: Scene, target: Scene) -> tuple[Own, bool]
             (o for o in scene().objects if o not in people and o.type != "CAMERA" and o.visible_get()), home
         )
         own = {
-            name: tuple(copies[each] for each in sources if each in copies)
-            for name, sources in _objects_of(found).items()
+            name: tuple(copies[each] for each in sources if each in copies) for name, sources in found.members.items()
         }
     return own, found.has_floor
 

@@ -38,6 +38,24 @@ class Set:
     objects: dict[str, Object]  # by the name of its part, the object that stands for each thing that is no scan
     pieces: dict[str, tuple[Object, ...]]  # likewise, the other objects of a thing that is known by its shape
 
+    @property
+    def members(self) -> dict[str, tuple[Object, ...]]:
+        """By the name of its part, all the objects of each thing that is no scan."""
+        return {name: (source, *self.pieces.get(name, ())) for name, source in self.objects.items()}
+
+    def without(self, people: Collection[Object]) -> Set:
+        """Less these people and what they hold."""
+        names = {person.name for person in people}
+        things = (thing for thing in self.room.things if not names & {thing.part.name, thing.support})
+        return replace(self, room=replace(self.room, things=tuple(things)))
+
+    def removable(self, objects: list[Object]) -> list[Object]:
+        """Those of them that can go together, and leave nothing else without its support."""
+        carried = [(self.objects.get(t.part.name), self.objects.get(t.support)) for t in self.room.things]
+        while needed := [under for above, under in carried if under in objects and above not in objects]:
+            objects = [each for each in objects if each not in needed]
+        return objects
+
     def names_of(self, source: Object) -> tuple[str, ...]:
         """The parts that an object is, holds or belongs to. A scan has many."""
         line = set(lineage(source))

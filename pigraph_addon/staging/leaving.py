@@ -22,7 +22,4 @@ def loose_things(person: Object, found: Set, but: Collection[Object | None] = ()
         if thing.get(tags.CATEGORY) != FLOOR and thing not in (*others, *but) and not thing.parent
         if is_untouched(thing) and not is_referred_to(thing)
     ]
-    carried = [(found.objects.get(t.part.name), found.objects.get(t.support)) for t in found.room.things]
-    while needed := [under for above, under in carried if under in loose and above not in loose]:
-        loose = [thing for thing in loose if thing not in needed]
-    return [*held_by(person), *loose]
+    return [*held_by(person), *found.removable(loose)]

@@ -25,7 +25,6 @@ from .beats import SavedBeat, home_of, read_beat, save_beat
 from .leaving import loose_things
 from .roles import Role, beat_of, check_kept, parting, with_pins
 from .shelf import clear_shelf, hand_over, shelve
-from .situations import without
 from .takes import History, handles_in, history_of, save_history, with_room_for_one_more
 from .whereabouts import noted
 
@@ -41,7 +40,7 @@ def perform(cast: Sequence[Role], keep_seat: bool, notes: Sequence[str] = ()) ->
     history = history_of(earlier) if earlier else History()
     nouns = {action.noun for role in cast for action in role.saved.beat.actions}
     found = read_set(nouns, keep=lambda owner, _: owner != earlier, aliases=asked.aliases)
-    found = without(found, cast[0].ignored)
+    found = found.without(cast[0].ignored)
     leaving, kept = parting(cast[0], earlier, found, keep_seat) if earlier and history.takes else ([], [])
     room = _room_for(earlier, found, leaving)
     take = stage([(beat_of(role, found, kept, keep_seat), role.character) for role in cast], room, model, catalog)

@@ -28,7 +28,7 @@ from .performing import record_take
 from .pin_objects import pin_points
 from .retakes import TAKES_TRIED, first_that_fits, further_takes, usable_beat
 from .roles import Role
-from .situations import Predicament, predicament_of, without
+from .situations import Predicament, predicament_of
 from .takes import history_of
 from .whereabouts import moved_since, noted
 
@@ -70,7 +70,7 @@ def _refitted(armature: Object, pins: Mapping[str, list[float]], model: Path | s
     waiting = [told.person for told in beats() if told.moved and not told.locked and told.person != armature]
     nouns = {action.noun for action in saved.beat.actions}
     found = read_set(nouns, keep=lambda owner, _: owner != armature, aliases=saved.aliases)
-    now = predicament_of(rig, saved, without(found, waiting))
+    now = predicament_of(rig, saved, found.without(waiting))
     saved = replace(saved, beat=replace(saved.beat, near=None if now.moves else saved.beat.near))
     kept, carries = _best_kept(armature, now, {part: np.array(point) for part, point in pins.items()})
     if not kept.verdict.sound:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -40,7 +39,7 @@ def predicament_of(rig: Rig, saved: SavedBeat, found: Set) -> Predicament:
     used = tuple(thing.part.name for thing in used_things(person, found))
     moves = {name: move for source, move in moved.items() for name in _parts(source, found)}
     eyeline = None if then.eyeline is None else np.array(then.eyeline)
-    found = without(found, [person])
+    found = found.without([person])
     room = as_it_was(found.room, moves, found.room.floor if then.floor is None else then.floor)
     if eyeline is not None:  # on a prop, it has gone with the artist's changes to the arm
         points = (to_world(moves.pop(t.part.name, np.eye(4)), eyeline) for t in held)
@@ -52,13 +51,6 @@ def predicament_of(rig: Rig, saved: SavedBeat, found: Set) -> Predicament:
         eyeline = to_world(back, eyeline)
     posed = Posed(posed.character, carried(posed.pose, back))
     return Predicament(Situation(posed, room, used, props, eyeline, is_built_in(person)), found, moves)
-
-
-def without(found: Set, people: Collection[Object]) -> Set:
-    """The set less these people and what they hold."""
-    names = {person.name for person in people}
-    things = (thing for thing in found.room.things if not names & {thing.part.name, thing.support})
-    return replace(found, room=replace(found.room, things=tuple(things)))
 
 
 def _as_posed(rig: Rig) -> Posed:

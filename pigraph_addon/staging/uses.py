@@ -31,7 +31,7 @@ def used_things(person: Object, found: Set) -> list[Placed]:
 
 def own_parts(source: Object, found: Set) -> list[str]:
     """The names of the parts that an object is, or is a piece of. Those of its children are their own."""
-    return [name for name, owner in found.objects.items() if source in (owner, *found.pieces.get(name, ()))]
+    return [name for name, members in found.members.items() if source in members]
 
 
 def seats_among(things: list[Placed], person: Object) -> list[Placed]:

@@ -49,7 +49,7 @@ def record_of(played: Played, options: dict[str, Any], armature: Object | None) 
 
 
 def write_play(played: Played, found: Set, rig: Rig | None, saved: SavedPlay, strike: Strike) -> Written:
-    own = {name: (source, *found.pieces.get(name, ())) for name, source in found.objects.items()}
+    own = found.members
     stood = places_of(source for track in played.take.tracks for source in own.get(track.name, ()))
     if (home := home_named(strike.saved.collection if strike.saved else COLLECTION)) is None:
         home = new_collection(COLLECTION)

@@ -61,7 +61,7 @@ def write_story(
     take: Take, deeds: Sequence[Sequence[tuple[str, int]]], found: Set, rig: Rig | None, earlier: Earlier
 ) -> tuple[Written, list[SavedPart]]:
     """The keys, and what `keep_story` is to note once the earlier animation is gone."""
-    own = {name: (source, *found.pieces.get(name, ())) for name, source in found.objects.items()}
+    own = found.members
     stood = places_of(source for track in take.tracks for source in own.get(track.name, ()))
     parts = [
         SavedPart(p.beat.source, p.beat.seed, _names(p.beat.actor, d))

@@ -84,9 +84,7 @@ class Dismantling:
         """What was added stays if the artist has changed it, or if anyone or anything else needs it."""
         needed = [*but, *find(handle for other in staged_people() for handle in read_beat(other).uses).values()]
         loose = [t for t in self.furniture if t not in needed and is_untouched(t) and not is_referred_to(t)]
-        carried = [(found.objects.get(t.part.name), found.objects.get(t.support)) for t in found.room.things]
-        while bearing := [under for above, under in carried if under in loose and above not in loose]:
-            loose = [thing for thing in loose if thing not in bearing]
+        loose = found.removable(loose)
         things = tuple(thing for thing in found.room.things if found.objects.get(thing.part.name) not in loose)
         objects = {name: source for name, source in found.objects.items() if source not in loose}
         self.leaving += loose
