@@ -23,7 +23,7 @@ from ..learning.arrays import Bools, Floats
 from ..learning.body import joints
 from ..learning.geometry.mesh import Mesh
 from ..pigraph_addon import tags
-from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.camera.stills import render_still
 from ..pigraph_addon.characters.rigs import read_rig
 from ..pigraph_addon.reading.shapes import shape_of, world_matrix
 from ..pigraph_addon.scene import scene

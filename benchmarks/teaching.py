@@ -23,7 +23,7 @@ from ..learning.body.builtin import BODIES, builtin
 from ..learning.catalog.generate import STYLES, generate
 from ..learning.geometry.room import Placed
 from ..learning.geometry.transforms import upright
-from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.camera.stills import render_still
 from ..pigraph_addon.characters.animation import read_pose
 from ..pigraph_addon.characters.rigs import read_rig
 from ..pigraph_addon.scene import new_collection

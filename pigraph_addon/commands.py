@@ -14,7 +14,7 @@ from ..learning.errors import PiGraphError
 from ..learning.gestures.schema import Schema
 from ..learning.io.drafts import Drafts, drafts
 from ..learning.io.scans import is_scan
-from .camera.studio import render_still
+from .camera.stills import render_still
 from .camera.viewpoint import subjects_of
 from .gestures.segment_fields import telling_frame
 from .reading.scans import import_scan

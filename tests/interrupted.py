@@ -86,7 +86,7 @@ def chart(path):
 
 def render(path):
     scene = blender()
-    from pigraph.pigraph_addon.camera.studio import render_still
+    from pigraph.pigraph_addon.camera.stills import render_still
 
     limit()
     render_still(path, list(scene.objects), 0.0, (16, 16), 1)

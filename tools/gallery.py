@@ -22,7 +22,7 @@ from ..learning.body.joints import SIDES
 from ..learning.geometry.sightlines import Blockers, marks_at
 from ..learning.geometry.views import looking
 from ..pigraph_addon.camera.framing import SENSOR_HEIGHT
-from ..pigraph_addon.camera.studio import render_still
+from ..pigraph_addon.camera.stills import render_still
 from ..pigraph_addon.camera.subjects import SKIN, read_subject
 from ..pigraph_addon.characters.figures import read_figure
 from ..pigraph_addon.scene import scene

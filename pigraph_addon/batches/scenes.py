@@ -19,7 +19,7 @@ from ...learning.body.builtin import builtin
 from ...learning.errors import PiGraphError
 from ...learning.io.drafts import drafts
 from .. import tags
-from ..camera.studio import render_still
+from ..camera.stills import render_still
 from ..camera.subjects import Subject, read_subject
 from ..camera.viewpoint import subjects_of
 from ..characters.outfits import change_outfit

@@ -8,7 +8,8 @@ from PIL import Image
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io.drafts import draft_of
 from pigraph.learning.io.pictures import is_cut_short
-from pigraph.pigraph_addon.camera.studio import FORMATS
+
+FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tif": "TIFF", ".tiff": "TIFF"}
 
 
 def by_blender(path):

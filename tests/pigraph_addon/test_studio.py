@@ -9,7 +9,8 @@ from pigraph.learning.body.builtin import builtin
 from pigraph.learning.catalog.shapes import box
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.mesh import Look, Material
-from pigraph.pigraph_addon.camera.studio import add_floor, add_studio, render_still
+from pigraph.pigraph_addon.camera.stills import render_still
+from pigraph.pigraph_addon.camera.studio import add_floor, add_studio
 from pigraph.pigraph_addon.characters.people import add_person
 from pigraph.pigraph_addon.scene import new_object
 from pigraph.pigraph_addon.writing.meshes import build_mesh
@@ -119,10 +120,10 @@ def test_a_still_leaves_the_scene_as_it_was(stage, tmp_path):
     stage.render.image_settings.file_format = "FFMPEG"
     stage.view_settings.look = "AgX - Punchy"
     before = settings(stage)
-    render_still(tmp_path / "still.jpg", [subject], 0, SMALL)
+    render_still(tmp_path / "still.png", [subject], 0, SMALL)
     assert settings(stage) == before
-    assert [path.name for path in tmp_path.iterdir()] == ["still.jpg"]
-    assert (tmp_path / "still.jpg").read_bytes().startswith(b"\xff\xd8")
+    assert [path.name for path in tmp_path.iterdir()] == ["still.png"]
+    assert (tmp_path / "still.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_refusals_leave_no_trace(stage, tmp_path):
