@@ -62,7 +62,7 @@ def new_lamp(lamp: Lamp, subject: Subject, view: View) -> Object:
 
 def aim_lamp(source: Object, subject: Subject, view: View) -> None:
     """Put a lamp made here as near to its usual place as walls and shadows allow. Any other object is left alone."""
-    if (lamp := next((lamp for lamp in LAMPS if lamp.name == source.get(ROLE)), None)) is None:
+    if (lamp := _role_of(source)) is None:
         return
     swings, pitches = (grid.ravel() for grid in np.meshgrid(*SHIFTS))
     headings = view.heading - np.sign(view.swing) * (np.radians(lamp.swing) + swings)
@@ -77,6 +77,18 @@ def aim_lamp(source: Object, subject: Subject, view: View) -> None:
     data.size, data.energy = lamp.size * distance, lamp.power * distance**2
     source.location = (places[best] / metres_per_unit()).tolist()
     source.rotation_euler = Matrix(rotations[best].tolist()).to_euler()
+
+
+def is_adjusted(source: Object) -> bool:
+    """Whether the artist has changed the power or the size of a lamp made here. `aim_lamp` keeps the two in step."""
+    data: Any = source.data
+    if (lamp := _role_of(source)) is None:
+        return False
+    return data.type != "AREA" or not np.isclose(data.energy, lamp.power * (data.size / lamp.size) ** 2, atol=0)
+
+
+def _role_of(source: Object) -> Lamp | None:
+    return next((lamp for lamp in LAMPS if lamp.name == source.get(ROLE)), None)
 
 
 def _room_for(subject: Subject, directions: Floats) -> Floats:

@@ -23,7 +23,7 @@ from ..staging.beats import beats, read_beat
 from ..writing.belongings import find, is_untouched, stamp
 from .following import pan_after
 from .framing import SENSOR_HEIGHT, best_view
-from .lighting import aim_lamp
+from .lighting import aim_lamp, is_adjusted
 from .pans import key_pan, stop_pan
 from .studio import SIZE, add_studio
 from .subjects import Subject, read_subject
@@ -119,5 +119,6 @@ def _aim(camera: Object, subject: Subject, facing: float, moments: Sequence[Subj
     camera.matrix_world, data.lens = Matrix(view.transform.tolist()), view.lens
     stamp(camera)
     for lamp in (other for other in scene().objects if other.type == "LIGHT" and is_untouched(other)):
-        aim_lamp(lamp, subject, view)
-        stamp(lamp)
+        if not is_adjusted(lamp):
+            aim_lamp(lamp, subject, view)
+            stamp(lamp)

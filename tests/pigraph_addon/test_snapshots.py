@@ -195,6 +195,26 @@ def test_a_camera_follows_the_people_until_the_artist_moves_it(scene):
     assert {o for o in scene.objects if o.type in ("LIGHT", "CAMERA")} == {camera, *lamps} != {camera}
 
 
+@pytest.mark.parametrize("setting", ["energy", "size"])
+def test_a_lamp_that_the_artist_has_adjusted_is_not_aimed_again(scene, setting):
+    own("Chair", "chair", location=(6, 0, 0))
+    pigraph.snapshot("stand-floor")
+    key, fill = scene.objects["Key"], scene.objects["Fill"]
+    setattr(key.data, setting, 1.1 * getattr(key.data, setting))
+    adjusted, place = (key.data.energy, key.data.size, key.location[:]), fill.location[:]
+    pigraph.snapshot("sit-chair")
+    assert (key.data.energy, key.data.size, key.location[:]) == adjusted
+    assert fill.location[:] != place
+
+
+def test_a_truth_value_is_no_seed_and_no_take(scene):
+    with pytest.raises(pigraph.PiGraphError, match="The seed True is not a whole number"):
+        pigraph.snapshot("stand-floor", seed=True)
+    person = pigraph.snapshot("stand-floor", seed=np.int64(1)).people[0]
+    with pytest.raises(pigraph.PiGraphError, match="has no take True"):
+        pigraph.show_take(person, True)
+
+
 def test_the_artists_camera_and_light_are_left_alone(scene):
     add("Eye", bpy.data.cameras.new("Eye"))
     add("Sun", bpy.data.lights.new("Sun", "SUN"))
