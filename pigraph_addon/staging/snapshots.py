@@ -70,8 +70,11 @@ def snapshot(
             beat = Beat(f"beat{order}", player.armature.name if player else name, person.pairs, own_seed, person.source)
             beat = replace(beat, left_handed=person.left_handed, manner=person.manner)
             beat = replace(beat, chosen=chosen, selected=selected, near=point, fitted=bool(fitted))
-            pins = pin_points(player.armature) if player else {}
-            cast.append(Role(SavedBeat(beat, order, *sources), player or character, player and player.armature, pins))
+            saved = SavedBeat(beat, order, *sources)
+            if player:
+                cast.append(Role(saved, player, player.armature, pin_points(player.armature)))
+            else:
+                cast.append(Role(saved, character))
         staged = perform(cast, keep_seat=False, notes=skipped(people))
         frame_people(always=True)
         return regestured(staged)
