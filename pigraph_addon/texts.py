@@ -14,7 +14,8 @@ from ..learning.errors import PiGraphError
 from ..learning.language import parsing
 from ..learning.language.person import Person
 from ..learning.language.signs import Signs
-from ..learning.language.vocabulary import Vocabulary, default_vocabulary, read_words, spelling_of
+from ..learning.language.vocabulary import Vocabulary, default_vocabulary, spelling_of
+from ..learning.language.word_files import read_words
 from ..learning.progress import T
 from ..learning.story.gesture_words import starter_words
 

@@ -15,8 +15,6 @@ from .spec import check_length, is_spec, read_spec
 from .stills import without_gestures
 from .vocabulary import Vocabulary, default_vocabulary
 
-__all__ = ["Person", "itineraries", "parse"]
-
 
 def parse(text: str, vocabulary: Vocabulary | None = None, signs: Signs | None = None) -> list[Person]:
     """The people of an English text, or of a spec such as `sit-couch+read-book | stand-floor`.

@@ -9,8 +9,6 @@ from ..beat import Action, plain_word
 from ..errors import PiGraphError
 from .person import Person
 
-__all__ = ["Person", "check_length", "is_spec", "parse", "read_spec"]
-
 LONGEST_TEXT = 10_000  # characters
 _JOINT = re.compile("[-:\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{EN DASH}]")
 _PAIR = re.compile(rf"[^\W_]+(?:(?:{_JOINT.pattern}|_)[^\W_]+)+")

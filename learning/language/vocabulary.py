@@ -16,9 +16,6 @@ from ..errors import PiGraphError
 from .inflection import likely_form, plural, possible_bases, verb_forms
 from .lexicon import Lexicon, Sense, Tags, Verb, read_lexicon
 from .nearest import nearest_action, nearest_object
-from .word_files import read_words, write_words
-
-__all__ = ["LONGEST_QUOTE", "Vocabulary", "default_vocabulary", "quoted", "read_words", "spelling_of", "write_words"]
 
 LONGEST_QUOTE = 60  # characters of a word that a refusal repeats
 _GRAMMAR = {"determiner", "possessive", "preposition", "joint", "pronoun", "object", "number"}

@@ -11,7 +11,6 @@ from .acts import Act, Beats, Fits, among, portable
 from .moving import pace_of
 from .script import noun_of
 
-_CONTENT = ("type", "write", "call", "read", "drink")  # their direct object need be no thing
 _ONLY = {
     "sit": ("seats", "surfaces"),
     "lie": ("seats", "surfaces"),

@@ -27,7 +27,6 @@ class Predicate:
     past: bool = False
     link: set[str] = field(default_factory=set)  # the joints before it
     fronted: list[Term] = field(default_factory=list)  # "At the desk, she types"
-    repeats: bool = False  # its verb is that of the one before: "and the bottle"
 
     @property
     def lemma(self) -> str:
@@ -63,7 +62,7 @@ class _Reader:
         if len(terms) > LONGEST:
             return self._describe(link, terms)
         first = after_adverbs(terms, 0)
-        if self._is_verb(terms, first, link):
+        if self._is_verb(terms, first):
             return self._verb_first(link, terms, first)
         index = first
         when = noun_at(terms, first, subject=True)
@@ -89,7 +88,7 @@ class _Reader:
             self._describe(set(), Terms(self.fronted))
         return self.found
 
-    def _is_verb(self, terms: Terms, index: int, link: set[str]) -> bool:
+    def _is_verb(self, terms: Terms, index: int) -> bool:
         """Whether a piece begins with one."""
         term, after = terms.at(index), terms.at(index + 1)
         takes = after.starts_object or after.has("person") or after.spelling in ("both", "one")
@@ -213,7 +212,7 @@ class _Reader:
         place = next((n for n, term in enumerate(words) if n and term.get("preposition") in ("in", "on", "to")), 0)
         if place and not any(term.has("preposition") for term in last.words):  # "this and that in the bowl"
             last.words = [*last.words, *words[place:]]
-        self.last = replace(last, words=words, end=words[-1].end, link=link, together=False, fronted=[], repeats=True)
+        self.last = replace(last, words=words, end=words[-1].end, link=link, together=False, fronted=[])
         self.found.append(self.last)
 
     def _describe(self, link: set[str], terms: Terms) -> None:

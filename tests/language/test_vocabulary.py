@@ -4,7 +4,8 @@ from pigraph.learning.beat import Action
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.scan import SYNONYMS
 from pigraph.learning.language.parsing import parse
-from pigraph.learning.language.vocabulary import default_vocabulary, read_words, write_words
+from pigraph.learning.language.vocabulary import default_vocabulary
+from pigraph.learning.language.word_files import read_words, write_words
 
 TAUGHT = [
     "kneel-chair",

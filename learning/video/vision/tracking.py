@@ -39,8 +39,7 @@ def track(footage: Footage, hands: Sequence[Hand], found: Mapping[int, list[Foun
     for follower in lasting:
         yield Progress(TRACKING, "Following things back")
         path = _from_the_start(follower, footage, hands)
-        twin = next((each for each, other in kept if _is_part(follower, path, each, other)), None)
-        if twin is None:
+        if not any(_is_part(follower, path, each, other) for each, other in kept):
             kept.append((follower, path))
     return _named(sorted(kept, key=lambda pair: pair[1][0, 0]), np.array(sorted(found)))
 
