@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 from ..errors import PiGraphError
 from .inflection import verb_forms
@@ -55,7 +54,7 @@ class Gaits:
 def with_gaits(vocabulary: Vocabulary, behaviours: Collection[str] = STARTER, signs: Signs | None = None) -> Gaits:
     """A behaviour's own name is a verb too, unless it is one of a snapshot's: to carry a cup is to hold it."""
     table = table_of("gaits")
-    lexicon = Lexicon(*(copy.copy(getattr(vocabulary.lexicon, each.name)) for each in fields(Lexicon)))
+    lexicon = vocabulary.lexicon.copied()
     lexicon.irregular.update({verb: items_of(forms) for verb, forms in table["irregular"].items()})
     by_verb = dict(_built_in())
     for name in behaviours:

@@ -10,7 +10,7 @@ from ..errors import PiGraphError
 from .accounts import Account
 from .asides import SECONDS, WAY, Aside
 from .gaits import Gaits
-from .goings import PACES
+from .goings import bounded
 from .itinerary import MOST_TIMES, Gesture
 from .lexicon import DIRECT
 from .phrases import IT, PERSON, THING, UNKNOWN, Phrase
@@ -55,7 +55,7 @@ class Gesturing:
                 account.skip(word.start, word.end)
         if asked := verb.get("asks"):
             account.skip(int(asked.split()[0]), int(asked.split()[1]))
-        pace = round(min(max(math.prod(paces), PACES[0]), PACES[1]), 3)
+        pace = bounded(math.prod(paces))
         return Gesture(name, tuple(targets), int(times) if times else None, verb.get("hand") or "", seconds, pace)
 
     def _targets(self, complement: Complement, aims: bool) -> list[str]:

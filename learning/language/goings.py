@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from .accounts import Account
@@ -23,6 +23,16 @@ _ENDS = ("to", "at", "for", "front", "beside", "by", "on", "in", DIRECT)
 _NEAR = ("near", "near to", "close to", "behind", "opposite", "across from", "between")
 _OFF = ("away from", "from", "out of", "off", "off of")
 _WHOLE = ("room", "floor", "hall", "hallway", "corridor", "stage", "office", "house", "apartment", "place")
+
+
+def bounded(pace: float) -> float:
+    """Within PACES, and rounded for the report."""
+    return round(min(max(pace, PACES[0]), PACES[1]), 3)
+
+
+def turn_of(ways: Collection[str]) -> Shift:
+    """A quarter of a turn to the side that is said, or else half a turn."""
+    return Shift(turn=math.pi / 2 if "left" in ways else -math.pi / 2 if "right" in ways else math.pi)
 
 
 @dataclass
@@ -68,9 +78,7 @@ class Going:
         return [deed]
 
     def turn(self, source: str) -> Deed:
-        ways = self._ways()
-        angle = math.pi / 2 if "left" in ways else -math.pi / 2 if "right" in ways else math.pi
-        return Deed(WALK, source=source, by=Shift(turn=angle))
+        return Deed(WALK, source=source, by=turn_of(self._ways()))
 
     def _ways(self) -> list[str]:
         return [str(aside.value) for aside in self.asides if aside.kind == WAY]
@@ -89,7 +97,7 @@ class Going:
     def _pace(self, gait: Gait) -> float:
         own = 1.0 if gait.otherwise and gait.means in self.gaits.behaviours else gait.pace
         pace = own * math.prod(float(way) for way in self._ways() if way[0].isdigit())
-        return round(min(max(pace, PACES[0]), PACES[1]), 3)
+        return bounded(pace)
 
     def _directed(self, deed: Deed, gait: Gait) -> Deed:
         """To step back is to go backwards, but to walk back is to return."""

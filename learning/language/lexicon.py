@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,10 @@ class Lexicon:
     parts: dict[str, BodyPart]
     irregular: dict[str, tuple[str, ...]]
     lacking: dict[str, str]  # things that are refused, and the noun that is most like each
+
+    def copied(self) -> Lexicon:
+        """With tables of its own, which may be changed."""
+        return Lexicon(*(copy.copy(getattr(self, table.name)) for table in fields(self)))
 
     def tag(self, spellings: Iterable[str], **tags: str) -> None:
         for spelling in spellings:

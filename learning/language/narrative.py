@@ -31,7 +31,7 @@ from .vocabulary import quoted
 
 STOPPING = 1.0  # s for which someone stops
 _RETIRING = ("go to bed", "go to sleep")  # postures that are gone to
-_ONCE = ("twice",)
+_COUNTS = ("twice",)  # only a gesture is repeated
 
 
 def read_narrative(text: str, gaits: Gaits) -> list[Itinerary]:
@@ -136,7 +136,7 @@ class _Story:
             {end for own in deeds.values() for deed in own for end in (deed.to, *deed.targets)},
             self.accounts[None],
         )
-        unread: list[Aside | Term] = [*self.asides[None], *(term for term in self.terms if term.spelling in _ONCE)]
+        unread: list[Aside | Term] = [*self.asides[None], *(term for term in self.terms if term.spelling in _COUNTS)]
         for each in unread:
             notes.skip(each.start, each.end)
         for member in (member for member in self.cast.members if member not in deeds):

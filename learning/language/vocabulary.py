@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import copy
 import difflib
 import functools
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from types import MappingProxyType
 
 from ..beat import Action, plain_word
@@ -44,7 +43,7 @@ class Vocabulary:
         actions, nouns = list(actions), list(nouns)
         if not actions and not words and self.lexicon.nouns.issuperset(map(plain_word, nouns)):
             return self
-        lexicon = Lexicon(*(copy.copy(getattr(self.lexicon, table.name)) for table in fields(Lexicon)))
+        lexicon = self.lexicon.copied()
         for noun in {plain_word(noun) for noun in (*nouns, *(noun for _, noun in actions))} - lexicon.nouns - {""}:
             lexicon.nouns.add(noun)
             _add_noun(lexicon, noun, noun)

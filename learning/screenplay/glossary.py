@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +82,7 @@ def _built_in(behaviours: tuple[str, ...], signs: tuple[tuple[str, Sign], ...]) 
 
 
 def _glossary(gaits: Gaits) -> Glossary:
-    lexicon = Lexicon(*(copy.copy(getattr(gaits.vocabulary.lexicon, each.name)) for each in fields(Lexicon)))
+    lexicon = gaits.vocabulary.lexicon.copied()
     lexicon.irregular.update({verb: items_of(forms) for verb, forms in word_table()["irregular"].items()})
     for verb, forms in lexicon.irregular.items():
         lexicon.irregular[verb] = tuple(form for form in forms if " " not in form)

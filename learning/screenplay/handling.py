@@ -69,9 +69,8 @@ def produce(act: Act) -> Beats:
         return None
     act.used += pockets
     last = act.stage.beats[-1].object if act.stage.beats and not pockets and not thing.noun.owner else ""
-    if (among("holding")(noun_of(last)) and not portable(noun_of(last))) or noun_of(
-        last
-    ) == "bookcase":  # "opens the fridge and takes out a beer"
+    source = noun_of(last)  # "opens the fridge and takes out a beer"
+    if (among("holding")(source) and not portable(source)) or source == "bookcase":
         return act.beat(script.PICK_UP, act.key(thing, portable), last)
     key = act.key(thing, portable)
     if pockets and not act.stage.things.known[key].used:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..errors import PiGraphError
 from ..language.gaits import BACK, RUN, SIDE_STEPS, SNEAK, WALK
-from ..language.goings import A_WAY, PACES
+from ..language.goings import A_WAY, bounded, turn_of
 from ..language.inflection import GERUND, PAST
 from ..language.itinerary import Shift
 from ..language.lexicon import DIRECT
@@ -31,7 +31,7 @@ def _ways(act: Act) -> list[str]:
 
 def pace_of(act: Act, own: float = 1.0) -> float:
     pace = own * math.prod(float(way) for way in _ways(act) if way[0].isdigit())
-    return round(min(max(pace, PACES[0]), PACES[1]), 3)
+    return bounded(pace)
 
 
 def _is_way_out(part: Part) -> bool:
@@ -282,7 +282,4 @@ def turn(act: Act) -> Beats:
     )
     if faces or odd or act.parts(DIRECT, "to", "in", "on", "off") or (act.meaning.phrase == "swing" and not act.words):
         return None
-    ways = _ways(act)
-    return act.beat(
-        script.TURN, by=Shift(turn=math.pi / 2 if "left" in ways else -math.pi / 2 if "right" in ways else math.pi)
-    )
+    return act.beat(script.TURN, by=turn_of(_ways(act)))
