@@ -13,8 +13,8 @@ from ..body import joints
 from ..body.arms import FOREARM_SHARE, angles_of, chain_of, hinged
 from ..body.limits import MIRROR
 from ..body.rotations import between, from_angles, from_quaternions, from_vectors, to_quaternions, to_vectors
+from ..locomotion.easing import least_jerk
 from ..settling.limbs import within
-from .forms import least_jerk
 from .places import CHEST, Body, arm_length, outwards
 from .score import Lane, weights_of
 from .surroundings import Surroundings

@@ -7,6 +7,7 @@ from scipy.interpolate import CubicSpline
 
 from ..arrays import Floats, cross, unit
 from ..body.rotations import between, from_vectors, to_vectors
+from ..locomotion.easing import least_jerk
 from ..locomotion.fairing import lengths_along
 
 SAMPLES = 49
@@ -16,12 +17,6 @@ STRETCH = 2.5  # the most by which a snippet is made larger or smaller as a whol
 QUICKEST, PER_ROOT_METRE = 0.16, 0.68  # s of any stroke, and for the root of its length
 RAMP = 0.3  # of one loop, in which it gets up to speed
 RIGHT, FORWARD, UP = np.eye(3)
-
-
-def least_jerk(shares: Floats) -> Floats:
-    """From rest at 0 to rest at 1, with the bell of speed that people reach with (Flash and Hogan, 1985)."""
-    shares = np.clip(shares, 0, 1)
-    return np.asarray(shares**3 * (10 - 15 * shares + 6 * shares**2))
 
 
 def human_time(length: float) -> float:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Bools, Floats
-from .forms import least_jerk
+from ..locomotion.easing import least_jerk
 from .places import CHEST, Spot
 
 

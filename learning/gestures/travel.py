@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..body import joints
 from ..body.limits import MIRROR
 from ..body.rotations import to_angles
+from ..locomotion.easing import least_jerk
 from . import fingers, forms
 from .landmarks import in_hand
 from .places import Body, arm_length, outwards
@@ -69,7 +70,7 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
     for move, until in zip(moves, [*(move.span.start for move in moves[1:]), np.inf], strict=False):
         own = slice(*np.searchsorted(times, (move.span.start, max(until, move.span.end) + 1e-9)))
         shares, ends = move.span.shares(times[own]), (places[move.start.spot][own], places[move.end.spot][own])
-        eased = forms.least_jerk(shares)[:, None]
+        eased = least_jerk(shares)[:, None]
         points[own] = (
             forms.at(move.form, shares) + (1 - eased) * (ends[0] - move.form[0]) + eased * (ends[1] - move.form[-1])
         )
@@ -79,7 +80,7 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
             points[own, 1] += _unfolding(body, lane.side) * _early(shares if move.start.spot.rests else 1 - shares)
         if move.end.tolerance is not None:
             touching = np.maximum(move.span.end - times, times - max(min(until, times[-1]), move.span.end))
-            firm = np.maximum(firm, 1 - forms.least_jerk(touching / LETTING_GO))
+            firm = np.maximum(firm, 1 - least_jerk(touching / LETTING_GO))
     for before, after in pairwise(moves):
         if after.flows and after.span.start - before.span.end < 1 / body.motion.fps:
             points += _flowing(before, after, times)
@@ -87,19 +88,19 @@ def travel_of(body: Body, lane: Lane, shapes: Floats, depths: Depths) -> Travel:
     parts = {part: in_hand(body.character, lane.side, part, shapes) for part in {move.end.part for move in moves}}
     offsets = sum((own[:, None] * parts[move.end.part] for move, own in zip(moves, weights, strict=True)), 0 * rest)
     away = np.array([not move.end.spot.rests for move in moves]) @ weights
-    return Travel(points, offsets, away, (1 - firm) * forms.least_jerk(away / 0.12))
+    return Travel(points, offsets, away, (1 - firm) * least_jerk(away / 0.12))
 
 
 def _unfolding(body: Body, side: str) -> float:
     """m by which the upper one of two folded arms comes forward, to get its hand off the other."""
     own, other = (joints.INDEX[name] for name in (f"hand_{side}", joints.other_side(f"hand_{side}")))
     line = (body.positions[0, own] - body.positions[0, other]) @ body.axes[0] / (length := arm_length(body.character))
-    return float(UNFOLDING * length * forms.least_jerk(-outwards(side) * line[0] / FOLDED) * (line[2] > 0))
+    return float(UNFOLDING * length * least_jerk(-outwards(side) * line[0] / FOLDED) * (line[2] > 0))
 
 
 def _early(shares: Floats) -> Floats:
     """Up to one before the hand has gone far, and slowly back."""
-    return forms.least_jerk(np.minimum(shares / SOON, (1 - shares) / (1 - SOON)))
+    return least_jerk(np.minimum(shares / SOON, (1 - shares) / (1 - SOON)))
 
 
 def _detour(move: Move, side: str, points: Floats, eased: Floats, frames: Ints, depths: Depths) -> Floats:

@@ -12,7 +12,7 @@ from ..body.joints import INDEX
 from ..body.legs import CALVES, THIGHS
 from ..body.rotations import from_quaternions, from_vectors, to_quaternions, to_vectors
 from ..geometry.transforms import about_z
-from .forms import least_jerk
+from ..locomotion.easing import least_jerk
 from .places import AXES, CHEST, HEAD, WORLD, Body, Spot, arm_length, bearings_of, outwards
 from .score import Knot, Score, Swing, weights_of
 

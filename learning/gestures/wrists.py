@@ -16,7 +16,7 @@ from ..body.arms import FOREARM_SHARE, angles_of, chain_of
 from ..body.limits import MIRROR
 from ..body.rotations import from_angles
 from ..geometry.transforms import about_z
-from .forms import least_jerk
+from ..locomotion.easing import least_jerk
 from .landmarks import forefinger
 from .places import AXES, Body, outwards
 from .score import Lane, weights_of

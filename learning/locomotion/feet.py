@@ -16,6 +16,7 @@ from ..body.rotations import from_vectors, to_quaternions
 from ..body.skeleton import Skeleton
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
+from .easing import ease
 from .stance import Ground, headings_of, level
 
 CONTACTS = ("foot_l", "foot_r")
@@ -197,7 +198,7 @@ def _through_swings(changes: Floats, bearing: Bools) -> tuple[Floats, Floats]:
     times = np.concatenate([[min(known[0] - LETTING_GO, -1)], known, [max(known[-1] + LETTING_GO, len(bearing))]])
     values, at = np.pad(changes[known], ((1, 1), (0, 0))), np.searchsorted(times, frames, "right") - 1
     shares = (frames - times[at]) / (times[at + 1] - times[at])
-    eased = (shares**2 * (3 - 2 * shares))[:, None]
+    eased = ease(shares)[:, None]
     return values[at] * (1 - eased) + values[at + 1] * eased, np.sin(np.pi * shares)
 
 

@@ -12,6 +12,7 @@ from ..body.legs import BALLS, FEET, Legs
 from ..body.rotations import from_vectors
 from ..body.skeleton import Skeleton
 from ..geometry.transforms import about_z
+from .easing import ease
 from .feet import HEEL
 from .footsteps import OUTWARDS, Step, overlap
 from .stance import Ground, ahead_of
@@ -26,12 +27,6 @@ DETOURS = np.linspace(0, 0.3, 16)  # leg lengths outwards that are tried, to pas
 class Feet(NamedTuple):
     ankles: Floats  # (..., 2, 3)
     turns: Floats  # (..., 2, 3, 3)
-
-
-def ease(shares: Floats) -> Floats:
-    """From rest at 0 to rest at 1."""
-    shares = np.clip(shares, 0, 1)
-    return np.asarray(shares**2 * (3 - 2 * shares))
 
 
 def feet_on(skeleton: Skeleton, prints: Floats, pitches: Floats, heights: Floats) -> Feet:

@@ -9,6 +9,7 @@ from scipy.interpolate import CubicSpline
 
 from ..arrays import Floats, Ints, dot, unit
 from ..body.motion import Motion
+from .easing import ease
 
 BLEND = 7  # frames on each side of a seam, over which its jump is spread
 
@@ -34,7 +35,7 @@ def blended(values: Floats, seams: Ints | Sequence[int], frames: int = BLEND) ->
         times = np.arange(-early, late) + 0.5
         shares = (times + early) / max(early + late, 1)
         near = np.clip(1 - np.abs(times) / max(min(early, late, frames / 2), 0.5), 0, 1)
-        fade = shares**2 * (3 - 2 * shares) - (times > 0)
+        fade = ease(shares) - (times > 0)
         rounding = near**2 * min(early, late, frames / 2) / 4
         mended[seam - early : seam + late] += np.multiply.outer(fade, jump) + np.multiply.outer(rounding, kink)
     return mended

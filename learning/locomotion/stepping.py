@@ -21,9 +21,10 @@ from ..body.skeleton import Skeleton
 from ..geometry.transforms import about_z, wrapped
 from . import footsteps
 from .clip import FPS
+from .easing import ease
 from .feet import with_planted
 from .footsteps import OUTWARDS, Step, prints_at
-from .footwork import Feet, ease, feet_on, footwork
+from .footwork import Feet, feet_on, footwork
 from .joining import cut
 from .stance import Ground, Stance, ahead_of, headings_of, level, placed, stance_of
 

@@ -15,6 +15,7 @@ from ..body.motion import Motion
 from ..body.rotations import from_quaternions, to_quaternions
 from ..geometry.transforms import about_z, wrapped
 from .clip import FPS, reference
+from .easing import ease
 from .feet import locked, planted, tidied, with_planted
 from .flowing import flowing
 from .graph import MotionGraph
@@ -158,12 +159,7 @@ def _sole(character: Character, size: float) -> float:
 def _fitted(motion: Motion, start: Motion, goal: Stance) -> Motion:
     """Its first frame is the last of `start`, and its last has the stance. What that takes fades out and in."""
     times = np.arange(len(motion)) / motion.fps
-    early, late = (
-        1 - share**2 * (3 - 2 * share)
-        for share in (
-            np.clip(t / min(span, times[-1]), 0, 1) for t, span in ((times, SETTING_OFF), (times[::-1], ARRIVING))
-        )
-    )
+    early, late = (1 - ease(t / min(span, times[-1])) for t, span in ((times, SETTING_OFF), (times[::-1], ARRIVING)))
     rotations, end = continuous(np.concatenate([start.rotations[-1:], motion.rotations])), stance_of(motion)
     rotations = unit(rotations[1:] + early[:, None, None] * (rotations[0] - rotations[1]))
     turns = about_z(late * wrapped(goal.heading - end.heading))

@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from ..arrays import Floats
 from ..geometry.scenery import UP
+from ..locomotion.easing import least_jerk
 
 LEVER = 0.07  # m that a turn by one radian counts as
 KNOTS = np.linspace(0, 1, 80)
@@ -18,10 +19,8 @@ QUICKEST, PACE = 0.35, 1.1  # s that the shortest move takes, and more for each 
 
 
 def eased(shares: Floats, start: float = 0.0, end: float = 1.0) -> Floats:
-    """From 0 to 1 between two shares, with the least jerk and so a bell-shaped speed (Flash and Hogan 1985)."""
-    x = np.clip((shares - start) / (end - start), 0, 1)
-    smooth: Floats = x**3 * (10 - 15 * x + 6 * x**2)
-    return smooth
+    """From 0 to 1 between two shares, with the least jerk."""
+    return least_jerk((shares - start) / (end - start))
 
 
 def blended(start: Floats, end: Floats, shares: Floats) -> Floats:

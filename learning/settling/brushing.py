@@ -14,8 +14,8 @@ from ..body.character import Character
 from ..body.motion import Motion
 from ..body.rotations import from_quaternions, from_vectors, to_quaternions
 from ..geometry.room import Room
+from ..locomotion.easing import ease
 from ..locomotion.feet import planted
-from ..locomotion.footwork import ease
 from ..locomotion.joining import cut
 from .clearing import cleared
 from .limbs import ARMS, LEGS, Limb

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats
-from .script import Span, glide
+from ..locomotion.easing import ease
+from .script import Span
 
 FILE = Path(__file__).with_name("figures.json")
 SOFTLY = 0.12  # of the time, by which the hips begin sooner and end later than can be seen
@@ -26,14 +27,14 @@ class Descent:
     deepest: float  # the share at which it is
 
     def down(self, shares: Floats) -> Floats:
-        return glide(self.lowering.shares(shares))
+        return ease(self.lowering.shares(shares))
 
     def back(self, shares: Floats) -> Floats:
         """The hips go back as the trunk goes forwards, which keeps the weight over the feet."""
-        return glide(Span(0, self.lowering.end).shares(shares))
+        return ease(Span(0, self.lowering.end).shares(shares))
 
     def bowing(self, shares: Floats) -> Floats:
-        return glide(np.minimum(shares / self.deepest, (1 - shares) / (1 - self.deepest)))
+        return ease(np.minimum(shares / self.deepest, (1 - shares) / (1 - self.deepest)))
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,11 @@ from ..body.limits import MIRROR, both_sides
 from ..body.skeleton import Skeleton
 from ..geometry.transforms import about_z
 from ..locomotion.clip import FPS
+from ..locomotion.easing import ease, least_jerk
 from .limbs import ARMS, LEGS, Limb, closed, turned, within
 from .obstacles import Obstacles, apart, bulk_of, some_of
 from .poses import Poses
-from .script import SEAT, Hold, Move, Script, arch, ease, glide
+from .script import SEAT, Hold, Move, Script, arch
 from .ways import STEP_UP
 
 # For each radian of the trunk's pitch. The neck takes some back, since the eyes stay on the room.
@@ -98,8 +99,8 @@ def _trunk(script: Script, times: Floats) -> tuple[Poses, Floats]:
     for shift in script.shifts:
         shares, key = shift.span.shares(times), shift.key
         hips += (key.hips - hips) * np.column_stack([shift.along(shares)] * 2 + [shift.upwards(shares)])
-        headings += (key.headings - headings) * glide(shares)
-        angles[:, trunk] += (key.angles - angles)[:, trunk] * glide(shares)[:, None, None]
+        headings += (key.headings - headings) * ease(shares)
+        angles[:, trunk] += (key.angles - angles)[:, trunk] * ease(shares)[:, None, None]
         if shift.seat is not None:
             seat += (shift.seat - seat) * shift.along(shares)[:, None]
         bows, lifts = bows + shift.bow * shift.bowing(shares), lifts + shift.lift * arch(shares)
@@ -135,9 +136,9 @@ class _Player:
             close(leg)
         for move in moves:
             leg, shares = move.limb, move.span.shares(self.times)
-            bases[:, leg.joints] += (move.hold.angles - bases)[:, leg.joints] * ease(shares)[:, None, None]
-            places[leg] += (move.hold.place - places[leg]) * ease(shares)[:, None]
-            turns[leg] = turned(turns[leg], move.hold.turn, ease(shares))
+            bases[:, leg.joints] += (move.hold.angles - bases)[:, leg.joints] * least_jerk(shares)[:, None, None]
+            places[leg] += (move.hold.place - places[leg]) * least_jerk(shares)[:, None]
+            turns[leg] = turned(turns[leg], move.hold.turn, least_jerk(shares))
             aloft[leg] = np.maximum(aloft[leg], arch(shares) * (not move.bears))
             if move.lifted:
                 heading = about_z(poses.headings[np.abs(shares - 0.5).argmin()])
@@ -165,7 +166,7 @@ class _Player:
         for move in moves:
             leg, shares = move.limb, move.span.shares(self.times)
             first = max(int((shares > 0).argmax()) - 1, 0)
-            changes = (move.hold.angles - angles[first]) * ease(shares)[:, None, None] + np.multiply.outer(
+            changes = (move.hold.angles - angles[first]) * least_jerk(shares)[:, None, None] + np.multiply.outer(
                 arch(shares), PARTED
             )
             angles[first:, leg.joints] = (angles[first] + changes)[first:, leg.joints]
@@ -189,7 +190,7 @@ class _Player:
             need = line[:, 2] - np.sqrt((reach**2 - dot(line[:, :2], line[:, :2])).clip(0))
             needs = np.maximum(needs, need * (self.draft.pinned[:, number] & (line[:, 2] > 0.75 * reach)))
         ends = np.minimum(self.times, self.times[-1] - self.times) * FPS
-        drops: Floats = gaussian_filter1d(maximum_filter1d(needs, 7), 2.0) * glide(np.minimum(ends / 4, 1))
+        drops: Floats = gaussian_filter1d(maximum_filter1d(needs, 7), 2.0) * ease(np.minimum(ends / 4, 1))
         return np.maximum(drops, needs)
 
     def arms(self, moves: list[Move]) -> None:
@@ -199,7 +200,7 @@ class _Player:
         for move in moves:
             arm, shares = move.limb, move.span.shares(self.times)
             goal = self._holding(arm, move.hold, body)
-            poses.angles[:, arm.joints] += (goal - poses.angles)[:, arm.joints] * ease(shares)[:, None, None]
+            poses.angles[:, arm.joints] += (goal - poses.angles)[:, arm.joints] * least_jerk(shares)[:, None, None]
             pinned = self.draft.pinned[:, 2 + ARMS.index(arm)]
             pinned[shares > 0] = (shares[shares > 0] == 1) & (move.hold.place is not None)
             if move.lifted:

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..body.motion import Motion
 from ..geometry.surfels import sample
 from ..geometry.transforms import to_world
+from ..locomotion.easing import least_jerk
 from ..locomotion.feet import planted
 from ..locomotion.joining import cut
 from ..locomotion.stance import Stance, ahead_of, heading_along, level
@@ -18,7 +19,7 @@ from .holds import Holds
 from .limbs import ARMS
 from .playing import BOW, Draft, played
 from .poses import Poses, poses_of
-from .script import Hold, Move, Script, Shift, Span, ease
+from .script import Hold, Move, Script, Shift, Span
 
 REACHING, DRAWING, LETTING_GO = 0.7, 1.0, 0.5  # s
 RAIL = 0.04  # m below the top of a chair, within which it is taken hold of
@@ -44,7 +45,7 @@ def drawn_out(holds: Holds, start: Poses, shift: Floats, busy: frozenset[str]) -
         angles = start.angles + bow * BOW * (line[:2] @ ahead_of(start.headings[0]) > 0)
         angles[:, 1:4, 1] += arm.outwards * bow / 4
         angles[:, 1:6, 2] += arm.outwards * (0.12 if moved.any() else 0.04)  # chest and eyes follow the chair
-        script.shifts.append(Shift(replace(start, angles=angles), span, ease, seat=moved))
+        script.shifts.append(Shift(replace(start, angles=angles), span, least_jerk, seat=moved))
     end = Span(draw.end, draw.end + LETTING_GO)
     script.shifts.append(Shift(start, end))
     hold = holds.on_top(arm, grip, float(heading_along((grip + 0.3 * shift - hips)[:2])))

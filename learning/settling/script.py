@@ -9,26 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from ..locomotion.easing import ease
 from .limbs import Limb
 from .poses import Poses
 
 Curve = Callable[[Floats], Floats]  # of the share of a move's time, from 0 to 1
 
 
-def ease(shares: Floats) -> Floats:
-    """From rest to rest with the least jerk."""
-    eased: Floats = shares**3 * (10 - 15 * shares + 6 * shares**2)
-    return eased
-
-
-def glide(shares: Floats) -> Floats:
-    """From rest to rest, with a lower top speed."""
-    eased: Floats = shares**2 * (3 - 2 * shares)
-    return eased
-
-
 def arch(shares: Floats) -> Floats:
-    """Up to one and back. It is ahead of `ease` at both ends, so a foot lifts before it travels."""
+    """Up to one and back. It is ahead of `least_jerk` at both ends, so a foot lifts before it travels."""
     raised: Floats = (4 * shares * (1 - shares)) ** 1.7
     return raised
 
@@ -50,8 +39,8 @@ class Shift:
 
     key: Poses
     span: Span
-    along: Curve = glide  # over the floor
-    upwards: Curve = glide
+    along: Curve = ease  # over the floor
+    upwards: Curve = ease
     lift: float = 0.0  # m of the hips on the way
     bow: float = 0.0  # radians of the trunk on the way
     bowing: Curve = arch

@@ -12,6 +12,7 @@ from ..body import joints
 from ..body.legs import CALVES, FEET
 from ..body.limits import RELAXED, both_sides
 from ..geometry.transforms import wrapped
+from ..locomotion.easing import ease, least_jerk
 from ..locomotion.stance import ahead_of
 from .figures import Manner
 from .holds import FORWARD, SITTING, Holds
@@ -19,7 +20,7 @@ from .limbs import ARMS, LEGS, Limb
 from .lying import ROLLED, roll_over
 from .playing import BOW
 from .poses import NECK, Poses, lies
-from .script import Hold, Move, Script, Shift, Span, ease, glide
+from .script import Hold, Move, Script, Shift, Span
 
 PERCHES = np.arange(0.06, 0.42, 0.02)  # m from the edge of a seat to the hips
 STRIDE = 0.6  # leg lengths from the ankles to the hips, at most
@@ -45,7 +46,7 @@ def step_seconds(distance: float) -> float:
 
 
 def _by_length(lengths: Floats, values: Floats, shares: Floats) -> Floats:
-    return np.asarray(np.interp(glide(shares), lengths, values))
+    return np.asarray(np.interp(ease(shares), lengths, values))
 
 
 def finish(script: Script, holds: Holds, goal: Poses, span: Span, busy: frozenset[str]) -> None:
@@ -136,7 +137,7 @@ class Sitting:
         descent, squat = low if share > 0.5 else high, drop > 1 - LOW
         span = Span(0, float(np.interp(share, (0.2, 1, 1.6), (high.seconds, low.seconds, 1.5 * low.seconds))))
         bow = np.interp(share, (0.2, 1, 1.6), (high.bow, low.bow, 1.1 * low.bow))
-        back = (lambda shares: glide(shares**1.5)) if squat else descent.back
+        back = (lambda shares: ease(shares**1.5)) if squat else descent.back
         self.script.shifts.append(Shift(key, span, back, descent.down, 0.0, float(bow), descent.bowing))
         for arm, leg in zip(ARMS, LEGS, strict=True):
             if arm.side in self.busy:
@@ -198,7 +199,7 @@ class Sitting:
             key, self.seat = replace(key, hips=key.hips - step), self.seat - step
             feet = Span(self.time - 0.15, self.time + 0.5)
             span = Span(feet.end - 0.15, feet.end - 0.15 + HOP_SECONDS)
-            self.script.shifts.append(Shift(key, span, ease, bow=ROCK / 2, seat=self.seat))
+            self.script.shifts.append(Shift(key, span, least_jerk, bow=ROCK / 2, seat=self.seat))
             for number, leg in enumerate(LEGS):
                 hold = self.holds.foothold(leg, replace(key, hips=key.hips + 0.4 * step), self.seat + 0.4 * step)
                 self.script.moves.append(Move(leg, hold, feet.part(number / 2, (number + 1) / 2)))

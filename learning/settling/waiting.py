@@ -11,11 +11,12 @@ from ..body.legs import FEET
 from ..body.limits import both_sides
 from ..body.motion import Motion
 from ..locomotion.clip import FPS
+from ..locomotion.easing import least_jerk
 from ..locomotion.feet import CONTACTS
 from ..locomotion.stance import ahead_of
 from .limbs import ARMS, LEGS, closed
 from .poses import HEAD, Poses, key_of, stands
-from .script import Span, ease
+from .script import Span
 
 BREATH = (3.4, 4.6)  # s: 13 to 18 a minute
 INHALED = both_sides(
@@ -42,7 +43,7 @@ def waited(character: Character, pose: Motion, seconds: float, rng: np.random.Ge
     touching, upright = {name for name, each in pose.contacts.items() if each[-1]}, stands(skeleton, key)
     at_head = np.linalg.norm(positions[0, [arm.end for arm in ARMS]] - positions[0, HEAD], axis=1).min() < AT_THE_HEAD
     freedom = SUPPORTED if at_head or touching & {"chest", "waist", "head"} or (upright and "hips" in touching) else 1.0
-    fade = ease(np.clip(np.minimum(times, times[-1] - times) / FADE, 0, 1))
+    fade = least_jerk(np.clip(np.minimum(times, times[-1] - times) / FADE, 0, 1))
     breaths = fade * (1 - np.cos(2 * np.pi * (times / rng.uniform(*BREATH) + rng.random()))) / 2
     weight = freedom * _wandering(times, SHIFTS, rng)
     poses.angles[:] += np.multiply.outer(breaths * (0.5 + freedom / 2), INHALED)
@@ -70,7 +71,7 @@ def blinks(count: int, fps: float, rng: np.random.Generator) -> Floats:
     shut = np.round(np.cumsum(rng.uniform(*BLINKS, int(times[-1] / BLINKS[0]) + 1)) * fps - fps) / fps
     shut = shut[shut < times[-1] - OPENING]
     after = np.concatenate([[-np.inf], shut, [np.inf]])[np.searchsorted(shut, times, "right")[:, None] + (0, 1)]
-    return ease(np.maximum(1 - (times - after[:, 0]) / OPENING, 1 - (after[:, 1] - times) / CLOSING).clip(0, 1))
+    return least_jerk(np.maximum(1 - (times - after[:, 0]) / OPENING, 1 - (after[:, 1] - times) / CLOSING).clip(0, 1))
 
 
 def _wandering(times: Floats, pace: tuple[float, float, float], rng: np.random.Generator) -> Floats:
@@ -78,9 +79,9 @@ def _wandering(times: Floats, pace: tuple[float, float, float], rng: np.random.G
     values, (seconds, least, most), sign = np.zeros(len(times)), pace, rng.choice((-1, 1))
     time, last = rng.uniform(0, least / 2), times[-1] - seconds
     while time + seconds <= last:
-        values += (sign * rng.uniform(0.3, 1) - values) * ease(Span(time, time + seconds).shares(times))
+        values += (sign * rng.uniform(0.3, 1) - values) * least_jerk(Span(time, time + seconds).shares(times))
         time, sign = time + seconds + rng.uniform(least, most), -sign
-    return values * (1 - ease(Span(last, times[-1]).shares(times)))
+    return values * (1 - least_jerk(Span(last, times[-1]).shares(times)))
 
 
 def _works(touching: set[str], positions: Floats, key: Poses) -> bool:

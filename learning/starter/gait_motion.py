@@ -14,9 +14,10 @@ from ..body.rotations import from_angles, from_vectors, to_angles, to_quaternion
 from ..geometry.transforms import about_z
 from ..locomotion.behaviours import SNEAK
 from ..locomotion.clip import FPS, reference
+from ..locomotion.easing import ease
 from ..locomotion.feet import locked, with_planted
 from ..locomotion.footsteps import OUTWARDS
-from ..locomotion.footwork import ease, feet_on
+from ..locomotion.footwork import feet_on
 from ..locomotion.joining import cut
 from ..locomotion.stance import Stance, headings_of
 from ..locomotion.stepping import GRAVITY, LEGS, standing

@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter1d
 from ..arrays import Floats
 from ..locomotion.behaviours import RUN, SNEAK, WALK
 from ..locomotion.clip import FPS
-from ..locomotion.footwork import ease
+from ..locomotion.easing import ease
 from ..locomotion.stance import ahead_of
 from .gait_figures import Gait, fitted, gait_from
 

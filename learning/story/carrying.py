@@ -13,7 +13,7 @@ from ..body.limits import both_sides
 from ..body.motion import Motion
 from ..body.rotations import from_angles, to_quaternions
 from ..geometry.transforms import to_local
-from ..locomotion.footwork import ease
+from ..locomotion.easing import ease
 from ..take import Performance
 
 # The forearm level and the thumb up, which keeps a cup upright and a book clear of the legs.

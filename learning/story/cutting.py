@@ -15,7 +15,7 @@ from ..geometry.room import Placed, Room
 from ..gestures.trunk import Gaze
 from ..locomotion.behaviours import BEARINGS, WALK
 from ..locomotion.clip import FPS
-from ..locomotion.footwork import ease
+from ..locomotion.easing import ease
 from ..locomotion.graph import MotionGraph
 from ..locomotion.joining import joined, resampled
 from ..locomotion.search import MOST_BEND, MOST_STRETCH
