@@ -23,7 +23,7 @@ from ..geometry.room import Part, Placed, Room
 from ..geometry.scenery import FIRM, Scenery, give_of
 from ..manipulation.paths import carried
 from ..manipulation.volumes import outline_of
-from ..settling.obstacles import PRESSED, Bulk, apart, bulk_of
+from ..settling.bulk import PRESSED, Bulk, apart, bulk_of
 from .holds import Body
 from .surroundings import NO_JOINT, Loose, Surroundings
 

@@ -12,7 +12,8 @@ from ..body import regions
 from ..body.probes import Balls
 from ..geometry.room import Room
 from ..locomotion.joining import cut
-from ..settling.obstacles import PRESSED, Obstacles, apart, bulk_of
+from ..settling.bulk import PRESSED, apart, bulk_of
+from ..settling.obstacles import Obstacles
 from .places import Body, arm_length, outwards
 
 RATE = 13  # samples a second

@@ -16,10 +16,11 @@ from ..body.rotations import from_quaternions, to_quaternions
 from ..geometry.transforms import about_z, wrapped
 from .clip import FPS, reference
 from .easing import ease
-from .feet import locked, planted, tidied, with_planted
+from .feet import planted, tidied, with_planted
 from .flowing import flowing
 from .graph import MotionGraph
 from .joining import blended, continuous, cut, resampled
+from .locking import locked
 from .search import MOST_BEND, MOST_STRETCH, Course, course_of, search
 from .stance import Ground, Stance, level, stance_of
 from .stepping import step_to

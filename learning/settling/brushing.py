@@ -17,9 +17,10 @@ from ..geometry.room import Room
 from ..locomotion.easing import ease
 from ..locomotion.feet import planted
 from ..locomotion.joining import cut
+from .bulk import PRESSED, apart, bulk_of
 from .clearing import cleared
 from .limbs import ARMS, LEGS, Limb
-from .obstacles import PRESSED, Obstacles, apart, bulk_of
+from .obstacles import Obstacles
 from .playing import Draft
 from .poses import poses_of
 

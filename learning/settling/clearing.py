@@ -22,9 +22,10 @@ from ..body.pose import Freedom
 from ..body.solver import freedom_of
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
+from .bulk import apart, bulk_of
 from .limbs import ARMS, LEGS, closed, turned
 from .linear import Rows, normal, solved, twists_of
-from .obstacles import Obstacles, apart, bulk_of
+from .obstacles import Obstacles
 from .playing import Draft, skimming
 from .poses import Poses
 

@@ -14,8 +14,9 @@ from ..body.limits import RELAXED, both_sides
 from ..body.rotations import from_vectors
 from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
+from .bulk import bulk_of, some_of
 from .limbs import Limb, closed
-from .obstacles import Obstacles, bulk_of, some_of
+from .obstacles import Obstacles
 from .poses import Poses
 from .script import SEAT, Hold
 

@@ -15,12 +15,13 @@ from ..geometry.transforms import to_local, wrapped
 from ..locomotion.feet import CONTACTS
 from ..locomotion.joining import cut
 from ..take import Track
+from .bulk import bulk_of
 from .changing import changed
 from .clearing import cleared
 from .figures import Manner, manner
 from .holds import Holds
 from .limbs import ARMS, LEGS
-from .obstacles import Obstacles, bulk_of, carried
+from .obstacles import Obstacles, carried
 from .playing import Draft, played
 from .poses import Poses, key_of, lies, stands
 from .pulling import drawn_out, in_turn, stepped_in

@@ -16,8 +16,9 @@ from ..body.skeleton import Skeleton
 from ..geometry.transforms import about_z
 from ..locomotion.clip import FPS
 from ..locomotion.easing import ease, least_jerk
+from .bulk import apart, bulk_of, some_of
 from .limbs import ARMS, LEGS, Limb, closed, turned, within
-from .obstacles import Obstacles, apart, bulk_of, some_of
+from .obstacles import Obstacles
 from .poses import Poses
 from .script import SEAT, Hold, Move, Script, arch
 from .ways import STEP_UP

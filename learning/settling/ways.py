@@ -18,7 +18,8 @@ from ..geometry.surfels import sample
 from ..geometry.transforms import about_z, to_world
 from ..locomotion.stance import Stance, ahead_of, level
 from ..locomotion.stepping import standing
-from .obstacles import Obstacles, bulk_of
+from .bulk import bulk_of
+from .obstacles import Obstacles
 from .poses import Poses, key_of, stands
 
 TURNS = np.radians([0, 20, -20, 45, -45, 90, -90])  # of the stance from the pose

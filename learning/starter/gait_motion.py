@@ -15,10 +15,11 @@ from ..geometry.transforms import about_z
 from ..locomotion.behaviours import SNEAK
 from ..locomotion.clip import FPS, reference
 from ..locomotion.easing import ease
-from ..locomotion.feet import locked, with_planted
+from ..locomotion.feet import with_planted
 from ..locomotion.footsteps import OUTWARDS
 from ..locomotion.footwork import feet_on
 from ..locomotion.joining import cut
+from ..locomotion.locking import locked
 from ..locomotion.stance import Stance, headings_of
 from ..locomotion.stepping import GRAVITY, LEGS, standing
 from .gait_figures import fitted

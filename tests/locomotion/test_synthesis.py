@@ -10,8 +10,9 @@ from pigraph.learning.body.joints import named
 from pigraph.learning.body.legs import legs_of, with_feet
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.geometry.transforms import wrapped
-from pigraph.learning.locomotion.feet import locked, planted
+from pigraph.learning.locomotion.feet import planted
 from pigraph.learning.locomotion.flowing import flowing
+from pigraph.learning.locomotion.locking import locked
 from pigraph.learning.locomotion.search import MOST_BEND, MOST_STRETCH
 from pigraph.learning.locomotion.stance import Stance, stance_of
 from pigraph.learning.locomotion.stepping import standing, step_to
