@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..errors import unknown
@@ -58,9 +60,13 @@ def generate(category: str, rng: np.random.Generator, style: str | None = None) 
     """
     if category not in STYLES:
         raise unknown("category", category, STYLES)
-    styles = STYLES[category]
+    return assemble(category, _MAKERS[category][style_of(category, STYLES[category], rng, style)](rng))
+
+
+def style_of(noun: str, styles: Sequence[str], rng: np.random.Generator, style: str | None) -> str:
+    """The one that is asked for, or else one that is drawn."""
     if style is None:
-        style = styles[rng.integers(len(styles))]
+        return styles[rng.integers(len(styles))]
     if style not in styles:
-        raise unknown(f"{category} style", style, styles)
-    return assemble(category, _MAKERS[category][style](rng))
+        raise unknown(f"{noun} style", style, styles)
+    return style

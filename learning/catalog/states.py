@@ -14,7 +14,7 @@ from ..geometry.room import Part, Placed
 from ..geometry.transforms import upright
 from . import cavities
 from .fittings import lightswitch
-from .generate import STYLES, generate
+from .generate import STYLES, generate, style_of
 from .palette import DRINK
 from .pieces import Piece, gathered, moved
 from .props import book, bottle, crockery, laptop, microwave, phone
@@ -32,12 +32,7 @@ def working(noun: str, rng: np.random.Generator, style: str | None = None) -> Pr
     """A new prop in state 0, with its style, proportions and colours drawn from `rng`."""
     if noun not in _MAKERS:
         raise unknown("object", noun, _MAKERS)
-    styles = _STYLES.get(noun, STYLES[noun])
-    if style is None:
-        style = styles[rng.integers(len(styles))]
-    if style not in styles:
-        raise unknown(f"{noun} style", style, styles)
-    return _MAKERS[noun](rng, style)
+    return _MAKERS[noun](rng, style_of(noun, _STYLES.get(noun, STYLES[noun]), rng, style))
 
 
 def as_prop(part: Part) -> Prop:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Bools, Floats, Ints, dot, unit
+from ..geometry.scenery import UP
 from ..geometry.transforms import about_z
 from ..geometry.views import looking
 from ..screenplay.script import SIZES
@@ -29,7 +30,6 @@ RAISED = 0.6  # m higher, to see over furniture
 BEHIND, ASIDE = (0.75, 1.15, 1.7), (-0.8, -0.6, -0.42, 0.42, 0.6, 0.8)  # m from the head that is looked past
 CLEAR, NEAREST = 0.2, 0.6  # m of air round a camera, and from it to its subject
 AHEAD = 4  # moments that a wide shot may allow for
-UP = np.array([0.0, 0.0, 1.0])
 AROUND = unit(np.array([each for each in np.ndindex(3, 3, 3) if np.abs(np.subtract(each, 1)).sum() % 2]) - 1.0)
 DOWNWARDS = unit(np.array([(0, 0, -1), (0.15, 0, -1), (-0.15, 0, -1), (0, 0.15, -1), (0, -0.15, -1)]))
 

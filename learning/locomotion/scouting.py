@@ -14,7 +14,7 @@ from .floor_plan import FloorPlan
 from .routes import route
 from .stance import Stance, stance_of
 from .stepping import standing
-from .strides import scales_of, strides_of
+from .strides import strides_of
 from .synthesis import Walker, travel
 
 
@@ -25,18 +25,12 @@ class Exemplar(NamedTuple):
     shows: bool = True  # some of it is the behaviour, and not only the steps or the walk that stand in for it
 
 
-def pace_of(walker: Walker, behaviour: str) -> float:
-    """Their usual m/s."""
-    size, slowness = scales_of(walker.graph, walker.character, walker.speed)
-    return strides_of(walker.graph, behaviour).pace * size / slowness
-
-
 def scouted(
     walker: Walker, behaviour: str, plan: FloorPlan, start: Stance, place: Floats, rng: np.random.Generator
 ) -> Exemplar:
     """From standing to standing, with any last heading."""
     setting_off = start._replace(heading=start.heading + strides_of(walker.graph, behaviour).bearing)
-    points = route(plan, setting_off, Stance(place, np.nan), pace_of(walker, behaviour), rng)
+    points = route(plan, setting_off, Stance(place, np.nan), walker.pace(behaviour), rng)
     walk = travel(walker, behaviour, standing(walker.character, start, walker.ground), points, np.nan, rng)
     return Exemplar(len(walk.motion) / walk.motion.fps, points, stance_of(walk.motion), walk.shown > 0)
 

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ..arrays import Floats, Ints
+from .fairing import lengths_along, spaced
 from .stance import heading_along
 from .strides import Strides
 
@@ -50,13 +51,12 @@ class Course:
 
 
 def course_of(points: Floats) -> Course:
-    own = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
-    lengths = np.linspace(0, own[-1], max(round(own[-1] / SPACING), 1) + 1)
-    return Course(np.column_stack([np.interp(lengths, own, column) for column in points.T]), lengths)
+    even = spaced(points, SPACING)
+    return Course(even, np.linspace(0, lengths_along(points)[-1], len(even)))
 
 
-def costs_of(strides: Strides) -> Floats:
-    """(E,): of each edge, before any bending. Cost maps search by the same."""
+def _costs(strides: Strides) -> Floats:
+    """(E,): of each edge, before any bending."""
     hurry = np.maximum(strides.lengths / strides.seconds / strides.pace - 1, 0) / HASTE
     costs: Floats = strides.costs + (TIME + hurry**2) * strides.seconds
     return costs
@@ -66,7 +66,7 @@ def search(strides: Strides, course: Course, size: float, rng: np.random.Generat
     """The edges, or None if none bends under `cap`. `size` is that of the body, beside the reference's."""
     lengths, total = course.lengths / size, course.length / size
     slack, rounds = min(total * MOST_STRETCH / (1 + MOST_STRETCH), MOST_SLACK), int(total / BIN) + IDLING
-    fixed = costs_of(strides) + WHIM * rng.exponential(size=len(strides.costs)) * strides.seconds
+    fixed = _costs(strides) + WHIM * rng.exponential(size=len(strides.costs)) * strides.seconds
     # A row is a node, its length along the route, its cost, the edge that led there, and the row that that left.
     nodes = np.unique(strides.source[strides.stands[strides.source]])
     waiting: list[list[Floats]] = [[] for _ in range(rounds)]

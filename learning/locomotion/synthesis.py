@@ -58,6 +58,11 @@ class Walker:
     speed: float = 1.0
     fps: float = FPS
 
+    def pace(self, behaviour: str) -> float:
+        """Their usual m/s."""
+        size, slowness = scales_of(self.graph, self.character, self.speed)
+        return strides_of(self.graph, behaviour).pace * size / slowness
+
 
 def travel(
     walker: Walker,

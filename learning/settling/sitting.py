@@ -13,6 +13,7 @@ from ..body.legs import CALVES, FEET
 from ..body.limits import RELAXED, both_sides
 from ..geometry.transforms import wrapped
 from ..locomotion.easing import ease, least_jerk
+from ..locomotion.fairing import lengths_along
 from ..locomotion.stance import ahead_of
 from .figures import Manner
 from .holds import FORWARD, SITTING, Holds
@@ -157,7 +158,7 @@ class Sitting:
         They lean back on its edge and take hold of it, rise on their toes, and push their hips up and over that edge.
         """
         start, way = self.script.start, self._over(edge, key)
-        lengths = np.append(0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1)))
+        lengths = lengths_along(way)
         angles = start.angles + LEANING * (key.angles - start.angles) + ROCK / 2 * BOW
         span = Span(LEAN_SECONDS - 0.1, LEAN_SECONDS + HITCH_SECONDS + float(lengths[-1]))
         along, up = (

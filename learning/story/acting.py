@@ -210,7 +210,7 @@ class Acting:
         raise errors[0]
 
     def goals(self, here: Floats | None) -> list[Stance]:
-        """None if any place will do."""
+        """Empty if any place will do."""
         mark, reel = self.mark, self.reel
         if mark.pose and not mark.roams:
             return [way.stance for way in self._ways(mark.pose, here)]

@@ -42,7 +42,7 @@ def _around(
     if plan.grid.beyond(middle) > 0 and not plan.bounded:  # someone who has walked off the plan
         places = middle + gap * ahead_of(np.linspace(-np.pi, np.pi, 48))
     gaps, nearest = KDTree(outline).query(places, distance_upper_bound=FURTHEST)
-    fine = np.isfinite(gaps) & (np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1, initial=np.inf) > BERTH)
+    fine = np.isfinite(gaps) & (gaps_to(places, taken) > BERTH)
     places, aims = places[fine], (2 * outline[nearest[fine]] + middle) / 3
     costs = MISS * np.abs(gaps[fine] - gap) + np.linalg.norm(places - middle, axis=1)
     costs += 0 if here is None else WALKED * np.linalg.norm(places - here, axis=1)
@@ -59,7 +59,12 @@ def shifted(here: Stance, shift: Shift, plan: FloorPlan, taken: Floats) -> Stanc
     """As far along the straight line as there is room."""
     way = shift.ahead * ahead_of(here.heading) + shift.left * ahead_of(here.heading + np.pi / 2)
     line = here.place + np.outer(np.linspace(0, 1, int(np.linalg.norm(way) / plan.grid.cell) + 2), way)
-    people = np.linalg.norm(line[:, None] - taken, axis=2).min(axis=1, initial=np.inf) - BERTH + plan.least
+    people = gaps_to(line, taken) - BERTH + plan.least
     clearances = np.minimum(plan.clearance(line), people)
     free = np.logical_and.accumulate(clearances >= min(plan.least, clearances[0] - plan.grid.cell / 4))
     return Stance(line[free][-1], here.heading + shift.turn)
+
+
+def gaps_to(places: Floats, taken: Floats) -> Floats:
+    """(N,): from each place to the nearest of those that are taken; infinite if none is."""
+    return np.asarray(np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1, initial=np.inf))

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
 from ..geometry.transforms import wrapped
 from ..locomotion.leeway import check_free
 from ..locomotion.stance import Stance, heading_along
 from ..locomotion.stepping import standing
 from ..settling.passages import Passage
 from .acting import ENTRANCES, Acting
-from .arriving import BERTH
+from .arriving import BERTH, gaps_to
 from .carrying import carrying
 from .furnishing import APART, some_way_off
 
@@ -42,23 +41,19 @@ def _entrance(acting: Acting) -> Stance:
     if goals := acting.goals(None):
         far = ENTRANCES.get(acting.mark.deed.gait, 0.8 * APART)
         places = np.array([some_way_off(acting.plan, goals[0].place, acting.rng, far) for _ in range(STARTS)])
-        return Stance(places[np.minimum(_gaps(places, acting.taken), 2 * BERTH).argmax()], np.nan)
+        return Stance(places[np.minimum(gaps_to(places, acting.taken), 2 * BERTH).argmax()], np.nan)
     if acting.mark.start:
         return acting.mark.start
     anchors = [mark.place for each in acting.cast for mark in each.marks if mark.place is not None]
     places = acting.plan.free_places(IDLE_STARTS, acting.rng)
     off = np.abs(np.linalg.norm(places - anchors[0], axis=1) - APART / 2) if anchors else np.hypot(*places.T)
-    place = places[(off + APART * (_gaps(places, acting.taken) < 2 * BERTH)).argmin()]
+    place = places[(off + APART * (gaps_to(places, acting.taken) < 2 * BERTH)).argmin()]
     name = acting.reel.actor.name
     caller = next((other for other in acting.others if name in other.marks[0].deed.targets), None)
     if caller is None:
         return Stance(place, 0.0)
     # Whoever is waved at or talked to stands in front, or else beside, and faces them.
     ways, here = places - caller.stance.place, caller.stance
-    costs = np.abs(np.linalg.norm(ways, axis=1) - ADDRESSED) + APART * (_gaps(places, acting.taken) < 2 * BERTH)
+    costs = np.abs(np.linalg.norm(ways, axis=1) - ADDRESSED) + APART * (gaps_to(places, acting.taken) < 2 * BERTH)
     best = (costs + np.abs(np.abs(wrapped(heading_along(ways) - here.heading)) - ACROSS)).argmin()
     return Stance(places[best], float(heading_along(-ways[best])))
-
-
-def _gaps(places: Floats, taken: Floats) -> Floats:
-    return np.asarray(np.linalg.norm(places[:, None] - taken, axis=2).min(axis=1, initial=np.inf))

@@ -18,7 +18,6 @@ from ..locomotion.graph import MotionGraph
 from ..locomotion.joining import joined
 from ..locomotion.routes import SPACING, route, wait_for
 from ..locomotion.stance import Stance, ahead_of, heading_along, stance_of
-from ..locomotion.strides import scales_of, strides_of
 from ..locomotion.synthesis import LEANING, Walk, Walker, stepped, travel
 from ..settling.brushing import unbrushed
 from ..settling.waiting import waited
@@ -29,10 +28,8 @@ from .casting import Actor
 
 JOINED = 0.15  # m from a drawn curve's end, within which a place is on it
 AT_HAND = 0.45  # m to a goal that is stepped to with no route
-TURNING, STEPS_OUT = (
-    0.42,
-    np.array([0.12, 0.2, 0.28, 0.38]),
-)  # leg lengths round someone who turns; and to look for that
+TURNING = 0.42  # leg lengths round someone who turns
+STEPS_OUT = np.array([0.12, 0.2, 0.28, 0.38])  # leg lengths at which that room is looked for
 STEPPING = 0.35  # m of room that a metre of stepping is worth
 BRUSHED = 0.7  # of the least clearance, which a drawn curve may still have
 
@@ -62,9 +59,7 @@ class Going:
     @property
     def speed(self) -> float:
         """m/s."""
-        walker = self.walker
-        size, slowness = scales_of(walker.graph, walker.character, walker.speed)
-        return strides_of(walker.graph, self.behaviour).pace * size / slowness
+        return self.walker.pace(self.behaviour)
 
     def to(self, start: Motion, goal: Stance | None, curve: Floats | None = None) -> Walk:
         """Along a curve first, if there is one. Where there is no way past someone, they wait for them to pass."""
