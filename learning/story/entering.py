@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from ..geometry.transforms import wrapped
@@ -25,7 +27,11 @@ def enter(acting: Acting) -> None:
     if start is None and curve is not None and deed.gait:
         start = Stance(curve[0], float(heading_along(curve[len(curve) // 20 + 1] - curve[0])))
     alone = len(acting.cast) == len(reel.marks) == 1
-    if start is None and pose and not (deed.gait or deed.to or alone or "down" in deed.source.split()):
+    if (
+        start is None
+        and pose
+        and not (deed.gait or deed.to or alone or re.search(r"\bdown\b", deed.source, re.IGNORECASE))
+    ):
         reel.pass_into(pose, Passage(pose.motion))
         return
     if start is not None:

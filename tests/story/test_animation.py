@@ -170,3 +170,9 @@ def test_someone_who_waits_breathes_shifts_and_blinks_with_their_feet_still():
     closed = blinks(60 * FPS, FPS, rng)
     assert 10 <= np.isclose(closed, 1).sum() <= 30
     assert closed[0] == closed[-1] == 0
+
+
+@pytest.mark.parametrize(("words", "sinks"), [("sits down", True), ("sits", False)])
+def test_someone_who_sits_down_and_does_more_starts_on_their_feet(words, sinks):
+    ann, _ = story(f"Ann {words} and reads a book. Ben waits.", piece("chair")).take.performances
+    assert (ann.motion.root[0, 2] - ann.motion.root[-1, 2] > 0.2) == sinks
