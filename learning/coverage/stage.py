@@ -25,7 +25,7 @@ USUAL_HEAD, USUAL_HEIGHT = 0.24, 1.72  # m from chin to crown, and from sole to 
 EYES = np.array([0.0, -0.7, 0.05])  # from the middle of a head, in its half sizes
 AXES = np.vstack([np.eye(3), -np.eye(3)])
 FRONTED = frozenset(
-    ("whiteboard", "tv", "microwave", "fridge", "cabinet", "stove", "bookshelf", "lightswitch", "picture")
+    ("whiteboard", "tv", "microwave", "fridge", "cabinet", "cupboard", "stove", "bookcase", "lightswitch", "poster")
 )
 HEAD, PELVIS = INDEX["head"], INDEX["pelvis"]
 HANDS = [[INDEX[f"{joint}_{side}"] for joint in ("hand", "index_03")] for side in "lr"]
