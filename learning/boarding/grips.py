@@ -154,7 +154,7 @@ class Fitting:
 
     def calling(self, held: InHand) -> Holds:
         """The side of the phone that is away from the palm lies against the ear."""
-        posed, side, head = self.place.posed, held.side, self.place.frame_of(joints.INDEX["head"])
+        posed, side, head = self.place.posed, held.side, self.place.posed.frame(joints.INDEX["head"])
         size = np.linalg.norm(posed.character.skeleton.bones[joints.INDEX["head"]])
         ear, out, up = (head[:3, :3] @ (each * flipped(side)) for each in (size * EAR, unit(EAR_OUT), EAR_UP))
         ups = from_vectors(np.outer(np.radians([-15, 0, 15]), out)) @ unit(up - (up @ out) * out)

@@ -171,6 +171,6 @@ def _always(place: Place) -> list[Goal]:
 
 def _aims(place: Place, clip: Clip, frame: int, steady: float) -> list[Goal]:
     numbers = np.array([*(place.hand(side).joint for side in clip.frames), HEAD])
-    frames = np.array([*(each[frame] for each in clip.frames.values()), place.frame_of(HEAD)])
+    frames = np.array([*(each[frame] for each in clip.frames.values()), place.posed.frame(HEAD)])
     weights = ON_THE_SPOT * np.array([1, 1, 2.5 * steady**3])
     return [LookAt(clip.gazes[frame], WATCHING), Align(numbers, frames, weights, LEVER)]

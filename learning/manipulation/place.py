@@ -37,11 +37,6 @@ class Place:
     def hand(self, side: str) -> Hand:
         return hand_of(self.posed.character, side)
 
-    def frame_of(self, joint: int) -> Floats:
-        frame = np.eye(4)
-        frame[:3, :3], frame[:3, 3] = self.posed.turns[joint], self.posed.positions[joint]
-        return frame
-
     @property
     def lips(self) -> Floats:
         return self.posed.point(HEAD, LIPS * np.linalg.norm(self.posed.character.skeleton.bones[HEAD]))

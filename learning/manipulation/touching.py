@@ -184,6 +184,6 @@ def rest_of(place: Place, things: Things, side: str, hanging: bool) -> Contact:
                 return Contact(lying.frame, lying.shape, 0.9 * lying.shape, 0.035 * UP)
     if not hanging:
         raise BlockedError("the near edge of the table has no room for a hand")
-    frame = place.frame_of(hand.joint)
+    frame = place.posed.frame(hand.joint)
     away = 0.05 * arm.outwards + max(0.16 - frame[2, 3], 0) * things.top * UP
     return Contact(frame, RELAXED[hand.fingers], RELAXED[hand.fingers], away)

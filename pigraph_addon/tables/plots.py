@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -32,6 +31,7 @@ from ..model_files import open_model
 from ..outputs import checked_output
 from ..results import Shown
 from ..scene import scene
+from ..whole_numbers import is_whole
 from .plays import SavedPlay, play_in_hand
 from .striking import HEAT
 
@@ -45,7 +45,7 @@ def next_actions(after: int | None = None, model: Path | str | None = None) -> l
 
 def next_steps(after: int | None = None, model: Path | str | None = None) -> list[tuple[Step, float]]:
     plot = plot_of(saved := play_in_hand()[1])
-    if after is not None and not (isinstance(after, Integral) and 0 <= after <= len(plot.steps)):
+    if after is not None and not (is_whole(after) and after <= len(plot.steps)):
         raise PiGraphError(f"There is no step {after!r}: the plot has {len(plot.steps)}.")
     return prediction.next_actions(_model(saved, model), plot.items, plot.steps[:after])
 
