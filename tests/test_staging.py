@@ -176,14 +176,15 @@ def test_meshes_without_area_or_vertices_are_harmless():
     assert_seated(only(take_of("sit-chair", chair, *things)), chair)
 
 
-def test_a_rig_with_no_skin_on_its_waist_or_hands_is_seated():
+@pytest.mark.parametrize("seed", range(8))
+def test_a_rig_with_no_skin_on_its_waist_or_hands_is_seated(seed):
     man, chair = builtin("man"), piece("chair", "slat_back")
     carriers = np.arange(joints.COUNT)
     carriers[joints.named("spine_01", "spine_02")] = 0
     for side in "lr":
         carriers[joints.named("hand", *joints.FINGERS, side=side)] = joints.INDEX[f"lowerarm_{side}"]
     plain = replace(man, skin=replace(man.skin, joints=carriers[man.skin.joints]))
-    sitter = only(stage([(seated()[0].beat, plain)], Room((chair,)), None, Catalog()))
+    sitter = only(stage([(replace(seated()[0].beat, seed=seed), plain)], Room((chair,)), None, Catalog()))
     assert_seated(sitter, chair)
 
 

@@ -46,6 +46,8 @@ def solve_arm(arm: Arm, posed: Posed, marks: list[Mark]) -> tuple[Posed, float, 
     spreads = arm.posture.spreads
     aims: list[Goal] = []
     rests = []
+    # A rig may have no skin on its hands, and a rest that is found or fallen back on does not know.
+    marks = [mark for mark in marks if len(arm.probes(character, regions.kind(mark.contact.region)))]
     for mark in marks:
         region, side = mark.contact.region, flat_side(mark.contact, arm.posture)
         joint, middle = bone_middle(posed, region)

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from itertools import islice
-from numbers import Integral
 from pathlib import Path
 
 from ...learning.batches import coco
@@ -20,6 +19,7 @@ from ...learning.io.drafts import drafts
 from ...learning.progress import Progress, Steps, finish
 from ..outputs import checked_output
 from ..results import Batched
+from ..whole_numbers import is_whole
 from .process import dismiss, fulfil
 
 CAUSES = 3  # of failure, that the report names
@@ -91,7 +91,7 @@ def _checked(
     if str(__package__).startswith("bl_ext."):
         raise PiGraphError(f"A batch runs from the pip package, and not inside Blender. {SET_UP}.")
     for name, value in (("workers", workers), ("limit", limit)):
-        if value is not None and (not isinstance(value, Integral) or value < 0):
+        if value is not None and not is_whole(value):
             raise PiGraphError(f"--{name} {value!r} is not a whole number from zero up.")
     if len(shard) != 2 or not 1 <= shard[0] <= shard[1]:
         raise PiGraphError(f"--shard {'/'.join(map(str, shard))} is not one of so many, such as 2/8.")
