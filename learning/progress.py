@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Generator
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from .blas import one_thread
+
 T = TypeVar("T")
 
 
@@ -18,12 +20,13 @@ Steps: TypeAlias = Generator[Progress, None, T]
 
 def finish(steps: Steps[T]) -> T:
     """Run all the steps and return their result."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+    with one_thread():
+        while True:
+            try:
+                next(steps)
+            except StopIteration as end:
+                result: T = end.value
+                return result
 
 
 def within(steps: Steps[T], low: float, high: float) -> Steps[T]:

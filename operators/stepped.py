@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from bpy.types import Context, Event
 
+from ..learning.blas import one_thread
 from ..learning.errors import PiGraphError
 from ..learning.progress import Progress, Steps, finish
 from .base import PiGraphOperator, redraw
@@ -55,9 +56,10 @@ class SteppedOperator(PiGraphOperator):
         if event.type != "TIMER":
             return {"PASS_THROUGH" if event.type.startswith(NAVIGATION) else "RUNNING_MODAL"}
         try:
-            until, progress = time.monotonic() + SLICE, next(self._work)
-            while time.monotonic() < until:
-                progress = next(self._work)
+            with one_thread():
+                until, progress = time.monotonic() + SLICE, next(self._work)
+                while time.monotonic() < until:
+                    progress = next(self._work)
         except BaseException as end:
             self.cancel(context)
             if isinstance(end, StopIteration):

@@ -24,6 +24,7 @@ from mathutils import Matrix
 from numpy.typing import NDArray
 
 from ..learning.arrays import Floats
+from ..learning.blas import one_thread
 
 _ADDED_KINDS = ("objects", "meshes", "armatures", "actions", "materials", "collections", "images", "node_groups")
 LAST_FRAME = 1_048_574  # that a Blender scene can have
@@ -104,14 +105,18 @@ def select_only(objects: list[Object], active: Object | None) -> None:
 
 @contextmanager
 def object_mode() -> Iterator[None]:
-    """Work in Object Mode, where edits in hand are part of the data, then give back the mode and the selection."""
+    """Work in Object Mode, where edits in hand are part of the data, then give back the mode and the selection.
+
+    All work on the scene passes through here, so this is also where its arithmetic is held to one thread.
+    """
     objects = view_layer().objects
     active, selected = objects.active, list(objects.selected)
     mode = active.mode if active else "OBJECT"
     if mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     try:
-        yield
+        with one_thread():
+            yield
     finally:
         # Some may have been deleted or put on a shelf, and what took their place selected.
         view_layer().update()

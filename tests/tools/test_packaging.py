@@ -26,7 +26,8 @@ def test_a_zip_names_its_own_platform_and_wheels():
 @pytest.mark.parametrize("python", build_extension.PYTHONS)
 def test_what_blender_lacks_is_bundled_at_a_pinned_version(python):
     names = [requirement.partition("==")[0] for requirement in build_extension.bundled(python)]
-    assert sorted(names) == ["brotli", "embreex", "fonttools", "fpdf2", "pillow", "scipy", "trimesh", "uharfbuzz"]
+    printing = {"brotli", "fonttools", "fpdf2", "pillow", "uharfbuzz"}
+    assert sorted(names) == sorted({"embreex", "scipy", "threadpoolctl", "trimesh", *printing})
 
 
 def test_only_the_product_ships():
