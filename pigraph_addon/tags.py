@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING, Any
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, cast
 
 from ..learning.errors import PiGraphError
 
@@ -52,9 +53,15 @@ def has(owner: ID, key: str) -> bool:
     return owner.get(key) is not None
 
 
-def write_record(owner: ID, key: str, record: dict[str, Any]) -> None:
-    """Keep a record on a data-block, as JSON with a version."""
-    owner[key] = json.dumps({"version": VERSION, **record}, ensure_ascii=False)
+def write_record(owner: ID, key: str, record: object) -> None:
+    """Keep a dict or a dataclass on a data-block, as JSON with a version."""
+    named = record if isinstance(record, dict) else _fields_of(record)
+    owner[key] = json.dumps({"version": VERSION, **named}, ensure_ascii=False, default=_fields_of)
+
+
+def _fields_of(record: object) -> dict[str, Any]:
+    """`asdict` would copy every number of every take."""
+    return {field.name: getattr(record, field.name) for field in fields(cast(Any, record))}
 
 
 def read_record(owner: ID, key: str) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import bpy
@@ -120,4 +120,4 @@ def cast_members() -> dict[Object, SavedRole]:
 
 
 def save_role(person: Object, role: SavedRole) -> None:
-    tags.write_record(person, tags.ROLE, asdict(role))
+    tags.write_record(person, tags.ROLE, role)

@@ -21,7 +21,7 @@ from ...learning.body.rotations import from_quaternions, to_quaternions
 from ...learning.errors import PiGraphError
 from ...learning.geometry.transforms import upright
 from ..reading.shapes import world_matrix
-from ..scene import frame_rate, in_metres, pose_bones, scene, values
+from ..scene import bones_of, frame_rate, in_metres, pose_bones, scene, values
 from ..writing.keys import LINEAR, curves_of, is_animated, rotation_channel, set_values, write_action
 from .bases import control_bases, plain_bases
 from .bone_maps import companions
@@ -68,9 +68,9 @@ def standing_place(motion: Motion, floor: float) -> Floats:
 
 def rest_matrices(rig: Rig) -> Floats:
     """(J, 4, 4): from each standard joint's bone to the Character at rest. The identity where the rig has none."""
-    bones = pose_bones(rig.armature)
-    names = rig.character.bones
-    return np.array([rig.to_character @ np.array(bones[n].bone.matrix_local) if n else np.eye(4) for n in names])
+    bones = bones_of(rig.armature)
+    rests = rig.to_character @ values(bones, "matrix_local", 16).reshape(-1, 4, 4).swapaxes(1, 2)
+    return np.array([rests[bones.find(name)] if name else np.eye(4) for name in rig.character.bones])
 
 
 def bone_matrices(rig: Rig) -> Floats:

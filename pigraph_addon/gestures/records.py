@@ -55,7 +55,7 @@ def save_layers(action: Action, layers: Layers) -> None:
     names: dict[str, str] = {}
     for gesture in layers.gestures:
         _with_objects(gesture.schema, lambda name: names.setdefault(name, name))
-    tags.write_record(action, tags.GESTURES, vars(layers) | {"gestures": [vars(each) for each in layers.gestures]})
+    tags.write_record(action, tags.GESTURES, layers)
     link(action, tags.GESTURES, names)
 
 

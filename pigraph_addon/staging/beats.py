@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import bpy
@@ -57,7 +57,7 @@ def _told(person: Object, saved: SavedBeat) -> StagedBeat:
 
 
 def save_beat(armature: Object, saved: SavedBeat) -> None:
-    tags.write_record(armature, tags.BEAT, asdict(saved))
+    tags.write_record(armature, tags.BEAT, saved)
     link(armature, tags.BEAT, saved.handles)
 
 
@@ -66,7 +66,7 @@ def read_beat(armature: Object) -> SavedBeat:
 
 
 def beat_from(record: dict[str, Any], armature: Object, key: str) -> SavedBeat:
-    """The inverse of `asdict`. A field that the record lacks takes its default."""
+    """A field that the record lacks takes its default."""
 
     def renamed(handles: Iterable[str]) -> tuple[str, ...]:
         return tuple(name_now(armature, key, handle) for handle in handles)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
@@ -50,7 +50,7 @@ def history_of(person: Object) -> History:
 
 
 def save_history(person: Object, history: History) -> None:
-    tags.write_record(person, tags.TAKES, asdict(history))
+    tags.write_record(person, tags.TAKES, history)
     link(person, tags.TAKES, (handle for take in history.takes for handle in take.saved.handles))
 
 

@@ -44,8 +44,6 @@ def noted(
 
 
 def whereabouts_from(record: Mapping[str, Any], renamed: Callable[[str], str]) -> Whereabouts:
-    """The inverse of `asdict`."""
-
     def table(name: str, *shape: int) -> dict[str, list[float]]:
         return {key: np.array(row, float).reshape(shape).ravel().tolist() for key, row in record.get(name, {}).items()}
 

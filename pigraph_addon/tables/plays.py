@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from bpy.types import Object
@@ -45,7 +45,7 @@ def play_in_hand() -> tuple[Object, SavedPlay]:
 
 
 def save_play(person: Object, saved: SavedPlay) -> None:
-    tags.write_record(person, tags.PLOT, asdict(saved))
+    tags.write_record(person, tags.PLOT, saved)
     person[tags.PLAY] = saved.id
 
 

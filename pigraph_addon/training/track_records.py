@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -45,7 +45,7 @@ def save_track(armature: Object, capture: Capture, told: dict[str, Any]) -> None
         tracked_bones=tracked,
         **told,
     )
-    tags.write_record(armature, tags.TRACK, asdict(record))
+    tags.write_record(armature, tags.TRACK, record)
     if lengths is not None and tracked:
         armature[tags.BONE_LENGTHS] = np.ascontiguousarray(lengths[:, tracked], np.float32).ravel()
 

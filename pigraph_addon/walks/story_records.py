@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from bpy.types import Object
 
@@ -24,7 +24,7 @@ def walkers() -> list[Object]:
 
 
 def save_part(person: Object, saved: SavedPart) -> None:
-    tags.write_record(person, tags.DEEDS, asdict(saved))
+    tags.write_record(person, tags.DEEDS, saved)
 
 
 def read_part(person: Object) -> SavedPart:
