@@ -14,7 +14,7 @@ from pigraph.learning.action_plots.actions import text_of
 from pigraph.learning.action_plots.documents import plot_to_json
 from pigraph.learning.action_plots.files import read_plot
 from pigraph.learning.gestures.files import read_schema, schema_to_json
-from pigraph.learning.io.archive import read_archive
+from pigraph.learning.io.archive import FORMAT_VERSION, read_archive
 from pigraph.learning.io.bone_maps import read_map
 from pigraph.learning.io.values import _array, flatten
 from pigraph.learning.manipulation.grasp_files import read_grasps, write_grasps
@@ -49,6 +49,14 @@ def test_inspect_tells_what_it_told(release):
 def test_no_value_of_a_model_is_lost(path):
     """A field that was renamed would else take its default, unnoticed."""
     assert lost(with_numbers(*read_archive(path)), with_numbers(*flatten(load_model(path)))) == []
+
+
+def test_a_model_gains_no_field_without_a_higher_version(release):
+    """Or that release would open a newer file, and drop the field when it saves."""
+    path = release / "model.pigraph"
+    version = json.loads(zipfile.ZipFile(path).read("model.json"))["version"]
+    gained = lost(with_numbers(*flatten(load_model(path))), with_numbers(*read_archive(path)))
+    assert version < FORMAT_VERSION or gained == []
 
 
 def test_each_part_of_a_model_is_in_a_kept_one():
@@ -88,6 +96,7 @@ def test_a_plot_is_whole_and_is_played_with_the_grasps(release, scene):
 
 def test_a_plot_as_text_and_as_labels(release):
     assert [*map(text_of, read_plot(release / "plot.txt").steps)] == ["pour bottle cup", "drink cup", "turn-on phone"]
+    assert pigraph.inspect(release / "plot.txt")["things"] == ["bottle", "cup", "phone"]
     assert pigraph.inspect(release / "labels" / "tea.csv")["steps"] == ["move cup", "open book"]
 
 
