@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from ..learning.action_plots.files import describe_plot, is_plot_file
+from ..learning.action_plots.files import describe_plot, is_plot_file, is_text_plot
 from ..learning.io.scans import describe_scan, is_scan
 from ..learning.io.tracks import describe_track
 from .outputs import MODEL_SUFFIX
@@ -29,6 +29,6 @@ def inspect(path: Path | str) -> dict[str, Any]:
 
         if is_schema_file(path):
             return describe_schema(read_schema(path))
-    if is_plot_file(path):
+    if is_plot_file(path) or is_text_plot(path):
         return describe_plot(path)
     return describe_scan(path) if is_scan(path) else describe_track(path)

@@ -88,6 +88,18 @@ def is_plot_file(path: Path) -> bool:
     return bool(_LABELS.search(start))
 
 
+def is_text_plot(path: Path) -> bool:
+    """Whether it is a text with a step near its start. Notes lie in many folders, so none is learned from."""
+    return path.suffix.lower() == ".txt" and any(map(_is_step, re.split(r"[\n;]", read_text(path, SNIFFED))))
+
+
+def _is_step(line: str) -> bool:
+    try:
+        return bool(steps_from_text(line))
+    except PiGraphError:
+        return False
+
+
 def describe_plot(path: Path) -> dict[str, Any]:
     plot = read_plot(path)
     return {

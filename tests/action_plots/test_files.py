@@ -51,6 +51,13 @@ def test_a_file_need_not_give_nouns_or_count_what_a_bowl_holds(tmp_path):
     assert plot.steps == steps_from_text("idle")
 
 
+def test_inspect_names_the_mistake_of_a_text_plot_and_takes_no_note_for_one(tmp_path):
+    with pytest.raises(pigraph.PiGraphError, match="Unknown action 'puor'"):
+        pigraph.inspect(written(tmp_path / "steps.txt", "puor bottle cup\ndrink cup"))
+    with pytest.raises(pigraph.PiGraphError, match="is not a track"):
+        pigraph.inspect(written(tmp_path / "notes.txt", "Recorded on Monday.\nThe light was poor."))
+
+
 def test_steps_are_read_as_people_type_them(tmp_path):
     text = "# Breakfast\r\n1. Pour the bottle into the cup.\r\n\r\n- turn on phone; move HAND, move out orange bowl"
     plot = read_plot(written(tmp_path / "steps.txt", text, "utf-16"))
