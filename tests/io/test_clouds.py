@@ -1,5 +1,4 @@
 import struct
-import tracemalloc
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 from pigraph.learning.errors import PiGraphError
 from pigraph.learning.io import lzf, rows
 from pigraph.learning.io.scans import read_scan
+from pigraph.tests.io.refusals import assert_refused
 
 POINTS = np.array([(0, 0, 0), (1.5, 0, 0), (1.5, -2, 0), (0.25, 1, 0.75)])
 COLOURS = np.array([(255, 51, 0), (0, 0, 0), (200, 200, 200), (1, 2, 3)])
@@ -154,13 +154,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_names_the_cause_and_takes_no_memory(tmp_path, name):
-    tracemalloc.start()
-    try:
-        with pytest.raises(PiGraphError, match=f"{name}: .*{REFUSED[name][1]}"):
-            read(tmp_path, name, REFUSED[name][0])
-        assert tracemalloc.get_traced_memory()[1] < 5e6
-    finally:
-        tracemalloc.stop()
+    assert_refused(f"{name}: .*{REFUSED[name][1]}", read, tmp_path, name, REFUSED[name][0])
 
 
 @seeded

@@ -2,8 +2,6 @@
 
 import json
 import struct
-import tracemalloc
-from contextlib import contextmanager
 from itertools import pairwise
 
 import pytest
@@ -15,21 +13,11 @@ from pigraph.learning.io.scans import read_scan
 from pigraph.learning.io.text import holds_more
 from pigraph.learning.language.parsing import parse
 from pigraph.learning.screenplay.reading import script_of
+from pigraph.tests.io.refusals import assert_refused
 from pigraph.tests.libraries import write_sh3f
 from pigraph.tests.readers import AMC, ASF, BVH, CATALOG, NTU, OBJ, SAMPLES, edited_glb, library_model, read
 
 JSON = [name for name in SAMPLES if name.endswith(".json")]
-
-
-@contextmanager
-def refused(cause, memory=5e6):
-    tracemalloc.start()
-    try:
-        with pytest.raises(PiGraphError, match=cause):
-            yield
-        assert tracemalloc.get_traced_memory()[1] < memory
-    finally:
-        tracemalloc.stop()
 
 
 def names(count):
@@ -56,8 +44,7 @@ CLAIMS = {
 def test_a_header_is_judged_before_the_body_is_read(tmp_path, claim):
     name, head, cause = CLAIMS[claim]
     content = head.encode() + (b"0 " * 500 + b"\n") * 20_000
-    with refused(f"{name}: .*{cause}", len(content) / 2):
-        read(tmp_path, name, content)
+    assert_refused(f"{name}: .*{cause}", read, tmp_path, name, content, memory=len(content) / 2)
 
 
 ROWS = {
@@ -81,8 +68,14 @@ def test_rows_are_counted_before_they_are_held(tmp_path, monkeypatch, name, enco
     monkeypatch.setattr(surfaces, "MOST_ELEMENTS", 1000)
     monkeypatch.setattr(text, "_BLOCK", 4096)
     content = (SAMPLES[name].text + ROWS[name] * 1100 + (" " * 999 + "\n") * 8000).encode(encoding)
-    with refused(f"{name}: has more (frames|points|faces) than the limit of 1,000", len(content) / 2):
-        read(tmp_path, name, content)
+    assert_refused(
+        f"{name}: has more (frames|points|faces) than the limit of 1,000",
+        read,
+        tmp_path,
+        name,
+        content,
+        memory=len(content) / 2,
+    )
 
 
 def test_a_table_of_over_two_million_frames(tmp_path):
@@ -120,15 +113,13 @@ def test_the_limits_of_an_acclaim_pair(tmp_path):
         ("take.asf", chain(2000), "more joints"),
         ("take.amc", AMC.replace("\n3\n", "\n2000001\n").encode(), "more frames"),
     ]:
-        with refused(f"{name}: .*{cause}"):
-            read(tmp_path, name, content)
+        assert_refused(f"{name}: .*{cause}", read, tmp_path, name, content)
 
 
 @pytest.mark.parametrize("name", JSON)
 def test_json_may_not_nest_past_200(tmp_path, name):
     content = SAMPLES[name].text.replace("{", '{"deep": ' + "[" * 200 + "]" * 200 + ",", 1)
-    with refused(f"{name}: is nested more than 200 deep"):
-        read(tmp_path, name, content.encode())
+    assert_refused(f"{name}: is nested more than 200 deep", read, tmp_path, name, content.encode())
 
 
 def test_nor_may_that_of_a_glb(tmp_path):
@@ -143,8 +134,7 @@ def test_a_sweet_home_library_may_not_claim_over_2_gb(tmp_path):
     content = bytearray(path.read_bytes())
     struct.pack_into("<I", content, content.rindex(b"PK\x01\x02") + 24, 2_000_000_000)
     path.write_bytes(content)
-    with refused(r"a\.sh3f: unpacks to 2,000,000,\d+ bytes; the limit"):
-        library_model(path)
+    assert_refused(r"a\.sh3f: unpacks to 2,000,000,\d+ bytes; the limit", library_model, path)
 
 
 @pytest.mark.parametrize("member", ["../outside.obj", "..\\outside.obj", "m/../../outside.obj", "{folder}/outside.obj"])
