@@ -8,11 +8,20 @@ import trimesh
 
 from pigraph.learning.beat import Beat
 from pigraph.learning.body.builtin import builtin
+from pigraph.learning.body.limits import both_sides
+from pigraph.learning.body.pose import Pose, Posed
+from pigraph.learning.body.probes import skin_regions
+from pigraph.learning.body.regions import INDEX
 from pigraph.learning.catalog.library import Catalog
 from pigraph.learning.geometry.mesh import Mesh, joined
 from pigraph.learning.geometry.room import Part, Placed, Room
+from pigraph.learning.geometry.scenery import UP, Scenery
 from pigraph.learning.geometry.transforms import to_local, to_world, upright
 from pigraph.learning.language.spec import parse
+from pigraph.learning.pigraphs.posture import Contact
+from pigraph.learning.pigraphs.rails import pierced
+from pigraph.learning.pigraphs.rests import gap_of, patch
+from pigraph.learning.pigraphs.setting import Setting
 from pigraph.learning.pigraphs.tops import bearing_points
 from pigraph.learning.staging import stage
 from pigraph.tests.staged import height_over, joint, seat_gap, skin
@@ -128,3 +137,45 @@ def test_a_bench_whose_model_faces_along_it_is_sat_on_from_its_long_side():
         sitter = posed("sit-bench", bench, seed=seed)
         aside, along, _ = np.abs(at(sitter, "calf_l") + at(sitter, "calf_r") - 2 * at(sitter))
         assert aside > 3 * along
+
+
+def test_no_one_faces_the_back_of_a_bench_with_their_legs_under_it():
+    slats = [(-1, 1, 0.33 + 0.015 * n, 0.36 + 0.015 * n, z, z + 0.08) for n, z in enumerate((0.48, 0.58, 0.68))]
+    posts = [(x, x + 0.06, y, y + 0.06, 0, top) for x in (-0.9, 0.84) for y, top in ((0, 0.33), (0.38, 0.76))]
+    bench = blocks("bench", (-1, 1, 0, 0.33, 0.3, 0.34), *slats, *posts)
+    for seed in range(3, 7):
+        sitter = posed("sit-bench", bench, body="girl", seed=seed, manner=("edge",))
+        assert at(sitter, "calf_l")[1] < at(sitter)[1]
+
+
+def seated_in_the_air():
+    """In the frame of the blocks, with the pelvis 0.6 m over their origin."""
+    angles = both_sides({"thigh": (-90, 0, 0), "calf": (90, 0, 0)})
+    return Posed(builtin("man"), Pose(to_world(PLACE, np.array([0, 0, 0.6])), 0.7, angles))
+
+
+def test_a_ledge_behind_the_hips_does_not_carry_them():
+    sitter, hips = seated_in_the_air(), Contact("hips", "bench", False, UP, -UP)
+    centres, radii, _ = sitter.balls(patch(sitter, "hips", UP))
+    centres = to_local(PLACE, centres)
+    back, bottom = (centres[:, 1] + radii).argmax(), (centres[:, 2] - radii).min()
+    _, y, z = centres[back] + (0, radii[back], 0)
+
+    def gap(clearance):
+        top = bottom - clearance
+        bench = blocks("bench", (-1, 1, -0.2, 0.1, top - 0.04, top), (-1, 1, y + 0.015, y + 0.06, z - 0.04, z))
+        return gap_of(sitter, hips, Setting(Room((bench,)), {"bench": bench}))
+
+    assert gap(0) < 0.012
+    assert gap(0.06) > 0.04
+
+
+def test_the_ironwork_of_a_bed_is_hard_and_its_mattress_is_not():
+    sitter, mattress = seated_in_the_air(), (-0.7, 0.7, -0.1, 1.9, 0, 0.54)
+    assert to_local(PLACE, sitter.skin().vertices[skin_regions(sitter.character) == INDEX["hips"]])[:, 2].min() < 0.52
+
+    def depth(*boxes):
+        return pierced(Scenery(Room((blocks("bed", *boxes),))), sitter)[1].max(initial=0)
+
+    assert depth(mattress) == 0
+    assert depth(mattress, (-0.7, 0.7, -0.26, -0.25, 0.58, 0.59)) > 0.011

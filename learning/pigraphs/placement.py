@@ -92,17 +92,19 @@ def _sides(search: Search, wide: bool) -> dict[int, float]:
         lengthwise, crosswise = (across, along) if x > y else (along, across)
         if crosswise > OBLONG * lengthwise and lengthwise < 2 * search.character.skeleton.leg_length:
             return {1: 0.0, 3: 0.0} | ({0: TURNED, 2: TURNED} if wide else {})  # a day bed's front is its long side
-    if hanging_legs(search.posture) and across < ONE_PERSON and along > BENCH * across and _ends_alike(search, support):
-        return {1: 0.0, 3: 0.0} | ({0: TURNED, 2: TURNED} if wide else {})  # a bench whose model faces along it
+    bench = hanging_legs(search.posture) and across < ONE_PERSON and along > BENCH * across
+    if bench and abs(_rise(support, search.heading)) < ALIKE:  # it would be sat on at its end, and is no lounger
+        sides = {quarter: 0.0 for quarter in (1, 3) if _rise(support, search.heading + quarter * np.pi / 2) < ALIKE}
+        return sides | ({0: TURNED, 2: TURNED} if wide else {})
     roomy = search.setting.near is not None and min(across, along) > ONE_PERSON and hanging_legs(search.posture)
     return {quarter: TURNED * bool(quarter) for quarter in range(4 if wide or roomy else 1)}
 
 
-def _ends_alike(search: Search, support: Placed) -> bool:
-    """Whether it is as high before the person as behind them, as a lounger is not."""
-    _, along, heights = (to_world(support.transform, support.part.mesh.vertices) @ about_z(search.heading)).T
+def _rise(support: Placed, heading: float) -> float:
+    """By how much it is higher before someone with this heading than behind them, as a backrest that they face is."""
+    _, along, heights = (to_world(support.transform, support.part.mesh.vertices) @ about_z(heading)).T
     low, high = along.min() + np.ptp(along) * np.array([0.25, 0.75])
-    return bool(abs(heights[along <= low].max() - heights[along >= high].max()) < ALIKE)
+    return float(heights[along <= low].max() - heights[along >= high].max())
 
 
 def _far(placement: Placement, setting: Setting) -> float:

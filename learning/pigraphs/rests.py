@@ -22,6 +22,7 @@ TIPTOE = 0.76  # leg lengths: a shin, a foot on its toes, and a thigh that slope
 HANGING = np.radians(60)  # a shin this near to the vertical hangs from its knee
 CROSSED = np.radians(14)  # by which one thigh is above the other
 THIN_WITHIN = 0.1  # m under the hips
+BENEATH = 0.5  # the cosine from the vertical within which what carries a person lies under them
 END_ON = 0.75  # the cosine between a bone and the direction to a surface
 
 
@@ -106,3 +107,12 @@ def rest_on_object(posed: Posed, contact: Contact, setting: Setting, weight: flo
         touch = setting.scenery.touch(centres[np.argsort(centres[:, 2])[:6]], THIN_WITHIN)
         give = max(float(np.median(touch.give)), FIRM) if (touch.thing >= 0).all() else give
     return Rest(probes, setting.surface(contact, heading), weight, give)
+
+
+def gap_of(posed: Posed, contact: Contact, setting: Setting) -> float:
+    if not setting.offers(contact):
+        return np.inf
+    gaps, normals = rest_on_object(posed, contact, setting, 1).gaps(posed)
+    if contact.bears:  # the top of a backrest's slat, which the hips brush from the side, carries nothing
+        gaps = gaps[np.abs(normals[:, 2]) > BENEATH]
+    return float(gaps.min(initial=np.inf))

@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..body.pose import Posed
 from .candidates import Candidate, Request, arranged, candidates, drawn
 from .fit_arms import fit_arms
 from .fit_body import Fit, fit_body
 from .gaze import eyeline, is_seen
 from .penetration import penetration, props_sunk
 from .pigraph import PiGraph
-from .posture import Contact, Posture
-from .rests import is_asked, rest_on_object
+from .posture import Posture
+from .rests import gap_of, is_asked
 from .roles import needs
 from .scores import Scores, score
 from .setting import Setting
@@ -99,7 +98,7 @@ def finish(body: Fit, candidate: Candidate, pigraph: PiGraph | None) -> Snapshot
     posture = candidate.posture
     fit, setting = fit_arms(body, posture, candidate.setting, candidate.props, candidate.roving)
     posed, point = fit.posed, eyeline(fit.posed, posture, setting)
-    gaps = [_gap(posed, contact, setting) for contact in posture.supports]
+    gaps = [gap_of(posed, contact, setting) for contact in posture.supports]
     depth = max(penetration(posed, setting), props_sunk(posed, setting) + DEEP - PROP_DEEP)
     missed = {*fit.missed, *_untouched(fit, posture, setting)}
     watched = setting.things.get(posture.watched) if posture.watched in setting.named else None
@@ -109,14 +108,10 @@ def finish(body: Fit, candidate: Candidate, pigraph: PiGraph | None) -> Snapshot
     return Snapshot(fit, setting, posture, scores, depth, max(gaps, default=0.0), tuple(sorted(missed)), point)
 
 
-def _gap(posed: Posed, contact: Contact, setting: Setting) -> float:
-    return rest_on_object(posed, contact, setting, 1).gap(posed) if setting.offers(contact) else np.inf
-
-
 def _untouched(fit: Fit, posture: Posture, setting: Setting) -> set[str]:
     """The named objects of which no contact was made."""
     sought = {
         c.target for c in (*fit.made, *fit.lost) if not c.own and c.target in set(setting.named) & set(setting.things)
     }
-    made = {c.target for c in fit.made if not is_asked(c, posture, setting) or _gap(fit.posed, c, setting) < AFLOAT}
+    made = {c.target for c in fit.made if not is_asked(c, posture, setting) or gap_of(fit.posed, c, setting) < AFLOAT}
     return sought - made - {grip.noun for grip in posture.grips}
