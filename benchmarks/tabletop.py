@@ -104,12 +104,12 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool
         return Outcome([f"refused: {error}"])
     seconds, person, scene = time.process_time() - start, animated.people[0].name, bpy.context.scene
     assert scene
-    first = scene.frame_start
+    first, fps = scene.frame_start, scene.render.fps  # the judge opens the file again, and this scene goes
     steps = list(zip(animated.plot.steps, animated.starts, [*animated.starts[1:], scene.frame_end], strict=True))
     found, (hands, things) = faults("", frames=FRAMES) if judged else [], _played(person)
     driven = np.zeros(things.shape[:2], bool)
     for step, low, high in (each for each in steps if each[0].action == "drive"):
-        end = max(high, low + round(((step.duration or 0) + LEAD) * scene.render.fps))
+        end = max(high, low + round(((step.duration or 0) + LEAD) * fps))
         driven[low - first : end + 1 - first, [each.name for each in _loose()].index(step.objects[0])] = True
     slip, stirred = slip_of(hands, things, driven), (np.abs(np.diff(things, axis=0)) > STIRS).any(axis=(1, 2, 3))
     for step, low, high in steps if shots.sheet else ():
