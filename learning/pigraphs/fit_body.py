@@ -29,7 +29,7 @@ from .footholds import on_foothold
 from .gaze import eyeline, gaze_goal, turn_head
 from .lead import led_to_things, on_the_elbows, reaching_joints
 from .posture import Contact, Posture
-from .rails import pierced
+from .rails import BULK, pierced
 from .recliners import recline_for
 from .rests import backs, flat_side, hanging_legs, is_asked, on_a_rung, reaches_floor, rest_on_object, wanted
 from .setting import Setting
@@ -53,6 +53,7 @@ FALLING = 0.08  # m; what lies on something cannot hold itself up, so it comes d
 SINKING = 0.12  # m, likewise, for a back over a backrest that reclines
 UNBORNE = 60.0  # the cost of leaving it in the air all the same
 SLACK, EXTRA_PROBES = 0.005, 16  # where the skin itself sinks in by more metres, it gets that many probes more
+CLEARINGS = 2  # times at most; a back that is pushed off one rail can meet the next
 STAY = 22.0  # per metre that the pelvis slides from the place that was found
 LOOKED = 0.8  # of the turn of the head to what it watches: the posture is taken to have had that much
 SOLE = 9.0  # per radian that a planted sole is off flat
@@ -112,9 +113,11 @@ def fit_body(character: Character, start: Pose, posture: Posture, setting: Setti
             )
             goals = [*standing_goals, Rests([*firm(made[:-1]), hold.rest]), _relaxed(posture, made, lost)]
             rests[hold.contact] = hold.rest
-    vertices, depths = pierced(setting.scenery, posed)
-    between = sunken_skin(setting.scenery, posed, SLACK, regions.named(*regions.TRUNK, *regions.LEG))
-    if len(sunken := np.union1d(between, vertices[depths > SLACK])):
+    for _ in range(CLEARINGS):
+        vertices, depths = pierced(setting.scenery, posed)
+        between = sunken_skin(setting.scenery, posed, SLACK, regions.named(*BULK))
+        if not len(sunken := np.union1d(between, vertices[depths > SLACK])):
+            break
         goals.append(KeepOutOfRoom(probes_among(character, sunken, EXTRA_PROBES), setting.scenery))
         posed, cost = solve(character, posed.pose, goals, freedom, steps=8)
     cost += UNBORNE * sum(_falls(contact, posture) and contact.region != "waist" for contact in lost)

@@ -18,11 +18,12 @@ from .arm import skin_of
 
 DEEPEST = 0.05  # m that are looked for
 MOST_POINTS = 3000  # of one thing
+BULK = (*regions.TRUNK, *regions.LEG)
 
 
 def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
-    """The vertices of the trunk and legs that have hard furniture under them, and by how much more than flesh gives."""
-    centres = posed.balls(probes_of(posed.character).of(*regions.TRUNK[:3], *regions.LEG)).centres
+    """The vertices of head, trunk and legs that have hard furniture under them, and by how much more than flesh gives."""
+    centres = posed.balls(probes_of(posed.character).of(*BULK)).centres
     low, high, found = centres.min(axis=0) - DEEPEST, centres.max(axis=0) + DEEPEST, [np.zeros((0, 3))]
     for number, (least, most) in scenery.standing.items():
         thing = scenery.room.things[number]
@@ -33,7 +34,7 @@ def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
     points = np.vstack(found)
     if not len(points := points[cKDTree(centres).query(points, distance_upper_bound=2 * DEEPEST)[0] < np.inf]):
         return np.zeros(0, int), np.zeros(0)
-    skin = skin_of(posed, regions.named(*regions.TRUNK[:3], *regions.LEG))[0]
+    skin = skin_of(posed, regions.named(*BULK))[0]
     depths = -Shell(skin).nearest(points, DEEPEST / 2).distance - FIRM
     return skin.sources[skin.locate(points[depths > 0], DEEPEST)[1]], depths[depths > 0]
 
