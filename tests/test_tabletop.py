@@ -206,6 +206,14 @@ def test_a_sip_leaves_the_cup_full_and_an_emptied_one_is_stacked_by_its_rim():
     assert np.hypot(*(cup - track(result, "cup2"))[-1, :2, 3]) < 0.005
 
 
+def test_a_cup_goes_straight_into_another_and_straight_out():
+    result = played("stack cup cup2; move cup", seed=0)
+    apart = (track(result, "cup") - track(result, "cup2"))[:, :3, 3]
+    aside, above = np.hypot(*apart[:, :2].T), apart[:, 2]
+    seated = above[aside < 0.001].min()
+    assert aside[(aside < 0.03) & (above < seated + 0.03)].max() < 0.001
+
+
 def test_a_child_whose_forearms_lie_on_the_table_can_lift_them():
     order = Order(
         Beat("tabletop", "P", (), 11), Plot((Item("cup", "cup", 0, (0.1, 0.13)),), steps_from_text("turn cup"))

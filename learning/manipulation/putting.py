@@ -24,6 +24,7 @@ FALL, LANDED, FINE = 0.002, 0.0032, 0.004  # m: a step down, the gap at which it
 SLOTS = np.array([(0, 0, 0), *(about_z(np.radians(np.arange(0, 360, 30)))[:, :, 0])])  # of the room in a bowl
 HIGH = 600.0  # the cost of each metre that a fruit lies above the bottom
 SKIMMING = 0.002  # m above the table, of a thing that is turned
+PLUMB, HOP = 0.3, 0.005  # s that a cup takes straight into another or out of it, and the m that it rises more
 LEVEL = np.zeros(2)
 
 
@@ -51,8 +52,26 @@ def put(line: Timeline, end: Floats, seconds: float, spins: bool = True, out: Fl
     if len(line.holding) > 1 and things.props[name].cavity is None:  # no finger gets under what lies flat
         with suppress(BlockedError):
             return slide(line, end, seconds)
-    ways = way_out(things, name, things.transforms[name]) if out is None else out, way_out(things, name, end)
-    return carry(line, end, end[:3, 3], seconds, ways, LEVEL if out is None else np.array([1.0, 0]))
+    up, down = way_out(things, name, things.transforms[name]) if out is None else out, way_out(things, name, end)
+    above, over = (_unnested(things, name, at) for at in (things.transforms[name], end))
+    if above is not None:
+        line, up, seconds = _plumb(line, above), HOP * UP, seconds - PLUMB
+    steady = LEVEL if out is None else np.array([1.0, 0])
+    if over is None:
+        return carry(line, end, end[:3, 3], seconds, (up, down), steady)
+    return _plumb(carry(line, over, end[:3, 3], seconds - PLUMB, (up, HOP * UP), steady), end)
+
+
+def _unnested(things: Things, name: str, transform: Floats) -> Floats | None:
+    """Just over the rim, if it is a vessel that stands in another. There is no room in there for a curve."""
+    depth = way_out(things, name, transform)[2] - OVER
+    nested = things.props[name].cavity is not None and depth > LIFT - OVER + FALL
+    return shifted(transform, (depth + FALL) * UP) if nested else None
+
+
+def _plumb(line: Timeline, end: Floats) -> Timeline:
+    path = blended(line.things.transforms[line.held[0]], end, eased(line.place.shares(PLUMB)))
+    return line.then(holding(line, path, end[:3, 3]))
 
 
 def dropped(things: Things, name: str, host: str, transforms: Floats) -> Floats:

@@ -22,7 +22,7 @@ BULK = (*regions.TRUNK, *regions.LEG)
 
 
 def pierced(scenery: Scenery, posed: Posed) -> tuple[Ints, Floats]:
-    """The vertices of head, trunk and legs that have hard furniture under them, and by how much more than flesh gives."""
+    """The vertices of head, trunk and legs with hard furniture under them, and by how much more than flesh gives."""
     centres = posed.balls(probes_of(posed.character).of(*BULK)).centres
     low, high, found = centres.min(axis=0) - DEEPEST, centres.max(axis=0) + DEEPEST, [np.zeros((0, 3))]
     for number, (least, most) in scenery.standing.items():
