@@ -110,7 +110,7 @@ def run(shots: Shots, label: str, seed: int, given: dict[str, Any], judged: bool
     driven = np.zeros(things.shape[:2], bool)
     for step, low, high in (each for each in steps if each[0].action == "drive"):
         end = max(high, low + round(((step.duration or 0) + LEAD) * fps))
-        driven[low - first : end + 1 - first, [each.name for each in _loose()].index(step.objects[0])] = True
+        driven[low - first : end + 1 - first, [each.name.lower() for each in _loose()].index(step.objects[0])] = True
     slip, stirred = slip_of(hands, things, driven), (np.abs(np.diff(things, axis=0)) > STIRS).any(axis=(1, 2, 3))
     for step, low, high in steps if shots.sheet else ():
         if step.objects not in ((), ("hand",)):
